@@ -1,0 +1,1 @@
+"""Blackjack itself: cards, hands, rules, payouts and strategy. Standard library only."""
