@@ -1,0 +1,187 @@
+"""What every store offers. All calls block, and may come from any thread."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from cutcard import v1 as pb
+from cutcard.errors import CutcardError
+
+
+class StoreError(CutcardError):
+    """The store is missing, foreign, damaged or in use."""
+
+
+class StoreAway(StoreError):
+    """The database cannot be reached. The same call may be tried again."""
+
+
+class StoreFailed(StoreError):
+    """A write failed in a way that must not be retried, such as a failed fsync or a full disk."""
+
+
+class Fenced(StoreError):
+    """Another node has taken the table, so the batch was not stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoreInfo:
+    id: str
+    # Eight hex digits, made afresh by a restore.
+    lineage: str
+    simulated: bool
+    # Several nodes may use the store at once.
+    shared: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One stored record."""
+
+    table: str
+    sequence: int
+    time_ms: int
+    # A serialised pb.Record. These very bytes are hashed.
+    record: bytes
+    leaf: bytes
+    # The hash of the largest perfect subtree that ends with this leaf: enough to build any proof quickly.
+    peak: bytes
+    has_snapshot: bool
+    # The signed note for the tree up to and including this record, or "".
+    checkpoint: str
+
+
+@dataclass(frozen=True, slots=True)
+class RoundEntry:
+    """Where an ended round is. The index is derived from the records, and proves nothing by itself."""
+
+    round: str
+    table: str
+    first_sequence: int
+    last_sequence: int
+    ended_ms: int
+    # The records that amended it since, in order.
+    amendments: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RoundQuery:
+    """Rounds that match every field given. Times are those at which the rounds ended; `until_ms` is left out."""
+
+    tables: tuple[str, ...] = ()
+    player: str = ""
+    dealer: str = ""
+    shoe: str = ""
+    # A code, or "any".
+    irregularity: str = ""
+    since_ms: int | None = None
+    until_ms: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OutboxItem:
+    """A win or a rollback that the wallet has not yet taken."""
+
+    table: str
+    # The record that ordered it.
+    sequence: int
+    time_ms: int
+    transfer: pb.Transfer
+    # Why it is parked; "" while it is not.
+    parked: str = ""
+
+
+@dataclass(slots=True)
+class Batch:
+    """Consecutive records of one table, stored all together or not at all, with their index and outbox changes."""
+
+    table: str
+    epoch: int
+    rows: list[Row] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A running node."""
+
+    # New for each run of the process.
+    incarnation: str
+    name: str
+    address: str
+    # It is handing its tables over, and takes no more.
+    leaving: bool = False
+    # The tables in its config that it is able to run.
+    tables: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    """The live nodes, and the leases that they hold."""
+
+    members: dict[str, Member]
+    # Table to (incarnation, epoch).
+    leases: dict[str, tuple[str, int]]
+
+
+class Leases(Protocol):
+    """Who may write each table. A lease lasts as long as its holder's heartbeat, by the database's clock."""
+
+    def beat(self, member: Member, ttl_ms: int) -> Roster:
+        """Renews the member's heartbeat, and with it all its leases."""
+
+    def acquire(self, incarnation: str, tables: Sequence[str]) -> dict[str, int]:
+        """Takes those tables that are free, already its own or held by a lapsed node, each with a new epoch."""
+
+    def release(self, table: str, epoch: int) -> None:
+        """Frees the table, unless it has passed to a later epoch."""
+
+    def leave(self, incarnation: str) -> None:
+        """Ends the member's heartbeat."""
+
+
+class Store(Protocol):
+    info: StoreInfo
+    # None unless `info.shared`. An unshared store is locked by its one writer, and ignores epochs.
+    leases: Leases | None
+
+    def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
+        """Stores the batches and drops the delivered transfers, durably. Returns the tables that were fenced.
+
+        After StoreAway, call it again with the same batches: rows that are already there count as stored.
+        """
+
+    def tables(self) -> list[str]: ...
+
+    def head(self, table: str) -> int:
+        """The table's last sequence number; 0 if it has no records."""
+
+    def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
+        """The rows from `first` to `last`, fetched a page at a time with no transaction held open between."""
+
+    def last_snapshot(self, table: str, at_most: int | None = None) -> Row | None: ...
+
+    def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None: ...
+
+    def sequence_at(self, table: str, time_ms: int) -> int:
+        """The first record at or after that time; one past the head if there is none. Takes logarithmic time."""
+
+    def round(self, round_id: str) -> RoundEntry | None: ...
+
+    def rounds(self, query: RoundQuery, limit: int, after: RoundEntry | None = None) -> list[RoundEntry]:
+        """One page, newest first. `after` is the last entry of the page before."""
+
+    def shoe_retired_at(self, shoe: str) -> int | None:
+        """The sequence number of the record that retired the shoe."""
+
+    def outbox(self, table: str) -> list[OutboxItem]:
+        """The table's undelivered transfers, in the order that they were made."""
+
+    def outbox_item(self, transfer_id: str) -> OutboxItem | None: ...
+
+    def parked(self, tables: Sequence[str], limit: int) -> list[OutboxItem]:
+        """The oldest parked transfers of those tables, or of all if none is named."""
+
+    def owes(self, player: str) -> bool:
+        """Whether any transfer for the player is undelivered."""
+
+    def close(self) -> None: ...
