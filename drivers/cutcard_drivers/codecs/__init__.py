@@ -1,0 +1,1 @@
+"""The wire formats of the readers that are built in."""

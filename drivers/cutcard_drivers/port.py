@@ -1,0 +1,218 @@
+"""A reader's port that looks after itself: one thread that opens, decodes, answers and reconnects."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutcard_drivers import DriverError, card_table
+from cutcard_drivers.driver import Codec
+from cutcard_drivers.events import Kind, ReaderEvent
+from cutcard_drivers.line import Dialer, Line, LineError, readable
+from cutcard_drivers.registry import lookup
+
+_MIN_BAUD, _MAX_BAUD = 50, 4_000_000
+_FIRST_RETRY_S, _LAST_RETRY_S = 0.05, 2.0
+# More than the kernel holds for a serial line, so only an endless flood makes `sync` stop short.
+_MAX_READS_IN_A_DRAIN = 64
+_CLOSE_TIMEOUT_S, _CLOSE_WHILE_DOWN_TIMEOUT_S = 10.0, 0.5
+
+
+def make_codec(protocol: str, table: Path | None = None) -> Codec:
+    driver = lookup(protocol)
+    if table is None:
+        return driver.codec(card_table.STANDARD)
+    if not driver.uses_card_table:
+        raise DriverError(f"a {protocol} reader names its cards itself: leave out the card table")
+    return driver.codec(card_table.load(table))
+
+
+@dataclass(frozen=True)
+class PortSettings:
+    protocol: str
+    address: str
+    baud: int | None = None
+    card_table: Path | None = None
+
+    def check(self) -> None:
+        """Raise DriverError for anything wrong that can be seen without opening the port."""
+        make_codec(self.protocol, self.card_table)
+        self.dialer()
+
+    def dialer(self) -> Dialer:
+        if self.baud is not None and not _MIN_BAUD <= self.baud <= _MAX_BAUD:
+            raise DriverError(f"baud must be {_MIN_BAUD} to {_MAX_BAUD}, such as 9600, not {self.baud}")
+        return Dialer(self.address, self.baud or lookup(self.protocol).baud)
+
+
+class ReaderPort:
+    """Calls `on_event` for each event in order, and `on_link(up, why)` at each change, on its own thread.
+
+    `last_stored` is the `raw` of the last read that an earlier process stored. A reader that missed
+    its acknowledgement sends that read again, and it is then known for a repeat.
+    """
+
+    def __init__(
+        self,
+        settings: PortSettings,
+        on_event: Callable[[ReaderEvent], None],
+        on_link: Callable[[bool, str], None],
+        *,
+        last_stored: bytes = b"",
+    ) -> None:
+        self._settings = settings
+        self._codec = make_codec(settings.protocol, settings.card_table)
+        self._dialer = settings.dialer()
+        self._on_event = on_event
+        self._on_link = on_link
+        self._thread = threading.Thread(target=self._run, name=f"reader {settings.address}", daemon=True)
+        self._closing = threading.Event()
+        self._lock = threading.Lock()
+        # Under the lock. The pipe that wakes the thread exists only while the link is up.
+        self._wake: int | None = None
+        self._syncs: list[Callable[[], None]] = []
+        self._stored: list[ReaderEvent] = []
+        for event in self._codec.feed(last_stored) + self._codec.flush():
+            self._codec.stored(event)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        """Deliver what has arrived, then let go of the port."""
+        self._closing.set()
+        with self._lock:
+            up = self._wake_thread()
+        if self._thread.is_alive() and self._thread is not threading.current_thread():
+            # A thread that is still dialling has nothing to deliver, and will end by itself.
+            self._thread.join(_CLOSE_TIMEOUT_S if up else _CLOSE_WHILE_DOWN_TIMEOUT_S)
+
+    def stored(self, event: ReaderEvent) -> None:
+        """The event is on disk: acknowledge it, if the reader expects that."""
+        if event.receipt:
+            with self._lock:
+                self._stored.append(event)
+                self._wake_thread()
+
+    def sync(self, done: Callable[[], None]) -> None:
+        """Call `done` once every byte already here has been decoded; from this call if the link is down."""
+        with self._lock:
+            if self._wake_thread():
+                self._syncs.append(done)
+                return
+        done()
+
+    def _wake_thread(self) -> bool:
+        if self._wake is None:
+            return False
+        with suppress(BlockingIOError):
+            os.write(self._wake, b"\0")
+        return True
+
+    def _run(self) -> None:
+        retry_s, was_down = _FIRST_RETRY_S, False
+        try:
+            while not self._closing.is_set():
+                try:
+                    line = self._dialer.open()
+                except (LineError, OSError) as error:
+                    if not was_down and not self._closing.is_set():
+                        self._on_link(False, str(error))
+                else:
+                    opened_s = time.monotonic()
+                    self._hold(line, was_down)
+                    # A device server that accepts and hangs up at once must not be dialled in a tight loop.
+                    if time.monotonic() - opened_s > _LAST_RETRY_S:
+                        retry_s = _FIRST_RETRY_S
+                was_down = True
+                self._closing.wait(retry_s)
+                retry_s = min(2 * retry_s, _LAST_RETRY_S)
+        finally:
+            self._dialer.release()
+
+    def _hold(self, line: Line, was_down: bool) -> None:
+        """Serve one open line until it is lost or the port is closed."""
+        pipe: tuple[int, ...] = ()
+        try:
+            pipe = woken, wake = os.pipe()
+            os.set_blocking(wake, False)
+            with self._lock:
+                if self._closing.is_set():
+                    return
+                self._wake = wake
+            if was_down:
+                self._on_event(
+                    ReaderEvent(Kind.GAP, detail="the reader is back, and a card may have gone by")
+                )
+            self._on_link(True, f"opened {self._settings.address}")
+            self._listen(line, woken)
+            self._deliver(self._codec.flush())
+        except LineError as error:
+            self._deliver(self._codec.flush())
+            self._lost(str(error))
+        except Exception as error:
+            # A faulty driver must not leave a deaf port that looks well. Its message could quote a card.
+            self._lost(f"the reader's driver failed with {type(error).__name__}")
+        finally:
+            line.close()
+            with self._lock:
+                self._wake = None
+                syncs, self._syncs = self._syncs, []
+            for descriptor in pipe:
+                os.close(descriptor)
+            for done in syncs:
+                done()
+
+    def _lost(self, why: str) -> None:
+        self._on_event(ReaderEvent(Kind.GAP, detail="the reader was lost"))
+        self._on_link(False, why)
+
+    def _listen(self, line: Line, woken: int) -> None:
+        quiet_at_s: float | None = None
+        self._acknowledge()
+        self._codec.take_output()  # Answers meant for an earlier line could be taken for answers on this one.
+        while True:
+            closing = self._closing.is_set()
+            with self._lock:
+                syncs_due = len(self._syncs)
+            if self._drain(line):
+                quiet_at_s = time.monotonic() + self._codec.quiet_s
+            elif quiet_at_s is not None and time.monotonic() >= quiet_at_s:
+                quiet_at_s = None
+                self._deliver(self._codec.flush())
+            self._acknowledge()
+            line.write(self._codec.take_output())
+            with self._lock:
+                syncs, self._syncs = self._syncs[:syncs_due], self._syncs[syncs_due:]
+            for done in syncs:
+                done()
+            if closing:
+                return
+            timeout_s = None if quiet_at_s is None else quiet_at_s - time.monotonic()
+            if woken in readable([line.fileno(), woken], timeout_s):
+                os.read(woken, 4096)
+
+    def _drain(self, line: Line) -> bool:
+        heard = False
+        for _ in range(_MAX_READS_IN_A_DRAIN):
+            now_s = time.monotonic()
+            if (data := line.read()) is None:
+                break
+            heard = heard or bool(data)
+            self._deliver(self._codec.feed(data, now_s))
+        return heard
+
+    def _acknowledge(self) -> None:
+        with self._lock:
+            stored, self._stored = self._stored, []
+        for event in stored:
+            self._codec.stored(event)
+
+    def _deliver(self, events: list[ReaderEvent]) -> None:
+        for event in events:
+            self._on_event(event)
+            if event.restarted:
+                self._on_event(ReaderEvent(Kind.GAP, detail="the reader restarted"))
