@@ -1,0 +1,74 @@
+"""Text from outside: files as people save them, addresses as people type them, words bound for a terminal."""
+
+import codecs
+import ipaddress
+from pathlib import Path
+
+from cutcard.errors import CutcardError
+
+# The UTF-32 marks come first, since one of them starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text with every line ending in LF. Takes UTF-8, UTF-16, UTF-32 and Windows-1252."""
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    raise CutcardError(f"{name} is not a text file: save it as UTF-8")
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if 0 in data[:2]:
+        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
+    return ("utf-8", "cp1252")
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise CutcardError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > max_bytes:
+        raise CutcardError(f"{path} is larger than the limit of {max_bytes:,} bytes")
+    return decode(data, str(path))
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that it cannot steer a terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def host_port(address: str) -> tuple[str, int]:
+    """Splits HOST:PORT. An IPv6 host is written in brackets, and returned without them."""
+    host, _, port = address.strip().rpartition(":")
+    bracketed = host.startswith("[") and host.endswith("]")
+    if not (host and (bracketed or not set(host) & set(":/ ")) and port.isascii() and port.isdigit()):
+        raise CutcardError(f"{address[:80]!r} is not an address: write HOST:PORT, as in 127.0.0.1:50051")
+    if len(port) > 5 or int(port) > 65535:
+        raise CutcardError(f"{address[:80]!r} is not an address: a port is 0 to 65535")
+    return host.strip("[]"), int(port)
+
+
+def join_host_port(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
