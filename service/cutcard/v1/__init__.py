@@ -1,5 +1,6 @@
 """Every message and enum of the API, generated from proto/."""
 
+from cutcard.v1.audit_service_pb2 import *
 from cutcard.v1.commands_pb2 import *
 from cutcard.v1.dealer_service_pb2 import *
 from cutcard.v1.events_pb2 import *
