@@ -1,0 +1,233 @@
+"""The console's HTTP server: the pages, signing in, and the routes to the bridge."""
+
+import asyncio
+import os
+import re
+import ssl
+from collections.abc import Sequence
+from importlib import resources
+from pathlib import PurePath
+from typing import Any, Self
+
+from aiohttp import WSCloseCode, web
+from aiohttp.typedefs import Handler
+
+from cutcard import v1 as pb
+from cutcard.console.bridge import Bridge, parse_object, to_json
+from cutcard.console.failure import Failure, bad_request, signed_out
+from cutcard.console.feed import Feed
+from cutcard.console.guard import HEADERS, Guard
+from cutcard.console.sessions import Session, Sessions
+from cutcard.errors import CutcardError
+from cutcard.text import host_port, join_host_port
+
+MAX_BODY_BYTES = 128 << 10  # Room to name 2,000 tables in one stream.
+MAX_STREAMS = 1000
+BODY_TIMEOUT_S = 10
+
+_TOKEN = re.compile(r"[!-~]{1,512}")
+_PAGES = ("/", "/dealer", "/pit", "/recall", "/practice")
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+class Console:
+    """Serves the console at `.url` while the context is open."""
+
+    url: str
+
+    def __init__(
+        self,
+        listen: str,
+        api_address: str,
+        ssl_context: ssl.SSLContext | None,
+        tokens_required: bool,
+        hosts: Sequence[str],
+    ) -> None:
+        self._host, self._port = host_port(listen)
+        self._api_address = api_address
+        self._ssl_context = ssl_context
+        self._tokens_required = tokens_required
+        self._guard = Guard([self._host, *hosts])
+        self._sockets: set[web.WebSocketResponse] = set()
+        self.sessions = Sessions()
+        self._files = {
+            file.name: file.read_bytes()
+            for file in (resources.files(__package__) / "static").iterdir()
+            if PurePath(file.name).suffix in _TYPES
+        }
+
+    async def __aenter__(self) -> Self:
+        self._bridge = Bridge(self._api_address)
+        self._runner = web.AppRunner(
+            self._application(),
+            access_log=None,
+            shutdown_timeout=1,
+            handler_cancellation=True,
+            keepalive_timeout=75,
+        )
+        await self._runner.setup()
+        try:
+            await web.TCPSite(self._runner, self._host, self._port, ssl_context=self._ssl_context).start()
+        except OSError as error:
+            await self.__aexit__()
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+            raise CutcardError(
+                f"the console cannot listen on {join_host_port(self._host, self._port)}: {cause}. "
+                "Choose another address with --http"
+            ) from None
+        self._port = self._runner.addresses[0][1]
+        self.url = f"{'https' if self._ssl_context else 'http'}://{join_host_port(self._host, self._port)}"
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._runner.cleanup()
+        await self._bridge.close()
+
+    def _application(self) -> web.Application:
+        application = web.Application(middlewares=[self._screen], client_max_size=MAX_BODY_BYTES)
+        application.add_routes(
+            [
+                *(web.get(path, self._file) for path in _PAGES),
+                web.get("/static/{name}", self._file),
+                web.get("/session", self._who),
+                web.post("/session", self._sign_in),
+                web.put("/session", self._touch),
+                web.delete("/session", self._sign_out),
+                web.post("/api/{service}/{method}", self._call),
+                web.get("/stream", self._stream),
+            ]
+        )
+        application.on_response_prepare.append(self._add_headers)
+        application.on_shutdown.append(self._close_streams)
+        return application
+
+    @web.middleware
+    async def _screen(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            self._guard.check(request)
+            return await handler(request)
+        except Failure as failure:
+            return web.json_response(failure.to_json(), status=failure.status)
+
+    async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(HEADERS)
+
+    async def _close_streams(self, _: web.Application) -> None:
+        await asyncio.gather(
+            *(
+                socket.close(code=WSCloseCode.GOING_AWAY, drain=False)
+                for socket in self._sockets
+                if socket.prepared
+            )
+        )
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info.get("name", "index.html")
+        if name not in self._files:
+            raise web.HTTPNotFound
+        return web.Response(
+            body=self._files[name], content_type=_TYPES[PurePath(name).suffix], charset="utf-8"
+        )
+
+    @property
+    def _cookie_name(self) -> str:
+        # A cookie belongs to a host, not a port, and two consoles on one host must not sign each other out.
+        return f"cutcard-{self._port}"
+
+    def _find(self, request: web.Request) -> Session | None:
+        return self.sessions.find(request.cookies.get(self._cookie_name, ""))
+
+    def _require(self, request: web.Request, tag: str | None) -> Session | None:
+        """The caller's session; None on a service that asks for no token."""
+        if not self._tokens_required:
+            return None
+        session = self._find(request)
+        if session is None or session.tag != tag:
+            raise signed_out()
+        return session
+
+    async def _ask(self, method: str, fields: object, session: Session | None) -> dict[str, Any]:
+        try:
+            return to_json(await self._bridge.call(method, fields, session.token if session else None))
+        except Failure as failure:
+            if session and failure.reason == pb.REASON_BAD_TOKEN:
+                self.sessions.end(session)
+            raise
+
+    async def _who(self, request: web.Request) -> web.Response:
+        session = self._find(request)
+        if self._tokens_required and session is None:
+            return web.json_response({})
+        caller = await self._ask("TableService/GetCaller", {}, session)
+        return web.json_response({"caller": caller, "tag": session.tag if session else ""})
+
+    async def _sign_in(self, request: web.Request) -> web.Response:
+        token = (await _body(request)).get("token")
+        if not self._tokens_required:
+            raise bad_request("this service asks for no token")
+        if not isinstance(token, str) or not _TOKEN.fullmatch(token := token.strip()):
+            raise Failure(401, pb.REASON_BAD_TOKEN, "that is not a token: scan your badge again")
+        await self._bridge.call("TableService/GetCaller", {}, token)
+        if previous := self._find(request):
+            self.sessions.end(previous)
+        response = web.json_response({})
+        response.set_cookie(
+            self._cookie_name,
+            self.sessions.begin(token).cookie,
+            httponly=True,
+            samesite="Strict",
+            secure=request.headers["Origin"].startswith("https:"),
+        )
+        return response
+
+    async def _touch(self, request: web.Request) -> web.Response:
+        if session := self._require(request, request.headers.get("Cutcard-Session")):
+            self.sessions.touch(session)
+        return web.json_response({})
+
+    async def _sign_out(self, request: web.Request) -> web.Response:
+        if session := self._find(request):
+            self.sessions.end(session)
+        response = web.json_response({})
+        response.del_cookie(self._cookie_name)
+        return response
+
+    async def _call(self, request: web.Request) -> web.Response:
+        fields = await _body(request)
+        session = self._require(request, request.headers.get("Cutcard-Session"))
+        return web.json_response(
+            await self._ask("{service}/{method}".format_map(request.match_info), fields, session)
+        )
+
+    async def _stream(self, request: web.Request) -> web.WebSocketResponse:
+        # A browser cannot add a header to a WebSocket. The tag is no secret, and is useless without the cookie.
+        session = self._require(request, request.query.get("session"))
+        if len(self._sockets) >= MAX_STREAMS:
+            raise Failure(
+                429, pb.REASON_LIMIT_EXCEEDED, f"the console is at its limit of {MAX_STREAMS} open pages"
+            )
+        socket = web.WebSocketResponse(timeout=1, heartbeat=20, compress=False, max_msg_size=MAX_BODY_BYTES)
+        self._sockets.add(socket)
+        try:
+            await socket.prepare(request)
+            await Feed(socket, self._bridge, self.sessions, session).run()
+            await socket.close(drain=False)
+        finally:
+            self._sockets.discard(socket)
+        return socket
+
+
+async def _body(request: web.Request) -> dict[str, Any]:
+    if request.content_type != "application/json":
+        raise Failure(415, pb.REASON_BAD_REQUEST, "send the body as application/json")
+    try:
+        async with asyncio.timeout(BODY_TIMEOUT_S):
+            return parse_object(await request.read())
+    except web.HTTPRequestEntityTooLarge:
+        raise Failure(413, pb.REASON_LIMIT_EXCEEDED, f"a body is at most {MAX_BODY_BYTES:,} bytes") from None
+    except TimeoutError:
+        raise Failure(
+            408, pb.REASON_BAD_REQUEST, f"the body took more than {BODY_TIMEOUT_S} s to arrive"
+        ) from None
+    except web.RequestPayloadError:
+        raise bad_request("the body cannot be decoded") from None
