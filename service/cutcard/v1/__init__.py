@@ -8,6 +8,7 @@ from cutcard.v1.game_pb2 import *
 from cutcard.v1.gateway_service_pb2 import *
 from cutcard.v1.pit_service_pb2 import *
 from cutcard.v1.player_service_pb2 import *
+from cutcard.v1.practice_service_pb2 import *
 from cutcard.v1.reader_pb2 import *
 from cutcard.v1.reason_pb2 import *
 from cutcard.v1.record_pb2 import *

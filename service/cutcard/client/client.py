@@ -1,0 +1,301 @@
+"""The client's calls, one for each thing that a gateway, a dealer or a supervisor does."""
+
+import secrets
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from contextlib import aclosing
+from operator import attrgetter
+from typing import Self, TypeVar
+
+import grpc
+
+from cutcard import v1 as pb
+from cutcard.client.batches import CommandStream
+from cutcard.client.failures import Unavailable
+from cutcard.client.nodes import Node, Nodes, Tls, is_local
+from cutcard.client.subscription import subscribe
+from cutcard.errors import CutcardError
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+# The RPC for each field of `Command`.
+_RPCS = {
+    "take_seat": attrgetter("players.TakeSeat"),
+    "leave_seat": attrgetter("players.LeaveSeat"),
+    "place_bet": attrgetter("players.PlaceBet"),
+    "cancel_bet": attrgetter("players.CancelBet"),
+    "ready": attrgetter("players.Ready"),
+    "answer_offer": attrgetter("players.AnswerOffer"),
+    "decide": attrgetter("players.Decide"),
+    "act": attrgetter("dealer.Act"),
+    "change_shoe": attrgetter("dealer.ChangeShoe"),
+    "sign_in": attrgetter("dealer.SignIn"),
+    "sign_out": attrgetter("dealer.SignOut"),
+    "rule": attrgetter("pit.Rule"),
+}
+
+
+class Client:
+    """Talks to any one of a service's nodes, and moves to the next when that one gives no answer.
+
+    A call is tried for `patience_s` and then raises `Unavailable`; a refusal raises `Refused` at once.
+    With `batched`, commands share one stream, which costs a busy caller far less than a call for each.
+    A token leaves this computer only over TLS, unless `insecure` allows it.
+    """
+
+    def __init__(
+        self,
+        addresses: str | Sequence[str],
+        token: str | None = None,
+        tls: Tls | None = None,
+        *,
+        patience_s: float = 30.0,
+        batched: bool = False,
+        insecure: bool = False,
+    ) -> None:
+        listed = [
+            each.strip() for each in (addresses.split(",") if isinstance(addresses, str) else addresses)
+        ]
+        if not listed:
+            raise CutcardError("give the address of at least one node, as in 127.0.0.1:50051")
+        remote = [address for address in listed if not is_local(address)]
+        if token and remote and tls is None and not insecure:
+            raise CutcardError(
+                f"the token would go to {remote[0]} in clear: use TLS, or allow it as insecure"
+            )
+        if token and not (token.isascii() and token.isprintable()):
+            raise CutcardError("the token holds characters that no token has: copy it again")
+        self.metadata: tuple[tuple[str, str], ...] = (("authorization", f"Bearer {token}"),) if token else ()
+        self._nodes = Nodes(listed, tls, patience_s)
+        self._batched = batched
+        self._streams: dict[Node, CommandStream] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        for stream in list(self._streams.values()):
+            await stream.close()
+        await self._nodes.close()
+
+    @property
+    def channel(self) -> grpc.aio.Channel:
+        """The channel to the node in use, for RPCs that have no method here. Send `metadata` with them."""
+        return self._nodes.current.channel
+
+    async def call(
+        self,
+        rpc: Callable[[grpc.aio.Channel], "grpc.aio.UnaryUnaryMultiCallable[Request, Response]"],
+        request: Request,
+    ) -> Response:
+        """Makes, with retries, any call that is safe to repeat: `call(lambda c: Stub(c).Method, request)`."""
+        return await self._ask(lambda node: rpc(node.channel), request)
+
+    async def _ask(
+        self, rpc: Callable[[Node], "grpc.aio.UnaryUnaryMultiCallable[Request, Response]"], request: Request
+    ) -> Response:
+        return await self._nodes.ask(
+            lambda node, timeout_s: rpc(node)(request, timeout=timeout_s, metadata=self.metadata)
+        )
+
+    # Looking at tables
+
+    async def caller(self) -> pb.GetCallerResponse:
+        return await self._ask(lambda node: node.tables.GetCaller, pb.GetCallerRequest())
+
+    async def tables(self) -> list[pb.TableState]:
+        states: list[pb.TableState] = []
+        request = pb.ListTablesRequest()
+        while True:
+            page = await self._ask(lambda node: node.tables.ListTables, request)
+            states += page.tables
+            if not page.next_page_token:
+                return states
+            request.page_token = page.next_page_token
+
+    async def table(self, table: str, *, player: str = "") -> pb.TableState:
+        request = pb.GetTableRequest(table=table, player=player)
+        return (await self._ask(lambda node: node.tables.GetTable, request)).state
+
+    def watch(
+        self,
+        tables: str | Iterable[str] | Mapping[str, int | None],
+        *,
+        player: str = "",
+        states: bool = False,
+    ) -> AsyncGenerator[pb.WatchTablesResponse]:
+        """Batches of updates, each table's in order with no gap and no repeat.
+
+        A mapping gives the last sequence number already seen at each table. A table without one
+        starts with its state. With `states`, a state also follows each burst of a table's updates.
+        """
+        after = (
+            tables
+            if isinstance(tables, Mapping)
+            else dict.fromkeys([tables] if isinstance(tables, str) else tables)
+        )
+        cursors = [pb.Cursor(table=table, after_sequence=sequence) for table, sequence in after.items()]
+        request = pb.WatchTablesRequest(cursors=cursors, player=player, with_states=states)
+        return subscribe(self._nodes, request, self.metadata)
+
+    async def updates(self, table: str, after: int, *, player: str = "") -> AsyncGenerator[pb.Update]:
+        """Every update of one table after that sequence number; 0 for its whole log."""
+        async with aclosing(self.watch({table: after}, player=player)) as batches:
+            async for batch in batches:
+                for update in batch.updates:
+                    yield update
+
+    async def states(self, table: str, *, player: str = "") -> AsyncGenerator[pb.TableState]:
+        """One table's state now, and again whenever it has changed."""
+        async with aclosing(self.watch(table, player=player, states=True)) as batches:
+            async for batch in batches:
+                if batch.states:
+                    yield batch.states[-1]
+
+    # Commands
+
+    async def send(self, command: pb.Command) -> pb.Update:
+        """Sends any command. An empty request id is filled in, in place, and every retry carries it."""
+        kind = command.WhichOneof("kind")
+        if kind is None:
+            raise CutcardError("the command is empty: set one of its fields")
+        request = getattr(command, kind)
+        request.request_id = request.request_id or secrets.token_hex(12)
+        try:
+            if self._batched:
+                return await self._nodes.ask(
+                    lambda node, timeout_s: self._stream(node).send(
+                        command, request.table, request.request_id, timeout_s
+                    )
+                )
+            update: pb.Update = (await self._ask(_RPCS[kind], request)).update
+            return update
+        except Unavailable as error:
+            error.request_id = request.request_id
+            raise
+
+    def _stream(self, node: Node) -> CommandStream:
+        if node not in self._streams or self._streams[node].ended:
+            self._streams[node] = CommandStream(node, self.metadata)
+        return self._streams[node]
+
+    async def take_seat(self, table: str, seat: int, player: str, *, request_id: str = "") -> pb.Update:
+        request = pb.TakeSeatRequest(table=table, request_id=request_id, seat=seat, player=player)
+        return await self.send(pb.Command(take_seat=request))
+
+    async def leave_seat(self, table: str, seat: int, player: str, *, request_id: str = "") -> pb.Update:
+        request = pb.LeaveSeatRequest(table=table, request_id=request_id, seat=seat, player=player)
+        return await self.send(pb.Command(leave_seat=request))
+
+    async def place_bet(
+        self,
+        table: str,
+        round: str,
+        seat: int,
+        player: str,
+        amount: int,
+        *,
+        currency: str = "",
+        perfect_pairs: int = 0,
+        twenty_one_plus_three: int = 0,
+        request_id: str = "",
+    ) -> pb.Update:
+        request = pb.PlaceBetRequest(
+            table=table,
+            request_id=request_id,
+            round=round,
+            seat=seat,
+            player=player,
+            amount=amount,
+            currency=currency,
+            perfect_pairs=perfect_pairs,
+            twenty_one_plus_three=twenty_one_plus_three,
+        )
+        return await self.send(pb.Command(place_bet=request))
+
+    async def cancel_bet(
+        self, table: str, round: str, seat: int, player: str, *, request_id: str = ""
+    ) -> pb.Update:
+        request = pb.CancelBetRequest(
+            table=table, request_id=request_id, round=round, seat=seat, player=player
+        )
+        return await self.send(pb.Command(cancel_bet=request))
+
+    async def ready(self, table: str, round: str, player: str, *, request_id: str = "") -> pb.Update:
+        request = pb.ReadyRequest(table=table, request_id=request_id, round=round, player=player)
+        return await self.send(pb.Command(ready=request))
+
+    async def answer_offer(
+        self,
+        table: str,
+        round: str,
+        seat: int,
+        player: str,
+        offer: pb.Offer.ValueType,
+        *,
+        request_id: str = "",
+    ) -> pb.Update:
+        request = pb.AnswerOfferRequest(
+            table=table, request_id=request_id, round=round, seat=seat, player=player, offer=offer
+        )
+        return await self.send(pb.Command(answer_offer=request))
+
+    async def decide(
+        self, table: str, prompt: int, player: str, choice: pb.Choice.ValueType, *, request_id: str = ""
+    ) -> pb.Update:
+        request = pb.DecideRequest(
+            table=table, request_id=request_id, prompt=prompt, player=player, choice=choice
+        )
+        return await self.send(pb.Command(decide=request))
+
+    async def act(self, table: str, round: str, act: pb.Act.ValueType, *, request_id: str = "") -> pb.Update:
+        return await self.send(
+            pb.Command(act=pb.ActRequest(table=table, request_id=request_id, round=round, act=act))
+        )
+
+    async def change_shoe(self, table: str, *, request_id: str = "") -> pb.Update:
+        return await self.send(
+            pb.Command(change_shoe=pb.ChangeShoeRequest(table=table, request_id=request_id))
+        )
+
+    async def sign_in(self, table: str, dealer: str = "", *, request_id: str = "") -> pb.Update:
+        return await self.send(
+            pb.Command(sign_in=pb.SignInRequest(table=table, request_id=request_id, dealer=dealer))
+        )
+
+    async def sign_out(self, table: str, *, request_id: str = "") -> pb.Update:
+        return await self.send(pb.Command(sign_out=pb.SignOutRequest(table=table, request_id=request_id)))
+
+    async def rule(
+        self, table: str, ruling: pb.Ruling, *, round: str = "", request_id: str = ""
+    ) -> pb.Update:
+        request = pb.RuleRequest(table=table, request_id=request_id, ruling=ruling, round=round)
+        return await self.send(pb.Command(rule=request))
+
+    # Calls that are not journaled
+
+    async def preview_ruling(self, table: str, ruling: pb.Ruling, *, round: str = "") -> pb.RulingEffect:
+        request = pb.PreviewRulingRequest(table=table, ruling=ruling, round=round)
+        return (await self._ask(lambda node: node.pit.PreviewRuling, request)).effect
+
+    async def parked_transfers(self, table: str = "") -> list[pb.ParkedTransfer]:
+        request = pb.ListParkedTransfersRequest(table=table)
+        return list((await self._ask(lambda node: node.pit.ListParkedTransfers, request)).transfers)
+
+    async def register_player(
+        self, player: str, *, name: str = "", wallet_user: str = "", wallet_token: str = ""
+    ) -> None:
+        request = pb.RegisterPlayerRequest(
+            player=player, name=name, wallet_user=wallet_user, wallet_token=wallet_token
+        )
+        await self._ask(lambda node: node.players.RegisterPlayer, request)
+
+    async def erase_player(self, player: str) -> None:
+        await self._ask(lambda node: node.players.ErasePlayer, pb.ErasePlayerRequest(player=player))
+
+    async def balance(self, player: str, currency: str) -> int:
+        request = pb.GetBalanceRequest(player=player, currency=currency)
+        return (await self._ask(lambda node: node.players.GetBalance, request)).balance

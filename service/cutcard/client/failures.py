@@ -1,0 +1,44 @@
+"""The two ways in which a call fails: the service said no, or it gave no answer."""
+
+import grpc
+
+from cutcard import v1 as pb
+from cutcard.errors import CutcardError
+from cutcard.text import printable
+
+_Code = grpc.StatusCode
+# Without a reason from the service, these all mean that the connection or the node went away.
+_CUT_OFF = {_Code.UNAVAILABLE, _Code.DEADLINE_EXCEEDED, _Code.CANCELLED, _Code.INTERNAL, _Code.UNKNOWN}
+_PASSING = {pb.REASON_UNAVAILABLE, pb.REASON_SLOW_SUBSCRIBER}
+
+
+class Refused(CutcardError):
+    """The service said no, and changed nothing."""
+
+    def __init__(self, reason: pb.Reason.ValueType, message: str) -> None:
+        super().__init__(printable(message))
+        self.reason = reason
+        self.message = message
+
+
+class Unavailable(CutcardError):
+    """No answer came in time. A command may have taken effect: send it again with `request_id` to learn."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+        self.request_id = ""
+
+
+def from_refusal(reason: pb.Reason.ValueType, message: str) -> Refused | Unavailable:
+    return Unavailable(message) if reason in _PASSING else Refused(reason, message)
+
+
+def from_status(error: grpc.aio.AioRpcError) -> Refused | Unavailable:
+    message = error.details() or error.code().name
+    name = f"REASON_{dict(tuple(error.trailing_metadata() or ())).get('cutcard-reason')!s}"
+    if name in pb.Reason.DESCRIPTOR.values_by_name:
+        return from_refusal(pb.Reason.Value(name), message)
+    if error.code() in _CUT_OFF:
+        return Unavailable(message)
+    too_large = error.code() == _Code.RESOURCE_EXHAUSTED
+    return Refused(pb.REASON_LIMIT_EXCEEDED if too_large else pb.REASON_UNSPECIFIED, message)

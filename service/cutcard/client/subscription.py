@@ -1,0 +1,41 @@
+"""A subscription that outlives its connections: it resumes each table after the last update handed on."""
+
+import time
+from collections.abc import AsyncGenerator
+
+import grpc
+
+from cutcard import v1 as pb
+from cutcard.client.failures import Unavailable
+from cutcard.client.nodes import ATTEMPT_S, Nodes, Tries
+
+
+async def subscribe(
+    nodes: Nodes, request: pb.WatchTablesRequest, metadata: tuple[tuple[str, str], ...]
+) -> AsyncGenerator[pb.WatchTablesResponse]:
+    cursors = {cursor.table: cursor for cursor in request.cursors}
+    tries = Tries(nodes)
+    while True:
+        node = nodes.current
+        opened_s = time.monotonic()
+        heard = False
+        call = node.tables.WatchTables(request, metadata=metadata)
+        failure: grpc.aio.AioRpcError | Unavailable = Unavailable("the service ended the stream")
+        try:
+            async for batch in call:
+                heard = True
+                for update in batch.updates:
+                    cursors[update.table].after_sequence = update.sequence
+                for state in batch.states:
+                    cursor = cursors[state.table]
+                    if not cursor.HasField("after_sequence"):
+                        cursor.after_sequence = state.sequence
+                yield batch
+        except grpc.aio.AioRpcError as error:
+            failure = error
+        finally:
+            call.cancel()
+        # A quiet table sends nothing, so a stream that stayed open counts as having worked.
+        if heard or time.monotonic() - opened_s > ATTEMPT_S:
+            tries.start_again()
+        await tries.failed(node, failure)
