@@ -3,8 +3,8 @@
 from cutcard.game.rules import Rules
 
 _HOLE_CARD = {
-    "peek_ace_ten": "The dealer takes a card face down, and checks for blackjack when showing an ace or a ten.",
-    "peek_ace": "The dealer takes a card face down, and checks for blackjack only when showing an ace.",
+    "peek_ace_ten": "The dealer takes a card face down, and checks for blackjack under an ace or a ten.",
+    "peek_ace": "The dealer takes a card face down, and checks for blackjack only under an ace.",
     "no_peek": "The dealer takes a card face down, and does not look at it until everyone has played.",
     "none": "The dealer takes a second card only after everyone has played.",
 }

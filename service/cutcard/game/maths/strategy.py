@@ -13,7 +13,7 @@ Plan: TypeAlias = tuple[str, ...]
 # A row of the chart has a plan for each value of the up card, from the ace to the ten.
 Row: TypeAlias = tuple[Plan, ...]
 
-# Heads the plan of a hand that is given up before the peek. It is an answer to an offer, never a turn's choice.
+# Heads the plan of a hand that is given up before the peek. It answers an offer, never a turn.
 EARLY_SURRENDER = "early_surrender"
 
 
