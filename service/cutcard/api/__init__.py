@@ -1,0 +1,1 @@
+"""The gRPC API: who may call what, and what each caller may see."""

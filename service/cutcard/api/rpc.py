@@ -1,0 +1,89 @@
+"""Declares an RPC together with the roles that may call it. One that is not declared does not exist."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import grpc
+from google.protobuf import descriptor_pool, message_factory
+from google.protobuf.message import DecodeError, Message
+
+from cutcard import v1 as pb
+from cutcard.api.caller import Caller, role_name
+from cutcard.runtime.refusal import Refuse, bad_request
+
+if TYPE_CHECKING:
+    from cutcard.api.allowance import Allowance
+    from cutcard.api.peers import Peers
+    from cutcard.runtime.node import Node
+
+# A unary handler returns its response. A streaming one sends through its call; if the caller streams too,
+# it is given the first request and receives the rest through the call.
+Handler = Callable[["Call", Any], Awaitable[Any]]
+
+PEOPLE = (pb.ROLE_GATEWAY, pb.ROLE_DEALER, pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
+
+
+@dataclass(frozen=True, slots=True)
+class Rpc:
+    # Such as "cutcard.v1.TableService/GetTable".
+    method: str
+    roles: frozenset[pb.Role.ValueType]
+    handler: Handler
+    request_type: type[Message]
+    response_type: type[Message]
+    streams_requests: bool
+    streams_responses: bool
+
+    def authorise(self, caller: Caller) -> None:
+        if caller.role not in self.roles and caller.role != pb.ROLE_LOCAL:
+            raise Refuse(
+                pb.REASON_FORBIDDEN,
+                f"the role {role_name(caller.role)} may not call {self.method.partition('/')[2]}:"
+                f" it is for {', '.join(sorted(map(role_name, self.roles)))}",
+            )
+
+    def parse(self, data: bytes) -> Any:
+        try:
+            return self.request_type.FromString(data)
+        except DecodeError:
+            raise bad_request(f"the request is not a {self.request_type.DESCRIPTOR.full_name}") from None
+
+
+def rpc(method: str, *roles: pb.Role.ValueType) -> Callable[[Handler], Rpc]:
+    described = descriptor_pool.Default().FindMethodByName(method.replace("/", "."))
+    return lambda handler: Rpc(
+        method,
+        frozenset(roles),
+        handler,
+        message_factory.GetMessageClass(described.input_type),
+        message_factory.GetMessageClass(described.output_type),
+        described.client_streaming,
+        described.server_streaming,
+    )
+
+
+@dataclass(slots=True)
+class Call:
+    """One call in progress, by a caller who is allowed to make it."""
+
+    rpc: Rpc
+    caller: Caller
+    node: Node
+    peers: Peers
+    allowance: Allowance
+    # The `authorization` header as it came, to pass on to the node that runs the table.
+    authorization: str
+    # Another node passed this call on, so it goes no further.
+    forwarded: bool
+    context: grpc.aio.ServicerContext[bytes, bytes]
+
+    async def send(self, response: Message) -> None:
+        await self.context.write(response.SerializeToString())
+
+    async def receive(self) -> Any:
+        """The next request; None once the caller has sent its last."""
+        data = await self.context.read()
+        return self.rpc.parse(data) if isinstance(data, bytes) else None

@@ -1,0 +1,1 @@
+"""Runs the tables: orders their inputs, commits their records, then tells the world."""

@@ -1,0 +1,63 @@
+"""Sets up the log: JSON lines for a collector, readable lines for a terminal."""
+
+import logging
+import sys
+import traceback
+from typing import TextIO
+
+import structlog
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from cutcard.text import printable
+
+
+def configure_logging(level: str = "info", stream: TextIO | None = None) -> None:
+    stream = stream or sys.stderr
+    renderers: list[Processor] = (
+        [_defuse, structlog.dev.ConsoleRenderer()] if stream.isatty() else [structlog.processors.JSONRenderer()]
+    )
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso", utc=True),
+            *renderers,
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(level.lower()),
+        logger_factory=lambda *_: _Writer(stream),
+    )
+    logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
+
+
+def fault(error: BaseException) -> dict[str, object]:
+    """What the log may say of an unexpected error: its type and its place. Its text could quote a card."""
+    frames = traceback.extract_tb(error.__traceback__)[-8:]
+    return {"error": type(error).__name__, "at": [f"{at.filename}:{at.lineno} {at.name}" for at in frames]}
+
+
+def _defuse(_: WrappedLogger, __: str, line: EventDict) -> EventDict:
+    return {key: printable(value) if isinstance(value, str) else value for key, value in line.items()}
+
+
+class _Writer:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def msg(self, line: str) -> None:
+        try:
+            self._stream.write(line + "\n")
+            self._stream.flush()
+        except (OSError, ValueError):
+            # A full disk or a closed pipe under the log must not stop a table.
+            return
+
+    debug = info = warning = error = critical = msg
+
+
+class _Libraries(logging.Handler):
+    """Brings the warnings of libraries into the same log."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        # asyncio's further lines show the failed task, and with it the error's text.
+        summary = record.getMessage().partition("\n")[0]
+        structlog.get_logger().warning(summary, library=record.name, **(fault(error) if error else {}))
