@@ -1,0 +1,228 @@
+"""Carries wins and rollbacks to the wallet, in order for each player and round, until each is taken or parked."""
+
+import asyncio
+import contextlib
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import structlog
+from prometheus_client import CollectorRegistry, Gauge
+
+from cutcard import v1 as pb
+from cutcard.clock import now_ms
+from cutcard.wallet.debits import Debits, Report
+from cutcard.wallet.protocol import Reply, Silence, Status, Unsent, transaction_uuid
+from cutcard.wallet.teller import Teller
+
+# First attempts, retries and debits each have connections of their own, so none can starve another.
+MAX_FIRST_ATTEMPTS = 64
+MAX_RETRIES = 32
+FIRST_BACKOFF_S = 0.1
+MAX_BACKOFF_S = 30.0
+# A failed retry keeps its connection's place this long, which caps the rate at which a dead wallet is called.
+RETRY_REST_S = 0.1
+# How long a transfer waits for RegisterPlayer to bring good details before it is parked.
+RENEWAL_WAIT_S = 600.0
+# Past these, new stakes are refused: that is what bounds the outbox.
+MAX_DEPTH = 50_000
+MAX_DEPTH_FOR_A_PLAYER = 500
+MAX_SETTLED_OUTSIDE = 10_000
+
+# A wrong key or partner fails every transfer alike. One fix mends them all, so nobody should have to unpark each.
+_PASSING = {*Silence, Unsent.STORE_AWAY, Status.UNKNOWN, Status.INVALID_SIGNATURE, Status.INVALID_PARTNER}
+_RENEWABLE = {Status.TOKEN_EXPIRED, Status.INVALID_TOKEN, Unsent.UNKNOWN_PLAYER}
+
+log = structlog.get_logger()
+
+
+@dataclass(eq=False, slots=True)
+class _Entry:
+    table: str
+    time_ms: int
+    transfer: pb.Transfer
+    parked: bool
+    # It has been tried before, or came from the store.
+    retry: bool
+
+
+@dataclass(slots=True)
+class _Lane:
+    """One player's transfers in one round. Only the first is ever sent, so a parked one holds up the rest."""
+
+    entries: list[_Entry] = field(default_factory=list)
+    task: asyncio.Task[None] | None = None
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass(slots=True)
+class _Player:
+    lanes: dict[str, _Lane] = field(default_factory=dict)
+    # One retry at a time, so that a player whose calls all hang holds one connection and not all.
+    retrying: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Outbox:
+    def __init__(
+        self,
+        teller: Teller,
+        debits: Debits,
+        report: Report,
+        delivered: Callable[[str], None],
+        registry: CollectorRegistry,
+    ) -> None:
+        self._teller = teller
+        self._debits = debits
+        self._report = report
+        self._delivered = delivered
+        self._entries: dict[str, _Entry] = {}
+        self._players: dict[str, _Player] = {}
+        self._settled_outside: dict[str, None] = {}
+        self._first_attempts = asyncio.Semaphore(MAX_FIRST_ATTEMPTS)
+        self._retries = asyncio.Semaphore(MAX_RETRIES)
+        for name, meaning, read in (
+            ("depth", "Wins and rollbacks that the wallet has not yet taken.", lambda: len(self._entries)),
+            ("oldest_seconds", "The age of the oldest of them, or 0.", self._oldest_s),
+            ("parked", "Transfers refused for good, which wait for a supervisor.", self._parked),
+        ):
+            Gauge(f"cutcard_outbox_{name}", meaning, registry=registry).set_function(read)
+
+    def add(
+        self, table: str, time_ms: int, transfer: pb.Transfer, *, parked: bool = False, retry: bool = False
+    ) -> None:
+        if transfer.id in self._entries:
+            return
+        # A copy, since a part of a message keeps the whole record in memory.
+        own = pb.Transfer()
+        own.CopyFrom(transfer)
+        entry = self._entries[own.id] = _Entry(table, time_ms, own, parked, retry)
+        player = self._players.setdefault(own.player, _Player())
+        player.lanes.setdefault(own.round, _Lane()).entries.append(entry)
+        self._move(own)
+
+    def resolve(self, transfer_id: str, settled_outside: bool) -> None:
+        """Acts on a supervisor's ruling on a parked transfer."""
+        entry = self._entries.get(transfer_id)
+        if entry is None or not entry.parked:
+            return
+        entry.parked = False
+        if settled_outside:
+            self._settled_outside[transfer_id] = None
+            if len(self._settled_outside) > MAX_SETTLED_OUTSIDE:
+                del self._settled_outside[next(iter(self._settled_outside))]
+            self._drop(entry)
+        self._move(entry.transfer)
+
+    def release(self, table: str) -> None:
+        for entry in [entry for entry in self._entries.values() if entry.table == table]:
+            if task := self._lane(entry.transfer).task:
+                task.cancel()
+            self._drop(entry)
+
+    def is_full(self, player: str) -> bool:
+        owed = sum(len(lane.entries) for lane in self._lanes(player))
+        return len(self._entries) >= MAX_DEPTH or owed >= MAX_DEPTH_FOR_A_PLAYER
+
+    def arriving(self, player: str) -> list[asyncio.Task[None]]:
+        """The work on the player's transfers that has met no trouble, and so should soon be done."""
+        return [lane.task for lane in self._lanes(player) if lane.task and not lane.entries[0].retry]
+
+    def hurry(self, player: str | None = None) -> None:
+        """Cuts short the backoff of one player's transfers, or of all."""
+        for lane in self._lanes(player):
+            lane.wake.set()
+
+    def tasks(self) -> list[asyncio.Task[None]]:
+        return [lane.task for lane in self._lanes(None) if lane.task]
+
+    def _lanes(self, player: str | None) -> list[_Lane]:
+        if player is None:
+            return [lane for each in self._players.values() for lane in each.lanes.values()]
+        return list(self._players[player].lanes.values()) if player in self._players else []
+
+    def _lane(self, transfer: pb.Transfer) -> _Lane:
+        return self._players[transfer.player].lanes[transfer.round]
+
+    def _move(self, transfer: pb.Transfer) -> None:
+        """Starts work on the transfer's lane, if it has any and none is under way."""
+        player = self._players.get(transfer.player)
+        lane = player.lanes.get(transfer.round) if player else None
+        if player and lane and lane.task is None and not lane.entries[0].parked:
+            lane.task = asyncio.create_task(self._run(player, lane))
+
+    def _drop(self, entry: _Entry) -> None:
+        transfer = entry.transfer
+        del self._entries[transfer.id]
+        lanes = self._players[transfer.player].lanes
+        lanes[transfer.round].entries.remove(entry)
+        if not lanes[transfer.round].entries:
+            del lanes[transfer.round]
+        if not lanes:
+            del self._players[transfer.player]
+
+    async def _run(self, player: _Player, lane: _Lane) -> None:
+        while lane.entries and not (entry := lane.entries[0]).parked:
+            reply = await self._deliver(player, lane, entry)
+            if reply.status is Status.OK:
+                self._drop(entry)
+                self._delivered(entry.transfer.id)
+            else:
+                entry.parked = True
+                log.error("transfer parked", **_named(entry), cause=str(reply))
+                parked = pb.TransferParked(transfer=entry.transfer, cause=reply.status)
+                self._report(entry.table, pb.Input(transfer_parked=parked))
+        lane.task = None
+
+    async def _deliver(self, player: _Player, lane: _Lane, entry: _Entry) -> Reply:
+        """Tries until the wallet takes the transfer or refuses it for good."""
+        if entry.transfer.kind == pb.TRANSFER_KIND_ROLLBACK:
+            if entry.transfer.reference in self._settled_outside:
+                # The wallet never saw that win: it would say RS_OK, take nothing back, and pay the new one too.
+                del self._settled_outside[entry.transfer.reference]
+                return Reply(Unsent.UNDOES_SETTLED_OUTSIDE)
+            await self._debits.make_way_for(entry.transfer)
+        backoff_s = FIRST_BACKOFF_S
+        renew_by: float | None = None
+        last: Reply | None = None
+        while True:
+            lane.wake.clear()
+            reply = await self._attempt(player, entry)
+            if reply.status in _RENEWABLE:
+                renew_by = renew_by or time.monotonic() + RENEWAL_WAIT_S
+                if time.monotonic() >= renew_by:
+                    return reply
+            elif reply.status not in _PASSING:
+                return reply
+            if last is None or reply.status is not last.status:
+                log.warning("transfer will be retried", **_named(entry), cause=str(reply))
+            last, entry.retry = reply, True
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(backoff_s * random.uniform(0.5, 1)):
+                    await lane.wake.wait()
+            backoff_s = min(backoff_s * 2, MAX_BACKOFF_S)
+
+    async def _attempt(self, player: _Player, entry: _Entry) -> Reply:
+        if not entry.retry:
+            async with self._first_attempts:
+                return await self._teller.send(entry.table, entry.transfer)
+        async with player.retrying, self._retries:
+            reply = await self._teller.send(entry.table, entry.transfer)
+            if reply.status is not Status.OK:
+                await asyncio.sleep(RETRY_REST_S)
+            return reply
+
+    # These two may run on the thread that serves metrics, so each takes a copy in one step.
+    def _oldest_s(self) -> float:
+        now = now_ms()
+        return (
+            max(0, now - min((entry.time_ms for entry in list(self._entries.values())), default=now)) / 1000
+        )
+
+    def _parked(self) -> float:
+        return sum(entry.parked for entry in list(self._entries.values()))
+
+
+def _named(entry: _Entry) -> dict[str, str]:
+    transfer_id = entry.transfer.id
+    return {"table": entry.table, "transfer": transfer_id, "transaction_uuid": transaction_uuid(transfer_id)}

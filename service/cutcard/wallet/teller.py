@@ -1,0 +1,102 @@
+"""One signed, measured attempt at a call on a player's behalf."""
+
+import asyncio
+import dataclasses
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from prometheus_client import CollectorRegistry, Counter, Histogram
+
+from cutcard import v1 as pb
+from cutcard.journal.accounts import Accounts
+from cutcard.wallet import protocol
+from cutcard.wallet.keys import load_private_key, sign
+from cutcard.wallet.link import Link
+from cutcard.wallet.money import UnknownCurrency, wire_per_minor
+from cutcard.wallet.protocol import CALLS, Call, Fields, Reply, Silence, Status, Unsent
+from cutcard.wallet.settings import WalletSettings
+
+SIGNING_THREADS = 2
+BUCKETS_S = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10)
+
+
+class Teller:
+    def __init__(self, settings: WalletSettings, accounts: Accounts, registry: CollectorRegistry) -> None:
+        self._minor_digits = settings.minor_digits
+        self._accounts = accounts
+        self._key = load_private_key(settings.key)
+        self._link = Link(settings)
+        self._threads = ThreadPoolExecutor(SIGNING_THREADS, "wallet")
+        self._requests = Counter(
+            "cutcard_wallet_requests",
+            "Attempts to call the wallet, by result: ok, refused, error, timeout or unsent.",
+            ["call", "result"],
+            registry=registry,
+        )
+        self._seconds = Histogram(
+            "cutcard_wallet_request_seconds",
+            "How long the wallet took to answer, or to fail.",
+            ["call"],
+            buckets=BUCKETS_S,
+            registry=registry,
+        )
+        # A series that starts at 1 hides its first step from rate().
+        for call in Call:
+            self._seconds.labels(call)
+            for result in ("ok", "refused", "error", "timeout", "unsent"):
+                self._requests.labels(call, result)
+
+    async def send(self, table: str, transfer: pb.Transfer) -> Reply:
+        call = CALLS[transfer.kind]
+        try:
+            scale = wire_per_minor(transfer.currency, self._minor_digits)
+        except UnknownCurrency:
+            return self.count(call, Reply(Unsent.UNKNOWN_CURRENCY))
+        return await self._ask(call, transfer.player, protocol.transaction(table, transfer, scale))
+
+    async def balance(self, player: str, currency: str) -> Reply:
+        """The reply, with its balance in minor units, rounded down."""
+        scale = wire_per_minor(currency, self._minor_digits)
+        reply = await self._ask(Call.BALANCE, player, {"currency": currency})
+        return dataclasses.replace(reply, balance=reply.balance // scale)
+
+    def count(self, call: Call, reply: Reply) -> Reply:
+        match reply.status:
+            case Status.OK:
+                result = "ok"
+            case Silence.TIMEOUT:
+                result = "timeout"
+            case Silence() | Status.UNKNOWN | Status.INVALID_PARTNER | Status.INVALID_SIGNATURE:
+                result = "error"
+            case Unsent():
+                result = "unsent"
+            case _:
+                result = "refused"
+        self._requests.labels(call, result).inc()
+        return reply
+
+    async def close(self) -> None:
+        await self._link.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _ask(self, call: Call, player: str, fields: Fields) -> Reply:
+        signed = await asyncio.get_running_loop().run_in_executor(self._threads, self._sign, player, fields)
+        if isinstance(signed, Reply):
+            return self.count(call, signed)
+        started = time.monotonic()
+        reply = await self._link.post(call, *signed)
+        self._seconds.labels(call).observe(time.monotonic() - started)
+        return self.count(call, reply)
+
+    def _sign(self, reference: str, fields: Fields) -> tuple[Fields, bytes, str] | Reply:
+        # Read for every attempt, since another node or process may have renewed or erased the details.
+        try:
+            player = self._accounts.player(reference)
+        except Exception as error:
+            # Whatever ails the store, the transfer must live to be tried again.
+            return Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
+        if player is None:
+            return Reply(Unsent.UNKNOWN_PLAYER)
+        request = protocol.attempt(player.wallet_user or reference, player.wallet_token, fields)
+        body = protocol.encode(request)
+        return request, body, sign(self._key, body)
