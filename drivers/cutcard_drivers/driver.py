@@ -15,6 +15,8 @@ class Codec(ABC):
 
     quiet_s = 1.0
     """After this much silence an unfinished frame is given up, by `flush`."""
+    harmless_noise_bytes = 14
+    """A longer burst of noise could be all that is left of a read, so the port reports a gap after it."""
 
     @abstractmethod
     def feed(self, data: bytes, now_s: float | None = None) -> list[ReaderEvent]:
@@ -23,6 +25,9 @@ class Codec(ABC):
     @abstractmethod
     def flush(self) -> list[ReaderEvent]:
         """The line fell quiet or ended: account for whatever is unfinished."""
+
+    def opened(self) -> None:  # noqa: B027 - most formats carry nothing over
+        """The line was opened, or opened again. The port itself reports what that may have cost."""
 
     def stored(self, event: ReaderEvent) -> None:  # noqa: B027 - most readers need no answer
         """The event is on disk, so the reader may be told to forget it."""

@@ -52,7 +52,8 @@ class ReaderPort:
     """Calls `on_event` for each event in order, and `on_link(up, why)` at each change, on its own thread.
 
     `last_stored` is the `raw` of the last read that an earlier process stored. A reader that missed
-    its acknowledgement sends that read again, and it is then known for a repeat.
+    its acknowledgement sends that read again, and it is then known for a repeat. `on_bytes` is shown
+    the bytes before they are decoded.
     """
 
     def __init__(
@@ -62,12 +63,14 @@ class ReaderPort:
         on_link: Callable[[bool, str], None],
         *,
         last_stored: bytes = b"",
+        on_bytes: Callable[[bytes], None] = lambda _: None,
     ) -> None:
         self._settings = settings
         self._codec = make_codec(settings.protocol, settings.card_table)
         self._dialer = settings.dialer()
         self._on_event = on_event
         self._on_link = on_link
+        self._on_bytes = on_bytes
         self._thread = threading.Thread(target=self._run, name=f"reader {settings.address}", daemon=True)
         self._closing = threading.Event()
         self._lock = threading.Lock()
@@ -173,7 +176,7 @@ class ReaderPort:
     def _listen(self, line: Line, woken: int) -> None:
         quiet_at_s: float | None = None
         self._acknowledge()
-        self._codec.take_output()  # Answers meant for an earlier line could be taken for answers on this one.
+        self._codec.opened()
         while True:
             closing = self._closing.is_set()
             with self._lock:
@@ -202,6 +205,7 @@ class ReaderPort:
             if (data := line.read()) is None:
                 break
             heard = heard or bool(data)
+            self._on_bytes(data)
             self._deliver(self._codec.feed(data, now_s))
         return heard
 
@@ -216,3 +220,5 @@ class ReaderPort:
             self._on_event(event)
             if event.restarted:
                 self._on_event(ReaderEvent(Kind.GAP, detail="the reader restarted"))
+            elif event.kind is Kind.NOISE and len(event.raw) > self._codec.harmless_noise_bytes:
+                self._on_event(ReaderEvent(Kind.GAP, detail="a burst of noise may have hidden a read"))

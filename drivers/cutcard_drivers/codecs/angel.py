@@ -5,12 +5,14 @@ from functools import reduce
 from operator import xor
 
 from cutcard_drivers.driver import Codec, Driver, Voice
-from cutcard_drivers.events import Kind, ReaderEvent
+from cutcard_drivers.events import MAX_RAW_BYTES, Kind, ReaderEvent
 
 _START, _END = 0x05, 0x03
 _COPIES = 3
 _MAX_FRAME_BYTES = 64
 _HEAD = re.compile(rb"\x05[0-9]")
+# A break on the line reads as NUL, which the XOR cannot see.
+_SHAPE = re.compile(rb"\x05[0-9](?![DdE].*\x00)[^\x00]", re.DOTALL)
 _TAIL = re.compile(rb"\x03[0-9A-F]{2}")
 _WITHHELD = 0x80
 _CARDS = {
@@ -44,12 +46,16 @@ def _check(body: bytes) -> bytes:
 
 
 class AngelCodec(Codec):
+    # The next frame's number shows whether noise hid one.
+    harmless_noise_bytes = MAX_RAW_BYTES
+
     def __init__(self) -> None:
         self._buffer = bytearray()
         self._last = b""
         self._copies_due = 0  # Of the last good frame.
         self._damaged = 0  # Frames seen in pieces since the last good one.
-        self._gap_told = False
+        self._next_number: int | None = None  # Unknown after a gap that has been reported.
+        self._copies_after_pause: int | None = None
 
     def feed(self, data: bytes, now_s: float | None = None) -> list[ReaderEvent]:
         events: list[ReaderEvent] = []
@@ -69,9 +75,12 @@ class AngelCodec(Codec):
         # The next frame's number would show the loss too, but only once another card had been drawn.
         if self._damaged > self._copies_due:
             events.append(ReaderEvent(Kind.GAP, detail="no copy of a frame arrived whole"))
-            self._gap_told = True
-        self._damaged = self._copies_due = 0
+            self._next_number = None
+        self._damaged = self._copies_due = self._copies_after_pause = 0
         return events
+
+    def opened(self) -> None:
+        self._next_number = None
 
     def _frame_at_end(self) -> bytes | None:
         buffer = self._buffer
@@ -81,7 +90,7 @@ class AngelCodec(Codec):
         if start < 0:
             return None
         frame = bytes(buffer[start:])
-        return frame if _HEAD.match(frame) and frame[-2:] == _check(frame[1:-2]) else None
+        return frame if _SHAPE.match(frame) and frame[-2:] == _check(frame[1:-2]) else None
 
     def _discard(self, count: int) -> list[ReaderEvent]:
         if not count:
@@ -93,21 +102,29 @@ class AngelCodec(Codec):
 
     def _accept(self, frame: bytes) -> list[ReaderEvent]:
         damaged, self._damaged = self._damaged, 0
-        if frame == self._last:
+        if frame == self._last and not self._said_anew():
             self._copies_due = max(0, self._copies_due - damaged - 1)
             return []
         events = []
-        if self._skipped(frame, damaged) and not self._gap_told:
+        if self._skipped(frame, damaged):
             events.append(ReaderEvent(Kind.GAP, detail="the shoe skipped a sequence number"))
         own_damaged = max(0, damaged - self._copies_due)
-        self._last, self._copies_due, self._gap_told = frame, max(0, _COPIES - 1 - own_damaged), False
+        self._copies_due = 0 if frame == self._last else max(0, _COPIES - 1 - own_damaged)
+        self._last, self._next_number, self._copies_after_pause = frame, int(frame[1:2]) % 9 + 1, None
         return [*events, _event(frame)]
+
+    def _said_anew(self) -> bool:
+        """A full set of copies after a pause is a new frame that equals the last, such as a second boot."""
+        if self._copies_after_pause is None:
+            return False
+        self._copies_after_pause += 1
+        return self._copies_after_pause == _COPIES
 
     def _skipped(self, frame: bytes, damaged: int) -> bool:
         number = int(frame[1:2])
-        if not self._last or number == 0:
+        if self._next_number is None or number == 0:
             return damaged >= self._copies_due + _COPIES
-        return number != int(self._last[1:2]) % 9 + 1
+        return number != self._next_number
 
 
 def _event(frame: bytes) -> ReaderEvent:

@@ -7,6 +7,7 @@ from cutcard_drivers.driver import CardTable, Codec, Driver, Voice
 from cutcard_drivers.events import Kind, ReaderEvent
 
 DEBOUNCE_S = 0.5
+UNKNOWN_CODE = "the code is not in the card table"
 STANDARD_CODES = {card: code.encode() for code, card in STANDARD.items()}
 
 _MAX_LINE_BYTES = 256
@@ -22,7 +23,7 @@ def read_code(text: bytes, table: CardTable, raw: bytes) -> ReaderEvent:
     code = _AIM_PREFIX.sub("", scanned)
     if card := table.get(scanned) or table.get(code):
         return ReaderEvent(Kind.CARD, card=card, raw=raw)
-    detail = "the scanner could not read a card" if code == NO_READ else "the code is not in the card table"
+    detail = "the scanner could not read a card" if code == NO_READ else UNKNOWN_CODE
     return ReaderEvent(Kind.MISREAD, detail=detail, raw=raw)
 
 
@@ -30,6 +31,7 @@ class BarcodeCodec(Codec):
     def __init__(self, table: CardTable) -> None:
         self._table = table
         self._longest_code = max(map(len, table))
+        self._shortest_code = min(len(NO_READ), *map(len, table))
         self._line = bytearray()
         self._overlong = False
         self._in_view: dict[Kind, tuple[bytes, float]] = {}
@@ -61,17 +63,21 @@ class BarcodeCodec(Codec):
         # After garbage a short code could be the tail of a longer one, so only a full-length one is trusted.
         whole = read.kind is Kind.CARD and len(code) >= self._longest_code
         if not code or ((garbage or self._overlong) and not whole):
-            return self.flush()
-        events = self._leftover(garbage)
+            # Whatever its bytes, a line with room for a code was a read.
+            events = self._leftover(raw, is_read=bool(code) or len(text) >= self._shortest_code)
+        else:
+            events = self._leftover(garbage)
+            if not self._still_in_view(read.kind, code, now_s):
+                events.append(read)
         self._line.clear()
         self._overlong = False
-        return events if self._still_in_view(read.kind, code, now_s) else [*events, read]
+        return events
 
-    def _leftover(self, raw: bytes) -> list[ReaderEvent]:
+    def _leftover(self, raw: bytes, *, is_read: bool = False) -> list[ReaderEvent]:
         if not raw.strip(_PADDING):
             return []
         # An endless line is one misread, not one for each bufferful.
-        if _TRACE_OF_A_CODE.search(raw) and not self._overlong:
+        if (is_read or _TRACE_OF_A_CODE.search(raw)) and not self._overlong:
             self._overlong = True
             return [ReaderEvent(Kind.MISREAD, detail="a code was damaged, or its line never ended", raw=raw)]
         return [ReaderEvent(Kind.NOISE, detail="bytes that are not a code", raw=raw)]

@@ -13,7 +13,7 @@ _CARD = re.compile(rb"Card:((?:10|[2-9TJQKA])[SHDC])")
 _STATUS_WORD = re.compile(rb"W0x[0-9A-Fa-f]{1,8}")
 _ALARM_CODE = re.compile(rb"Alarm:(E\d{1,2})(?: |\Z)")
 # What is left of a card or a failed read that lost its start, its middle or its end.
-_TRACE_OF_A_READ = re.compile(rb"\[Ga|\[Man|ame\]|rds\]|<Ca|ard:|[02-9TJQKA][SHDC]>|Not Read|<Game>")
+_TRACE_OF_A_READ = re.compile(rb"\[Ga|\[Man|ame\]|rds\]|<Ca|ard:|[02-9TJQKA][SHDC]>|Not Read|<Game>|\]<Al")
 
 
 class BeetekCodec(Codec):
@@ -53,17 +53,17 @@ def _message(mode: bytes | None, body: bytes, raw: bytes) -> ReaderEvent:
         if dealing:
             return ReaderEvent(Kind.CARD, card=parse_card(card[1].decode()) or "", raw=raw)
         return ReaderEvent(Kind.MISREAD, detail="a card came without a dealing mode before it", raw=raw)
-    if b"card not read" in body.lower() or body == b"Game":
+    if b"card not read" in body.lower() or body == b"Game" or (dealing and body.startswith(b"Alarm:E3")):
         return ReaderEvent(Kind.MISREAD, detail="the shoe could not read a card", raw=raw)
-    if _TRACE_OF_A_READ.search(b"<" + body + b">"):
-        return ReaderEvent(Kind.MISREAD, detail="a card's message was damaged", raw=raw)
-    if body.startswith(b"Alarm:"):
+    if _STATUS_WORD.fullmatch(body):
+        return ReaderEvent(Kind.STATUS, detail="status word", raw=raw)
+    if body.startswith(b"Alarm:") and not _CARD.search(body):
         code = _ALARM_CODE.match(body)
         return ReaderEvent(
             Kind.ALARM, detail=f"shoe alarm {code[1].decode()}" if code else "shoe alarm", raw=raw
         )
-    if _STATUS_WORD.fullmatch(body):
-        return ReaderEvent(Kind.STATUS, detail="status word", raw=raw)
+    if _TRACE_OF_A_READ.search(b"<" + body + b">"):
+        return ReaderEvent(Kind.MISREAD, detail="a card's message was damaged", raw=raw)
     if dealing:
         return ReaderEvent(Kind.MISREAD, detail="an unknown message came where a card would", raw=raw)
     return ReaderEvent(Kind.STATUS if mode else Kind.NOISE, detail="unknown message", raw=raw)
@@ -72,7 +72,8 @@ def _message(mode: bytes | None, body: bytes, raw: bytes) -> ReaderEvent:
 def _leftover(raw: bytes) -> list[ReaderEvent]:
     if _TRACE_OF_A_READ.search(raw):
         return [ReaderEvent(Kind.MISREAD, detail="a card's message was damaged or cut short", raw=raw)]
-    return [ReaderEvent(Kind.NOISE, detail="bytes outside any message", raw=raw)] if raw.strip() else []
+    noise = raw.strip()
+    return [ReaderEvent(Kind.NOISE, detail="bytes outside any message", raw=noise)] if noise else []
 
 
 class BeetekVoice(Voice):

@@ -13,6 +13,7 @@ _OP_ACK, _OP_NAK, _OP_DECODE = 0xD0, 0xD1, 0xF3
 _RESENT, _CONTINUED = 1, 2
 _CODE_128 = 3
 _HEADER_BYTES = 4
+_TRIES = 3
 _MAX_PACKET_BYTES = 257
 _MAX_OUTPUT_BYTES = 64
 _TRACE_OF_A_READ = re.compile(rb"\xf3\x00|[0-9A-F]{4}|NR")
@@ -40,6 +41,8 @@ class SsiCodec(Codec):
 
     # Longer than the scanner's wait for an answer, after which it sends the packet again.
     quiet_s = 3.0
+    # A read is lost only with all three of its tries, and a card's packet has 11 bytes or more.
+    harmless_noise_bytes = _TRIES * 11 - 1
 
     def __init__(self, table: CardTable) -> None:
         self._table = table
@@ -71,6 +74,10 @@ class SsiCodec(Codec):
         events = self._discard(len(self._buffer))
         self._lengths_ending_at.clear()
         return events + self._give_up()
+
+    def opened(self) -> None:
+        # Answers meant for an earlier line could be taken for answers on this one.
+        self._output.clear()
 
     def stored(self, event: ReaderEvent) -> None:
         # An ACK names no packet: a late one would be taken for the answer to a newer read.
@@ -124,11 +131,8 @@ class SsiCodec(Codec):
     def _accept(self, frame: bytes) -> list[ReaderEvent]:
         if frame[2] == _HOST or frame[1] in (_OP_ACK, _OP_NAK):
             return []
-        if frame[1] != _OP_DECODE:
-            # Only a scanner that has given up on its last read sends something else.
-            self._send(ACK)
-            return [ReaderEvent(Kind.STATUS, detail="scanner message", raw=frame)]
-        if not frame[3] & _RESENT:
+        # A new packet, or more damaged tries than this one can have had, means that the scanner gave one up.
+        if not frame[3] & _RESENT or self._damaged.count(bytes([_OP_DECODE, _SCANNER])) >= _TRIES:
             return (self._give_up() if self._damaged else []) + self._read(frame)
         damaged, self._damaged = self._damaged, b""
         if _marked(frame, resent=False) != self._last:
@@ -150,6 +154,10 @@ class SsiCodec(Codec):
     def _read(self, frame: bytes) -> list[ReaderEvent]:
         self._last = _marked(frame, resent=False)
         self._receipt += 1
+        if frame[1] != _OP_DECODE:
+            self._last_stored = True
+            self._send(ACK)
+            return [ReaderEvent(Kind.STATUS, detail="scanner message", raw=frame)]
         text = (self._text + frame[5:-2])[: 2 * MAX_CODE_CHARS]
         if frame[3] & _CONTINUED:
             self._text, self._last_stored = text, True

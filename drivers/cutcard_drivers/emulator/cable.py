@@ -45,7 +45,7 @@ class Cable(Protocol):
 
 
 class PtyCable:
-    """Each plugging makes a new pseudo-terminal, so the address is a link, like those in /dev/serial/by-id."""
+    """Each plugging makes a new pseudo-terminal, so the address is a link, as in /dev/serial/by-id."""
 
     def __init__(self, link: Path | None) -> None:
         if link is not None and os.path.lexists(link) and not _is_pty_link(link):

@@ -1,4 +1,4 @@
-"""An emulated reader: takes cards from its caller, and sends their frames down a cable from its own thread."""
+"""An emulated reader: takes cards from its caller, and sends their frames from its own thread."""
 
 import os
 import random
@@ -109,7 +109,7 @@ class EmulatedReader:
         with self._changed:
             return self._changed.wait_for(lambda: self._open and _Act.UNPLUG not in self._acts, timeout_s)
 
-    def wait_until_sent(self, timeout_s: float) -> bool:
+    def wait_until_sent(self, timeout_s: float | None) -> bool:
         """Block until every act so far has been done."""
         with self._changed:
             return self._changed.wait_for(lambda: not self._acts, timeout_s)
@@ -229,7 +229,7 @@ class EmulatedReader:
         broken = self._strikes(faults.bad_checksums) and voice.has_checksum
         first = damaged(frame, self._random) if broken else frame
         after = voice.repeat(frame) if self._strikes(faults.repeats) else b""
-        data = before + first + frame * (voice.copies - 1) + after
+        data = before + first + frame * (voice.copies - 1) + (b"" if voice.answer_timeout_s else after)
         self._received = b""
         for index, piece in enumerate(
             fragments(data, self._random) if self._strikes(faults.fragments) else [data]
@@ -238,7 +238,7 @@ class EmulatedReader:
                 self._pause(_FRAGMENT_PAUSE_S)
             self._send(piece)
         if voice.answer_timeout_s:
-            self._resend_until_accepted(frame)
+            self._resend_until_accepted(frame, miss_an_answer=bool(after))
         if voice.equal_spacing_s:
             # The host's debounce runs from when it reads the code, however late that is.
             self._drain()
@@ -253,13 +253,15 @@ class EmulatedReader:
         while self._cable.listening and not self._closed and (data := data[self._cable.send(data) :]):
             self._pause(_POLL_S)
 
-    def _resend_until_accepted(self, frame: bytes) -> None:
+    def _resend_until_accepted(self, frame: bytes, *, miss_an_answer: bool) -> None:
         voice = self._voice
         for resends_left in range(_RESENDS, -1, -1):
             self._wait(
                 lambda: voice.answer(self._received) is not None or not self._plugged, voice.answer_timeout_s
             )
-            if voice.answer(self._received) or not resends_left:
+            accepted = voice.answer(self._received)
+            if (accepted and not miss_an_answer) or not resends_left:
                 return
+            miss_an_answer = miss_an_answer and not accepted
             self._received = b""
             self._send(voice.repeat(frame))

@@ -1,0 +1,208 @@
+"""Joins a reader's port to the spool, and keeps a feed open to whichever node answers."""
+
+import asyncio
+import itertools
+import random
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import Self
+
+import structlog
+
+from cutcard import v1 as pb
+from cutcard.agent.feed import Displaced, Feed
+from cutcard.agent.spool import Spool, gap
+from cutcard.client import Client, Refused, Tls, Unavailable
+from cutcard.clock import now_ms
+from cutcard.errors import CutcardError
+from cutcard.runtime.table_config import TABLE_ID
+from cutcard_drivers.events import ReaderEvent
+from cutcard_drivers.port import PortSettings, ReaderPort
+
+_MAX_DETAIL_CHARS = 200
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 1.0
+
+
+class Agent:
+    """An async context manager. On entering, the port has had a first try at opening.
+
+    `connected` is set while a node takes the feed. `wait` raises what has stopped the agent for good.
+    """
+
+    def __init__(
+        self,
+        table: str,
+        port: PortSettings,
+        spool_directory: Path,
+        addresses: Sequence[str],
+        token: str | None = None,
+        tls: Tls | None = None,
+        *,
+        insecure: bool = False,
+    ) -> None:
+        if not TABLE_ID.fullmatch(table):
+            raise CutcardError(f"{table[:40]!r} is not a table id: use 1 to 32 of a-z, 0-9, _ and -")
+        if not addresses:
+            raise CutcardError("give the address of at least one node, as in 127.0.0.1:50051")
+        port.check()
+        self.connected = asyncio.Event()
+        self._table = table
+        self._settings = port
+        self._spool_path = spool_directory / f"{table}.spool"
+        self._clients = [(address, Client(address, token, tls, insecure=insecure)) for address in addresses]
+        self._log = structlog.get_logger().bind(table=table)
+        self._port_tried = asyncio.Event()
+        self._stopped = asyncio.Event()
+        self._failure: Exception | None = None
+        self._spool_failed = False
+        self._reader_up = False
+        self._feed: Feed | None = None
+        self._follower: asyncio.Task[None] | None = None
+
+    async def __aenter__(self) -> Self:
+        self._loop = asyncio.get_running_loop()
+        async with AsyncExitStack() as stack:
+            for _, client in self._clients:
+                await stack.enter_async_context(client)
+            self._spool: Spool = await asyncio.to_thread(Spool, self._spool_path)
+            spool = self._spool
+            stack.push_async_callback(asyncio.to_thread, spool.close)
+            self._most_sent = spool.last
+            await asyncio.to_thread(spool.append, gap("the agent started, and a card may have gone by"))
+            self._port = ReaderPort(self._settings, self._on_event, self._on_link, last_stored=spool.last_raw)
+            self._port.start()
+            stack.push_async_callback(asyncio.to_thread, self._port.close)
+            await self._port_tried.wait()
+            self._follower = asyncio.create_task(self._follow())
+            self._follower.add_done_callback(self._follower_ended)
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._follower:
+            self._follower.cancel()
+            await asyncio.wait([self._follower])
+        await self._stack.aclose()
+
+    @property
+    def waiting(self) -> int:
+        """How many reads the service has yet to store."""
+        return self._spool.last - self._spool.stored
+
+    def stop(self) -> None:
+        """Make `wait` return."""
+        self._stopped.set()
+
+    async def wait(self) -> None:
+        await self._stopped.wait()
+        if self._failure:
+            raise self._failure
+
+    # On the port's thread
+
+    def _on_event(self, event: ReaderEvent) -> None:
+        # Once a read is missing from the spool, no later one may go in.
+        if self._spool_failed:
+            return
+        read = pb.Read(
+            kind=pb.ReadKind.Value(f"READ_KIND_{event.kind.name}"),
+            card=event.card,
+            detail=event.detail[:_MAX_DETAIL_CHARS],
+            raw=event.raw,
+            seen_ms=now_ms(),
+        )
+        try:
+            if self._spool.append(read):
+                self._port.stored(event)
+        except CutcardError as error:
+            self._spool_failed = True
+            self._soon(self._fail, error)
+        self._soon(self._wake_feed)
+
+    def _on_link(self, up: bool, why: str) -> None:
+        self._soon(self._link_changed, up, why)
+
+    def _soon(self, callback: Callable[..., None], *arguments: object) -> None:
+        # A port that was still dialling can outlive the loop.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(callback, *arguments)
+
+    # On the loop
+
+    def _link_changed(self, up: bool, why: str) -> None:
+        self._reader_up = up
+        if up:
+            self._log.info("reader_up", why=why)
+        else:
+            self._log.warning("reader_down", why=why)
+        self._port_tried.set()
+        self._wake_feed()
+
+    def _wake_feed(self) -> None:
+        if self._feed:
+            self._feed.wake()
+
+    def _sync(self, done: Callable[[], None]) -> None:
+        def synced() -> None:
+            if not self._spool_failed:
+                self._soon(done)
+
+        self._port.sync(synced)
+
+    def _fail(self, error: Exception) -> None:
+        self._failure = self._failure or error
+        self._stopped.set()
+        if self._follower:
+            self._follower.cancel()
+
+    def _follower_ended(self, follower: asyncio.Task[None]) -> None:
+        if not follower.cancelled() and isinstance(error := follower.exception(), Exception):
+            self._fail(error)
+
+    async def _follow(self) -> None:
+        pause_s, accepted_once = _FIRST_PAUSE_S, False
+        last_failures: dict[str, str] = {}
+        for address, client in itertools.cycle(self._clients):
+            try:
+                await self._feed_node(address, client)
+            except Displaced as error:
+                raise CutcardError(f"{address} will not take this agent's reads: {error}") from None
+            except (Refused, Unavailable) as error:
+                if self.connected.is_set():
+                    pause_s, accepted_once, last_failures = _FIRST_PAUSE_S, True, {}
+                # At the start a refusal is a mistake in the command. Later, to stop would be to miss cards.
+                if (
+                    isinstance(error, Refused)
+                    and not accepted_once
+                    and error.reason != pb.REASON_LIMIT_EXCEEDED
+                ):
+                    raise CutcardError(f"{address} refused the agent: {error}") from None
+                if last_failures.get(address) != str(error):
+                    last_failures[address] = str(error)
+                    self._log.warning("service_away", server=address, why=str(error), waiting=self.waiting)
+            finally:
+                self.connected.clear()
+            await asyncio.sleep(pause_s * random.uniform(0.5, 1))
+            pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
+
+    async def _feed_node(self, address: str, client: Client) -> None:
+        spool = self._spool
+        feed = self._feed = Feed(client, spool, lambda: self._reader_up, self._sync)
+        try:
+            stored = await feed.open(self._table)
+            # The journal or the spool has been put back from a copy, or another agent has served the table.
+            # Under the old numbers, new reads would be dropped as repeats, or stale ones dealt unannounced.
+            if not spool.stored <= stored <= self._most_sent:
+                self._log.warning("spool_out_of_step", journal=stored, spool=spool.stored)
+                await asyncio.to_thread(spool.renumber, "the agent's spool and the journal were out of step")
+                self._most_sent = 0
+                return
+            spool.trim(stored)
+            self._log.info("connected", server=address, waiting=self.waiting)
+            self.connected.set()
+            await feed.run()
+        finally:
+            feed.close()
+            self._feed = None
+            self._most_sent = max(self._most_sent, feed.sent)
