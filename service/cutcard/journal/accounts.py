@@ -35,7 +35,8 @@ class Accounts(Protocol):
     def tokens(self) -> list[Token]:
         """All of them, revoked ones too, oldest first."""
 
-    def revoke_token(self, token_id: str, time_ms: int) -> bool: ...
+    def revoke_token(self, token_id: str, time_ms: int) -> bool:
+        """False if there is no such token, or it was revoked already."""
 
     def put_player(self, player: Player) -> None: ...
 

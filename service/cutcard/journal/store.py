@@ -6,6 +6,7 @@ from typing import Protocol
 
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
+from cutcard.journal.index import Change
 
 
 class StoreError(CutcardError):
@@ -21,7 +22,7 @@ class StoreFailed(StoreError):
 
 
 class Fenced(StoreError):
-    """Another node has taken the table, so the batch was not stored."""
+    """The batch was not stored: another node has the table, or the batch does not continue the stored log."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,18 @@ class Row:
     has_snapshot: bool
     # The signed note for the tree up to and including this record, or "".
     checkpoint: str
+    # What it does to the index and the outbox, if that is known already. It saves parsing the record again.
+    changes: Sequence[Change] | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class KeyEntry:
+    """A key that signs, or once signed, the store's checkpoints."""
+
+    # The verifier key.
+    key: str
+    # The signed note that hands over to it from the key before; "" for the first.
+    handover: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +79,7 @@ class RoundEntry:
 
 @dataclass(frozen=True, slots=True)
 class RoundQuery:
-    """Rounds that match every field given. Times are those at which the rounds ended; `until_ms` is left out."""
+    """Rounds that match every field given. Times are those at which rounds ended; `until_ms` is left out."""
 
     tables: tuple[str, ...] = ()
     player: str = ""
@@ -93,7 +106,7 @@ class OutboxItem:
 
 @dataclass(slots=True)
 class Batch:
-    """Consecutive records of one table, stored all together or not at all, with their index and outbox changes."""
+    """Consecutive records of one table, stored together with their index and outbox changes, or not at all."""
 
     table: str
     epoch: int
@@ -130,7 +143,10 @@ class Leases(Protocol):
         """Renews the member's heartbeat, and with it all its leases."""
 
     def acquire(self, incarnation: str, tables: Sequence[str]) -> dict[str, int]:
-        """Takes those tables that are free, already its own or held by a lapsed node, each with a new epoch."""
+        """Takes those tables that are free, already its own or held by a lapsed node, each with a new epoch.
+
+        A member whose own heartbeat has lapsed gets none.
+        """
 
     def release(self, table: str, epoch: int) -> None:
         """Frees the table, unless it has passed to a later epoch."""
@@ -148,6 +164,7 @@ class Store(Protocol):
         """Stores the batches and drops the delivered transfers, durably. Returns the tables that were fenced.
 
         After StoreAway, call it again with the same batches: rows that are already there count as stored.
+        Batches of one table must be in order, and of one epoch.
         """
 
     def tables(self) -> list[str]: ...
@@ -157,6 +174,9 @@ class Store(Protocol):
 
     def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """The rows from `first` to `last`, fetched a page at a time with no transaction held open between."""
+
+    def hashes(self, table: str, sequences: Sequence[int]) -> dict[int, tuple[bytes, bytes]]:
+        """The leaf and the peak of each of those records that exists."""
 
     def last_snapshot(self, table: str, at_most: int | None = None) -> Row | None: ...
 
@@ -183,5 +203,11 @@ class Store(Protocol):
 
     def owes(self, player: str) -> bool:
         """Whether any transfer for the player is undelivered."""
+
+    def keys(self) -> list[KeyEntry]:
+        """Oldest first. The list proves nothing by itself: see `handovers.trusted_keys`."""
+
+    def add_key(self, position: int, entry: KeyEntry) -> None:
+        """Puts the entry at that place in `keys`, unless the place is taken."""
 
     def close(self) -> None: ...

@@ -1,0 +1,99 @@
+"""A data directory: the names of its files, keeping them private, and its lock."""
+
+import contextlib
+import fcntl
+import os
+import socket
+import tempfile
+from pathlib import Path
+
+from cutcard.journal.store import StoreError
+from cutcard.text import printable
+
+JOURNAL_FILE = "journal.db"
+ACCOUNTS_FILE = "accounts.db"
+KEY_FILE = "signing.key"
+LOCK_FILE = "lock"
+# What a backup, a restore or a copy calls the journal until all of it is there.
+PARTIAL_FILE = "journal.db.partial"
+
+
+def make_directory(directory: Path) -> None:
+    try:
+        if not directory.is_dir():
+            directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            sync(directory.parent)
+        elif directory.stat().st_uid == os.geteuid() and not any(directory.iterdir()):
+            # A directory with other things in it is not ours to close. Our own files are private anyway.
+            directory.chmod(directory.stat().st_mode & 0o700)
+    except FileExistsError:
+        raise StoreError(f"{directory} is a file: give a directory") from None
+    except OSError as error:
+        raise StoreError(f"cannot make the directory {directory}: {error.strerror}") from None
+
+
+def write_private(path: Path, content: bytes, *, replace: bool = False) -> bool:
+    """Makes a file that only its owner may read, whole or not at all. False if one was there, and was kept."""
+    try:
+        path = path.resolve()
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                _keep_owner(descriptor, path if path.exists() else path.parent)
+                file.write(content)
+                file.flush()
+                os.fsync(descriptor)
+            (os.replace if replace else os.link)(draft, path)
+        except FileExistsError:
+            return False
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        sync(path.parent)
+    except OSError as error:
+        raise StoreError(f"cannot write {path}: {error.strerror}") from None
+    return True
+
+
+def _keep_owner(descriptor: int, model: Path) -> None:
+    """A command run with sudo must not leave a file that the service's own user cannot open."""
+    if os.geteuid() == 0:
+        owner = model.stat()
+        with contextlib.suppress(OSError):
+            os.fchown(descriptor, owner.st_uid, owner.st_gid)
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+class DirectoryLock:
+    """Held by the one process that may write the journal. The system frees it when that process dies."""
+
+    def __init__(self, directory: Path) -> None:
+        path = directory / LOCK_FILE
+        if not path.exists():
+            write_private(path, b"")
+        try:
+            self._file = path.open("r+b", buffering=0)
+        except OSError as error:
+            raise StoreError(f"cannot write in {directory}: {error.strerror}") from None
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._file.truncate()
+            self._file.write(f"process {os.getpid()} on {socket.gethostname()}\n".encode())
+        except OSError as error:
+            with self._file:
+                if not isinstance(error, BlockingIOError):
+                    raise StoreError(f"cannot lock {directory}: {error.strerror}") from None
+                holder = printable(self._file.read(200).decode(errors="replace").strip()) or "another process"
+            raise StoreError(
+                f"the data directory {directory} is in use by {holder}: stop that first"
+            ) from None
+
+    def release(self) -> None:
+        self._file.close()

@@ -1,0 +1,99 @@
+"""What a record's events do to the round index and the outbox."""
+
+from enum import StrEnum
+from hashlib import sha256
+from typing import NamedTuple
+
+from google.protobuf.message import DecodeError
+
+from cutcard import v1 as pb
+
+# The tag that every round has.
+EVERY_ROUND = ""
+ANY_IRREGULARITY = "any"
+# PostgreSQL refuses an index entry of more than some 2,700 bytes, and that would fail a whole commit.
+_MAX_KEY_CHARS = 400
+
+
+class Kind(StrEnum):
+    ROUND = "round"
+    TAG = "tag"
+    AMEND = "amend"
+    RETIRE = "retire"
+    OWE = "owe"
+    PARK = "park"
+    DROP = "drop"
+
+
+class Change(NamedTuple):
+    """One step of `schema.CHANGES`, which says what the fields mean for each kind. Its text is escaped."""
+
+    kind: Kind
+    name: str
+    detail: str = ""
+    number: int = 0
+    data: bytes = b""
+
+
+def escape(text: str) -> str:
+    """The text as printable ASCII, which every database takes. Ordinary ids stay as they are."""
+    return text.encode("unicode_escape").decode("ascii")
+
+
+def unescape(text: str) -> str:
+    return text.encode("ascii", "backslashreplace").decode("unicode_escape", "replace")
+
+
+def lookup_key(text: str) -> str:
+    """Text that is only ever compared, made safe and short."""
+    key = escape(text)
+    return key if len(key) <= _MAX_KEY_CHARS else "\\#" + sha256(key.encode()).hexdigest()
+
+
+def tag(field: str, value: str) -> str:
+    return f"{field}:{lookup_key(value)}"
+
+
+def changes_of(record: pb.Record) -> list[Change]:
+    changes: list[Change] = []
+    for position, event in enumerate(record.events):
+        match event.WhichOneof("kind"):
+            case "round_ended":
+                changes += _round_changes(record.table, event.round_ended)
+            case "transfer" if event.transfer.kind != pb.TRANSFER_KIND_DEBIT:
+                transfer = event.transfer
+                name, player = lookup_key(transfer.id), lookup_key(transfer.player)
+                changes.append(Change(Kind.OWE, name, player, position, transfer.SerializeToString()))
+            case "round_amended":
+                changes.append(Change(Kind.AMEND, lookup_key(event.round_amended.after.round)))
+            case "shoe_retired":
+                changes.append(Change(Kind.RETIRE, lookup_key(event.shoe_retired.shoe)))
+            case "transfer_parked":
+                cause = escape(event.transfer_parked.cause or "refused")
+                changes.append(Change(Kind.PARK, lookup_key(event.transfer_parked.transfer.id), cause))
+            case "ruling_made" if event.ruling_made.ruling.HasField("resolve_transfer"):
+                ruling = event.ruling_made.ruling.resolve_transfer
+                changes.append(
+                    Change(Kind.DROP if ruling.settled_outside else Kind.PARK, lookup_key(ruling.transfer))
+                )
+    return changes
+
+
+def changes_in(record: bytes) -> list[Change]:
+    try:
+        return changes_of(pb.Record.FromString(record))
+    except DecodeError:
+        # The store keeps what it is given. Judging it is the audit's job.
+        return []
+
+
+def _round_changes(table: str, result: pb.RoundResult) -> list[Change]:
+    tags = {EVERY_ROUND, tag("table", table), tag("dealer", result.dealer), tag("shoe", result.shoe)}
+    tags.update(tag("player", seat.player) for seat in result.seats)
+    if result.irregularities:
+        tags.update(tag("irregularity", code) for code in (ANY_IRREGULARITY, *result.irregularities))
+    name = lookup_key(result.round)
+    return [
+        Change(Kind.ROUND, name, number=result.first_sequence),
+        *(Change(Kind.TAG, name, each) for each in sorted(tags)),
+    ]

@@ -1,0 +1,108 @@
+"""The growing end of one table's log: it salts, hashes and signs records, ready to be committed."""
+
+import os
+from typing import Self
+
+from cutcard import v1 as pb
+from cutcard.journal.index import changes_of
+from cutcard.journal.merkle import Frontier, leaf_hash, verify_consistency
+from cutcard.journal.notes import Checkpoint, NoteError, Origin, Signer, sign_checkpoint
+from cutcard.journal.proofs import consistency_proof, frontier_at
+from cutcard.journal.store import Batch, Row, Store, StoreError
+
+SALT_BYTES = 16
+# A retired shoe is among them because its records may then be given out, and a proof needs a checkpoint.
+_SIGNED_EVENTS = frozenset({"round_ended", "round_amended", "ruling_made", "shoe_retired", "table_started"})
+
+
+def calls_for_checkpoint(record: pb.Record) -> bool:
+    for event in record.events:
+        kind = event.WhichOneof("kind")
+        if kind in _SIGNED_EVENTS:
+            return True
+        if kind == "status_changed" and event.status_changed.status == pb.TABLE_STATUS_CLOSED:
+            return True
+    return False
+
+
+class Log:
+    """For one thread at a time. If a commit fails, open the log again: it is then ahead of the store."""
+
+    def __init__(self, origin: Origin, signer: Signer, epoch: int, tree: Frontier, last_time_ms: int) -> None:
+        self.table = origin.table
+        self.last_time_ms = last_time_ms
+        self._origin = str(origin)
+        self._signer = signer
+        self._epoch = epoch
+        self._tree = tree
+        self._sealed: list[Row] = []
+
+    @classmethod
+    def open(cls, store: Store, table: str, signer: Signer, epoch: int = 0) -> Self:
+        """Blocks. Reads a number of hashes that grows with the logarithm of the log's size."""
+        size = store.head(table)
+        tree = frontier_at(store, table, size)
+        last_time_ms = 0
+        if size:
+            [last] = store.rows(table, size, size)
+            last_time_ms = last.time_ms
+            _check_extends(store, table, tree)
+        return cls(Origin(store.info.id, store.info.lineage, table), signer, epoch, tree, last_time_ms)
+
+    @property
+    def size(self) -> int:
+        return self._tree.size
+
+    def seal(self, record: pb.Record) -> Row:
+        """Sets the record's table and salt, and adds it to the tree. Its checkpoint is secret until committed."""
+        sequence, time_ms = record.input.sequence, record.input.time_ms
+        if sequence != self._tree.size + 1:
+            raise ValueError(
+                f"record {sequence} cannot follow record {self._tree.size} of table {self.table}"
+            )
+        record.table = self.table
+        record.salt = os.urandom(SALT_BYTES)
+        data = record.SerializeToString()
+        leaf = leaf_hash(data)
+        peak = self._tree.append(leaf)
+        note = ""
+        if calls_for_checkpoint(record):
+            note = sign_checkpoint(self._signer, self._origin, sequence, self._tree.root())
+        row = Row(
+            self.table,
+            sequence,
+            time_ms,
+            data,
+            leaf,
+            peak,
+            record.HasField("snapshot"),
+            note,
+            changes_of(record),
+        )
+        self._sealed.append(row)
+        self.last_time_ms = time_ms
+        return row
+
+    def take(self) -> Batch:
+        """The rows sealed since the last call."""
+        rows, self._sealed = self._sealed, []
+        return Batch(self.table, self._epoch, rows)
+
+
+def _check_extends(store: Store, table: str, tree: Frontier) -> None:
+    """Signing on top of hashes that were changed would put the key's name to the change."""
+    row = store.last_checkpoint(table, tree.size)
+    if row is None:
+        return
+    proof = consistency_proof(store, table, row.sequence, tree.size)
+    try:
+        sound = verify_consistency(
+            row.sequence, tree.size, Checkpoint.parse(row.checkpoint).root, tree.root(), proof
+        )
+    except NoteError:
+        sound = False
+    if not sound:
+        raise StoreError(
+            f"the log of table {table} is damaged: its hashes do not match the checkpoint at record "
+            f"{row.sequence}. Run `cutcard audit verify`, and restore a backup"
+        )
