@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,9 +20,16 @@ _FORMAT = 1
 _MAX_FILE_BYTES = 64 * 1024
 
 
-@lru_cache(maxsize=256)
 def analyse(rules: Rules) -> Analysis:
-    """Takes a second or two of CPU the first time that a rule set is seen: keep it off an event loop."""
+    """Takes a few seconds of CPU the first time that a rule set is seen: keep it off an event loop."""
+    # These options change no odds, so rule sets that differ only in them share an answer.
+    return _recall(
+        replace(rules, split_deal="both_first", insurance=True, even_money=False, stray_card="burn")
+    )
+
+
+@lru_cache(maxsize=256)
+def _recall(rules: Rules) -> Analysis:
     key = json.dumps([_FORMAT, __version__, asdict(rules)]).encode()
     try:
         path = _directory() / f"analysis-{_FORMAT}-{hashlib.sha256(key).hexdigest()[:32]}"
