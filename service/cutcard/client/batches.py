@@ -57,7 +57,8 @@ class CommandStream:
             await asyncio.wait([earlier])
         if self.ended:
             return None
-        answer = self._waiting[key] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[pb.Answer | None] = asyncio.get_running_loop().create_future()
+        self._waiting[key] = answer
         self._unsent.append(command)
         self._ready.set()
         try:

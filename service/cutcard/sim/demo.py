@@ -1,0 +1,139 @@
+"""A whole studio in one process: the service, the reference wallet, emulated shoes and simulated people."""
+
+import asyncio
+import socket
+import tempfile
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cutcard import v1 as pb
+from cutcard.analysis import analyse
+from cutcard.api.server import Service
+from cutcard.game.rules import Rules
+from cutcard.journal.opening import open_store
+from cutcard.runtime.config import Config, parse_config
+from cutcard.sim.house import GATEWAY, Cast, House
+from cutcard.sim.opening import open_house
+from cutcard.sim.people.slips import CHANCES
+from cutcard.sim.tally import Tally
+from cutcard.text import host_port
+from cutcard.wallet.keys import make_key
+from cutcard.wallet.money import wire_per_minor
+from cutcard.wallet.reference import ReferenceWallet
+
+CURRENCY = "EUR"
+RULES = Rules()
+
+_USUAL_ADDRESSES = {"listen": "127.0.0.1:50051", "metrics": "127.0.0.1:9464", "http": "127.0.0.1:8080"}
+_OPENING_BALANCE = 100_000
+_DRAIN_S = 30.0
+# Simulated players answer at once, so these are for a visitor.
+_TIMERS = {"betting_ms": 20_000, "offers_ms": 20_000, "decision_ms": 30_000, "wallet_ms": 20_000}
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    tables: int = 1
+    rounds: int | None = None
+    fast: bool = False
+    slip_rate: float = 0.0
+    protocol: str = "beetek"
+    data: Path | None = None
+    # Any of "listen", "metrics" and "http".
+    addresses: Mapping[str, str] = field(default_factory=dict)
+    insecure: bool = False
+
+
+class Demo:
+    """Made by `open_demo`, with every table ready for its first bet."""
+
+    def __init__(
+        self, service: Service, house: House, wallet: ReferenceWallet, tally: Tally, busy: list[str]
+    ) -> None:
+        self.service = service
+        self.tally = tally
+        # The usual addresses that something else had.
+        self.busy = busy
+        # The tables at which an earlier run left a round unfinished.
+        self.cleared = [table for table, post in house.posts.items() if post.crew.view.rounds_ended]
+        self._house = house
+        self._wallet = wallet
+
+    def states(self) -> list[pb.TableState]:
+        return [post.crew.view.state for post in self._house.posts.values()]
+
+    async def play(self) -> dict[str, int]:
+        """Plays the plan's rounds. Gives any difference between a player's balance and their results."""
+        before = await self._balances()
+        self._house.play()
+        work = asyncio.gather(*(asyncio.shield(post.work) for post in self._house.posts.values()))
+        try:
+            await asyncio.wait([work, self.service.failed], return_when=asyncio.FIRST_COMPLETED)
+            await (work if work.done() else self.service.failed)
+        finally:
+            work.cancel()
+            await asyncio.gather(work, return_exceptions=True)
+        after = await self._balances()
+        gaps = {
+            who: after[who] - before[who] - self.tally.net_by_player[f"{GATEWAY}:{who}"] for who in before
+        }
+        return {who: gap for who, gap in gaps.items() if gap}
+
+    async def _balances(self) -> dict[str, int]:
+        if cashier := self.service.node.cashier:
+            await cashier.drain(_DRAIN_S)
+        return {
+            player: await self._wallet.balance(player, CURRENCY) // wire_per_minor(CURRENCY, {})
+            for post in self._house.posts.values()
+            for player in post.players.values()
+        }
+
+
+@asynccontextmanager
+async def open_demo(plan: Plan, on_update: Callable[[pb.Update], None]) -> AsyncIterator[Demo]:
+    tally = Tally()
+
+    def report(update: pb.Update) -> None:
+        tally.take(update)
+        on_update(update)
+
+    async with AsyncExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cutcard-demo-")))
+        data = (plan.data or scratch / "data").absolute()
+        # Before the wallet puts a file there: the store may be a live one, or in use.
+        open_store(str(data), write=True, simulated=True).close()
+        key = scratch / "wallet.pem"
+        make_key(key)
+        wallet = ReferenceWallet(key, data / "demo-wallet.sqlite", opening_balance=_OPENING_BALANCE)
+        await stack.enter_async_context(wallet)
+        strategy = (await asyncio.to_thread(analyse, RULES)).strategy
+        cast = Cast(plan.seed, 0 if plan.fast else 1, strategy, plan.slip_rate, CHANCES.keys(), plan.rounds)
+        house = House(cast, report)
+        usual = {name: address for name, address in _USUAL_ADDRESSES.items() if name not in plan.addresses}
+        busy = {name: address for name, address in usual.items() if _is_busy(address)}
+        addresses = usual | dict.fromkeys(busy, "127.0.0.1:0") | dict(plan.addresses)
+        config = _config(plan, data, addresses, {"url": wallet.url, "key": str(key), "timeout_ms": 15_000})
+        service = await stack.enter_async_context(open_house(house, config))
+        yield Demo(service, house, wallet, tally, list(busy.values()))
+
+
+def _config(plan: Plan, data: Path, addresses: Mapping[str, str], wallet: Mapping[str, object]) -> Config:
+    values = {
+        **addresses,
+        "security": {"insecure": plan.insecure},
+        "wallet": wallet,
+        "defaults": {"reader": {"emulated": True, "protocol": plan.protocol}, "timers": _TIMERS},
+        "tables": {f"bj{number}": {"title": f"Blackjack {number}"} for number in range(1, plan.tables + 1)},
+    }
+    return replace(parse_config(values, data), data=str(data))
+
+
+def _is_busy(address: str) -> bool:
+    try:
+        socket.create_server(host_port(address)).close()
+    except OSError:
+        return True
+    return False

@@ -1,0 +1,180 @@
+"""Gives each emulated table of a service in this process its emulator and its simulated people."""
+
+import asyncio
+import math
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Self
+
+import structlog
+
+from cutcard import v1 as pb
+from cutcard.api.server import Service
+from cutcard.client import Client, Refused
+from cutcard.game.maths import Strategy
+from cutcard.runtime.config import Config
+from cutcard.runtime.logs import fault
+from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Slips, Supervisor, TableView, keep_current
+from cutcard_drivers.emulator import EmulatedReader
+
+VISITORS_SEAT = 4
+SUPERVISOR = "simulated-supervisor"
+GATEWAY = "simulated-studio"
+
+_PLAYERS_SEATS = (1, 2, 3, 5, 6)
+_PREPARE_S = 30.0
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Who is simulated, and how they behave."""
+
+    seed: int
+    pace: float
+    # With a strategy there are players.
+    strategy: Strategy | None = None
+    slip_rate: float = 0.0
+    # The halts that the simulated supervisor rules on: by default, those that an emulated shoe can cause.
+    halts: Collection[str] = ("reader_gap", "impossible_card", "shoe_empty")
+    rounds: int | None = None
+
+
+@dataclass
+class Post:
+    """One table's people, at work."""
+
+    crew: Crew
+    reader: EmulatedReader
+    players: dict[int, str]
+    prepared: asyncio.Event = field(default_factory=asyncio.Event)
+    # The table has left the config file, and its last round is being finished.
+    leaving: bool = False
+    work: asyncio.Task[None] = field(init=False)
+
+
+class House:
+    """Call `ports` for the service's readers, then `staff` once it runs; and both again at each reload."""
+
+    def __init__(self, cast: Cast, on_update: Callable[[pb.Update], None] | None = None) -> None:
+        self.posts: dict[str, Post] = {}
+        self._cast = cast
+        self._on_update = on_update
+        self._readers: dict[tuple[str, str], EmulatedReader] = {}
+        self._clients: dict[tuple[str, int], Client] = {}
+        self._playing = asyncio.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for reader in self._readers.values():
+            reader.close()
+
+    def ports(self, config: Config) -> dict[str, str]:
+        for key in _emulated(config):
+            if key not in self._readers:
+                self._readers[key] = EmulatedReader(key[1], seed=self._cast.seed)
+        return {key[0]: self._readers[key].address for key in _emulated(config)}
+
+    def client(self, name: str, role: pb.Role.ValueType) -> Client:
+        """Calls the service under that name; with the local role, as a caller with no token."""
+        if (name, role) not in self._clients:
+            token = None if role == pb.ROLE_LOCAL else self.service.issue(name, role)
+            address = self.service.private_address
+            self._clients[name, role] = Client(address, token, patience_s=math.inf, batched=True)
+        return self._clients[name, role]
+
+    async def staff(self, service: Service) -> None:
+        """Brings the people in line with the service's config, and their tables to betting."""
+        self.service = service
+        wanted = {key[0]: self._readers[key] for key in _emulated(service.config)}
+        for table, post in list(self.posts.items()):
+            post.leaving = table not in service.config.tables
+            if post.work.done() or not (post.leaving or wanted.get(table) is post.reader):
+                await _dismiss(self.posts.pop(table))
+        for table, reader in wanted.items():
+            if table not in self.posts:
+                self.posts[table] = self._hire(table, reader)
+        in_use = [post.reader for post in self.posts.values()]
+        for key in [key for key, reader in self._readers.items() if reader not in in_use]:
+            self._readers.pop(key).close()
+        # A table that cannot be prepared says so itself, and must not hold up the others.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PREPARE_S):
+                for post in self.posts.values():
+                    await post.prepared.wait()
+
+    def play(self) -> None:
+        self._playing.set()
+
+    async def dismiss(self) -> None:
+        """Call this while the service still runs."""
+        await asyncio.gather(*map(_dismiss, self.posts.values()))
+        for client in self._clients.values():
+            await client.close()
+
+    def _hire(self, table: str, reader: EmulatedReader) -> Post:
+        cast, view = self._cast, TableView(table)
+        pit, studio = self.client(SUPERVISOR, pb.ROLE_SUPERVISOR), self.client(GATEWAY, pb.ROLE_GATEWAY)
+        name = f"{table}-dealer"
+        dealing = self.client(name, pb.ROLE_DEALER)
+        shoe = DealingShoe(dealing, view, reader, cast.seed)
+        slips = Slips(cast.slip_rate, f"{cast.seed} {table}") if cast.slip_rate else None
+        seats = {seat: f"{table}-player-{seat}" for seat in _PLAYERS_SEATS if cast.strategy}
+        crew = Crew(
+            view,
+            Dealer(dealing, view, shoe, name, slips),
+            Supervisor(pit, view, shoe, SUPERVISOR, cast.halts),
+            Players(studio, view, seats, cast.strategy, cast.seed) if cast.strategy else None,
+            pace=cast.pace,
+            node=self.service.config.node.name,
+        )
+        post = Post(crew, reader, seats)
+        post.work = asyncio.create_task(self._work(post, pit, studio), name=f"the people of {table}")
+        return post
+
+    async def _work(self, post: Post, pit: Client, studio: Client) -> None:
+        def report(update: pb.Update) -> None:
+            if self._on_update and post.prepared.is_set():
+                self._on_update(update)
+
+        tasks = [
+            asyncio.create_task(keep_current(pit, [post.crew.view], report)),
+            asyncio.create_task(self._play(post, studio)),
+        ]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await done.pop()
+        except Exception as error:
+            if not (isinstance(error, Refused) and error.reason == pb.REASON_UNKNOWN_TABLE):
+                log.error("simulated_people_stopped", table=post.crew.view.table, **fault(error))
+                raise
+        finally:
+            post.prepared.set()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _play(self, post: Post, studio: Client) -> None:
+        for player in post.players.values():
+            await studio.register_player(player, wallet_token="simulated")
+        await post.crew.prepare(insist=bool(post.players))
+        post.prepared.set()
+        await self._playing.wait()
+        await post.crew.play(self._cast.rounds)
+
+
+def _emulated(config: Config) -> list[tuple[str, str]]:
+    return [
+        (table.id, table.reader.protocol)
+        for table in config.tables.values()
+        if table.reader.kind == "emulated"
+    ]
+
+
+async def _dismiss(post: Post) -> None:
+    post.work.cancel()
+    await asyncio.wait([post.work])

@@ -1,0 +1,86 @@
+"""What the people at a table can see of it, kept current from a subscription."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import aclosing, suppress
+
+from cutcard import v1 as pb
+from cutcard.client import Client
+
+
+class TableView:
+    """`state` and the counts change together, so nobody acts on news that the state still lacks."""
+
+    def __init__(self, table: str) -> None:
+        self.table = table
+        self.state = pb.TableState()
+        self.rounds_ended = 0
+        # Reads that the table took in, and times that it may have missed one.
+        self.reads = 0
+        self.gaps = 0
+        self._unseen: list[pb.Update] = []
+        self._changed = asyncio.Event()
+
+    def note(self, update: pb.Update) -> None:
+        self._unseen.append(update)
+
+    def show(self, state: pb.TableState) -> None:
+        for update in self._unseen:
+            codes = {event.irregularity.code for event in update.events}
+            self.rounds_ended += any(event.HasField("round_ended") for event in update.events)
+            self.gaps += "reader_gap" in codes
+            self.reads += "impossible_card" in codes or any(
+                update.sequence in (event.card_dealt.read, event.card_set_aside.read)
+                or event.reader_noted.kind in ("misread", "cut_card")
+                or event.irregularity.code == "misread"
+                or event.cut_card_reached.source == "reader"
+                for event in update.events
+            )
+        self._unseen.clear()
+        self.state = state
+        self.wake()
+
+    def wake(self) -> None:
+        """Makes every waiter look again."""
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def changed(self, timeout_s: float | None = None) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout_s):
+                await self._changed.wait()
+
+    async def until(self, condition: Callable[[], object], timeout_s: float | None = None) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout_s):
+                while not condition():
+                    await self._changed.wait()
+        return bool(condition())
+
+    async def reach(self, sequence: int) -> None:
+        await self.until(lambda: self.state.sequence >= sequence)
+
+    @property
+    def has_stakes(self) -> bool:
+        return any(seat.wagers for seat in self.state.seats)
+
+    @property
+    def waits_for_wallet(self) -> bool:
+        return any(
+            wager.state == pb.WAGER_STATE_PENDING for seat in self.state.seats for wager in seat.wagers
+        )
+
+
+async def keep_current(
+    client: Client, views: Sequence[TableView], on_update: Callable[[pb.Update], None] | None = None
+) -> None:
+    """Feeds the views from one subscription, until cancelled. It takes a supervisor's client."""
+    by_table = {view.table: view for view in views}
+    async with aclosing(client.watch(list(by_table), states=True)) as batches:
+        async for batch in batches:
+            for update in batch.updates:
+                by_table[update.table].note(update)
+                if on_update:
+                    on_update(update)
+            for state in batch.states:
+                by_table[state.table].show(state)
