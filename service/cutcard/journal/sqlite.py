@@ -43,6 +43,7 @@ _STEPS = {
     **{kind.value: statement for kind, statement in schema.CHANGES.items()},
 }
 _MAX_STEPS = 1024
+_MAX_NOTED_HEADS = 100_000
 _WRITER_SETTINGS = (
     "synchronous = FULL",
     # On macOS a plain fsync leaves the data in the drive's cache.
@@ -182,7 +183,7 @@ class SqliteStore(Queries):
         head = super().head(table)
         # A table asks before its first commit, which then need not. With one writer, the first answer stays true
         # until that writer changes it.
-        if self._writer and head:
+        if self._writer and len(self._heads) < _MAX_NOTED_HEADS:
             self._heads.setdefault(table, head)
         return head
 

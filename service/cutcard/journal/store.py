@@ -157,7 +157,8 @@ class Leases(Protocol):
 
 class Store(Protocol):
     info: StoreInfo
-    # None unless `info.shared`. An unshared store is locked by its one writer, and ignores epochs.
+    # None unless `info.shared` and open for writing.
+    # An unshared store is locked by its one writer, and ignores epochs.
     leases: Leases | None
 
     def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:

@@ -1,0 +1,45 @@
+"""Fixtures for every test: a private cache directory, and the two kinds of store."""
+
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keeps the tests, and the processes that they start, out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        # Playwright looks for its browsers under the cache directory too.
+        if "PLAYWRIGHT_BROWSERS_PATH" not in os.environ:
+            cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+            if os.path.isdir(browsers := os.path.join(cache, "ms-playwright")):
+                patch.setenv("PLAYWRIGHT_BROWSERS_PATH", browsers)
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A real server, one for each pytest process. `new_database` starts it again if a test left it stopped."""
+    from tests.postgres import Postgres, find_programs
+
+    programs = find_programs()
+    if programs is None:
+        missing = pytest.fail if os.environ.get("CI") else pytest.skip
+        missing(
+            "there is no PostgreSQL server to start: install one (apt install postgresql) to run this test"
+        )
+    server = Postgres(programs)
+    try:
+        server.start()
+        yield server
+    finally:
+        server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request, tmp_path):
+    """Where a store may be made: a directory that is not there yet, or an empty database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "data")
+    return request.getfixturevalue("postgres").new_database()
