@@ -33,7 +33,7 @@ class BarcodeCodec(Codec):
         self._longest_code = max(map(len, table))
         self._shortest_code = min(len(NO_READ), *map(len, table))
         self._line = bytearray()
-        self._overlong = False
+        self._dropped_a_code = False  # From the start of a line too long to hold.
         self._in_view: dict[Kind, tuple[bytes, float]] = {}
 
     def feed(self, data: bytes, now_s: float | None = None) -> list[ReaderEvent]:
@@ -44,14 +44,15 @@ class BarcodeCodec(Codec):
                 continue
             self._line.append(byte)
             if len(self._line) >= 2 * _MAX_LINE_BYTES:
-                events += self._leftover(bytes(self._line[:_MAX_LINE_BYTES]))
+                dropped = bytes(self._line[:_MAX_LINE_BYTES])
                 del self._line[:_MAX_LINE_BYTES]
+                self._dropped_a_code = self._dropped_a_code or bool(_TRACE_OF_A_CODE.search(dropped))
+                events.append(ReaderEvent(Kind.NOISE, detail="a line that does not end", raw=dropped))
         return events
 
     def flush(self) -> list[ReaderEvent]:
         events = self._leftover(bytes(self._line))
         self._line.clear()
-        self._overlong = False
         return events
 
     def _end_line(self, now_s: float | None) -> list[ReaderEvent]:
@@ -62,7 +63,7 @@ class BarcodeCodec(Codec):
         read = read_code(code, self._table, raw)
         # After garbage a short code could be the tail of a longer one, so only a full-length one is trusted.
         whole = read.kind is Kind.CARD and len(code) >= self._longest_code
-        if not code or ((garbage or self._overlong) and not whole):
+        if not code or ((garbage or self._dropped_a_code) and not whole):
             # Whatever its bytes, a line with room for a code was a read.
             events = self._leftover(raw, is_read=bool(code) or len(text) >= self._shortest_code)
         else:
@@ -70,16 +71,14 @@ class BarcodeCodec(Codec):
             if not self._still_in_view(read.kind, code, now_s):
                 events.append(read)
         self._line.clear()
-        self._overlong = False
         return events
 
     def _leftover(self, raw: bytes, *, is_read: bool = False) -> list[ReaderEvent]:
+        if is_read or self._dropped_a_code or _TRACE_OF_A_CODE.search(raw):
+            self._dropped_a_code = False
+            return [ReaderEvent(Kind.MISREAD, detail="a code was damaged, or its line never ended", raw=raw)]
         if not raw.strip(_PADDING):
             return []
-        # An endless line is one misread, not one for each bufferful.
-        if (is_read or _TRACE_OF_A_CODE.search(raw)) and not self._overlong:
-            self._overlong = True
-            return [ReaderEvent(Kind.MISREAD, detail="a code was damaged, or its line never ended", raw=raw)]
         return [ReaderEvent(Kind.NOISE, detail="bytes that are not a code", raw=raw)]
 
     def _still_in_view(self, kind: Kind, code: bytes, now_s: float | None) -> bool:
