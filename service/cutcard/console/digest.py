@@ -28,13 +28,17 @@ class Digest:
         self._states.update((state.table, state) for state in batch.states)
 
     def take(self, max_states: int) -> pb.WatchTablesResponse:
-        """The notable events, and the newest state of the tables that have waited longest, halted ones first."""
+        """The notable events, and the states that have waited longest, those of halted tables first."""
         tables = sorted(self._states, key=lambda table: not self._states[table].HasField("halt"))[:max_states]
         batch = pb.WatchTablesResponse(
             updates=self._updates, states=[_outline(self._states.pop(table)) for table in tables]
         )
         self._updates = []
         return batch
+
+
+def outline_list(page: pb.ListTablesResponse) -> pb.ListTablesResponse:
+    return pb.ListTablesResponse(tables=map(_outline, page.tables), next_page_token=page.next_page_token)
 
 
 def _outline(state: pb.TableState) -> pb.TableState:

@@ -51,7 +51,7 @@ class Guard:
             raise Failure(
                 421,
                 pb.REASON_FORBIDDEN,
-                f"the console does not answer to {host[:80]!r}: add the name to http_hosts in the config file",
+                f"the console does not answer to {host[:80]!r}: add it to http_hosts in the config file",
             )
         # Behind a proxy that ends TLS, the page is on https though this hop is not.
         own = {f"https://{host}"} if request.secure else {f"https://{host}", f"http://{host}"}

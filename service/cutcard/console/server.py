@@ -4,26 +4,34 @@ import asyncio
 import os
 import re
 import ssl
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import PurePath
 from typing import Any, Self
 
 from aiohttp import WSCloseCode, web
 from aiohttp.typedefs import Handler
+from google.protobuf.message import Message
 
 from cutcard import v1 as pb
-from cutcard.console.bridge import Bridge, parse_object, to_json
+from cutcard.console.bridge import Bridge, from_json, parse_object, to_json
+from cutcard.console.digest import outline_list
 from cutcard.console.failure import Failure, bad_request, signed_out
 from cutcard.console.feed import Feed
 from cutcard.console.guard import HEADERS, Guard
 from cutcard.console.sessions import Session, Sessions
 from cutcard.errors import CutcardError
+from cutcard.game.describe import describe
+from cutcard.table.irregularities import CODES
+from cutcard.table.settings import rules_from_proto
 from cutcard.text import host_port, join_host_port
+from cutcard.wallet.money import ISO_DIGITS
 
 MAX_BODY_BYTES = 128 << 10  # Room to name 2,000 tables in one stream.
 MAX_STREAMS = 1000
 BODY_TIMEOUT_S = 10
+# A larger answer becomes JSON on a thread, so that the tables on this loop do not wait for it.
+INLINE_ANSWER_BYTES = 4096
 
 _TOKEN = re.compile(r"[!-~]{1,512}")
 _PAGES = ("/", "/dealer", "/pit", "/recall", "/practice")
@@ -42,12 +50,14 @@ class Console:
         ssl_context: ssl.SSLContext | None,
         tokens_required: bool,
         hosts: Sequence[str],
+        minor_digits: Mapping[str, int] | None = None,
     ) -> None:
         self._host, self._port = host_port(listen)
         self._api_address = api_address
         self._ssl_context = ssl_context
         self._tokens_required = tokens_required
         self._guard = Guard([self._host, *hosts])
+        self._reference = {"minorDigits": {**ISO_DIGITS, **(minor_digits or {})}, "slipCodes": list(CODES)}
         self._sockets: set[web.WebSocketResponse] = set()
         self.sessions = Sessions()
         self._files = {
@@ -94,6 +104,7 @@ class Console:
                 web.put("/session", self._touch),
                 web.delete("/session", self._sign_out),
                 web.post("/api/{service}/{method}", self._call),
+                web.post("/rules", _rules_in_words),
                 web.get("/stream", self._stream),
             ]
         )
@@ -146,9 +157,9 @@ class Console:
             raise signed_out()
         return session
 
-    async def _ask(self, method: str, fields: object, session: Session | None) -> dict[str, Any]:
+    async def _ask(self, method: str, fields: object, session: Session | None) -> Message:
         try:
-            return to_json(await self._bridge.call(method, fields, session.token if session else None))
+            return await self._bridge.call(method, fields, session.token if session else None)
         except Failure as failure:
             if session and failure.reason == pb.REASON_BAD_TOKEN:
                 self.sessions.end(session)
@@ -159,7 +170,9 @@ class Console:
         if self._tokens_required and session is None:
             return web.json_response({})
         caller = await self._ask("TableService/GetCaller", {}, session)
-        return web.json_response({"caller": caller, "tag": session.tag if session else ""})
+        return web.json_response(
+            {"caller": to_json(caller), "tag": session.tag if session else "", **self._reference}
+        )
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         token = (await _body(request)).get("token")
@@ -195,12 +208,14 @@ class Console:
     async def _call(self, request: web.Request) -> web.Response:
         fields = await _body(request)
         session = self._require(request, request.headers.get("Cutcard-Session"))
-        return web.json_response(
-            await self._ask("{service}/{method}".format_map(request.match_info), fields, session)
-        )
+        answer = await self._ask("{service}/{method}".format_map(request.match_info), fields, session)
+        if "digest" in request.query and isinstance(answer, pb.ListTablesResponse):
+            answer = outline_list(answer)
+        small = answer.ByteSize() <= INLINE_ANSWER_BYTES
+        return web.json_response(to_json(answer) if small else await asyncio.to_thread(to_json, answer))
 
     async def _stream(self, request: web.Request) -> web.WebSocketResponse:
-        # A browser cannot add a header to a WebSocket. The tag is no secret, and is useless without the cookie.
+        # A browser cannot add a header to a WebSocket. The tag is useless without the cookie.
         session = self._require(request, request.query.get("session"))
         if len(self._sockets) >= MAX_STREAMS:
             raise Failure(
@@ -215,6 +230,15 @@ class Console:
         finally:
             self._sockets.discard(socket)
         return socket
+
+
+async def _rules_in_words(request: web.Request) -> web.Response:
+    rules = pb.Rules()
+    from_json(await _body(request), rules)
+    try:
+        return web.json_response({"lines": describe(rules_from_proto(rules))})
+    except CutcardError as error:
+        raise bad_request(str(error)[:300]) from None
 
 
 async def _body(request: web.Request) -> dict[str, Any]:

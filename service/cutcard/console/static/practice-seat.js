@@ -1,0 +1,112 @@
+// A visitor's seat: betting, the offers, decisions and the result.
+
+import { call, command } from "./api.js";
+import { decisionActions, offerActions } from "./choices.js";
+import { action, attempt, button, fact, notify } from "./controls.js";
+import { h, redraw } from "./dom.js";
+import { liveFelt, totalText } from "./felt.js";
+import { LiveTable, rulesButton, shoeView } from "./live-table.js";
+import { amount, money, signedMoney } from "./money.js";
+import { enumWords, headline, tableName } from "./words.js";
+
+const CHIPS = [1n, 5n, 10n, 25n, 100n];
+
+export function seatPlace({ table, seat, player }, leaveButton) {
+  const live = new LiveTable(table, { player, onEvent });
+  const sides = { perfectPairs: false, twentyOnePlusThree: false };
+  let chip = CHIPS[2];
+  let balance = null;
+  let outcome = null;
+  let balanceAsks = 3;
+
+  // Betting waits for a seated player, so the visitor has time to look around.
+  attempt(() => command("PlayerService/TakeSeat", { table, seat, player }));
+
+  function onEvent({ wager, roundEnded }) {
+    if (wager?.seat === seat && wager.state === "WAGER_STATE_FAILED") notify(`the wallet refused your stake: ${wager.reason}`);
+    const result = roundEnded?.seats.find((played) => played.seat === seat);
+    if (result) outcome = result;
+    // A win reaches the wallet a moment after the round ends, so one look is not enough.
+    if (result || wager?.seat === seat) balanceAsks = 3;
+  }
+
+  const poll = setInterval(async () => {
+    if (!balanceAsks || !live.state?.settings?.wallet) return;
+    balanceAsks--;
+    balance = await call("PlayerService/GetBalance", { player, currency: live.state.settings.limits[0].currency }).catch(() => null);
+    redraw();
+  }, 700);
+
+  function betting({ round, settings }, mine) {
+    const { currency, minBet, maxBet, minSideBet, maxSideBet } = settings.limits[0];
+    const chips = CHIPS.filter((times) => times * BigInt(minBet) <= BigInt(maxBet));
+    const stake = (chips.includes(chip) ? chip : chips.at(-1)) * BigInt(minBet);
+    const toggle = (text, pressed, flip, kind) =>
+      button(text, () => (flip(), redraw()), { class: kind, "aria-pressed": String(pressed) });
+    const side = (name, text) => toggle(`${text} ${amount(minSideBet, currency)}`, sides[name], () => (sides[name] = !sides[name]), "side");
+    async function bet() {
+      const sideBets = Object.fromEntries(Object.keys(sides).map((name) => [name, sides[name] ? minSideBet : "0"]));
+      await command("PlayerService/PlaceBet", { table, round, seat, player, currency, amount: String(stake), ...sideBets });
+      outcome = null;
+      // The bet stands even if the timer closed the betting first.
+      await command("PlayerService/Ready", { table, round, player }).catch(() => {});
+    }
+    return [
+      h("div.chips", { role: "group", "aria-label": "Stake" },
+        chips.map((times) => {
+          const value = times * BigInt(minBet);
+          return toggle(amount(value, currency).replace(/\.0+$/, ""), value === stake, () => (chip = times), `chip chip-${times}`);
+        }),
+        maxSideBet !== "0" && [side("perfectPairs", "Pairs"), side("twentyOnePlusThree", "21+3")]),
+      action(`Bet ${money(stake, currency)}`, bet, { shortcut: "B", about: round, due: !mine?.wagers.length }),
+    ];
+  }
+
+  // What to say, and which buttons to show.
+  function turn(state) {
+    const { due } = state;
+    const mine = state.seats.find((taken) => taken.seat === seat);
+    const offers = due.offers.find((open) => open.seat === seat);
+    const asked = due.kind === "DUE_KIND_DECISION" && due.seat === seat;
+    const decisions = decisionActions(state, { player }, asked);
+    if (due.kind === "DUE_KIND_BETS") {
+      return [mine?.wagers.length ? "Your bet is in" : "Place your bet", outcome ? outcomeText(outcome) : "Choose a chip, then bet.", betting(state, mine)];
+    }
+    if (offers) return ["Take an offer?", `The dealer shows ${state.dealerHand.total === 11 ? "an ace" : state.dealerHand.total}.`, offerActions(state, { player }, offers)];
+    if (asked) return [`Your turn: ${totalText(mine.hands[due.hand - 1]).toLowerCase()}`, `The dealer shows ${totalText(state.dealerHand).replace("Soft 11", "an ace")}.`, decisions];
+    if (state.halt) return ["The table is halted", "A supervisor is on the way. Your stake is safe.", decisions];
+    const waiting = { DUE_KIND_PEEK: "The dealer peeks", DUE_KIND_REVEAL: "The dealer reveals", DUE_KIND_END: "Settling", DUE_KIND_SHOE: "Changing the shoe", DUE_KIND_BURN: "Burning a card" };
+    const idle = outcome ? outcomeText(outcome) : "You can bet when the next round opens.";
+    return [waiting[due.kind] ?? headline(state), mine?.wagers.length ? "Your hand is in play." : idle, decisions];
+  }
+
+  function view() {
+    const { state } = live;
+    if (!state?.due) return null;
+    const [title, detail, buttons] = turn(state);
+    return h("div.station",
+      h("div.bar",
+        h("h2", tableName(state)),
+        h("dl.facts",
+          fact("Your seat", seat),
+          balance && fact("Play money", money(balance.balance, balance.currency)),
+          fact("Dealer", state.dealer || "Nobody"),
+          fact("Shoe", shoeView(state.shoe))),
+        h("div.tools", rulesButton(state), leaveButton)),
+      h("section.prompt.player", h("div", { "aria-live": "polite" }, h("h1", title), h("p", detail)), live.timerView()),
+      liveFelt(state, { mine: seat }),
+      h("div.actions", buttons));
+  }
+
+  function leave() {
+    clearInterval(poll);
+    return command("PlayerService/LeaveSeat", { table, seat, player });
+  }
+
+  return { view, leave };
+}
+
+function outcomeText({ net, currency, payouts }) {
+  const parts = payouts.map(({ wager, outcome }) => `${enumWords(wager.kind)}: ${enumWords(outcome).toLowerCase()}`);
+  return `Last round ${signedMoney(net, currency)}. ${parts.join(". ")}.`;
+}
