@@ -40,11 +40,13 @@ class Diagnosis:
         for other in protocols():
             if other != self._protocol and self._reads_as(other):
                 return f"these bytes look like {other}, not {self._protocol}"
-        if _HEX_DUMP.search(self._sample) and not self._unknown_code:
+        if self._noise_bytes and _HEX_DUMP.search(self._sample):
             return "this looks like bytes written out in hex: `xxd -r -p` turns those into raw bytes"
-        if self._unknown_code:
-            return "the codes are not the usual four digits: list this deck's codes in a --card-table"
-        return self._line_hint()
+        if hint := self._line_hint():
+            return hint
+        return (
+            "these codes name no card: list the deck's codes in a --card-table" if self._unknown_code else ""
+        )
 
     def _line_hint(self) -> str:
         driver = lookup(self._protocol)
@@ -71,4 +73,5 @@ class Diagnosis:
 
 
 def _is_text(data: bytes) -> bool:
-    return not data.translate(None, _TEXT)
+    """Allows for the garbage that opening a port may yield."""
+    return len(data.translate(None, _TEXT)) <= len(data) // 5

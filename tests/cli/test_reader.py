@@ -64,7 +64,8 @@ def test_decode_uses_a_card_table_and_does_not_debounce(tmp_path):
         ("barcode", frames("ssi", ["As"])[0], "look like ssi"),
         ("beetek", b"\x80\xf8\x00\x78\xfe\x80" * 4, "wrong speed"),
         ("barcode", b"\x98\xe6\x06\x9e\xf8ff", "wrong speed"),
-        ("barcode", b"04A1B2C3\r\n", "--card-table"),
+        ("barcode", b"\x98\xe6\x06\x9e\xf8\rf\r", "wrong speed"),
+        ("barcode", b"\xff\r04A1B2C3\r\n", "--card-table"),
         ("barcode", b"1010", "no line end"),
         ("angel", b"05 31 44 C0 A2 03 31 34\n", "xxd -r -p"),
         ("beetek", b"READY\r\n", "the text is not beetek"),
@@ -94,6 +95,13 @@ def test_watch_shows_events_and_keeps_the_line_out_of_the_terminal():
         assert [line.split()[1] for line in lines] == ["noise", "status", "card"]
         assert lines[2].endswith(" 4s\n") and "\x1b" not in lines[0]
         assert finish(watch) == 0
+
+
+def test_watch_hints_at_another_protocol():
+    with pseudo_terminal() as (reader, path), running("watch", "beetek", path) as watch:
+        watch.stderr.readline()
+        reader.write(frames("angel", ["As"])[0])
+        assert watch.stderr.readline() == "hint: these bytes look like angel, not beetek\n"
 
 
 def test_capture_answers_the_scanner_and_saves_the_bytes_privately(tmp_path):

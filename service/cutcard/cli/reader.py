@@ -91,8 +91,8 @@ def _listen(
             yield heard
             if isinstance(heard, bytes):
                 diagnosis.take_bytes(heard)
-                continue
-            diagnosis.take_event(heard)
+            else:
+                diagnosis.take_event(heard)
             if (hint := diagnosis.hint()) not in told:
                 told.add(hint)
                 _tell(f"hint: {hint}")
