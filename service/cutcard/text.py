@@ -17,7 +17,7 @@ _MARKS = (
 
 def decode(data: bytes, name: str) -> str:
     """The text with every line ending in LF. Takes UTF-8, UTF-16, UTF-32 and Windows-1252."""
-    for encoding in _encodings(data):
+    for encoding in encodings(data):
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:
@@ -27,7 +27,8 @@ def decode(data: bytes, name: str) -> str:
     raise CutcardError(f"{name} is not a text file: save it as UTF-8")
 
 
-def _encodings(data: bytes) -> tuple[str, ...]:
+def encodings(data: bytes) -> tuple[str, ...]:
+    """Those to try, in order, for a file that starts with these bytes."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)

@@ -36,7 +36,16 @@ _KEYS = (
     "defaults",
     "tables",
 )
-_SECURITY_KEYS = ("tokens", "cert", "key", "client_ca", "peer_ca", "insecure", "calls_per_second", "max_streams")
+_SECURITY_KEYS = (
+    "tokens",
+    "cert",
+    "key",
+    "client_ca",
+    "peer_ca",
+    "insecure",
+    "calls_per_second",
+    "max_streams",
+)
 _WALLET_KEYS = ("url", "key", "signature_header", "timeout_ms", "ca", "minor_digits")
 _NODE_KEYS = ("name", "advertise", "lease_ms")
 
@@ -126,7 +135,8 @@ def load_config(path: Path) -> Config:
 def parse_config(values: Mapping[str, object], base: Path) -> Config:
     """Relative paths start from `base`."""
     top = Section(values, "", _KEYS)
-    wallet = _wallet(top.section("wallet", _WALLET_KEYS), base) if "wallet" in top else None
+    security = _security(top.section("security", _SECURITY_KEYS), base)
+    wallet = _wallet(top.section("wallet", _WALLET_KEYS), base, security) if "wallet" in top else None
     tables = _tables(top, base, wallet)
     data = _expand(top, "data", "cutcard-data")
     config = Config(
@@ -139,7 +149,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         grace_ms=top.number("grace_ms", 250, 0, 2_000),
         signing_key=top.path("signing_key", base),
         checkpoint_file=top.path("checkpoint_file", base),
-        security=_security(top.section("security", _SECURITY_KEYS), base),
+        security=security,
         wallet=wallet,
         node=_node(top.section("node", _NODE_KEYS)),
         tables=tables,
@@ -186,10 +196,12 @@ def _node(section: Section) -> NodeConfig:
     name = _expand(section, "name", socket.gethostname()[:64])
     if len(name) > 64:
         section.refuse("name", "must be at most 64 characters")
-    return NodeConfig(name, _address(section, "advertise", ""), section.number("lease_ms", 3_000, 500, 60_000))
+    return NodeConfig(
+        name, _address(section, "advertise", ""), section.number("lease_ms", 3_000, 500, 60_000)
+    )
 
 
-def _wallet(section: Section, base: Path) -> WalletSettings:
+def _wallet(section: Section, base: Path, security: Security) -> WalletSettings:
     key = section.path("key", base)
     if key is None:
         section.refuse("key", "is missing: give the file of the RSA key that signs requests")
@@ -203,7 +215,7 @@ def _wallet(section: Section, base: Path) -> WalletSettings:
         minor_digits={currency.upper(): digits.number(currency, 0, 0, 5) for currency in digits.values},
     )
     with section.checking():
-        settings.check()
+        settings.check(insecure=security.insecure)
     return settings
 
 
@@ -222,6 +234,5 @@ def _tables(top: Section, base: Path, wallet: WalletSettings | None) -> dict[str
                 own.refuse("reader", f"uses {port.address}, which is the reader of table {other}")
         if wallet:
             with own.checking("limits"):
-                for limits in table.settings.limits:
-                    wallet.digits(limits.currency)
+                wallet.check_currencies(limits.currency for limits in table.settings.limits)
     return tables

@@ -14,7 +14,9 @@ from cutcard.text import printable
 def configure_logging(level: str = "info", stream: TextIO | None = None) -> None:
     stream = stream or sys.stderr
     renderers: list[Processor] = (
-        [_defuse, structlog.dev.ConsoleRenderer()] if stream.isatty() else [structlog.processors.JSONRenderer()]
+        [_defuse, structlog.dev.ConsoleRenderer()]
+        if stream.isatty()
+        else [structlog.processors.JSONRenderer()]
     )
     structlog.configure(
         processors=[

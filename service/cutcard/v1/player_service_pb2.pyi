@@ -248,12 +248,17 @@ class ErasePlayerResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    ERASED_FIELD_NUMBER: _builtins.int
+    erased: _builtins.bool
+    """False if there were none."""
     def __init__(
         self,
+        *,
+        erased: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["erased", b"erased"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

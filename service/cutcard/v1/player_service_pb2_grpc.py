@@ -151,7 +151,7 @@ class PlayerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ErasePlayer(self, request, context):
-        """Erases those details. Refused while the wallet is still owed a transfer for the player.
+        """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

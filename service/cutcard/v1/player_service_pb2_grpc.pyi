@@ -53,7 +53,7 @@ class PlayerServiceStub:
     RegisterPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayerRequest, _player_service_pb2.RegisterPlayerResponse]
     """Stores or replaces a player's details, outside the journal. With a wallet, call it before the first bet."""
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.ErasePlayerRequest, _player_service_pb2.ErasePlayerResponse]
-    """Erases those details. Refused while the wallet is still owed a transfer for the player."""
+    """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]
     """Asks the wallet for a player's balance."""
 
@@ -81,7 +81,7 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     RegisterPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayerRequest, _player_service_pb2.RegisterPlayerResponse]  # type: ignore[assignment]
     """Stores or replaces a player's details, outside the journal. With a wallet, call it before the first bet."""
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.ErasePlayerRequest, _player_service_pb2.ErasePlayerResponse]  # type: ignore[assignment]
-    """Erases those details. Refused while the wallet is still owed a transfer for the player."""
+    """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]  # type: ignore[assignment]
     """Asks the wallet for a player's balance."""
 
@@ -160,7 +160,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_service_pb2.ErasePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.ErasePlayerResponse, _abc.Awaitable[_player_service_pb2.ErasePlayerResponse]]:
-        """Erases those details. Refused while the wallet is still owed a transfer for the player."""
+        """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
 
     @_abc_1.abstractmethod
     def GetBalance(

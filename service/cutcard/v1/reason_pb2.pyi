@@ -72,6 +72,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: it would show a card that is still secret."""
     REASON_INTERNAL: _Reason.ValueType  # 24
     """INTERNAL: a fault in the service. Its log has the details."""
+    REASON_NO_WALLET: _Reason.ValueType  # 25
+    """FAILED_PRECONDITION: the service has no wallet."""
+    REASON_WALLET_REFUSED: _Reason.ValueType  # 26
+    """FAILED_PRECONDITION: the wallet refused, as it does for an expired game token."""
+    REASON_PLAYER_IN_PLAY: _Reason.ValueType  # 27
+    """FAILED_PRECONDITION: the player has a stake in play, or a transfer that the wallet has not taken."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal's cause. The name, less "REASON_", is in the trailer `cutcard-reason` and in a
@@ -127,6 +133,12 @@ REASON_STILL_SECRET: Reason.ValueType  # 23
 """FAILED_PRECONDITION: it would show a card that is still secret."""
 REASON_INTERNAL: Reason.ValueType  # 24
 """INTERNAL: a fault in the service. Its log has the details."""
+REASON_NO_WALLET: Reason.ValueType  # 25
+"""FAILED_PRECONDITION: the service has no wallet."""
+REASON_WALLET_REFUSED: Reason.ValueType  # 26
+"""FAILED_PRECONDITION: the wallet refused, as it does for an expired game token."""
+REASON_PLAYER_IN_PLAY: Reason.ValueType  # 27
+"""FAILED_PRECONDITION: the player has a stake in play, or a transfer that the wallet has not taken."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -1,0 +1,132 @@
+"""What every call goes through: authentication, the role's rule, the limits, and errors that leak nothing."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import grpc
+import structlog
+
+from cutcard import v1 as pb
+from cutcard.api.allowance import Allowance
+from cutcard.api.peers import FORWARDED_HEADER, Peers
+from cutcard.api.rpc import Call, Rpc
+from cutcard.api.statuses import to_status
+from cutcard.api.tokens import Authenticator
+from cutcard.journal.store import StoreAway
+from cutcard.runtime.logs import fault
+from cutcard.runtime.metrics import label
+from cutcard.runtime.node import Node
+from cutcard.runtime.refusal import Refuse, unavailable
+
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+class Gate:
+    def __init__(self, node: Node, peers: Peers) -> None:
+        self._node = node
+        self._peers = peers
+        self._metrics = node.metrics
+        security = node.config.security
+        self.authenticator = Authenticator(
+            node.accounts, required=security.tokens, on_revoked=self._on_revoked
+        )
+        self._allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(security))
+        # For each open stream: what ends it from outside, and its caller's token.
+        self._streams: dict[asyncio.Future[Refuse], str] = {}
+
+    def handlers(self, rpcs: Iterable[Rpc]) -> list[grpc.GenericRpcHandler]:
+        services: dict[str, dict[str, grpc.RpcMethodHandler[Any, Any]]] = defaultdict(dict)
+        for rpc in rpcs:
+            service, _, name = rpc.method.partition("/")
+            if rpc.streams_requests:
+                kind: Any = grpc.stream_stream_rpc_method_handler
+            elif rpc.streams_responses:
+                kind = grpc.unary_stream_rpc_method_handler
+            else:
+                kind = grpc.unary_unary_rpc_method_handler
+            services[service][name] = kind(partial(self._serve, rpc))
+        return [grpc.method_handlers_generic_handler(name, methods) for name, methods in services.items()]
+
+    def end_streams(self) -> None:
+        for ending in self._streams:
+            _end(ending, unavailable("this node is stopping"))
+
+    def _on_revoked(self, token_ids: set[str]) -> None:
+        for ending, token_id in self._streams.items():
+            if token_id in token_ids:
+                _end(ending, Refuse(pb.REASON_BAD_TOKEN, "the token has been revoked"))
+
+    async def _serve(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
+        code = "CANCELLED"
+        try:
+            response = await self._answer(rpc, request, context)
+            code = "OK"
+            return response
+        except Exception as error:
+            if context.done():
+                return None
+            refusal = _refusal(rpc, error)
+            self._metrics.refusals.labels(label(pb.Reason.Name(refusal.reason), "REASON_")).inc()
+            status, message, trailers = to_status(refusal)
+            code = status.name
+        finally:
+            self._metrics.calls.labels(rpc.method.partition("/")[2], code).inc()
+        await context.abort(status, message, trailers)
+
+    async def _answer(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
+        headers: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
+        authorization = headers.get("authorization", "")
+        caller = await self.authenticator.identify(authorization)
+        allowance = self._allowances[caller.name]
+        allowance.spend()
+        rpc.authorise(caller)
+        forwarded = FORWARDED_HEADER in headers
+        call = Call(rpc, caller, self._node, self._peers, allowance, authorization, forwarded, context)
+        if not rpc.streams_responses:
+            response: bytes = (await rpc.handler(call, rpc.parse(request))).SerializeToString()
+            return response
+        with allowance.stream(), self._metrics.streams.track_inprogress():
+            await self._stream(call, request)
+        return None
+
+    async def _stream(self, call: Call, request: Any) -> None:
+        async def handle() -> None:
+            first = await call.receive() if call.rpc.streams_requests else call.rpc.parse(request)
+            if first is not None:
+                await call.rpc.handler(call, first)
+
+        ending: asyncio.Future[Refuse] = asyncio.get_running_loop().create_future()
+        self._streams[ending] = call.caller.token_id
+        handling = asyncio.create_task(handle())
+        try:
+            await asyncio.wait([handling, ending], return_when=asyncio.FIRST_COMPLETED)
+            if not handling.done():
+                raise ending.result()
+            handling.result()
+        finally:
+            del self._streams[ending]
+            handling.cancel()
+            # It may yet fail on a call that has gone, which is of no interest.
+            handling.add_done_callback(lambda task: task.cancelled() or task.exception())
+
+
+def _end(ending: "asyncio.Future[Refuse]", why: Refuse) -> None:
+    if not ending.done():
+        ending.set_result(why)
+
+
+def _refusal(rpc: Rpc, error: Exception) -> Refuse:
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    match error:
+        case Refuse():
+            return error
+        case StoreAway():
+            return unavailable("the store is away")
+        case grpc.aio.BaseError() | asyncio.InvalidStateError():
+            return unavailable("the stream broke")
+    structlog.get_logger().error("a call failed", method=rpc.method, **fault(error))
+    return Refuse(pb.REASON_INTERNAL, "the service failed on this call: its log has the details")

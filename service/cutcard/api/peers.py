@@ -1,0 +1,124 @@
+"""Finds a table, and passes a call on to the node that runs it, under the caller's own token."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+
+from cutcard import v1 as pb
+from cutcard.api.rpc import Call, Rpc
+from cutcard.api.statuses import from_status
+from cutcard.api.tls import Certificates
+from cutcard.runtime.refusal import Refuse, unavailable
+from cutcard.runtime.runner import Runner
+
+FORWARDED_HEADER = "cutcard-forwarded"
+
+_OPTIONS = (
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.enable_http_proxy", 0),
+)
+_CALL_TIMEOUT_S = 15.0
+# Long enough for a table that is being handed over.
+_LOCATE_TRIES, _LOCATE_PAUSE_S = 30, 0.05
+
+
+def check_table(call: Call, table: str) -> None:
+    if not table:
+        raise Refuse(pb.REASON_BAD_REQUEST, "table is missing: ListTables gives the ids")
+    call.caller.require(table)
+    if not call.node.knows(table):
+        raise Refuse(pb.REASON_UNKNOWN_TABLE, f"there is no table {table[:40]!r}: ListTables gives the ids")
+
+
+def find(call: Call, table: str) -> Runner | str | None:
+    """The table's runner if it is here, else the address of its node, if it has one."""
+    return call.node.runner(table) or (None if call.forwarded else call.node.owner_address(table))
+
+
+def not_running(table: str) -> Refuse:
+    return unavailable(f"no node runs table {table} just now")
+
+
+async def locate(call: Call, table: str) -> Runner | str:
+    check_table(call, table)
+    for _ in range(_LOCATE_TRIES):
+        if found := find(call, table):
+            return found
+        if call.forwarded and table not in call.node.floor.hosts:
+            break
+        await asyncio.sleep(_LOCATE_PAUSE_S)
+    raise not_running(table)
+
+
+class Peers:
+    def __init__(self, certificates: Certificates | None) -> None:
+        self._certificates = certificates
+        self._channels: dict[str, grpc.aio.Channel] = {}
+
+    async def ask(self, address: str, call: Call, request: Message, rpc: Rpc | None = None) -> Any:
+        """A unary call: the one in progress, unless `rpc` names another."""
+        rpc = rpc or call.rpc
+        method = self._channel(address).unary_unary(
+            f"/{rpc.method}", _serialise, rpc.response_type.FromString
+        )
+        with _relayed():
+            return await method(request, metadata=_headers(call), timeout=_CALL_TIMEOUT_S)
+
+    async def stream(
+        self, address: str, call: Call, rpc: Rpc, requests: Message | AsyncIterator[Message]
+    ) -> AsyncIterator[Any]:
+        channel = self._channel(address)
+        kind: Any = channel.stream_stream if rpc.streams_requests else channel.unary_stream
+        responses = kind(f"/{rpc.method}", _serialise, rpc.response_type.FromString)(
+            requests, metadata=_headers(call)
+        )
+        try:
+            with _relayed():
+                async for response in responses:
+                    yield response
+        finally:
+            responses.cancel()
+
+    async def keep_only(self, addresses: set[str]) -> None:
+        """Ends every call to any other node. One that is frozen would never end them itself."""
+        for address in self._channels.keys() - addresses:
+            await self._channels.pop(address).close()
+
+    def _channel(self, address: str) -> grpc.aio.Channel:
+        if address not in self._channels:
+            self._channels[address] = (
+                grpc.aio.secure_channel(address, self._certificates.peer_credentials(), _OPTIONS)
+                if self._certificates
+                else grpc.aio.insecure_channel(address, _OPTIONS)
+            )
+        return self._channels[address]
+
+
+def _serialise(message: Message) -> bytes:
+    return message.SerializeToString()
+
+
+def _headers(call: Call) -> tuple[tuple[str, str], ...]:
+    return ((FORWARDED_HEADER, "1"), *([("authorization", call.authorization)] if call.authorization else []))
+
+
+@contextmanager
+def _relayed() -> Iterator[None]:
+    try:
+        yield
+    except grpc.aio.AioRpcError as error:
+        raise from_status(error) from None
+    except asyncio.CancelledError:
+        # gRPC reports a closed channel as if the task itself had been cancelled.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise unavailable("the node that ran the table has gone") from None

@@ -1,0 +1,251 @@
+"""One stream's updates, with no gap and no repeat, wherever each table runs and however often it moves.
+
+Each table has a cursor: the last sequence number queued. A table is fed by its runner here or by its node
+elsewhere, and when that source ends the next one starts from the cursor.
+"""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import Callable
+
+from cutcard import v1 as pb
+from cutcard.api.peers import find
+from cutcard.api.rpc import Call, Rpc
+from cutcard.api.views import Viewer
+from cutcard.journal.store import StoreAway
+from cutcard.runtime.entry import Entry, read_entries
+from cutcard.runtime.refusal import Refuse
+from cutcard.runtime.runner import Runner
+
+# A subscriber is cut off when this many updates wait for it, and ten more for each of its tables.
+MAX_BACKLOG = 5_000
+_PAGE = 200
+_MAX_BATCH = 200
+_POLL_S = 0.1
+_PASSING = (pb.REASON_UNAVAILABLE, pb.REASON_SLOW_SUBSCRIBER, pb.REASON_UNKNOWN_TABLE)
+
+Item = Entry | pb.Update | pb.TableState
+
+
+class Subscription:
+    def __init__(self, call: Call, request: pb.WatchTablesRequest, viewer: Viewer, relay_by: Rpc) -> None:
+        self._call = call
+        self._request = request
+        self._viewer = viewer
+        self._relay_by = relay_by
+        self._cursors = {
+            c.table: c.after_sequence if c.HasField("after_sequence") else None for c in request.cursors
+        }
+        self._sent = dict(self._cursors)
+        self._runners: dict[str, Runner] = {}
+        # The updates that came while a table's past was being read.
+        self._held: dict[str, list[Entry]] = {}
+        self._relays: dict[str, tuple[frozenset[str], asyncio.Task[None]]] = {}
+        self._queue: deque[Item] = deque()
+        self._newest_state: dict[str, pb.TableState] = {}
+        self._max_backlog = MAX_BACKLOG + 10 * len(self._cursors)
+        self._news = asyncio.Event()
+        self._room = asyncio.Event()
+        self._detached = asyncio.Event()
+        self._ending: Callable[[], Refuse] | None = None
+
+    # The runners' side
+
+    def deliver(self, runner: Runner, entries: list[Entry]) -> None:
+        held = self._held.get(runner.id)
+        if held is not None:
+            held += entries
+        else:
+            self._queue += entries
+            self._cursors[runner.id] = runner.published
+            if self._request.with_states:
+                self._put_state(self._viewer.state(runner.state()))
+            self._news.set()
+        if len(self._queue) + len(held or ()) > self._max_backlog:
+            self._cut_off()
+
+    def detach(self, runner: Runner) -> None:
+        runner.subscribers.discard(self)
+        self._runners.pop(runner.id, None)
+        self._detached.set()
+
+    # The stream's side
+
+    async def next_batch(self, at_most: int = _MAX_BATCH) -> pb.WatchTablesResponse:
+        batch = pb.WatchTablesResponse()
+        stated: set[str] = set()
+        count = 0
+        while not count or (self._queue and count < at_most):
+            while not self._queue:
+                if self._ending:
+                    raise self._ending()
+                self._news.clear()
+                await self._news.wait()
+            item = self._queue[0]
+            # A state includes every update of its table in its batch.
+            if item.table in stated:
+                break
+            self._queue.popleft()
+            if not isinstance(item, pb.TableState):
+                batch.updates.append(self._viewer.update(item) if isinstance(item, Entry) else item)
+            elif self._newest_state[item.table] is item or self._sent[item.table] is None:
+                batch.states.append(item)
+                stated.add(item.table)
+            else:
+                continue
+            self._sent[item.table] = item.sequence
+            count += 1
+        self._room.set()
+        return batch
+
+    async def follow(self) -> None:
+        """Keeps every table attached to its source, until it is cancelled."""
+        cluster, version = self._call.node.cluster, -1
+        try:
+            while not self._ending:
+                self._detached.clear()
+                loose = len(self._cursors) - len(self._runners)
+                relayed = sum(len(tables) for tables, task in self._relays.values() if not task.done())
+                if loose and (loose != relayed or (cluster and cluster.version != version)):
+                    version = cluster.version if cluster else 0
+                    await self._attach_all()
+                if len(self._runners) < len(self._cursors):
+                    await asyncio.sleep(_POLL_S)
+                else:
+                    await self._detached.wait()
+        except Refuse as refusal:
+            self._end(refusal)
+        finally:
+            self._let_go()
+
+    async def _attach_all(self) -> None:
+        here: list[Runner] = []
+        elsewhere: dict[str, set[str]] = defaultdict(set)
+        for table in self._cursors.keys() - self._runners.keys():
+            match find(self._call, table):
+                case Runner() as runner:
+                    here.append(runner)
+                case str(address):
+                    elsewhere[address].add(table)
+        if not any(map(self._call.node.knows, self._cursors)):
+            raise Refuse(pb.REASON_UNKNOWN_TABLE, "the table has been removed")
+        for address, (tables, task) in list(self._relays.items()):
+            if task.done() or tables != elsewhere.get(address):
+                task.cancel()
+                del self._relays[address]
+        for address in elsewhere.keys() - self._relays.keys():
+            tables = frozenset(elsewhere[address])
+            self._relays[address] = (tables, asyncio.create_task(self._relay(address, tables)))
+        for runner in here:
+            try:
+                await self._attach(runner)
+            except (Refuse, StoreAway) as error:
+                self.detach(runner)
+                if isinstance(error, Refuse) and error.reason not in _PASSING:
+                    raise
+            finally:
+                self._held.pop(runner.id, None)
+
+    async def _attach(self, runner: Runner) -> None:
+        table = runner.id
+        await self._wait_for_room()
+        # Far behind, it reads without subscribing: the present would pile up faster than the past drains.
+        while (cursor := self._cursors[table]) is not None and runner.published - cursor > _PAGE:
+            await self._read_past(table, cursor + 1, cursor + _PAGE)
+        head = await runner.ask(lambda: self._subscribe(runner))
+        while table in self._held and (cursor := self._cursors[table] or 0) < head:
+            await self._read_past(table, cursor + 1, min(head, cursor + _PAGE))
+        if (held := self._held.pop(table, None)) is not None and not self._ending:
+            self._queue += held
+            self._cursors[table] = head + len(held)
+            self._news.set()
+            if table in self._runners and runner.idle:
+                self.deliver(runner, [])
+
+    def _subscribe(self, runner: Runner) -> int:
+        table, cursor = runner.id, self._cursors[runner.id]
+        if cursor is not None and cursor > runner.published:
+            raise Refuse(
+                pb.REASON_UNKNOWN_SEQUENCE,
+                f"table {table} has reached sequence {runner.published}, not {cursor}: start again from its state",
+            )
+        if self._ending:
+            raise self._ending()
+        runner.subscribers.add(self)
+        self._runners[table] = runner
+        if cursor is None:
+            self._cursors[table] = runner.published
+            self._put_state(self._viewer.state(runner.state()))
+        else:
+            self._held[table] = []
+        return runner.published
+
+    async def _read_past(self, table: str, first: int, last: int) -> None:
+        await self._wait_for_room()
+        entries = await asyncio.to_thread(read_entries, self._call.node.store, table, first, last)
+        if self._ending:
+            raise self._ending()
+        if len(entries) != last - first + 1:
+            raise Refuse(
+                pb.REASON_INTERNAL, f"the journal of table {table} lacks records from {first} to {last}"
+            )
+        self._queue += entries
+        self._cursors[table] = last
+        self._news.set()
+
+    async def _relay(self, address: str, tables: frozenset[str]) -> None:
+        request = pb.WatchTablesRequest(
+            cursors=[pb.Cursor(table=table, after_sequence=self._cursors[table]) for table in tables],
+            player=self._request.player,
+            with_states=self._request.with_states,
+        )
+        try:
+            async for batch in self._call.peers.stream(address, self._call, self._relay_by, request):
+                for item in (*batch.updates, *batch.states):
+                    self._cursors[item.table] = item.sequence
+                self._queue += batch.updates
+                for state in batch.states:
+                    self._put_state(state)
+                self._news.set()
+                await self._wait_for_room()
+        except Refuse as refusal:
+            if refusal.reason not in _PASSING:
+                self._end(refusal)
+
+    def _put_state(self, state: pb.TableState) -> None:
+        self._queue.append(state)
+        self._newest_state[state.table] = state
+        self._news.set()
+
+    async def _wait_for_room(self) -> None:
+        while len(self._queue) > 2 * _PAGE:
+            self._room.clear()
+            await self._room.wait()
+
+    def _cut_off(self) -> None:
+        def why() -> Refuse:
+            where = (
+                f"sequence {next(iter(self._sent.values()))}"
+                if len(self._sent) == 1
+                else "the last update of each table"
+            )
+            return Refuse(
+                pb.REASON_SLOW_SUBSCRIBER,
+                f"the subscriber fell more than {self._max_backlog} updates behind: resume after {where}",
+            )
+
+        self._ending = self._ending or why
+        self._queue.clear()
+        self._let_go()
+
+    def _end(self, refusal: Refuse) -> None:
+        self._ending = self._ending or (lambda: refusal)
+        self._let_go()
+
+    def _let_go(self) -> None:
+        for runner in list(self._runners.values()):
+            self.detach(runner)
+        for _, task in self._relays.values():
+            task.cancel()
+        self._news.set()
+        self._room.set()

@@ -1,0 +1,56 @@
+"""Runs a table's one timer on the monotonic clock."""
+
+import asyncio
+from collections.abc import Callable
+
+from cutcard.table import Timer
+
+_STALL_S = 0.02
+_MAX_CATCH_UP_S = 1.0
+
+
+class Countdown:
+    def __init__(self, on_expiry: Callable[[Timer | None], None]) -> None:
+        """`on_expiry` is given the timer when it runs out, and None when that no longer holds."""
+        self._on_expiry = on_expiry
+        self._loop = asyncio.get_running_loop()
+        self._timer: Timer | None = None
+        self._handle: asyncio.TimerHandle | None = None
+        self._ends_s = 0.0
+
+    def follow(self, timer: Timer | None) -> None:
+        """Starts the timer in full, unless it is the one that is running. None stops it."""
+        if timer is self._timer or (timer and self._timer and timer.id == self._timer.id):
+            return
+        self._timer = timer
+        self._cancel()
+        self._on_expiry(None)
+        if timer:
+            self._ends_s = self._loop.time() + timer.duration_ms / 1000
+            self._handle = self._loop.call_at(self._ends_s, self._ring)
+
+    def _ring(self) -> None:
+        # If this process was held up, a decision that came in time may still lie unread in a socket.
+        late_s = self._loop.time() - self._ends_s
+        if late_s > _STALL_S:
+            self._handle = self._loop.call_later(min(late_s, _MAX_CATCH_UP_S), self.expire)
+        else:
+            self.expire()
+
+    def expire(self) -> None:
+        if self._handle:
+            self._cancel()
+            self._ends_s = 0.0
+            self._on_expiry(self._timer)
+
+    @property
+    def left_ms(self) -> int:
+        """What is left of a timer that moves the game on."""
+        if not (self._timer and self._timer.game):
+            return 0
+        return max(0, round((self._ends_s - self._loop.time()) * 1000))
+
+    def _cancel(self) -> None:
+        if self._handle:
+            self._handle.cancel()
+            self._handle = None

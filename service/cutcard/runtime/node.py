@@ -1,0 +1,224 @@
+"""One process's share of the service: its store, its keys, its wallet link and its tables."""
+
+import asyncio
+import shutil
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, suppress
+from dataclasses import fields, replace
+from pathlib import Path
+
+import structlog
+
+from cutcard import v1 as pb
+from cutcard.errors import CutcardError
+from cutcard.journal.checkpoints import CheckpointFile
+from cutcard.journal.committer import Committer
+from cutcard.journal.keys import load_signer
+from cutcard.journal.opening import open_accounts, open_store
+from cutcard.runtime.cluster import Cluster
+from cutcard.runtime.config import Config, ConfigError, TableConfig
+from cutcard.runtime.entry import Entry
+from cutcard.runtime.floor import Floor, unfinished
+from cutcard.runtime.host import Hosting
+from cutcard.runtime.logs import fault
+from cutcard.runtime.metrics import Metrics
+from cutcard.runtime.runner import Runner, Surroundings
+from cutcard.wallet.cashier import Cashier
+from cutcard_drivers.port import PortSettings
+
+_TICK_S = 1.0
+_DRAIN_S = 2.0
+_RELOAD_WAIT_S = 10.0
+
+
+class Node:
+    """`open` takes the store, `start` the tables. `stop` gives up the tables, and the stack the rest."""
+
+    def __init__(self, config: Config, ports: Mapping[str, str]) -> None:
+        self.config = config
+        self.metrics = Metrics()
+        self.registry = self.metrics.registry
+        self.cashier: Cashier | None = None
+        self.cluster: Cluster | None = None
+        self.failed: asyncio.Future[CutcardError] = asyncio.get_running_loop().create_future()
+        self._plans = _plans(config, ports)
+        self._checkpoints: CheckpointFile | None = None
+        self._ticking: asyncio.Task[None] | None = None
+        self._commits_up = self._leases_up = self.store_up = True
+
+    async def open(self, stack: AsyncExitStack) -> None:
+        config = self.config
+        self.store = await asyncio.to_thread(open_store, config.data, write=True, simulated=config.simulated)
+        stack.callback(self.store.close)
+        self.accounts = open_accounts(config.data)
+        stack.callback(self.accounts.close)
+        signer = load_signer(config.data, config.signing_key, self.store)
+        beside = None if self.store.info.shared else Path(config.data, "checkpoints.txt")
+        if path := config.checkpoint_file or beside:
+            self._checkpoints = CheckpointFile(path)
+            stack.callback(self._checkpoints.close)
+        committer = Committer(self.store, self._on_commit, self._on_commit_health)
+        stack.push_async_callback(committer.close)
+        if config.wallet:
+            self.cashier = Cashier(
+                config.wallet, self.accounts, self._report, committer.delivered, self.registry
+            )
+            stack.push_async_callback(self.cashier.close)
+        around = Surroundings(
+            config.node.name, config.grace_ms, self.store, committer, self.metrics, self._on_entry
+        )
+        hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up)
+        self.floor = Floor(hosting, self._fail)
+        self.metrics.store_up.set(1)
+
+    async def start(self, address: str) -> None:
+        """`address` is where other nodes reach this one."""
+        self.floor.replan(self._plans)
+        if self.store.leases:
+            self.cluster = Cluster(
+                self.store.leases, self.config.node, address, self.floor, self.metrics, self._on_lease_health
+            )
+            await self.cluster.beat()
+        for table in await asyncio.to_thread(unfinished, self.store, self.tables()):
+            structlog.get_logger().warning(
+                "not in the config, and runs only to finish its business", table=table
+            )
+            self.floor.plans[table] = None
+        await self._tick()
+        self._ticking = asyncio.create_task(self._keep_ticking())
+        await self.floor.settled()
+        if self.failed.done():
+            raise self.failed.result()
+
+    async def stop(self) -> None:
+        if self._ticking:
+            self._ticking.cancel()
+            await asyncio.wait([self._ticking])
+            self._ticking = None
+        if self.cluster:
+            await self.cluster.leave()
+            return
+        self.floor.draining = True
+        await self.floor.stop(list(self.floor.hosts))
+        if self.cashier and not self.failed.done():
+            await self.cashier.drain(_DRAIN_S)
+
+    def check_reload(self, config: Config) -> None:
+        fixed = [
+            field.name
+            for field in fields(Config)
+            if field.name not in ("tables", "simulated")
+            and getattr(config, field.name) != getattr(self.config, field.name)
+        ]
+        if fixed:
+            raise ConfigError(f"a change to {', '.join(fixed)} needs a restart: only the tables are reloaded")
+        if config.simulated and not self.store.info.simulated:
+            raise ConfigError("the store is live, so it cannot have a simulated or emulated table")
+
+    async def reload(self, config: Config, ports: Mapping[str, str]) -> None:
+        self.check_reload(config)
+        config.check()
+        self._plans = _plans(config, ports)
+        self.config = config
+        self.floor.replan(self._plans)
+        if not self.cluster:
+            await self._tick()
+        await self.floor.settled(_RELOAD_WAIT_S)
+
+    @property
+    def ready(self) -> bool:
+        return self.store_up and self._ticking is not None and not self.failed.done()
+
+    def tables(self) -> set[str]:
+        return {*self.config.tables, *self.floor.plans, *(self.cluster.tables() if self.cluster else ())}
+
+    def knows(self, table: str) -> bool:
+        if table in self.config.tables or table in self.floor.plans:
+            return True
+        return self.cluster is not None and table in self.cluster.tables()
+
+    def runner(self, table: str) -> Runner | None:
+        return self.floor.runner(table)
+
+    def owner_address(self, table: str) -> str | None:
+        return self.cluster.owner_address(table) if self.cluster else None
+
+    def expire_timer(self, table: str) -> None:
+        if runner := self.runner(table):
+            runner.expire_timer()
+
+    async def _keep_ticking(self) -> None:
+        while True:
+            await asyncio.sleep(self.cluster.beat_s if self.cluster else _TICK_S)
+            try:
+                await self._tick()
+            except CutcardError as error:
+                self._fail(error)
+            except Exception as error:
+                structlog.get_logger().error("housekeeping failed", **fault(error))
+
+    async def _tick(self) -> None:
+        if self.cluster:
+            await self.cluster.step()
+        elif not self.failed.done():
+            for table in self.floor.startable():
+                self.floor.start(table)
+            with suppress(OSError):
+                disk = shutil.disk_usage(self.config.data)
+                self.metrics.disk_free.labels("data").set(disk.free)
+                self.metrics.disk_size.labels("data").set(disk.total)
+        hosts = self.floor.hosts
+        self.metrics.unserved.set(
+            sum(t not in hosts and not self.owner_address(t) for t in self.config.tables)
+        )
+
+    def _on_entry(self, entry: Entry) -> None:
+        if self.cashier:
+            self.cashier.take(entry.table, entry.time_ms, entry.events)
+        if entry.checkpoint and self._checkpoints:
+            try:
+                self._checkpoints.append(entry.checkpoint)
+            except (OSError, CutcardError) as error:
+                structlog.get_logger().error("cannot write the checkpoint file", error=str(error))
+
+    def _report(self, table: str, given: pb.Input) -> None:
+        if (host := self.floor.hosts.get(table)) and host.runner:
+            host.runner.tell(given)
+
+    def _on_commit(self, seconds: float, records: int) -> None:
+        self.metrics.commit.observe(seconds)
+        self.metrics.records.inc(records)
+
+    def _on_commit_health(self, up: bool) -> None:
+        self._commits_up = up
+        self._follow_health()
+
+    def _on_lease_health(self, up: bool) -> None:
+        self._leases_up = up
+        self._follow_health()
+
+    def _follow_health(self) -> None:
+        if (up := self._commits_up and self._leases_up) != self.store_up:
+            self.store_up = up
+            self.metrics.store_up.set(up)
+            self.floor.freeze(not up)
+            log = structlog.get_logger()
+            (log.info if up else log.error)("the store is back" if up else "the store is away: tables wait")
+
+    def _fail(self, error: CutcardError) -> None:
+        if not self.failed.done():
+            structlog.get_logger().error("the store has failed", error=str(error))
+            self.metrics.store_up.set(0)
+            self.failed.set_result(error)
+
+
+def _plans(config: Config, ports: Mapping[str, str]) -> dict[str, TableConfig]:
+    """The tables that this node may run, with each emulated reader on its emulator's port."""
+    plans = {table.id: table for table in config.tables.values() if table.node in ("", config.node.name)}
+    for table in plans.values():
+        if table.reader.kind == "emulated":
+            if table.id not in ports:
+                raise ConfigError(f"table {table.id} has an emulated reader, and no emulator was made for it")
+            port = PortSettings(table.reader.protocol, ports[table.id])
+            plans[table.id] = replace(table, reader=replace(table.reader, port=port))
+    return plans

@@ -1,0 +1,58 @@
+"""The HTTP port for operations: /metrics, /healthz and /readyz."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from prometheus_client import generate_latest
+
+from cutcard.errors import CutcardError
+from cutcard.runtime.node import Node
+from cutcard.text import host_port, join_host_port
+
+_METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+
+
+@asynccontextmanager
+async def serve_probes(node: Node, address: str) -> AsyncIterator[str]:
+    """Gives the address that it listens on."""
+    one_at_a_time = asyncio.Lock()
+
+    async def metrics(_: web.Request) -> web.Response:
+        async with one_at_a_time:
+            body = await asyncio.to_thread(generate_latest, node.registry)
+        return web.Response(body=body, headers={"Content-Type": _METRICS_TYPE})
+
+    async def alive(_: web.Request) -> web.Response:
+        return web.Response(text="alive\n")
+
+    async def ready(_: web.Request) -> web.Response:
+        if node.ready:
+            return web.Response(text="ready\n")
+        return web.Response(
+            status=503, text="starting or stopping\n" if node.store_up else "the store is away\n"
+        )
+
+    app = web.Application()
+    app.add_routes([web.get("/metrics", metrics), web.get("/healthz", alive), web.get("/readyz", ready)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        host, port = host_port(address)
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise cannot_listen("metrics", address, error) from None
+        yield join_host_port(host, runner.addresses[0][1])
+    finally:
+        await runner.cleanup()
+
+
+def cannot_listen(key: str, address: str, error: OSError) -> CutcardError:
+    # asyncio wraps the system's words in its own, and a failed look-up of a name has a negative number.
+    why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+    return CutcardError(
+        f"cannot listen on {address} ({why}): choose another with --{key} or `{key}` in the config"
+    )
