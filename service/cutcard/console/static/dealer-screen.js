@@ -14,12 +14,12 @@ function promptView(live, haltHelp) {
   const mark = (text) => h("span.mark", { "aria-hidden": "true" }, h("b", text));
   if (state.halt) {
     return h("section.prompt.halt", { role: "alert" }, mark("■"),
-      h("div", h("h1", `Halted: ${codeWords(state.halt.code).toLowerCase()}`), h("p", state.halt.text), h("p", state.due.text)),
+      h("div", h("h1", `Halted: ${codeWords(state.halt.code).toLowerCase()}`), h("p", h("b", state.due.text)), h("p", state.halt.text)),
       haltHelp);
   }
   if (slip) {
     return h("section.prompt.slip", { role: "alert" }, mark("!"),
-      h("div", h("p.kicker", `Slip · ${codeWords(slip.code)} · `, h("span", slip.text)), h("h1", slip.remedy), h("p.next", `Now: ${headline(state)}`)),
+      h("div", h("p.kicker", `Slip · ${codeWords(slip.code)} · `, h("span", slip.text.replace(slip.remedy, ""))), h("h1", slip.remedy), h("p.next", `Now: ${headline(state)}`)),
       live.timerView(),
       action("Got it", () => live.dismissSlip(), { shortcut: "G" }));
   }
