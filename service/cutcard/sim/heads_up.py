@@ -1,0 +1,120 @@
+"""One basic-strategy player against a faultless dealer, at a real table with no service around it."""
+
+from collections.abc import Iterator
+from random import Random
+
+from cutcard import v1 as pb
+from cutcard.errors import CutcardError
+from cutcard.game.cards import DECK, Card
+from cutcard.game.maths import Strategy
+from cutcard.game.rules import Rules
+from cutcard.table import Table
+from cutcard.table.messages import CHOICES
+from cutcard.table.settings import rules_to_proto
+
+# Halves and fifths of it are whole, so no payout is rounded.
+BET = 1000
+
+_SEAT, _PLAYER = 1, "player"
+_PENETRATION = 0.75
+# Three quarters of one deck would leave too few cards to finish a round with splits.
+_MIN_CARDS_BEHIND_CUT = 26
+_CHOICE_NAMES = {number: choice.value for choice, number in CHOICES.items()}
+_CHOICE_NUMBERS = {name: number for number, name in _CHOICE_NAMES.items()}
+
+
+class HeadsUp:
+    """Answers whatever the table says is due. The table alone runs the round and settles it."""
+
+    def __init__(self, rules: Rules, strategy: Strategy, rng: Random, *, cut_card: bool) -> None:
+        self._table = Table("simulation")
+        self._strategy = strategy
+        self._random = rng.random
+        self._sequence = 0
+        self._cards = list(DECK * rules.decks)
+        self._left = size = len(self._cards)
+        # Building a message costs far more than changing one, so these are used again and again.
+        self._reads = {card: pb.Input(read=pb.Read(kind=pb.READ_KIND_CARD, card=card)) for card in DECK}
+        self._new_shoe = pb.Input(command=pb.Command(change_shoe=pb.ChangeShoeRequest()))
+        bet = pb.PlaceBetRequest(seat=_SEAT, player=_PLAYER, amount=BET)
+        self._bet = pb.Input(command=pb.Command(place_bet=bet))
+        self._decision = pb.Input(command=pb.Command(decide=pb.DecideRequest(player=_PLAYER)))
+        self._close, self._end = (
+            pb.Input(command=pb.Command(act=pb.ActRequest(act=act)))
+            for act in (pb.ACT_CLOSE_BETTING, pb.ACT_END)
+        )
+        settings = pb.Settings(
+            rules=rules_to_proto(rules),
+            limits=[pb.Limits(currency="EUR", min_bet=BET, max_bet=BET)],
+            cut_card_after=min(int(size * _PENETRATION), size - _MIN_CARDS_BEHIND_CUT) if cut_card else 1,
+            assume_peek=True,
+            assume_reveal=True,
+        )
+        self._apply(pb.Input(start=pb.Start(lineage="0", settings=settings)))
+        self._apply(pb.Input(command=pb.Command(sign_in=pb.SignInRequest(dealer="dealer"))))
+
+    def shoes(self, rounds: int) -> Iterator[tuple[int, int]]:
+        """Plays that many rounds. Gives each shoe's number of rounds, and the player's net over them."""
+        while rounds:
+            self._apply(self._new_shoe)
+            self._left = len(self._cards)
+            played = net = 0
+            while played < rounds and self._table.due.kind != pb.DUE_KIND_SHOE:
+                net += self._play_round()
+                played += 1
+            rounds -= played
+            yield played, net
+
+    def _play_round(self) -> int:
+        table = self._table
+        self._bet.command.place_bet.round = self._close.command.act.round = table.round_id
+        self._apply(self._bet)
+        self._apply(self._close)
+        hands: list[list[Card]] = [[]]
+        dealer: list[Card] = []
+        due = None
+        while due is not table.due:
+            due = table.due
+            match due.kind:
+                case pb.DUE_KIND_CARD:
+                    (hands[due.hand - 1] if due.seat else dealer).append(self._deal())
+                case pb.DUE_KIND_DECISION:
+                    self._decide(due, hands, dealer[0])
+                case pb.DUE_KIND_OFFERS:
+                    self._answer(due, hands[0], dealer[0])
+                case pb.DUE_KIND_END:
+                    self._end.command.act.round = due.round
+                    for event in self._apply(self._end):
+                        if event.HasField("round_ended"):
+                            return event.round_ended.seats[0].net
+        raise CutcardError(f"the simulated table is stuck in round {table.round_id}: {table.due.text}")
+
+    def _deal(self) -> Card:
+        # Shuffling as the cards are drawn spares the hundreds that a round never reaches.
+        cards, pick = self._cards, int(self._random() * self._left)
+        self._left = last = self._left - 1
+        card = cards[pick]
+        cards[pick], cards[last] = cards[last], card
+        self._apply(self._reads[card])
+        return card
+
+    def _decide(self, due: pb.Due, hands: list[list[Card]], up_card: Card) -> None:
+        hand = hands[due.hand - 1]
+        choices = [_CHOICE_NAMES[choice] for choice in due.choices]
+        choice = self._strategy.choose(hand, up_card, choices, split=len(hands) > 1)
+        if choice == "split":
+            hands.insert(due.hand, [hand.pop()])
+        decide = self._decision.command.decide
+        decide.prompt, decide.choice = due.prompt, _CHOICE_NUMBERS[choice]
+        self._apply(self._decision)
+
+    def _answer(self, due: pb.Due, hand: list[Card], up_card: Card) -> None:
+        offered = pb.OFFER_SURRENDER in due.offers[0].offers
+        gives_up = offered and self._strategy.surrenders_early(hand, up_card)
+        offer = pb.OFFER_SURRENDER if gives_up else pb.OFFER_DECLINE
+        answer = pb.AnswerOfferRequest(round=due.round, seat=_SEAT, player=_PLAYER, offer=offer)
+        self._apply(pb.Input(command=pb.Command(answer_offer=answer)))
+
+    def _apply(self, input: pb.Input) -> list[pb.Event]:
+        input.sequence = self._sequence = self._sequence + 1
+        return self._table.apply(input)
