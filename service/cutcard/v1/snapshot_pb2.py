@@ -22,15 +22,26 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cutcard.v1 import game_pb2 as cutcard_dot_v1_dot_game__pb2
+from cutcard.v1 import ruling_pb2 as cutcard_dot_v1_dot_ruling__pb2
+from cutcard.v1 import settings_pb2 as cutcard_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63utcard/v1/snapshot.proto\x12\ncutcard.v1\"\n\n\x08Snapshotb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63utcard/v1/snapshot.proto\x12\ncutcard.v1\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/ruling.proto\x1a\x19\x63utcard/v1/settings.proto\"\xd4\n\n\x08Snapshot\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\r\x12\x0f\n\x07lineage\x18\x02 \x01(\t\x12\x15\n\rrounds_opened\x18\x03 \x01(\x04\x12\x14\n\x0cshoes_loaded\x18\x04 \x01(\x04\x12\x15\n\rreader_stream\x18\x05 \x01(\t\x12\x17\n\x0freader_sequence\x18\x06 \x01(\x04\x12&\n\x08settings\x18\x07 \x01(\x0b\x32\x14.cutcard.v1.Settings\x12-\n\x0flatest_settings\x18\x08 \x01(\x0b\x32\x14.cutcard.v1.Settings\x12\'\n\x06status\x18\t \x01(\x0e\x32\x17.cutcard.v1.TableStatus\x12-\n\x0cruled_status\x18\n \x01(\x0e\x32\x17.cutcard.v1.TableStatus\x12\x10\n\x08retiring\x18\x0b \x01(\x08\x12\x0e\n\x06\x64\x65\x61ler\x18\x0c \x01(\t\x12\'\n\x04shoe\x18\r \x01(\x0b\x32\x19.cutcard.v1.Snapshot.Shoe\x12\x11\n\tburns_due\x18\x0e \x01(\r\x12(\n\x05seats\x18\x0f \x03(\x0b\x32\x19.cutcard.v1.Snapshot.Seat\x12\r\n\x05round\x18\x10 \x01(\t\x12\x13\n\x0bwagers_made\x18\x11 \x01(\x04\x12\x14\n\x0cwager_prefix\x18\x12 \x01(\t\x12\x16\n\x0e\x66irst_sequence\x18\x13 \x01(\x04\x12\r\n\x05\x63odes\x18\x14 \x03(\t\x12\'\n\x05slips\x18\x15 \x03(\x0b\x32\x18.cutcard.v1.Irregularity\x12\x0e\n\x06strays\x18\x16 \x03(\x04\x12*\n\x06\x62urned\x18\x17 \x03(\x0b\x32\x1a.cutcard.v1.Snapshot.Drawn\x12\x1e\n\x04halt\x18\x18 \x01(\x0b\x32\x10.cutcard.v1.Halt\x12\x15\n\rhalt_sequence\x18\x19 \x01(\x04\x12)\n\x05queue\x18\x1a \x03(\x0b\x32\x1a.cutcard.v1.Snapshot.Drawn\x12&\n\x08proposal\x18\x1b \x01(\x0b\x32\x14.cutcard.v1.Proposal\x12%\n\x08question\x18\x1c \x01(\x0e\x32\x13.cutcard.v1.DueKind\x12\x15\n\rquestion_seat\x18\x1d \x01(\r\x12\x15\n\rquestion_hand\x18\x1e \x01(\r\x12\x19\n\x11question_progress\x18\x1f \x01(\x04\x12\x0e\n\x06prompt\x18  \x01(\x04\x12\x0e\n\x06notice\x18! \x01(\t\x12\x17\n\x0fnotice_sequence\x18\" \x01(\x04\x12\x0f\n\x07overdue\x18# \x01(\x08\x12)\n\x05timer\x18$ \x01(\x0b\x32\x1a.cutcard.v1.Snapshot.Timer\x1av\n\x04Shoe\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05\x64\x65\x63ks\x18\x02 \x01(\r\x12\r\n\x05\x64rawn\x18\x03 \x01(\r\x12\x0e\n\x06\x62urned\x18\x04 \x01(\r\x12\x14\n\x0c\x63ut_card_out\x18\x05 \x01(\x08\x12\x0e\n\x06\x63opies\x18\x06 \x01(\x0c\x12\x0e\n\x06unseen\x18\x07 \x01(\x0c\x1a\x46\n\x04Seat\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x11\n\tactive_ms\x18\x03 \x01(\x03\x12\r\n\x05ready\x18\x04 \x01(\x08\x1a\x43\n\x05\x44rawn\x12\x0c\n\x04read\x18\x01 \x01(\x04\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\r\n\x05keyed\x18\x04 \x01(\x08\x1aY\n\x05Timer\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x13\n\x0b\x64uration_ms\x18\x02 \x01(\x03\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x03 \x01(\x03\x12\x0c\n\x04wait\x18\x04 \x01(\t\x12\x0c\n\x04mark\x18\x05 \x01(\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.snapshot_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SNAPSHOT']._serialized_start=41
-  _globals['_SNAPSHOT']._serialized_end=51
+  _globals['_SNAPSHOT']._serialized_start=117
+  _globals['_SNAPSHOT']._serialized_end=1481
+  _globals['_SNAPSHOT_SHOE']._serialized_start=1131
+  _globals['_SNAPSHOT_SHOE']._serialized_end=1249
+  _globals['_SNAPSHOT_SEAT']._serialized_start=1251
+  _globals['_SNAPSHOT_SEAT']._serialized_end=1321
+  _globals['_SNAPSHOT_DRAWN']._serialized_start=1323
+  _globals['_SNAPSHOT_DRAWN']._serialized_end=1390
+  _globals['_SNAPSHOT_TIMER']._serialized_start=1392
+  _globals['_SNAPSHOT_TIMER']._serialized_end=1481
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,13 @@
 isort:skip_file
 A table between rounds, as the journal keeps it."""
 
+from collections import abc as _abc
+from cutcard.v1 import game_pb2 as _game_pb2
+from cutcard.v1 import ruling_pb2 as _ruling_pb2
+from cutcard.v1 import settings_pb2 as _settings_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,16 +23,279 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Snapshot(_message.Message):
-    """All that a table needs to carry on. It counts the shoe, so it is as secret as a burned card."""
+    """All that a table needs to carry on. It counts the shoe, so it is as secret as a burned card.
+    Only the table reads it: it is no part of the API.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class Shoe(_message.Message):
+        """The shoe in use."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ID_FIELD_NUMBER: _builtins.int
+        DECKS_FIELD_NUMBER: _builtins.int
+        DRAWN_FIELD_NUMBER: _builtins.int
+        BURNED_FIELD_NUMBER: _builtins.int
+        CUT_CARD_OUT_FIELD_NUMBER: _builtins.int
+        COPIES_FIELD_NUMBER: _builtins.int
+        UNSEEN_FIELD_NUMBER: _builtins.int
+        id: _builtins.str
+        decks: _builtins.int
+        drawn: _builtins.int
+        burned: _builtins.int
+        cut_card_out: _builtins.bool
+        copies: _builtins.bytes
+        """How many of each card have left it: a byte each for ace to king of spades, hearts, diamonds, clubs."""
+        unseen: _builtins.bytes
+        """Of those, how many were put away unseen."""
+        def __init__(
+            self,
+            *,
+            id: _builtins.str = ...,
+            decks: _builtins.int = ...,
+            drawn: _builtins.int = ...,
+            burned: _builtins.int = ...,
+            cut_card_out: _builtins.bool = ...,
+            copies: _builtins.bytes = ...,
+            unseen: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "copies", b"copies", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "id", b"id", "unseen", b"unseen"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Seat(_message.Message):
+        """A seat that is taken."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        PLAYER_FIELD_NUMBER: _builtins.int
+        ACTIVE_MS_FIELD_NUMBER: _builtins.int
+        READY_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        player: _builtins.str
+        active_ms: _builtins.int
+        ready: _builtins.bool
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+            player: _builtins.str = ...,
+            active_ms: _builtins.int = ...,
+            ready: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["active_ms", b"active_ms", "player", b"player", "ready", b"ready", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Drawn(_message.Message):
+        """A card that is out of the shoe. The card of a misread is empty."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        READ_FIELD_NUMBER: _builtins.int
+        CARD_FIELD_NUMBER: _builtins.int
+        TIME_MS_FIELD_NUMBER: _builtins.int
+        KEYED_FIELD_NUMBER: _builtins.int
+        read: _builtins.int
+        card: _builtins.str
+        time_ms: _builtins.int
+        keyed: _builtins.bool
+        def __init__(
+            self,
+            *,
+            read: _builtins.int = ...,
+            card: _builtins.str = ...,
+            time_ms: _builtins.int = ...,
+            keyed: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "keyed", b"keyed", "read", b"read", "time_ms", b"time_ms"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Timer(_message.Message):
+        """The running timer."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ID_FIELD_NUMBER: _builtins.int
+        DURATION_MS_FIELD_NUMBER: _builtins.int
+        DEADLINE_MS_FIELD_NUMBER: _builtins.int
+        WAIT_FIELD_NUMBER: _builtins.int
+        MARK_FIELD_NUMBER: _builtins.int
+        id: _builtins.int
+        duration_ms: _builtins.int
+        deadline_ms: _builtins.int
+        wait: _builtins.str
+        mark: _builtins.int
+        def __init__(
+            self,
+            *,
+            id: _builtins.int = ...,
+            duration_ms: _builtins.int = ...,
+            deadline_ms: _builtins.int = ...,
+            wait: _builtins.str = ...,
+            mark: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_ms", b"deadline_ms", "duration_ms", b"duration_ms", "id", b"id", "mark", b"mark", "wait", b"wait"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    FORMAT_FIELD_NUMBER: _builtins.int
+    LINEAGE_FIELD_NUMBER: _builtins.int
+    ROUNDS_OPENED_FIELD_NUMBER: _builtins.int
+    SHOES_LOADED_FIELD_NUMBER: _builtins.int
+    READER_STREAM_FIELD_NUMBER: _builtins.int
+    READER_SEQUENCE_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    LATEST_SETTINGS_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    RULED_STATUS_FIELD_NUMBER: _builtins.int
+    RETIRING_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    SHOE_FIELD_NUMBER: _builtins.int
+    BURNS_DUE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    WAGERS_MADE_FIELD_NUMBER: _builtins.int
+    WAGER_PREFIX_FIELD_NUMBER: _builtins.int
+    FIRST_SEQUENCE_FIELD_NUMBER: _builtins.int
+    CODES_FIELD_NUMBER: _builtins.int
+    SLIPS_FIELD_NUMBER: _builtins.int
+    STRAYS_FIELD_NUMBER: _builtins.int
+    BURNED_FIELD_NUMBER: _builtins.int
+    HALT_FIELD_NUMBER: _builtins.int
+    HALT_SEQUENCE_FIELD_NUMBER: _builtins.int
+    QUEUE_FIELD_NUMBER: _builtins.int
+    PROPOSAL_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    QUESTION_SEAT_FIELD_NUMBER: _builtins.int
+    QUESTION_HAND_FIELD_NUMBER: _builtins.int
+    QUESTION_PROGRESS_FIELD_NUMBER: _builtins.int
+    PROMPT_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
+    NOTICE_SEQUENCE_FIELD_NUMBER: _builtins.int
+    OVERDUE_FIELD_NUMBER: _builtins.int
+    TIMER_FIELD_NUMBER: _builtins.int
+    format: _builtins.int
+    """A version that does not know this number refuses the snapshot."""
+    lineage: _builtins.str
+    rounds_opened: _builtins.int
+    shoes_loaded: _builtins.int
+    reader_stream: _builtins.str
+    reader_sequence: _builtins.int
+    status: _game_pb2.TableStatus.ValueType
+    ruled_status: _game_pb2.TableStatus.ValueType
+    """What a supervisor last asked for."""
+    retiring: _builtins.bool
+    """The table has left the config file."""
+    dealer: _builtins.str
+    burns_due: _builtins.int
+    round: _builtins.str
+    """The open round, which has no stakes."""
+    wagers_made: _builtins.int
+    """Counts the round's wagers that have come and gone."""
+    wager_prefix: _builtins.str
+    """What their ids start with, if that is not the round's id."""
+    first_sequence: _builtins.int
+    """The record that ended the round before, and what has happened since."""
+    halt_sequence: _builtins.int
+    """The record that last halted the table."""
+    question: _game_pb2.DueKind.ValueType
+    """What was last asked for."""
+    question_seat: _builtins.int
+    question_hand: _builtins.int
+    question_progress: _builtins.int
+    prompt: _builtins.int
+    notice: _builtins.str
+    """The remedy that leads the dealer's prompt, and the record that raised it."""
+    notice_sequence: _builtins.int
+    overdue: _builtins.bool
+    @_builtins.property
+    def settings(self) -> _settings_pb2.Settings:
+        """Those in force."""
+
+    @_builtins.property
+    def latest_settings(self) -> _settings_pb2.Settings:
+        """Those last configured, if they differ."""
+
+    @_builtins.property
+    def shoe(self) -> Global___Snapshot.Shoe: ...
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Snapshot.Seat]: ...
+    @_builtins.property
+    def codes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def slips(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Irregularity]: ...
+    @_builtins.property
+    def strays(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def burned(self) -> _containers.RepeatedCompositeFieldContainer[Global___Snapshot.Drawn]: ...
+    @_builtins.property
+    def halt(self) -> _game_pb2.Halt: ...
+    @_builtins.property
+    def queue(self) -> _containers.RepeatedCompositeFieldContainer[Global___Snapshot.Drawn]: ...
+    @_builtins.property
+    def proposal(self) -> _ruling_pb2.Proposal: ...
+    @_builtins.property
+    def timer(self) -> Global___Snapshot.Timer: ...
     def __init__(
         self,
+        *,
+        format: _builtins.int = ...,
+        lineage: _builtins.str = ...,
+        rounds_opened: _builtins.int = ...,
+        shoes_loaded: _builtins.int = ...,
+        reader_stream: _builtins.str = ...,
+        reader_sequence: _builtins.int = ...,
+        settings: _settings_pb2.Settings | None = ...,
+        latest_settings: _settings_pb2.Settings | None = ...,
+        status: _game_pb2.TableStatus.ValueType = ...,
+        ruled_status: _game_pb2.TableStatus.ValueType = ...,
+        retiring: _builtins.bool = ...,
+        dealer: _builtins.str = ...,
+        shoe: Global___Snapshot.Shoe | None = ...,
+        burns_due: _builtins.int = ...,
+        seats: _abc.Iterable[Global___Snapshot.Seat] | None = ...,
+        round: _builtins.str = ...,
+        wagers_made: _builtins.int = ...,
+        wager_prefix: _builtins.str = ...,
+        first_sequence: _builtins.int = ...,
+        codes: _abc.Iterable[_builtins.str] | None = ...,
+        slips: _abc.Iterable[_game_pb2.Irregularity] | None = ...,
+        strays: _abc.Iterable[_builtins.int] | None = ...,
+        burned: _abc.Iterable[Global___Snapshot.Drawn] | None = ...,
+        halt: _game_pb2.Halt | None = ...,
+        halt_sequence: _builtins.int = ...,
+        queue: _abc.Iterable[Global___Snapshot.Drawn] | None = ...,
+        proposal: _ruling_pb2.Proposal | None = ...,
+        question: _game_pb2.DueKind.ValueType = ...,
+        question_seat: _builtins.int = ...,
+        question_hand: _builtins.int = ...,
+        question_progress: _builtins.int = ...,
+        prompt: _builtins.int = ...,
+        notice: _builtins.str = ...,
+        notice_sequence: _builtins.int = ...,
+        overdue: _builtins.bool = ...,
+        timer: Global___Snapshot.Timer | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["halt", b"halt", "latest_settings", b"latest_settings", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe", "timer", b"timer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "codes", b"codes", "dealer", b"dealer", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "notice", b"notice", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

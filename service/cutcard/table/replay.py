@@ -1,0 +1,73 @@
+"""Compares what was recorded with what a replay gives: cards, codes and money, and never wording."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from google.protobuf.message import Message
+
+from cutcard import v1 as pb
+
+# Fields that are for people to read. A new version may word them anew.
+_WORDING = frozenset(
+    {
+        "cutcard.v1.Due.text",
+        "cutcard.v1.Halt.text",
+        "cutcard.v1.Irregularity.remedy",
+        "cutcard.v1.Irregularity.text",
+        "cutcard.v1.Payout.explanation",
+        "cutcard.v1.ReaderNoted.detail",
+        "cutcard.v1.Refusal.message",
+        "cutcard.v1.RulingEffect.lines",
+        "cutcard.v1.Snapshot.notice",
+        "cutcard.v1.Wager.reason",
+    }
+)
+
+
+def difference(recorded: Sequence[pb.Event], replayed: Sequence[pb.Event]) -> str:
+    """Where they first differ, or "". It names fields and no values, since a value may be a secret card."""
+    if list(recorded) == list(replayed):
+        return ""
+    # An event of a kind that was added later is an unknown field like any other.
+    known = [event for event in recorded if event.WhichOneof("kind")]
+    kinds = [[event.WhichOneof("kind") or "" for event in events] for events in (known, replayed)]
+    if kinds[0] != kinds[1]:
+        was, now = (", ".join(names) or "no event" for names in kinds)
+        return f"the journal has {was}, and the replay gives {now}"
+    for old, new in zip(known, replayed, strict=True):
+        if path := _first_difference(old, new):
+            return f"{path} differs"
+    return ""
+
+
+def snapshot_difference(recorded: pb.Snapshot, replayed: pb.Snapshot) -> str:
+    path = _first_difference(recorded, replayed)
+    return f"snapshot.{path} differs" if path else ""
+
+
+def _first_difference(old: Message, new: Message) -> str:
+    if old == new:
+        return ""
+    for field in old.DESCRIPTOR.fields:
+        if field.full_name in _WORDING:
+            continue
+        name: str = field.name
+        if field.has_presence and old.HasField(name) != new.HasField(name):
+            return name
+        was, now = getattr(old, name), getattr(new, name)
+        if was == now:
+            continue
+        if field.message_type is None or field.message_type.GetOptions().map_entry:
+            return name
+        if path := _within(name, was, now):
+            return path
+    return ""
+
+
+def _within(name: str, was: Any, now: Any) -> str:
+    if isinstance(was, Message):
+        path = _first_difference(was, now)
+        return path and f"{name}.{path}"
+    if len(was) != len(now):
+        return name
+    return next(filter(None, (_within(f"{name}[{i}]", was[i], now[i]) for i in range(len(was)))), "")
