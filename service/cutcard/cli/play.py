@@ -1,0 +1,107 @@
+"""`cutcard play`: plays round scripts, and prints how each came out."""
+
+import asyncio
+import json
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from pathlib import Path
+
+import click
+
+from cutcard import v1 as pb
+from cutcard.errors import CutcardError
+from cutcard.sim.scripts import BadLine, Offline, Result, Script, Venue, play, read_scripts
+from cutcard.text import printable
+
+_DEFAULT_READER = "beetek"
+_ROW = "{:<36} {:<11} {:<24} {}"
+
+
+@click.command()
+@click.argument("file")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON lines, even on a terminal.")
+@click.option("--wire", is_flag=True, help="Go through an emulated reader, a gRPC server and a journal.")
+@click.option(
+    "--reader",
+    metavar="PROTOCOL",
+    help=f"The reader to emulate. Implies --wire. [default: {_DEFAULT_READER}]",
+)
+@click.option(
+    "--data", type=click.Path(path_type=Path), metavar="DIR", help="Keep the journal here. Implies --wire."
+)
+def command(file: str, as_json: bool, wire: bool, reader: str | None, data: Path | None) -> None:
+    """Play round scripts: one round on each line of FILE, or of standard input for -.
+
+    Exits 1 if a result differs from its "expect", or if a line with no "expect" is refused.
+
+    \b
+    Example:
+      echo '{"bets": {"1": 1000}, "play": "Th 9d Kc 8s stand"}' | cutcard play -
+    """
+    scripts = _read(file)
+    venue: AbstractAsyncContextManager[Venue] = nullcontext(Offline())
+    if wire or reader or data:
+        # The server and gRPC take longer to load than most files take to play.
+        from cutcard.sim.wire import wire_venue
+
+        venue = wire_venue(reader or _DEFAULT_READER, data)
+    show = _show_json
+    if sys.stdout.isatty() and not as_json:
+        show = _show_row
+        click.secho(_ROW.format("script", "status", "net by seat", "irregularities"), bold=True)
+    if not asyncio.run(_play_all(scripts, venue, show)):
+        sys.exit(1)
+
+
+def _read(file: str) -> Iterable[Script | BadLine]:
+    if file == "-":
+        return read_scripts(sys.stdin.buffer, "standard input")
+    try:
+        with open(file, "rb") as opened:
+            return read_scripts(opened, file)
+    except OSError as error:
+        raise CutcardError(f"cannot read {file}: {error.strerror}") from None
+
+
+async def _play_all(
+    scripts: Iterable[Script | BadLine],
+    opening: AbstractAsyncContextManager[Venue],
+    show: Callable[[Result], None],
+) -> bool:
+    passed = True
+    async with opening as venue:
+        for script in scripts:
+            result = await play(script, venue)
+            show(result)
+            passed &= not result.failed
+            # An offline table never waits, and Ctrl-C is heard only at a wait.
+            await asyncio.sleep(0)
+    return passed
+
+
+def _show_json(result: Result) -> None:
+    click.echo(json.dumps(result.document()))
+    for difference in result.differences():
+        click.echo(printable(f"line {result.line.number}: {difference}"), err=True)
+
+
+def _show_row(result: Result) -> None:
+    seats = result.round.seats if result.round is not None else ()
+    net = "  ".join(f"{seat.seat}: {seat.net:+}" for seat in seats)
+    row = _ROW.format(printable(result.line.id[:200]), result.status, net, ", ".join(result.irregularities))
+    click.secho(row.rstrip(), fg="red" if result.failed else None)
+    if result.status == "settled" and result.round is not None:
+        click.secho(f"  {_hands(result.round)}", dim=True)
+    for note in filter(None, (result.prompt, result.error)):
+        click.echo(f"  {printable(note)}")
+    for difference in result.differences():
+        click.secho(f"  {printable(difference)}", fg="red")
+
+
+def _hands(round: pb.RoundResult) -> str:
+    owners = [(f"seat {seat.seat}", list(seat.hands)) for seat in round.seats]
+    return "; ".join(
+        f"{owner}: " + ", ".join(f"{' '.join(hand.cards)} ({hand.total})" for hand in hands)
+        for owner, hands in [*owners, ("dealer", [round.dealer_hand])]
+    )

@@ -1,0 +1,1 @@
+"""Simulated dealers and players, round scripts, and load and fault runs."""
