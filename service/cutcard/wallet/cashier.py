@@ -31,7 +31,7 @@ class WalletRefused(WalletAway):
 
 
 class Cashier:
-    """Made on the running loop. `report` and `delivered` are called on it, never from within a method here."""
+    """Made on the running loop. `report` and `delivered` are called on it, never by a method here."""
 
     def __init__(
         self,

@@ -53,7 +53,7 @@ class Debits:
         after: Collection[asyncio.Task[None]] = (),
         outbox_full: bool = False,
     ) -> None:
-        """`after` is the work that is bringing the player money, with which this stake may have to be paid."""
+        """`after` is the work that is bringing the player money, which this stake may need."""
         player = self._players.setdefault(transfer.player, _Player())
         if transfer.id in player.debits:
             return

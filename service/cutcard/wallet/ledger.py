@@ -54,7 +54,7 @@ class Booking:
 
 
 class Ledger:
-    """For one thread at a time. An account opens at first sight, with `opening_balance` in the wallet's unit."""
+    """For one thread at a time. An account opens at first sight. Money is in the wallet's unit."""
 
     def __init__(self, path: Path | None, opening_balance: int = 0, *, write: bool = True) -> None:
         self._opening_balance = opening_balance

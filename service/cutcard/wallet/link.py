@@ -45,7 +45,8 @@ class Link:
             return Reply(Silence.UNREACHABLE, detail=str(error.os_error))
         except (aiohttp.ClientConnectionError, OSError):
             return Reply(Silence.DISCONNECTED)
-        except (aiohttp.ClientError, ValueError) as error:
+        except Exception as error:
+            # Whatever a reply makes the HTTP client raise, the transfer must live to be tried again.
             return Reply(Silence.BAD_REPLY, detail=type(error).__name__)
 
     async def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Carries wins and rollbacks to the wallet, in order for each player and round, until each is taken or parked."""
+"""Carries wins and rollbacks to the wallet, in order for each player and round, until taken or parked."""
 
 import asyncio
 import contextlib
@@ -30,7 +30,7 @@ MAX_DEPTH = 50_000
 MAX_DEPTH_FOR_A_PLAYER = 500
 MAX_SETTLED_OUTSIDE = 10_000
 
-# A wrong key or partner fails every transfer alike. One fix mends them all, so nobody should have to unpark each.
+# A wrong key or partner fails every transfer alike. One fix mends them all, so none is parked.
 _PASSING = {*Silence, Unsent.STORE_AWAY, Status.UNKNOWN, Status.INVALID_SIGNATURE, Status.INVALID_PARTNER}
 _RENEWABLE = {Status.TOKEN_EXPIRED, Status.INVALID_TOKEN, Unsent.UNKNOWN_PLAYER}
 
@@ -178,7 +178,7 @@ class Outbox:
         """Tries until the wallet takes the transfer or refuses it for good."""
         if entry.transfer.kind == pb.TRANSFER_KIND_ROLLBACK:
             if entry.transfer.reference in self._settled_outside:
-                # The wallet never saw that win: it would say RS_OK, take nothing back, and pay the new one too.
+                # The wallet never saw that win: it would take nothing back, and pay the new one too.
                 del self._settled_outside[entry.transfer.reference]
                 return Reply(Unsent.UNDOES_SETTLED_OUTSIDE)
             await self._debits.make_way_for(entry.transfer)

@@ -22,7 +22,7 @@ from cutcard.wallet.settings import SIGNATURE_HEADER, check_header
 # In major units.
 OPENING_BALANCE = 10_000
 
-_ASKING = {"supplier_user": str, "token": str, "request_uuid": str, "currency": str}
+_ASKING: dict[str, type] = {"supplier_user": str, "token": str, "request_uuid": str, "currency": str}
 _BETTING = _ASKING | {
     "transaction_uuid": str,
     "game_code": str,
@@ -52,8 +52,8 @@ class Faults:
 class ReferenceWallet:
     """An async context manager. It knows every user and currency, and takes any token but two kinds.
 
-    A token that starts with "invalid" is always refused. One that starts with "expired" is refused for bets and
-    balances. `key` is either half of cutcard's key. With no `data` file the books are kept in memory.
+    A token that starts with "invalid" is always refused. One that starts with "expired" is refused for bets
+    and balances. `key` is either half of cutcard's key. With no `data` file the books are kept in memory.
     """
 
     url: str

@@ -1,0 +1,253 @@
+"""Compares the journal's transfers with a wallet's statement. Both go to a scratch database on disk."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from enum import StrEnum
+
+from google.protobuf.message import DecodeError
+
+from cutcard import v1 as pb
+from cutcard.errors import CutcardError
+from cutcard.journal.store import Row, Store
+from cutcard.wallet.money import wire_per_minor
+from cutcard.wallet.protocol import CALLS, Call, transaction_uuid
+from cutcard.wallet.statement import Line
+
+MAX_LISTED = 10_000
+# A statement may reach this far past the period, so that it need not be cut at the same millisecond.
+MARGIN_MS = 24 * 3600 * 1000
+
+_SCHEMA = """
+CREATE TABLE journal (
+    id TEXT PRIMARY KEY, uuid TEXT, call TEXT, reference TEXT, round TEXT, player TEXT, currency TEXT,
+    amount INTEGER, in_period INTEGER, debited INTEGER, settled_outside INTEGER DEFAULT 0
+);
+CREATE TABLE statement (
+    uuid TEXT PRIMARY KEY, line INTEGER, call TEXT, currency TEXT, amount INTEGER, user TEXT
+);
+CREATE TABLE repeats (uuid TEXT, line INTEGER, call TEXT, currency TEXT, amount INTEGER, user TEXT);
+"""
+_INDEXES = """
+CREATE INDEX by_uuid ON journal (uuid);
+CREATE INDEX undone ON journal (reference) WHERE call = 'rollback';
+"""
+# Each transfer, its line, and the same for the transfer that it refers to.
+_PAIRS = """
+SELECT j.*, s.line, s.call AS line_call, s.currency AS line_currency, s.amount AS line_amount, s.user,
+    EXISTS (SELECT 1 FROM journal WHERE call = 'rollback' AND reference = j.id) AS undone,
+    r.call AS ref_call, r.in_period AS ref_in_period, r.debited AS ref_debited,
+    r.settled_outside AS ref_settled_outside, rs.line AS ref_line, rs.user AS ref_user
+FROM journal j LEFT JOIN statement s ON s.uuid = j.uuid
+    LEFT JOIN journal r ON r.id = j.reference LEFT JOIN statement rs ON rs.uuid = r.uuid
+WHERE j.in_period OR s.line ORDER BY j.rowid
+"""
+_EXTRAS = """
+SELECT s.*, 'repeated' AS kind, j.id, j.round, j.player FROM repeats s LEFT JOIN journal j USING (uuid)
+UNION ALL
+SELECT s.*, 'unknown', j.id, j.round, j.player FROM statement s LEFT JOIN journal j USING (uuid)
+WHERE j.id IS NULL
+"""
+
+
+class Kind(StrEnum):
+    MISSING = "missing"
+    UNDELIVERED = "undelivered"
+    PARKED = "parked"
+    AMOUNT = "amount"
+    CURRENCY = "currency"
+    CALL = "kind"
+    USER = "user"
+    NOT_TAKEN = "not_taken"
+    UNMATCHED_ROLLBACK = "unmatched_rollback"
+    UNDOES_SETTLED_OUTSIDE = "undoes_settled_outside"
+    REPEATED = "repeated"
+    UNKNOWN = "unknown"
+
+
+MEANINGS = {
+    Kind.MISSING: "the statement lacks it",
+    Kind.UNDELIVERED: "it is still in the outbox",
+    Kind.PARKED: "the wallet refused it, and it waits for a supervisor",
+    Kind.AMOUNT: "the amounts differ",
+    Kind.CURRENCY: "the currencies differ",
+    Kind.CALL: "the statement has it as another kind of transaction",
+    Kind.USER: "it went to another user than the transaction that it refers to",
+    Kind.NOT_TAKEN: "the wallet took a stake that it said it had refused",
+    Kind.UNMATCHED_ROLLBACK: "the wallet moved money to undo a transaction that it never booked",
+    Kind.UNDOES_SETTLED_OUTSIDE: "it undoes a win that was paid outside the wallet: take that back too",
+    Kind.REPEATED: "the statement has it more than once",
+    Kind.UNKNOWN: "the journal has no such transfer",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """Amounts are in the wallet's unit. What one side does not have is None."""
+
+    kind: Kind
+    transaction_uuid: str
+    call: str
+    currency: str
+    transfer: str | None
+    round: str | None
+    player: str | None
+    journal_amount: int | None
+    line: int | None
+    statement_amount: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Reconciliation:
+    transfers: int
+    lines: int
+    # Transfers that a supervisor marked so, and that the statement therefore need not have.
+    settled_outside: int
+    differences: int
+    # The first MAX_LISTED.
+    listed: tuple[Difference, ...]
+
+
+def reconcile(
+    store: Store,
+    statement: Iterable[Line],
+    minor_digits: Mapping[str, int],
+    since_ms: int | None = None,
+    until_ms: int | None = None,
+) -> Reconciliation:
+    """The period is that of the journal's records; `until_ms` is left out."""
+    try:
+        with closing(sqlite3.connect("")) as db:
+            db.row_factory = sqlite3.Row
+            db.executescript(_SCHEMA)
+            # The statement goes first: a fault in it then shows before the long read of the journal.
+            for line in statement:
+                values = (line.uuid, line.number, line.call, line.currency, line.amount, line.user)
+                if not db.execute(
+                    "INSERT OR IGNORE INTO statement VALUES (?, ?, ?, ?, ?, ?)", values
+                ).rowcount:
+                    db.execute("INSERT INTO repeats VALUES (?, ?, ?, ?, ?, ?)", values)
+            for row in _rows(store, since_ms, until_ms):
+                in_period = (since_ms or 0) <= row.time_ms and (until_ms is None or row.time_ms < until_ms)
+                _note(db, row, in_period, minor_digits)
+            db.executescript(_INDEXES)
+            return _compare(db, store)
+    except sqlite3.OperationalError as error:
+        raise CutcardError(f"cannot use a scratch file: {error}. Set TMPDIR to a place with room") from None
+
+
+def _rows(store: Store, since_ms: int | None, until_ms: int | None) -> Iterator[Row]:
+    for table in store.tables():
+        first = 1 if since_ms is None else store.sequence_at(table, since_ms - MARGIN_MS)
+        last = store.head(table) if until_ms is None else store.sequence_at(table, until_ms + MARGIN_MS) - 1
+        yield from store.rows(table, first, last)
+
+
+def _note(db: sqlite3.Connection, row: Row, in_period: bool, minor_digits: Mapping[str, int]) -> None:
+    try:
+        record = pb.Record.FromString(row.record)
+    except DecodeError:
+        raise CutcardError(
+            f"record {row.sequence} of table {row.table} is damaged: run `cutcard audit verify`"
+        ) from None
+    if record.input.HasField("wallet_answer"):
+        answer = record.input.wallet_answer
+        db.execute(
+            "UPDATE journal SET debited = ? WHERE id = ? AND debited IS NOT 1", (answer.debited, answer.wager)
+        )
+    for event in record.events:
+        if event.HasField("transfer"):
+            it = event.transfer
+            amount = it.amount * wire_per_minor(it.currency, minor_digits)
+            named = (it.id, transaction_uuid(it.id), CALLS[it.kind], it.reference, it.round, it.player)
+            db.execute(
+                "INSERT OR IGNORE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)",
+                (*named, it.currency, amount, in_period),
+            )
+        elif (ruling := event.ruling_made.ruling.resolve_transfer).settled_outside:
+            db.execute("UPDATE journal SET settled_outside = 1 WHERE id = ?", (ruling.transfer,))
+
+
+def _compare(db: sqlite3.Connection, store: Store) -> Reconciliation:
+    transfers, outside = db.execute(
+        "SELECT count(*), total(settled_outside) FROM journal WHERE in_period"
+    ).fetchone()
+    [lines] = db.execute(
+        "SELECT (SELECT count(*) FROM statement) + (SELECT count(*) FROM repeats)"
+    ).fetchone()
+    if not transfers and not lines:
+        raise CutcardError(
+            "there is nothing to compare: no transfer in that period, and no row in the statement"
+        )
+    listed: list[Difference] = []
+    count = 0
+    for difference in _differences(db, store):
+        count += 1
+        if count <= MAX_LISTED:
+            listed.append(difference)
+    return Reconciliation(transfers, lines, int(outside), count, tuple(listed))
+
+
+def _differences(db: sqlite3.Connection, store: Store) -> Iterator[Difference]:
+    for it in db.execute(_PAIRS):
+        kind = _fault_in_line(it) if it["line"] else _fault_in_absence(it)
+        if kind is Kind.MISSING and (owed := store.outbox_item(it["id"])):
+            kind = Kind.PARKED if owed.parked else Kind.UNDELIVERED
+        if kind:
+            yield _difference(kind, it, it["amount"], it["line_amount"])
+    for it in db.execute(_EXTRAS):
+        yield _difference(Kind(it["kind"]), it, None, it["amount"])
+
+
+def _difference(kind: Kind, it: sqlite3.Row, journal: int | None, statement: int | None) -> Difference:
+    named = (it["uuid"], it["call"], it["currency"], it["id"], it["round"], it["player"])
+    return Difference(kind, *named, journal, it["line"], statement)
+
+
+def _fault_in_line(it: sqlite3.Row) -> Kind | None:
+    if it["line_call"] != it["call"]:
+        return Kind.CALL
+    if it["line_currency"] != it["currency"]:
+        return Kind.CURRENCY
+    if it["call"] == Call.ROLLBACK and not it["ref_line"]:
+        if it["ref_settled_outside"] and not it["settled_outside"] and it["amount"]:
+            return Kind.UNDOES_SETTLED_OUTSIDE
+        if it["ref_in_period"] and not it["ref_settled_outside"]:
+            return Kind.UNMATCHED_ROLLBACK if it["line_amount"] else None
+        if not it["line_amount"] and not _undoes_money(it):
+            return None
+    if it["line_amount"] not in _spellings(it):
+        return Kind.AMOUNT
+    if it["ref_line"] and it["user"] != it["ref_user"]:
+        return Kind.USER
+    if it["debited"] == 0 and not it["undone"]:
+        return Kind.NOT_TAKEN
+    return None
+
+
+def _spellings(it: sqlite3.Row) -> tuple[int, ...]:
+    """An amount is written with no sign, or with the sign of what it did to the balance."""
+    takes = it["call"] == Call.BET or (it["call"] == Call.ROLLBACK and it["ref_call"] != Call.BET)
+    return (it["amount"], -it["amount"]) if takes else (it["amount"],)
+
+
+def _fault_in_absence(it: sqlite3.Row) -> Kind | None:
+    if it["settled_outside"] or not it["amount"]:
+        return None
+    match it["call"]:
+        case Call.BET:
+            needed = it["debited"] and not it["undone"]
+        case Call.ROLLBACK if it["ref_settled_outside"]:
+            return Kind.UNDOES_SETTLED_OUTSIDE
+        case Call.ROLLBACK:
+            # A bet and its rollback may both be absent: the money is then where it should be.
+            needed = it["ref_line"] or (_undoes_money(it) and not (it["ref_in_period"] and it["ref_debited"]))
+        case _:
+            needed = True
+    return Kind.MISSING if needed else None
+
+
+def _undoes_money(rollback: sqlite3.Row) -> bool:
+    """False for the rollback of a bet that may never have reached the wallet."""
+    return bool(rollback["ref_call"] != Call.BET or rollback["ref_debited"])

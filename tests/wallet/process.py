@@ -1,0 +1,33 @@
+"""`cutcard wallet serve` as a real process."""
+
+import signal
+import subprocess
+import sys
+
+
+class WalletProcess:
+    """It keeps its port when it is started again."""
+
+    def __init__(self, key, data, *options):
+        self.url = "http://127.0.0.1:0"
+        self._serve = [sys.executable, "-m", "cutcard", "wallet", "serve", "--key", key, "--data", data]
+        self._options = options
+
+    def start(self, *options):
+        arguments = [*self._serve, "--listen", self.url.removeprefix("http://"), *self._options, *options]
+        self._process = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.PIPE, text=True)
+        with self._process.stdout as out:
+            line = out.readline()
+        assert line.startswith("the reference wallet is at http://")
+        self.url = line.split()[-1]
+
+    def stop(self, number=signal.SIGKILL):
+        self._process.send_signal(number)
+        return self._process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
