@@ -1,6 +1,8 @@
 """Holds a reader's port for an installer's tool, and hands over what it hears in turn."""
 
+import math
 import queue
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Self
@@ -10,6 +12,8 @@ from cutcard_drivers.events import Kind, ReaderEvent
 from cutcard_drivers.port import PortSettings, ReaderPort
 
 _MAX_QUEUED = 10_000
+# A signal does not always wake a thread that waits on a lock.
+_POLL_S = 0.1
 
 
 class Listener:
@@ -17,6 +21,7 @@ class Listener:
 
     def __init__(self, settings: PortSettings, on_link: Callable[[str], None]) -> None:
         self._on_link = on_link
+        self._stopping = False
         self._heard: queue.Queue[ReaderEvent | bytes | tuple[bool, str]] = queue.Queue(_MAX_QUEUED)
         put = self._heard.put
         self._port = ReaderPort(settings, put, lambda up, why: put((up, why)), on_bytes=put)
@@ -32,18 +37,31 @@ class Listener:
     def __exit__(self, *_: object) -> None:
         self._port.close()
 
-    def hear(self, idle_s: float | None = None) -> Iterator[ReaderEvent | bytes]:
-        """Bytes as they come, each followed by its events, until Ctrl-C or a silence after a card."""
-        with suppress(KeyboardInterrupt, queue.Empty):
-            timeout_s = None
-            while True:
-                match self._heard.get(timeout=timeout_s):
-                    case (_, str(why)):
-                        self._on_link(why)
-                    case bytes(data):
-                        yield data
-                    case ReaderEvent() as event:
-                        yield event
-                        self._port.stored(event)
-                        if event.kind is Kind.CARD:
-                            timeout_s = idle_s
+    def stop(self) -> None:
+        """End `hear`, after what has been heard so far. Safe in a signal handler."""
+        self._stopping = True
+
+    def hear(self, idle_s: float = math.inf) -> Iterator[ReaderEvent | bytes]:
+        """Bytes as they come, each followed by its events, until `stop` or a silence after a card."""
+        any_card, heard_s = False, 0.0
+        while not self._stopping:
+            with suppress(queue.Empty):
+                for heard in self._next(_POLL_S):
+                    any_card = any_card or (isinstance(heard, ReaderEvent) and heard.kind is Kind.CARD)
+                    yield heard
+                heard_s = time.monotonic()
+                continue
+            if any_card and time.monotonic() - heard_s > idle_s:
+                break
+        for _ in range(self._heard.qsize()):
+            yield from self._next(0)
+
+    def _next(self, timeout_s: float) -> Iterator[ReaderEvent | bytes]:
+        match self._heard.get(timeout=timeout_s):
+            case (_, str(why)):
+                self._on_link(why)
+            case bytes(data):
+                yield data
+            case ReaderEvent() as event:
+                yield event
+                self._port.stored(event)

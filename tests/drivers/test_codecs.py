@@ -165,6 +165,13 @@ def test_ssi(packets, expected):
     assert told(decode("ssi", *packets)) == expected
 
 
+@pytest.mark.parametrize(("last_status", "expected"), [(0, "As"), (2, "misread")])
+def test_ssi_keeps_every_packet_of_a_continued_code(last_status, expected):
+    packets = scan(b"1", 2) + scan(b"010", last_status)
+    [event] = decode("ssi", packets)
+    assert (event.card or event.kind, event.raw) == (expected, packets)
+
+
 def test_ssi_acknowledges_only_what_is_stored():
     codec = make_codec("ssi")
     [event] = codec.feed(FIRST + AGAIN)

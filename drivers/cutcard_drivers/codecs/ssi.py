@@ -6,7 +6,7 @@ from dataclasses import replace
 from cutcard_drivers.card_table import MAX_CODE_CHARS, NO_READ
 from cutcard_drivers.codecs.barcode import STANDARD_CODES, read_code
 from cutcard_drivers.driver import CardTable, Codec, Driver, Voice
-from cutcard_drivers.events import Kind, ReaderEvent
+from cutcard_drivers.events import MAX_RAW_BYTES, Kind, ReaderEvent
 
 _SCANNER, _HOST = 0, 4
 _OP_ACK, _OP_NAK, _OP_DECODE = 0xD0, 0xD1, 0xF3
@@ -53,7 +53,7 @@ class SsiCodec(Codec):
         self._last = b""  # The last packet accepted, as first sent.
         self._receipt = 0
         self._last_stored = True
-        self._text = b""  # Of a code that is continued in the next packet.
+        self._text = self._text_raw = b""  # Of a code that is continued in the next packet.
         self._damaged = b""  # What may have been a read, until it is sent again.
 
     def feed(self, data: bytes, now_s: float | None = None) -> list[ReaderEvent]:
@@ -123,7 +123,8 @@ class SsiCodec(Codec):
         return [ReaderEvent(Kind.NOISE, detail="bytes that are not a whole packet", raw=raw)]
 
     def _give_up(self) -> list[ReaderEvent]:
-        lost, self._damaged, self._text = self._damaged or self._text, b"", b""
+        lost = self._damaged or self._text_raw
+        self._damaged = self._text = self._text_raw = b""
         if not lost:
             return []
         return [ReaderEvent(Kind.MISREAD, detail="a read was damaged and not sent again", raw=lost)]
@@ -159,12 +160,13 @@ class SsiCodec(Codec):
             self._send(ACK)
             return [ReaderEvent(Kind.STATUS, detail="scanner message", raw=frame)]
         text = (self._text + frame[5:-2])[: 2 * MAX_CODE_CHARS]
+        raw = (self._text_raw + frame)[:MAX_RAW_BYTES]
         if frame[3] & _CONTINUED:
-            self._text, self._last_stored = text, True
+            self._text, self._text_raw, self._last_stored = text, raw, True
             self._send(ACK)
             return []
-        self._text, self._last_stored = b"", False
-        return [replace(read_code(text.rstrip(b"\r\n"), self._table, frame), receipt=self._receipt)]
+        self._text, self._text_raw, self._last_stored = b"", b"", False
+        return [replace(read_code(text.rstrip(b"\r\n"), self._table, raw), receipt=self._receipt)]
 
 
 class SsiVoice(Voice):

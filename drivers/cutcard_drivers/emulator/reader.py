@@ -109,7 +109,7 @@ class EmulatedReader:
         with self._changed:
             return self._changed.wait_for(lambda: self._open and _Act.UNPLUG not in self._acts, timeout_s)
 
-    def wait_until_sent(self, timeout_s: float | None) -> bool:
+    def wait_until_sent(self, timeout_s: float) -> bool:
         """Block until every act so far has been done."""
         with self._changed:
             return self._changed.wait_for(lambda: not self._acts, timeout_s)

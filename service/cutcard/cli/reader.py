@@ -35,6 +35,7 @@ T = TypeVar("T")
 
 _CHUNK_BYTES = 65536
 _MAX_TYPED_BYTES = 65536
+_POLL_S = 0.2
 _FAULTS = [field.name for field in fields(Faults)]
 
 
@@ -79,13 +80,13 @@ def _as_json(event: ReaderEvent) -> str:
     return json.dumps({key: value for key, value in line.items() if value})
 
 
-def _listen(
-    settings: PortSettings, prompt: str, idle_s: float | None = None
-) -> Iterator[ReaderEvent | bytes]:
+def _listen(settings: PortSettings, prompt: str, idle_s: float = math.inf) -> Iterator[ReaderEvent | bytes]:
     """What the reader sends, with a hint on the way if it makes no sense."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     diagnosis, told = Diagnosis(settings.protocol), {""}
-    with Listener(settings, _tell) as listener:
+    listener = Listener(settings, _tell)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: listener.stop())
+    with listener:
         _tell(f"Listening on {settings.address}. {prompt}")
         for heard in listener.hear(idle_s):
             yield heard
@@ -134,12 +135,11 @@ def watch(settings: PortSettings) -> None:
     Example:
       cutcard reader watch beetek /dev/ttyUSB0
     """
-    with suppress(KeyboardInterrupt):
-        for event in _listen(settings, "Draw a card; Ctrl-C stops."):
-            if isinstance(event, ReaderEvent):
-                raw = "" if event.kind is Kind.CARD or not event.raw else f"  {repr(event.raw[:48])[1:]}"
-                said = f"{time.strftime('%H:%M:%S')}  {event.kind:8}  {event.card or event.detail}{raw}"
-                click.echo(printable(said.rstrip()))
+    for event in _listen(settings, "Draw a card; Ctrl-C stops."):
+        if isinstance(event, ReaderEvent):
+            raw = "" if event.kind is Kind.CARD or not event.raw else f"  {repr(event.raw[:48])[1:]}"
+            said = f"{time.strftime('%H:%M:%S')}  {event.kind:8}  {event.card or event.detail}{raw}"
+            click.echo(printable(said.rstrip()))
 
 
 @command.command()
@@ -157,12 +157,11 @@ def capture(settings: PortSettings, file: Path) -> None:
     cards = 0
     with open(file, "xb", buffering=0, opener=functools.partial(os.open, mode=0o600)) as out:
         try:
-            with suppress(KeyboardInterrupt):
-                for heard in _listen(settings, "Ctrl-C stops."):
-                    if isinstance(heard, bytes):
-                        out.write(heard)
-                    else:
-                        cards += heard.kind is Kind.CARD
+            for heard in _listen(settings, "Ctrl-C stops."):
+                if isinstance(heard, bytes):
+                    out.write(heard)
+                else:
+                    cards += heard.kind is Kind.CARD
         except DriverError:
             file.unlink()
             raise
@@ -215,12 +214,11 @@ def check_deck(settings: PortSettings, decks: int, idle: float) -> None:
       cutcard reader check-deck beetek /dev/ttyUSB0 --decks 8
     """
     check = DeckCheck(decks)
-    with suppress(KeyboardInterrupt):
-        for event in _listen(settings, f"Draw every card, then wait {idle:g} s or press Ctrl-C.", idle):
-            if isinstance(event, ReaderEvent):
-                check.take(event)
-                if event.kind in (Kind.MISREAD, Kind.GAP):
-                    _tell(f"{event.kind} after card {check.cards}: {event.detail}")
+    for event in _listen(settings, f"Draw every card, then wait {idle:g} s or press Ctrl-C.", idle):
+        if isinstance(event, ReaderEvent):
+            check.take(event)
+            if event.kind in (Kind.MISREAD, Kind.GAP):
+                _tell(f"{event.kind} after card {check.cards}: {event.detail}")
     click.echo(f"cards read: {check.cards} of {52 * decks}")
     click.echo(f"missing: {' '.join(check.missing) or 'none'}")
     click.echo(f"extra: {' '.join(check.extra) or 'none'}")
@@ -288,6 +286,7 @@ def emulate(
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     seed = random.randrange(10**6) if seed is None else seed
+    typed_by_hand = every is None and sys.stdin.isatty()
     shoe, endpoint = Shoe(decks, seed), host_port(tcp) if tcp else None
     with (
         suppress(KeyboardInterrupt),
@@ -301,8 +300,9 @@ def emulate(
             except DriverError as error:
                 _tell(f"error: {error}")
             # The first read waits for a host, and those after it must not pile up meanwhile.
-            if not sys.stdin.isatty() or every is not None:
-                reader.wait_until_sent(None)
+            while not (typed_by_hand or reader.wait_until_sent(_POLL_S)):
+                pass
         # Closing a pseudo-terminal would discard what the host has not read, and look like an unplugging.
         _tell("The input has ended. The reader stays plugged in until Ctrl-C.")
-        signal.pause()
+        while True:
+            time.sleep(_POLL_S)
