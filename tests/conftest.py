@@ -20,15 +20,13 @@ def private_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def postgres():
-    """A real server, one for each pytest process. `new_database` starts it again if a test left it stopped."""
+    """A real server, one for each pytest process. `new_database` starts it if a test left it stopped."""
     from tests.postgres import Postgres, find_programs
 
     programs = find_programs()
     if programs is None:
         missing = pytest.fail if os.environ.get("CI") else pytest.skip
-        missing(
-            "there is no PostgreSQL server to start: install one (apt install postgresql) to run this test"
-        )
+        missing("there is no PostgreSQL to start: install it (apt install postgresql) to run this test")
     server = Postgres(programs)
     try:
         server.start()
@@ -37,9 +35,17 @@ def postgres():
         server.remove()
 
 
+@pytest.fixture
+def database(postgres):
+    """The URL of an empty database, which is dropped after the test."""
+    url = postgres.new_database()
+    yield url
+    postgres.drop_database(url)
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def location(request, tmp_path):
     """Where a store may be made: a directory that is not there yet, or an empty database."""
     if request.param == "sqlite":
         return str(tmp_path / "data")
-    return request.getfixturevalue("postgres").new_database()
+    return request.getfixturevalue("database")

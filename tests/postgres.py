@@ -22,6 +22,10 @@ SETTINGS = {
     "max_connections": "200",
     # The tests kill processes, never the machine, so what the kernel has is safe.
     "fsync": "off",
+    # These would still push pages to the disk, which makes removing them slow.
+    "checkpoint_flush_after": "0",
+    "bgwriter_flush_after": "0",
+    "wal_init_zero": "off",
     "dynamic_shared_memory_type": "mmap",
 }
 
@@ -74,6 +78,11 @@ class Postgres:
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
+
+    def drop_database(self, url):
+        self.start()
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
     def start(self):
         """Returns once the server takes connections. Does nothing if it is running."""

@@ -1,6 +1,11 @@
 """Writes made-up records into a real store, as a node would."""
 
+import sqlite3
+import time
 import uuid
+from contextlib import closing
+
+import psycopg
 
 from cutcard import v1 as pb
 from cutcard.journal.keys import load_signer
@@ -81,3 +86,20 @@ def parked(transfer_id, cause="RS_ERROR_USER_DISABLED"):
 def resolved(transfer_id, settled_outside):
     ruling = pb.Ruling.ResolveTransfer(transfer=transfer_id, settled_outside=settled_outside)
     return pb.Event(ruling_made=pb.RulingMade(ruling=pb.Ruling(resolve_transfer=ruling)))
+
+
+def tamper(location, sql):
+    """Runs a statement behind the store's back."""
+    if is_postgres(location):
+        with psycopg.connect(location, options="-c search_path=cutcard") as connection:
+            connection.execute(sql)
+    else:
+        with closing(sqlite3.connect(f"{location}/journal.db")) as connection:
+            connection.executescript(sql)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

@@ -8,9 +8,17 @@ from pathlib import Path
 import structlog
 
 from cutcard.errors import CutcardError
-from cutcard.journal.notes import MAX_NOTE_CHARS, SIGNATURE_MARK, Checkpoint, NoteError
+from cutcard.journal.notes import (
+    MAX_NOTE_CHARS,
+    SIGNATURE_BYTES,
+    SIGNATURE_MARK,
+    Checkpoint,
+    NoteError,
+    split_note,
+)
 from cutcard.text import decode
 
+_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BODY_LINES = 3
 _MAX_ENTRY_LINES = 100
 
@@ -63,6 +71,8 @@ def read_checkpoints(path: Path, on_damage: Callable[[str], None] | None = None)
         lines = [line for _, line in entry]
         try:
             checkpoint = Checkpoint.parse("\n".join([*lines[start:signed], "", *lines[signed:], ""]))
+            if all(len(signature) < SIGNATURE_BYTES for _, signature in split_note(checkpoint.note)[1]):
+                raise NoteError("its signature is cut short")
         except NoteError as error:
             _report(f"{path}, line {entry[start][0]}: this is not a checkpoint: {error}", on_damage)
         else:
@@ -106,9 +116,6 @@ def _lines(path: Path) -> Iterator[str]:
                 yield " ".join(line.strip("\ufeff\x1a\0\n").split())
     except OSError as error:
         raise CutcardError(f"cannot read {path}: {error.strerror}") from None
-
-
-_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
 
 def _starts_as(start: bytes, encoding: str) -> bool:

@@ -24,7 +24,7 @@ _Waiter = tuple[Batch, asyncio.Future[None]]
 class Committer:
     """Made and used on the event loop. Its queue is bounded by its callers, who each wait for their batch.
 
-    `on_commit(seconds, records)` follows each group that had records, and `on_health(up)` each change of health.
+    `on_commit(seconds, records)` follows each group with records, and `on_health(up)` each change of health.
     """
 
     def __init__(
@@ -63,7 +63,7 @@ class Committer:
                     self._wake.notify()
 
     async def close(self) -> None:
-        """Stores what is queued. If the store is away, those who wait get StoreAway, and the outcome is unknown."""
+        """Stores what is queued. If the store is away, callers get StoreAway: the outcome is unknown."""
         with self._wake:
             self._refusal = self._refusal or StoreAway("the journal is closing")
             self._closing.set()

@@ -12,7 +12,7 @@ Rows = list[tuple[Any, ...]]
 
 class Database(Protocol):
     def run(self, sql: str, values: Sequence[object] = ()) -> Rows:
-        """Runs one statement, with `?` for each value, as a transaction of its own. Raises only StoreError."""
+        """Runs one statement, with `?` for each value, as its own transaction. Raises only StoreError."""
 
     def close(self) -> None: ...
 

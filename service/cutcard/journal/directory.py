@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import io
 import os
 import socket
 import tempfile
@@ -33,7 +34,7 @@ def make_directory(directory: Path) -> None:
 
 
 def write_private(path: Path, content: bytes, *, replace: bool = False) -> bool:
-    """Makes a file that only its owner may read, whole or not at all. False if one was there, and was kept."""
+    """Makes a file that only its owner may read, whole or not at all. False if one is there already."""
     try:
         path = path.resolve()
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -74,18 +75,20 @@ def sync(path: Path) -> None:
 class DirectoryLock:
     """Held by the one process that may write the journal. The system frees it when that process dies."""
 
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, *, write: bool = True) -> None:
+        """Without `write` it only keeps writers out, and so works in a read-only directory too."""
         path = directory / LOCK_FILE
         if not path.exists():
             write_private(path, b"")
         try:
-            self._file = path.open("r+b", buffering=0)
+            self._file = io.FileIO(path, "r+" if write else "r")
         except OSError as error:
             raise StoreError(f"cannot write in {directory}: {error.strerror}") from None
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            self._file.truncate()
-            self._file.write(f"process {os.getpid()} on {socket.gethostname()}\n".encode())
+            if write:
+                self._file.truncate()
+                self._file.write(f"process {os.getpid()} on {socket.gethostname()}\n".encode())
         except OSError as error:
             with self._file:
                 if not isinstance(error, BlockingIOError):

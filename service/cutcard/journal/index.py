@@ -35,6 +35,16 @@ class Change(NamedTuple):
     data: bytes = b""
 
 
+class IndexEntry(NamedTuple):
+    """One line of the round index, and the record that it came from."""
+
+    table: str
+    sequence: int
+    # 0 for the kinds that keep no time.
+    time_ms: int
+    change: Change
+
+
 def escape(text: str) -> str:
     """The text as printable ASCII, which every database takes. Ordinary ids stay as they are."""
     return text.encode("unicode_escape").decode("ascii")

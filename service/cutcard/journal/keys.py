@@ -49,7 +49,7 @@ def load_signer(location: str, key_path: Path | None, store: Store) -> Signer:
     """The key for a store that is open for writing. It is made if the store has never had one."""
     path = key_file_path(location, key_path)
     made = False
-    # The store is asked first: a node that starts at the same moment writes the file before it tells the store.
+    # The store is asked first: another node that is starting writes the file before it tells the store.
     if not store.keys() and not path.exists():
         signer = Signer.generate(f"cutcard/{store.info.id}")
         made = write_private(path, KeyFile(signer, (KeyEntry(signer.verifier_key, ""),)).encode())

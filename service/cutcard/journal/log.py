@@ -54,7 +54,7 @@ class Log:
         return self._tree.size
 
     def seal(self, record: pb.Record) -> Row:
-        """Sets the record's table and salt, and adds it to the tree. Its checkpoint is secret until committed."""
+        """Sets the record's table and salt, and adds it to the tree. Publish nothing of it uncommitted."""
         sequence, time_ms = record.input.sequence, record.input.time_ms
         if sequence != self._tree.size + 1:
             raise ValueError(

@@ -14,6 +14,8 @@ from cutcard.errors import CutcardError
 from cutcard.journal.merkle import HASH_BYTES
 
 SIGNATURE_MARK = "\u2014 "
+# A key id and an Ed25519 signature.
+SIGNATURE_BYTES = 4 + 64
 MAX_NOTE_CHARS = 16_384
 
 _ED25519 = b"\x01"

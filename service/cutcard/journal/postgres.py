@@ -25,7 +25,7 @@ _Fields = dict[str, object]
 
 class PostgresStore(Queries):
     def __init__(self, url: str, *, write: bool, simulated: bool | None) -> None:
-        self.info = _identify(url, create=write, simulated=simulated)
+        self.info = identify(url, create=write, simulated=simulated)
         self._links = ExitStack()
 
         def link(size: int, timeout_s: float) -> Link:
@@ -64,7 +64,7 @@ class PostgresStore(Queries):
         return self._writer
 
 
-def _identify(url: str, *, create: bool, simulated: bool | None) -> StoreInfo:
+def identify(url: str, *, create: bool, simulated: bool | None) -> StoreInfo:
     link = Link(url, write=create, size=1, timeout_s=SETUP_TIMEOUT_S)
     try:
         link.reach()

@@ -10,14 +10,17 @@ from cutcard.journal.store import Member, Roster
 
 # A takeover raises the sum and a release lowers the count, so the leases need be read only when these change.
 _MEMBERS = """
-SELECT incarnation, name, address, leaving, tables_digest, (SELECT sum(epoch) || '/' || count(holder) FROM leases)
+SELECT incarnation, name, address, leaving, tables_digest,
+    (SELECT sum(epoch) || '/' || count(holder) FROM leases)
 FROM members WHERE expires > clock_timestamp() ORDER BY incarnation
 """
 
 
 class PostgresLeases:
-    """See `Leases` for what each method means. Statements that write return little: a client that was paused
-    while a long answer was on its way would keep their locks."""
+    """See `Leases` for what each method means.
+
+    Statements that write return little: a client paused during a long answer would keep their locks.
+    """
 
     def __init__(self, heartbeat: Database, database: Database) -> None:
         # Its own connection, so that nothing else can make a beat late.

@@ -89,8 +89,8 @@ class Link:
         self._pool = Pool(self.connect, size)
 
     def connect(self) -> Connection:
-        # A client-side cursor sends a statement as one message, and the server commits it without hearing from
-        # the client again. So a process that is paused, at whatever point, holds no lock.
+        # A client-side cursor sends a statement as one message, and the server commits it without hearing
+        # from the client again. So a process that is paused, at whatever point, holds no lock.
         connection = Connection.connect(
             psycopg.conninfo.make_conninfo(**self._options),
             autocommit=True,

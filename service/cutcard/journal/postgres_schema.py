@@ -29,7 +29,7 @@ DECLARE
     verdicts TEXT;
     new RECORD;
 BEGIN
-    -- A takeover either waits here for this commit, and so finds these records, or came first and shows below.
+    -- A takeover either waits for this commit, and so finds these records, or came first and shows below.
     -- An earlier try of this same call is waited for in the same way. Locks are always taken in name order.
     PERFORM (SELECT 1 FROM leases WHERE tbl = b.tbl FOR NO KEY UPDATE)
     FROM (SELECT tbl FROM json_to_recordset(batches) AS x(tbl TEXT) ORDER BY tbl COLLATE "C") b;
@@ -37,10 +37,12 @@ BEGIN
     SELECT coalesce(string_agg(CASE
         WHEN (SELECT epoch FROM leases WHERE tbl = b.tbl AND holder IS NOT NULL) = b.epoch
             AND coalesce((SELECT max(sequence) FROM records WHERE tbl = b.tbl), 0) = b.first - 1 THEN 'n'
-        WHEN (SELECT leaf FROM records WHERE tbl = b.tbl AND sequence = b.last) = decode(b.leaf, 'base64') THEN 's'
+        WHEN (SELECT leaf FROM records WHERE tbl = b.tbl AND sequence = b.last) = decode(b.leaf, 'base64')
+            THEN 's'
         ELSE 'f' END, '' ORDER BY b.batch), '')
     INTO verdicts
-    FROM json_to_recordset(batches) AS b(batch INT, tbl TEXT, epoch BIGINT, first BIGINT, last BIGINT, leaf TEXT);
+    FROM json_to_recordset(batches)
+        AS b(batch INT, tbl TEXT, epoch BIGINT, first BIGINT, last BIGINT, leaf TEXT);
 
     INSERT INTO records
     SELECT r.tbl, r.sequence, r.time_ms, decode(r.record, 'base64'), decode(r.leaf, 'base64'),
@@ -51,7 +53,8 @@ BEGIN
 
     -- A change of no batch is a delivery, which is a fact whoever holds the table.
     FOR new IN
-        SELECT c.kind, c.tbl, c.sequence, c.time_ms, c.name, c.detail, c.number, decode(c.data, 'base64') AS data
+        SELECT c.kind, c.tbl, c.sequence, c.time_ms, c.name, c.detail, c.number,
+            decode(c.data, 'base64') AS data
         FROM json_to_recordset(changes) AS c(batch INT, kind TEXT, tbl TEXT, sequence BIGINT, time_ms BIGINT,
             name TEXT, detail TEXT, number BIGINT, data TEXT)
         WHERE c.batch IS NULL OR substr(verdicts, c.batch, 1) = 'n'
@@ -69,6 +72,7 @@ CREATE FUNCTION beat(
 ) RETURNS BOOLEAN LANGUAGE plpgsql AS $$
 DECLARE
     span INTERVAL := ttl_ms * INTERVAL '1 millisecond';
+    digest TEXT := encode(sha256(convert_to(new_tables, 'UTF8')), 'hex');
     was members;
 BEGIN
     SELECT * INTO was FROM members WHERE incarnation = who FOR UPDATE;
@@ -78,12 +82,12 @@ BEGIN
         END IF;
         DELETE FROM members WHERE incarnation IN (
             SELECT incarnation FROM members WHERE expires < now() - INTERVAL '1 day' FOR UPDATE SKIP LOCKED);
-        INSERT INTO members VALUES
-            (who, new_name, new_address, new_leaving, new_tables, md5(new_tables), span, clock_timestamp() + span);
+        INSERT INTO members VALUES (who, new_name, new_address, new_leaving, new_tables, digest,
+            span, clock_timestamp() + span);
         RETURN true;
     END IF;
-    -- If this member has lapsed, it may be the database that was away. Those that were alive at its last beat get
-    -- time to come back too, or else the first to reconnect would take every table.
+    -- If this member has lapsed, it may be the database that was away. Those alive at its last beat
+    -- get time to come back too, or else the first to reconnect would take every table.
     IF was.expires < clock_timestamp() THEN
         UPDATE members SET expires = clock_timestamp() + ttl WHERE incarnation IN (
             SELECT incarnation FROM members
@@ -91,7 +95,7 @@ BEGIN
             FOR UPDATE SKIP LOCKED);
     END IF;
     UPDATE members SET name = new_name, address = new_address, leaving = new_leaving,
-        tables = coalesce(new_tables, tables), tables_digest = coalesce(md5(new_tables), tables_digest),
+        tables = coalesce(new_tables, tables), tables_digest = coalesce(digest, tables_digest),
         ttl = span, expires = clock_timestamp() + span
     WHERE incarnation = who;
     RETURN true;
@@ -112,7 +116,8 @@ BEGIN
         INSERT INTO leases VALUES (one, NULL, 0) ON CONFLICT DO NOTHING;
         PERFORM FROM leases WHERE tbl = one FOR NO KEY UPDATE;
         UPDATE leases SET holder = who, epoch = epoch + 1 WHERE tbl = one AND NOT EXISTS (
-            SELECT FROM members WHERE incarnation = holder AND incarnation <> who AND expires > clock_timestamp());
+            SELECT FROM members
+            WHERE incarnation = holder AND incarnation <> who AND expires > clock_timestamp());
     END LOOP;
     RETURN true;
 END $$
@@ -150,7 +155,7 @@ def ensure_schema(database: Database, name: str) -> None:
         _ACQUIRE,
     ]
     body = ";\n".join(statements)
-    # The catalogs are read with queries, which see what the other node has just committed. Cached names may not.
+    # A query of the catalogs sees what the other node has just committed, where a cached name may not.
     database.run(
         f"""DO $setup$ BEGIN
         PERFORM pg_advisory_xact_lock({SETUP_LOCK});

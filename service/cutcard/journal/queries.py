@@ -8,14 +8,21 @@ from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
 from cutcard.journal.database import Database, Rows, marks
-from cutcard.journal.index import EVERY_ROUND, escape, lookup_key, tag, unescape
+from cutcard.journal.index import EVERY_ROUND, Change, IndexEntry, Kind, escape, lookup_key, tag, unescape
 from cutcard.journal.store import KeyEntry, OutboxItem, RoundEntry, RoundQuery, Row, StoreError
 
 PAGE_ROWS = 256
 _MAX_INT = 2**63 - 1
 _MAX_VALUES = 500
 _ROW = "SELECT sequence, time_ms, record, leaf, peak, has_snapshot, checkpoint FROM records"
-_ROUND = "r.round, r.tbl, r.first_sequence, r.last_sequence, r.ended_ms"
+_ROUND = "SELECT round, tbl, first_sequence, last_sequence, ended_ms FROM rounds"
+# For each kind: its relation, that relation's key, and the fields of an IndexEntry after the table.
+_INDEX = {
+    Kind.ROUND: ("rounds", "round", "last_sequence, ended_ms, round, '', first_sequence"),
+    Kind.TAG: ("round_tags", "tag, ended_ms, tbl, sequence", "sequence, ended_ms, round, tag"),
+    Kind.AMEND: ("amendments", "round, sequence", "sequence, 0, round"),
+    Kind.RETIRE: ("retired_shoes", "shoe", "sequence, 0, shoe"),
+}
 _OUTBOX = "SELECT time_ms, tbl, sequence, place, transfer, parked FROM outbox"
 
 
@@ -81,9 +88,7 @@ class Queries:
         return low
 
     def round(self, round_id: str) -> RoundEntry | None:
-        found = self._entries(
-            self._run(f"SELECT {_ROUND} FROM rounds r WHERE round = ?", [lookup_key(round_id)])
-        )
+        found = self._entries(self._run(f"{_ROUND} WHERE round = ?", [lookup_key(round_id)]))
         return found[0] if found else None
 
     def rounds(self, query: RoundQuery, limit: int, after: RoundEntry | None = None) -> list[RoundEntry]:
@@ -103,6 +108,24 @@ class Queries:
             pages = (each for walk in walks for each in self._tagged(walk, [], query, limit, after))
             found = heapq.nlargest(limit, pages, key=lambda each: (each[4], each[1], each[3]))
         return self._entries(found)
+
+    def index_entries(self) -> Iterator[IndexEntry]:
+        for kind, (relation, key, fields) in _INDEX.items():
+            width, where = key.count(",") + 1, ""
+            after: tuple[object, ...] = ()
+            while page := self._run(
+                f"SELECT {key}, tbl, {fields} FROM {relation} {where} ORDER BY {key} LIMIT {4 * PAGE_ROWS}",
+                after,
+            ):
+                for table, sequence, time_ms, *change in (found[width:] for found in page):
+                    yield IndexEntry(
+                        unescape(_text(table)), self._whole(sequence, table), time_ms, Change(kind, *change)
+                    )
+                # Damaged text does not read back as it is stored, and could lead to one page for ever.
+                if page[-1][:width] == after:
+                    raise StoreError(f"{self._name} is damaged: its round index is out of order")
+                after = page[-1][:width]
+                where = f"WHERE ({key}) > ({marks(after)})"
 
     def shoe_retired_at(self, shoe: str) -> int | None:
         found = self._run("SELECT sequence FROM retired_shoes WHERE shoe = ?", [lookup_key(shoe)])
@@ -163,8 +186,9 @@ class Queries:
             where += f" AND tbl IN ({marks(tables)})"
             values += map(escape, tables)
         return self._run(
-            "SELECT round, tbl, (SELECT first_sequence FROM rounds r WHERE r.round = t.round), sequence, ended_ms"
-            f" FROM round_tags t WHERE {where} ORDER BY ended_ms DESC, tbl DESC, sequence DESC LIMIT ?",
+            "SELECT round, tbl, (SELECT first_sequence FROM rounds r WHERE r.round = t.round),"
+            f" sequence, ended_ms FROM round_tags t WHERE {where}"
+            " ORDER BY ended_ms DESC, tbl DESC, sequence DESC LIMIT ?",
             [*values, _bounded(max(limit, 0))],
         )
 

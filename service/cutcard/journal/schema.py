@@ -8,6 +8,9 @@ from cutcard.journal.store import StoreError, StoreInfo
 
 FORMAT = 1
 
+# The one row of IDENTITY.
+Identity = tuple[str, str, int, int]
+
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
@@ -26,6 +29,7 @@ class Relation:
     name: str
     # Each is "name:type", and a type that ends in "?" may be null.
     columns: str
+    # The first columns: SQLite 3.40 wrongly finds damage in a clustered table whose key is elsewhere.
     key: str
     # Each is what follows the table's name in CREATE INDEX.
     indexes: tuple[str, ...] = ()
@@ -35,11 +39,15 @@ class Relation:
     def names(self) -> list[str]:
         return [column.partition(":")[0] for column in self.columns.split()]
 
+    @property
+    def kinds(self) -> list[str]:
+        return [column.partition(":")[2] for column in self.columns.split()]
+
     def create(self, dialect: Dialect) -> list[str]:
         types = {"text": dialect.text, "blob": dialect.blob, "int": "BIGINT"}
         columns = ", ".join(
             f"{name} {types[kind.rstrip('?')]}{'' if kind.endswith('?') else ' NOT NULL'}"
-            for name, kind in (column.split(":") for column in self.columns.split())
+            for name, kind in zip(self.names, self.kinds, strict=True)
         )
         ending = dialect.clustered if self.clustered else ""
         return [
@@ -64,8 +72,8 @@ CONTENTS = (
     Relation(
         "round_tags", "tag:text ended_ms:int tbl:text sequence:int round:text", "tag, ended_ms, tbl, sequence"
     ),
-    Relation("amendments", "round:text sequence:int", "round, sequence"),
-    Relation("retired_shoes", "shoe:text sequence:int", "shoe"),
+    Relation("amendments", "round:text sequence:int tbl:text", "round, sequence"),
+    Relation("retired_shoes", "shoe:text tbl:text sequence:int", "shoe"),
     Relation(
         "outbox",
         "id:text tbl:text sequence:int place:int time_ms:int player:text transfer:blob parked:text",
@@ -73,7 +81,6 @@ CONTENTS = (
         ("(tbl, sequence, place)", "(player)", "(time_ms, tbl, sequence, place) WHERE parked <> ''"),
     ),
 )
-# One row.
 IDENTITY = Relation("store", "id:text lineage:text simulated:int is_backup:int", "id")
 ACCOUNTS = (
     Relation(
@@ -84,15 +91,15 @@ ACCOUNTS = (
     Relation("players", "reference:text name:text wallet_user:text wallet_token:text", "reference"),
 )
 
-# `new` has the fields of an `index.Change`, and the `tbl`, `sequence` and `time_ms` of its record. No clash in
-# what is only derived may fail a commit that other tables share.
+# `new` has the fields of an `index.Change`, and the `tbl`, `sequence` and `time_ms` of its record.
+# No clash in what is only derived may fail a commit that other tables share.
 CHANGES = {
     Kind.ROUND: "INSERT INTO rounds VALUES (new.name, new.tbl, new.number, new.sequence, new.time_ms)"
     " ON CONFLICT DO NOTHING",
     Kind.TAG: "INSERT INTO round_tags VALUES (new.detail, new.time_ms, new.tbl, new.sequence, new.name)"
     " ON CONFLICT DO NOTHING",
-    Kind.AMEND: "INSERT INTO amendments VALUES (new.name, new.sequence) ON CONFLICT DO NOTHING",
-    Kind.RETIRE: "INSERT INTO retired_shoes VALUES (new.name, new.sequence) ON CONFLICT DO NOTHING",
+    Kind.AMEND: "INSERT INTO amendments VALUES (new.name, new.sequence, new.tbl) ON CONFLICT DO NOTHING",
+    Kind.RETIRE: "INSERT INTO retired_shoes VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
     Kind.OWE: "INSERT INTO outbox"
     " VALUES (new.name, new.tbl, new.sequence, new.number, new.time_ms, new.detail, new.data, '')"
     " ON CONFLICT DO NOTHING",
@@ -109,7 +116,7 @@ def new_lineage() -> str:
     return secrets.token_hex(4)
 
 
-def new_identity(simulated: bool) -> tuple[str, str, int, int]:
+def new_identity(simulated: bool) -> Identity:
     return secrets.token_hex(8), new_lineage(), int(simulated), 0
 
 

@@ -19,7 +19,8 @@ class SqlAccounts:
         # Adding the same token again is no error, since a lost answer from the database leads to just that.
         added = self._database.run(
             "INSERT INTO tokens VALUES (?, (SELECT count(*) FROM tokens), ?, ?, ?, ?, ?, ?)"
-            " ON CONFLICT (id) DO UPDATE SET id = excluded.id WHERE tokens.digest = excluded.digest RETURNING 1",
+            " ON CONFLICT (id) DO UPDATE SET id = excluded.id"
+            " WHERE tokens.digest = excluded.digest RETURNING 1",
             [escape(token.id), token.digest, *names, token.created_ms, token.revoked_ms],
         )
         if not added:
@@ -27,7 +28,8 @@ class SqlAccounts:
 
     def tokens(self) -> list[Token]:
         found = self._database.run(
-            "SELECT id, digest, name, role, tables, created_ms, revoked_ms FROM tokens ORDER BY created_ms, place, id"
+            "SELECT id, digest, name, role, tables, created_ms, revoked_ms FROM tokens"
+            " ORDER BY created_ms, place, id"
         )
         return [
             Token(
@@ -44,7 +46,8 @@ class SqlAccounts:
         # Gateways register a player at every visit, and unchanged details should cost no write.
         self._database.run(
             "INSERT INTO players VALUES (?, ?, ?, ?) ON CONFLICT (reference) DO UPDATE"
-            " SET name = excluded.name, wallet_user = excluded.wallet_user, wallet_token = excluded.wallet_token"
+            " SET name = excluded.name, wallet_user = excluded.wallet_user,"
+            " wallet_token = excluded.wallet_token"
             " WHERE (players.name, players.wallet_user, players.wallet_token)"
             " <> (excluded.name, excluded.wallet_user, excluded.wallet_token)",
             [

@@ -168,7 +168,7 @@ class SqliteStore(Queries):
             try:
                 yield self._writer
             except BaseException as error:
-                # After a failed fsync the system may have dropped the pages, and would call a retry a success.
+                # After a failed fsync the system may have dropped the pages, and call a retry a success.
                 self._failure = f"cannot write {self.path}: {error}. Check the disk, then start cutcard again"
                 if isinstance(error, sqlite3.Error | StoreError):
                     raise StoreFailed(self._failure) from None
@@ -181,8 +181,8 @@ class SqliteStore(Queries):
 
     def head(self, table: str) -> int:
         head = super().head(table)
-        # A table asks before its first commit, which then need not. With one writer, the first answer stays true
-        # until that writer changes it.
+        # A table asks before its first commit, which then need not. With one writer, the first answer
+        # stays true until that writer changes it.
         if self._writer and len(self._heads) < _MAX_NOTED_HEADS:
             self._heads.setdefault(table, head)
         return head

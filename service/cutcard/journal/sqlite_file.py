@@ -95,7 +95,7 @@ class Reader:
         return connection
 
     def outdated(self, connection: Connection) -> bool:
-        """Whether a writer has come that the connection cannot see, so that what it read is not to be trusted."""
+        """Whether a writer has come that the connection cannot see, so that what it read may be wrong."""
         return connection.rest is not None and connection.rest != self._rest()
 
     def run(self, sql: str, values: Sequence[object] = ()) -> Rows:

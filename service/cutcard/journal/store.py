@@ -6,7 +6,7 @@ from typing import Protocol
 
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
-from cutcard.journal.index import Change
+from cutcard.journal.index import Change, IndexEntry
 
 
 class StoreError(CutcardError):
@@ -106,7 +106,7 @@ class OutboxItem:
 
 @dataclass(slots=True)
 class Batch:
-    """Consecutive records of one table, stored together with their index and outbox changes, or not at all."""
+    """Consecutive records of one table, stored with their index and outbox changes, or not at all."""
 
     table: str
     epoch: int
@@ -184,12 +184,15 @@ class Store(Protocol):
     def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None: ...
 
     def sequence_at(self, table: str, time_ms: int) -> int:
-        """The first record at or after that time; one past the head if there is none. Takes logarithmic time."""
+        """The first record at or after that time, or else one past the head. Takes logarithmic time."""
 
     def round(self, round_id: str) -> RoundEntry | None: ...
 
     def rounds(self, query: RoundQuery, limit: int, after: RoundEntry | None = None) -> list[RoundEntry]:
         """One page, newest first. `after` is the last entry of the page before."""
+
+    def index_entries(self) -> Iterator[IndexEntry]:
+        """The whole round index, in no useful order, a page at a time."""
 
     def shoe_retired_at(self, shoe: str) -> int | None:
         """The sequence number of the record that retired the shoe."""

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from cutcard.cli.key import command
+from cutcard.errors import CutcardError
+from cutcard.journal.opening import open_store
+from tests.journal.desk import Desk
+
+
+def key(*arguments):
+    result = CliRunner().invoke(command, [str(each) for each in arguments], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def test_show_and_rotate_while_the_service_runs(location, tmp_path):
+    with Desk(location, tmp_path) as desk:
+        first = desk.signer.verifier_key
+        assert key("show", "--data", location).stdout == f"{first}\n"
+        rotated = key(
+            "rotate", "--data", location, *(["--signing-key", desk.key_path] if desk.key_path else [])
+        )
+        assert "restart" in rotated.stderr.lower()
+    with Desk(location, tmp_path) as desk:
+        second = desk.signer.verifier_key
+    assert key("show", "--data", location).stdout == rotated.stdout == f"{second}\n"
+    assert key("show", "--data", location, "--all").stdout.split() == [first, second]
+    shown = json.loads(key("show", "--data", location, "--json").stdout)
+    assert (shown["key"], shown["history"][0]) == (second, {"key": first, "handover": ""})
+
+
+def test_a_lost_key_is_replaced_only_on_request(tmp_path):
+    with Desk(str(tmp_path), tmp_path):
+        (tmp_path / "signing.key").unlink()
+    with pytest.raises(CutcardError, match="--lost"):
+        key("rotate", "--data", tmp_path)
+    assert "Give every auditor" in key("rotate", "--data", tmp_path, "--lost").stderr
+
+
+@pytest.mark.parametrize("verb", ["show", "rotate"])
+def test_a_place_with_no_key_is_explained(tmp_path, verb):
+    with pytest.raises(CutcardError, match="there is no journal"):
+        key(verb, "--data", tmp_path)
+    open_store(str(tmp_path), write=True).close()
+    with pytest.raises(CutcardError, match="no key yet"):
+        key(verb, "--data", tmp_path)

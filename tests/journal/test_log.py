@@ -1,0 +1,96 @@
+import pytest
+
+from cutcard import v1 as pb
+from cutcard.journal.index_check import IndexCheck
+from cutcard.journal.merkle import Frontier, leaf_hash
+from cutcard.journal.notes import Checkpoint
+from cutcard.journal.store import StoreError
+from tests.journal.desk import ended, tamper, transfer
+
+
+def test_a_reopened_log_signs_the_tree_of_every_record(sqlite_desk):
+    desk = sqlite_desk
+    for count in (1, 6, 1, 9, 30):
+        desk.take("t")
+        desk.fill("t", count)
+    desk.take("t")
+    assert (desk.logs["t"].size, desk.logs["t"].last_time_ms) == (47, 470)
+    tree, salts, info = Frontier(), set(), desk.store.info
+    for row in desk.store.rows("t"):
+        tree.append(leaf_hash(row.record))
+        record = pb.Record.FromString(row.record)
+        salts.add(record.salt)
+        assert (record.table, len(record.salt), bool(row.checkpoint)) == ("t", 16, row.sequence % 10 == 0)
+        if row.checkpoint:
+            origin = f"cutcard/{info.id}/{info.lineage}/t"
+            assert Checkpoint.parse(row.checkpoint) == Checkpoint(
+                origin, tree.size, tree.root(), row.checkpoint
+            )
+            assert desk.signer.verifier.signed(row.checkpoint)
+    assert len(salts) == 47
+
+
+def test_which_events_are_signed(sqlite_desk):
+    def signed(**event):
+        return bool(sqlite_desk.seal("t", pb.Event(**event), pb.Event(due={})).checkpoint)
+
+    assert all(
+        signed(**{kind: {}}) for kind in ("round_amended", "ruling_made", "shoe_retired", "table_started")
+    )
+    assert signed(status_changed={"status": pb.TABLE_STATUS_CLOSED})
+    assert not signed(status_changed={"status": pb.TABLE_STATUS_OPEN, "next_status": pb.TABLE_STATUS_CLOSED})
+    assert not signed(card_dealt={})
+
+
+def test_a_record_out_of_order_is_not_sealed(sqlite_desk):
+    sqlite_desk.fill("t", 1)
+    with pytest.raises(ValueError, match="record 3 cannot follow record 1"):
+        sqlite_desk.logs["t"].seal(pb.Record(input=pb.Input(sequence=3)))
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "UPDATE records SET peak = leaf WHERE sequence = 16",
+        "UPDATE records SET checkpoint = 'junk' WHERE sequence = 20",
+        "DELETE FROM records WHERE sequence = 16",
+    ],
+)
+def test_nothing_is_signed_on_top_of_changed_hashes(sqlite_desk, edit):
+    sqlite_desk.fill("t", 25)
+    tamper(sqlite_desk.location, edit)
+    with pytest.raises(StoreError, match=r"table t (is damaged|has no record 16)"):
+        sqlite_desk.take("t")
+
+
+def test_the_index_check_finds_each_kind_of_edit(desk):
+    edits = {
+        "a": ("UPDATE rounds SET first_sequence = 2", "where rounds are"),
+        "b": ("UPDATE round_tags SET tag = 'player:bob'", "the players"),
+        "c": ("DELETE FROM amendments", "amended"),
+        "d": ("UPDATE retired_shoes SET shoe = 'other'", "retired"),
+        "e": ("UPDATE outbox SET sequence = 2", "record 2 did not order"),
+        "f": ("DELETE FROM records", "record 2, which is not in the log"),
+    }
+    for table in edits:
+        desk.write(table, ended(table), transfer(table))
+        desk.write(
+            table, pb.Event(round_amended={"after": {"round": table}}), pb.Event(shoe_retired={"shoe": table})
+        )
+    desk.fill("long", 2200)
+
+    def faults():
+        check = IndexCheck(desk.store)
+        for table in desk.store.tables():
+            for row in desk.store.rows(table):
+                check.add(row, pb.Record.FromString(row.record))
+        # Play goes on during an audit.
+        desk.fill("long", 10)
+        return dict(check.faults())
+
+    assert faults() == {}
+    for table, (edit, _) in edits.items():
+        tamper(desk.location, f"{edit} WHERE tbl = '{table}'" + " AND tag = 'player:ann'" * (table == "b"))
+    found = faults()
+    assert found.keys() == edits.keys()
+    assert all(words in found[table] for table, (_, words) in edits.items())
