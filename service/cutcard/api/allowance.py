@@ -29,8 +29,8 @@ class Allowance:
         if self._streams >= self._security.max_streams:
             raise Refuse(
                 pb.REASON_LIMIT_EXCEEDED,
-                f"this caller has its limit of {self._security.max_streams} streams open (security.max_streams):"
-                " WatchTables carries many tables in one",
+                f"this caller has its limit of {self._security.max_streams} streams open"
+                " (security.max_streams): WatchTables carries many tables in one",
             )
         self._streams += 1
         try:

@@ -74,7 +74,7 @@ class Gate:
             code = status.name
         finally:
             self._metrics.calls.labels(rpc.method.partition("/")[2], code).inc()
-        await context.abort(status, message, trailers)
+        return await context.abort(status, message, trailers)
 
     async def _answer(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
         headers: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
@@ -102,7 +102,8 @@ class Gate:
         self._streams[ending] = call.caller.token_id
         handling = asyncio.create_task(handle())
         try:
-            await asyncio.wait([handling, ending], return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [handling, ending]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not handling.done():
                 raise ending.result()
             handling.result()

@@ -46,7 +46,7 @@ class _Stream:
             if len(request.commands) > MAX_COMMANDS_IN_A_BATCH:
                 raise Refuse(
                     pb.REASON_LIMIT_EXCEEDED,
-                    f"a message holds {len(request.commands)} commands, and the limit is {MAX_COMMANDS_IN_A_BATCH}",
+                    f"a message holds at most {MAX_COMMANDS_IN_A_BATCH} commands",
                 )
             self._outstanding += len(request.commands)
             for command in request.commands:

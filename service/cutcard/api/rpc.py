@@ -33,7 +33,7 @@ class Rpc:
     roles: frozenset[pb.Role.ValueType]
     handler: Handler
     request_type: type[Message]
-    response_type: type[Message]
+    response_type: type[Any]
     streams_requests: bool
     streams_responses: bool
 

@@ -130,7 +130,7 @@ class Subscription:
         if not any(map(self._call.node.knows, self._cursors)):
             raise Refuse(pb.REASON_UNKNOWN_TABLE, "the table has been removed")
         for address, (tables, task) in list(self._relays.items()):
-            if task.done() or tables != elsewhere.get(address):
+            if task.done() or tables != frozenset(elsewhere.get(address, ())):
                 task.cancel()
                 del self._relays[address]
         for address in elsewhere.keys() - self._relays.keys():
@@ -153,8 +153,8 @@ class Subscription:
         while (cursor := self._cursors[table]) is not None and runner.published - cursor > _PAGE:
             await self._read_past(table, cursor + 1, cursor + _PAGE)
         head = await runner.ask(lambda: self._subscribe(runner))
-        while table in self._held and (cursor := self._cursors[table] or 0) < head:
-            await self._read_past(table, cursor + 1, min(head, cursor + _PAGE))
+        while table in self._held and (last := self._cursors[table] or 0) < head:
+            await self._read_past(table, last + 1, min(head, last + _PAGE))
         if (held := self._held.pop(table, None)) is not None and not self._ending:
             self._queue += held
             self._cursors[table] = head + len(held)
@@ -167,7 +167,7 @@ class Subscription:
         if cursor is not None and cursor > runner.published:
             raise Refuse(
                 pb.REASON_UNKNOWN_SEQUENCE,
-                f"table {table} has reached sequence {runner.published}, not {cursor}: start again from its state",
+                f"table {table} is at sequence {runner.published}, not {cursor}: start again from its state",
             )
         if self._ending:
             raise self._ending()

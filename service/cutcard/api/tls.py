@@ -4,6 +4,7 @@ import ssl
 import threading
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import grpc
 import structlog
@@ -74,9 +75,11 @@ class Certificates:
         self._lock = threading.Lock()
 
     def server_credentials(self) -> grpc.ServerCredentials:
+        # gRPC takes None to mean "no change", which its type stubs leave out.
+        fetch: Any = self._fetch
         return grpc.dynamic_ssl_server_credentials(
             _configuration(self.material),
-            self._fetch,
+            fetch,
             require_client_authentication=bool(self.material.client_ca),
         )
 

@@ -1,6 +1,6 @@
 """What each viewer may see. A kind of event, or a field, that is not listed here is not sent.
 
-No event and no state holds a secret card, so these views only guard people's identities and the pit's business.
+No event and no state holds a secret card, so views only guard identities and the pit's business.
 """
 
 from collections.abc import Callable

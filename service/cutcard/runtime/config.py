@@ -97,7 +97,7 @@ class Config:
         return found
 
     def check(self) -> None:
-        """The checks that a command-line flag can change the outcome of."""
+        """The checks that must wait until the command-line flags have been applied."""
         if (exposed := self._exposed()) and not self.security.insecure:
             raise ConfigError(
                 f"{exposed} is beyond loopback, which needs TLS and tokens: set cert, key and tokens = true"
@@ -139,7 +139,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
     wallet = _wallet(top.section("wallet", _WALLET_KEYS), base, security) if "wallet" in top else None
     tables = _tables(top, base, wallet)
     data = _expand(top, "data", "cutcard-data")
-    config = Config(
+    return Config(
         data=data if "://" in data else str(base / Path(data).expanduser()),
         listen=_address(top, "listen", "127.0.0.1:50051"),
         metrics=_address(top, "metrics", "127.0.0.1:9464", optional=True),
@@ -154,12 +154,10 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         node=_node(top.section("node", _NODE_KEYS)),
         tables=tables,
     )
-    config.check()
-    return config
 
 
 def _expand(section: Section, key: str, default: str = "") -> str:
-    """Replaces ${NAME} from the environment, so that nodes can share a file and a password can stay out of it."""
+    """Replaces ${NAME} from the environment, so that nodes can share a file with no password in it."""
 
     def look_up(match: re.Match[str]) -> str:
         if match[1] not in os.environ:

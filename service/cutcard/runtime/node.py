@@ -40,7 +40,7 @@ class Node:
         self.registry = self.metrics.registry
         self.cashier: Cashier | None = None
         self.cluster: Cluster | None = None
-        self.failed: asyncio.Future[CutcardError] = asyncio.get_running_loop().create_future()
+        self.failed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._plans = _plans(config, ports)
         self._checkpoints: CheckpointFile | None = None
         self._ticking: asyncio.Task[None] | None = None
@@ -88,7 +88,7 @@ class Node:
         self._ticking = asyncio.create_task(self._keep_ticking())
         await self.floor.settled()
         if self.failed.done():
-            raise self.failed.result()
+            await self.failed
 
     async def stop(self) -> None:
         if self._ticking:
@@ -209,7 +209,9 @@ class Node:
         if not self.failed.done():
             structlog.get_logger().error("the store has failed", error=str(error))
             self.metrics.store_up.set(0)
-            self.failed.set_result(error)
+            self.failed.set_exception(error)
+            # It has been logged, so it need not be reported again if nobody awaits it.
+            self.failed.exception()
 
 
 def _plans(config: Config, ports: Mapping[str, str]) -> dict[str, TableConfig]:

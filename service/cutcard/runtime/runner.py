@@ -204,8 +204,8 @@ class Runner:
 
     async def _fill(self) -> None:
         now_s = time.monotonic()
-        for job in self._inbox.stranded(now_s):
-            _tell(job, unavailable(f"table {self.id} is waiting for its reader's agent, which is silent"))
+        for act in self._inbox.stranded(now_s):
+            _tell(act, unavailable(f"table {self.id} is waiting for its reader's agent, which is silent"))
         while len(self._sealed) + len(self._after_commit) < _MAX_BATCH and (job := self._inbox.next(now_s)):
             if job.key and (first := self._requests.sequence_of(job.key)):
                 self._after_commit.append((job, partial(self._repeat, job, first)))
@@ -315,7 +315,7 @@ class Runner:
             self._countdown.follow(self.table.timer)
 
     def _on_expiry(self, timer: Timer | None) -> None:
-        job = timer and Job(pb.Input(timeout=pb.Timeout(timer=timer.id)), time.monotonic())
+        job = Job(pb.Input(timeout=pb.Timeout(timer=timer.id)), time.monotonic()) if timer else None
         self._inbox.set_timer(job)
         if job:
             self._sync(job)

@@ -149,7 +149,7 @@ def _reader(table: Section, base: Path) -> ReaderConfig:
     if ["port" in reader, reader.flag("agent"), reader.flag("emulated")].count(True) != 1:
         table.refuse(
             "reader",
-            'must be one of {protocol = "beetek", port = "/dev/ttyUSB0"}, {agent = true} or {emulated = true}',
+            'must be {protocol = "beetek", port = "/dev/ttyUSB0"}, {agent = true} or {emulated = true}',
         )
     if "port" not in reader:
         for key in ("baud", "card_table", *(["protocol"] if reader.flag("agent") else [])):

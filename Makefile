@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint proto bench campaign install dev
+
+demo: install
+	$(BIN)/cutcard demo --rounds 5
+
+test: dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -ra
+
+lint: dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+	$(BIN)/python proto/generate.py --check
+
+proto: dev
+	$(BIN)/python proto/generate.py
+
+bench: install
+	$(BIN)/cutcard bench
+
+campaign: install
+	$(BIN)/cutcard campaign
+
+install: .venv/.runtime
+
+dev: .venv/.dev
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "cutcard needs Python 3.11 or later: set PYTHON")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/.runtime
