@@ -32,3 +32,10 @@ def test_only_what_can_happen_is_said(choices, said, unsaid):
     text = " ".join(describe(make_rules(choices)))
     assert said in text
     assert unsaid not in text
+
+
+def test_side_bets_are_described_only_for_a_table_that_takes_them():
+    text = " ".join(describe(Rules(), side_bets=True))
+    assert "perfect pair 25:1" in text
+    assert "straight flush 40:1" in text
+    assert "side bet" not in " ".join(describe(Rules()))

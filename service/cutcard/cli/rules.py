@@ -8,6 +8,7 @@ from typing import TypeVar
 import click
 
 from cutcard.analysis import analyse
+from cutcard.game.advice import warnings
 from cutcard.game.describe import describe
 from cutcard.game.maths.strategy import EARLY_SURRENDER, Plan, Row, Strategy
 from cutcard.game.rules import OPTIONS, PRESETS, Rules, RulesError, make_rules, spell
@@ -69,6 +70,8 @@ def show(preset: str, more: tuple[str, ...], changes: tuple[str, ...], as_json: 
       cutcard rules show american --set decks=2 --set soft_17=hit
     """
     rules = chosen_rules(preset, changes + more)
+    for warning in warnings(rules, side_bets=False):
+        click.echo(f"warning: {warning}", err=True)
     analysis = analyse(rules)
     if as_json:
         document = {

@@ -1,6 +1,7 @@
 """A rule set in plain words, for players."""
 
 from cutcard.game.rules import Rules
+from cutcard.game.side_bets import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
 
 _HOLE_CARD = {
     "peek_ace_ten": "The dealer takes a card face down, and checks for blackjack under an ace or a ten.",
@@ -23,7 +24,7 @@ _SPLIT_DEAL = {
 }
 
 
-def describe(rules: Rules) -> list[str]:
+def describe(rules: Rules, *, side_bets: bool = False) -> list[str]:
     """One short paragraph for each rule. The wording may change."""
     decks = "one deck" if rules.decks == 1 else f"{rules.decks} decks"
     soft_17 = "stands on every 17" if rules.soft_17 == "stand" else "on soft 17, and stands on hard 17"
@@ -41,6 +42,7 @@ def describe(rules: Rules) -> list[str]:
         *_splitting(rules),
         _surrender(rules),
         *_offers(rules),
+        *(_side_bets() if side_bets else []),
         "If your time runs out, a hand of 11 or less hits, any other stands, and an offer is declined.",
         "A payout is rounded down to the currency's smallest unit.",
     ]
@@ -94,3 +96,16 @@ def _offers(rules: Rules) -> list[str]:
     if rules.even_money:
         offers.append("With blackjack against an ace you may take even money: 1:1, whatever the dealer has.")
     return offers
+
+
+def _side_bets() -> list[str]:
+    pairs, three = (
+        ", ".join(f"{line} {odds}:1" for line, odds in lines.items())
+        for lines in (PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE)
+    )
+    return [
+        f"The Perfect Pairs side bet wins if your first two cards have the same rank: {pairs}. "
+        "A perfect pair is of one suit.",
+        f"The 21+3 side bet is on your first two cards and the dealer's up card: {three}. "
+        "An ace is high or low, and only the best line pays.",
+    ]
