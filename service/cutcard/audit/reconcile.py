@@ -1,14 +1,12 @@
 """Compares the journal's transfers with a wallet's statement. Both go to a scratch database on disk."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 
-from google.protobuf.message import DecodeError
-
-from cutcard import v1 as pb
+from cutcard.audit.records import parse
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
 from cutcard.wallet.money import wire_per_minor
@@ -22,7 +20,7 @@ MARGIN_MS = 24 * 3600 * 1000
 _SCHEMA = """
 CREATE TABLE journal (
     id TEXT PRIMARY KEY, uuid TEXT, call TEXT, reference TEXT, round TEXT, player TEXT, currency TEXT,
-    amount INTEGER, in_period INTEGER, debited INTEGER, settled_outside INTEGER DEFAULT 0
+    amount INTEGER, asked INTEGER, debited INTEGER, settled_outside INTEGER DEFAULT 0
 );
 CREATE TABLE statement (
     uuid TEXT PRIMARY KEY, line INTEGER, call TEXT, currency TEXT, amount INTEGER, user TEXT
@@ -33,15 +31,15 @@ _INDEXES = """
 CREATE INDEX by_uuid ON journal (uuid);
 CREATE INDEX undone ON journal (reference) WHERE call = 'rollback';
 """
-# Each transfer, its line, and the same for the transfer that it refers to.
+# Each transfer that was asked for or has a line, with that line, and the same for what it refers to.
 _PAIRS = """
 SELECT j.*, s.line, s.call AS line_call, s.currency AS line_currency, s.amount AS line_amount, s.user,
     EXISTS (SELECT 1 FROM journal WHERE call = 'rollback' AND reference = j.id) AS undone,
-    r.call AS ref_call, r.in_period AS ref_in_period, r.debited AS ref_debited,
+    r.call AS ref_call, r.asked AS ref_asked, r.debited AS ref_debited,
     r.settled_outside AS ref_settled_outside, rs.line AS ref_line, rs.user AS ref_user
 FROM journal j LEFT JOIN statement s ON s.uuid = j.uuid
     LEFT JOIN journal r ON r.id = j.reference LEFT JOIN statement rs ON rs.uuid = r.uuid
-WHERE j.in_period OR s.line ORDER BY j.rowid
+WHERE j.asked OR s.line ORDER BY j.rowid
 """
 _EXTRAS = """
 SELECT s.*, 'repeated' AS kind, j.id, j.round, j.player FROM repeats s LEFT JOIN journal j USING (uuid)
@@ -98,7 +96,7 @@ class Difference:
     statement_amount: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reconciliation:
     transfers: int
     lines: int
@@ -113,10 +111,13 @@ def reconcile(
     store: Store,
     statement: Iterable[Line],
     minor_digits: Mapping[str, int],
+    tables: Collection[str] = (),
     since_ms: int | None = None,
     until_ms: int | None = None,
 ) -> Reconciliation:
-    """The period is that of the journal's records; `until_ms` is left out."""
+    """The statement must have the transfers of those tables (or all) and times. `until_ms` is left out."""
+    if strangers := set(tables) - set(store.tables()):
+        raise CutcardError(f"the journal has no table {min(strangers)[:50]!r}")
     try:
         with closing(sqlite3.connect("")) as db:
             db.row_factory = sqlite3.Row
@@ -129,8 +130,8 @@ def reconcile(
                 ).rowcount:
                     db.execute("INSERT INTO repeats VALUES (?, ?, ?, ?, ?, ?)", values)
             for row in _rows(store, since_ms, until_ms):
-                in_period = (since_ms or 0) <= row.time_ms and (until_ms is None or row.time_ms < until_ms)
-                _note(db, row, in_period, minor_digits)
+                in_time = (since_ms or 0) <= row.time_ms and (until_ms is None or row.time_ms < until_ms)
+                _note(db, row, in_time and (not tables or row.table in tables), minor_digits)
             db.executescript(_INDEXES)
             return _compare(db, store)
     except sqlite3.OperationalError as error:
@@ -144,13 +145,8 @@ def _rows(store: Store, since_ms: int | None, until_ms: int | None) -> Iterator[
         yield from store.rows(table, first, last)
 
 
-def _note(db: sqlite3.Connection, row: Row, in_period: bool, minor_digits: Mapping[str, int]) -> None:
-    try:
-        record = pb.Record.FromString(row.record)
-    except DecodeError:
-        raise CutcardError(
-            f"record {row.sequence} of table {row.table} is damaged: run `cutcard audit verify`"
-        ) from None
+def _note(db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[str, int]) -> None:
+    record = parse(row)
     if record.input.HasField("wallet_answer"):
         answer = record.input.wallet_answer
         db.execute(
@@ -163,7 +159,7 @@ def _note(db: sqlite3.Connection, row: Row, in_period: bool, minor_digits: Mappi
             named = (it.id, transaction_uuid(it.id), CALLS[it.kind], it.reference, it.round, it.player)
             db.execute(
                 "INSERT OR IGNORE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)",
-                (*named, it.currency, amount, in_period),
+                (*named, it.currency, amount, asked),
             )
         elif (ruling := event.ruling_made.ruling.resolve_transfer).settled_outside:
             db.execute("UPDATE journal SET settled_outside = 1 WHERE id = ?", (ruling.transfer,))
@@ -171,7 +167,7 @@ def _note(db: sqlite3.Connection, row: Row, in_period: bool, minor_digits: Mappi
 
 def _compare(db: sqlite3.Connection, store: Store) -> Reconciliation:
     transfers, outside = db.execute(
-        "SELECT count(*), total(settled_outside) FROM journal WHERE in_period"
+        "SELECT count(*), total(settled_outside) FROM journal WHERE asked"
     ).fetchone()
     [lines] = db.execute(
         "SELECT (SELECT count(*) FROM statement) + (SELECT count(*) FROM repeats)"
@@ -213,7 +209,7 @@ def _fault_in_line(it: sqlite3.Row) -> Kind | None:
     if it["call"] == Call.ROLLBACK and not it["ref_line"]:
         if it["ref_settled_outside"] and not it["settled_outside"] and it["amount"]:
             return Kind.UNDOES_SETTLED_OUTSIDE
-        if it["ref_in_period"] and not it["ref_settled_outside"]:
+        if it["ref_asked"] and not it["ref_settled_outside"]:
             return Kind.UNMATCHED_ROLLBACK if it["line_amount"] else None
         if not it["line_amount"] and not _undoes_money(it):
             return None
@@ -242,7 +238,7 @@ def _fault_in_absence(it: sqlite3.Row) -> Kind | None:
             return Kind.UNDOES_SETTLED_OUTSIDE
         case Call.ROLLBACK:
             # A bet and its rollback may both be absent: the money is then where it should be.
-            needed = it["ref_line"] or (_undoes_money(it) and not (it["ref_in_period"] and it["ref_debited"]))
+            needed = it["ref_line"] or (_undoes_money(it) and not (it["ref_asked"] and it["ref_debited"]))
         case _:
             needed = True
     return Kind.MISSING if needed else None

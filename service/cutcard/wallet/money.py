@@ -7,7 +7,7 @@ from cutcard.errors import CutcardError
 # The wallet counts hundred-thousandths of the major unit, whatever the currency.
 WIRE_DIGITS = 5
 
-# ISO 4217 codes by their number of minor digits. Funds, metals and test codes are left out.
+# ISO 4217 as of 2026-01-01, and the withdrawn ANG and BGN, by number of minor digits. No funds or metals.
 _CODES = {
     0: "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF",
     2: """
