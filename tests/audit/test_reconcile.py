@@ -44,7 +44,9 @@ class Journal:
             self.log.seal(record)
         self.store.commit([self.log.take()])
         if delivered:
-            self.store.commit([], [item.transfer.id for item in self.store.outbox("bj1") if not item.parked])
+            self.store.commit(
+                [], [item.transfer.id for item in self.store.outbox(self.log.table) if not item.parked]
+            )
 
     def differences(self, booked, **period):
         lines = [each if isinstance(each, Line) else line(each) for each in booked]
