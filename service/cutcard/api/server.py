@@ -13,7 +13,7 @@ import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from cutcard import v1 as pb
-from cutcard.api import commands, feed, gateway, pit, players, tables, watch
+from cutcard.api import audit, commands, feed, gateway, pit, players, tables, watch
 from cutcard.api.gate import Gate
 from cutcard.api.peers import Peers
 from cutcard.api.reflection import reflection_rpcs
@@ -25,7 +25,9 @@ from cutcard.runtime.node import Node
 from cutcard.runtime.probes import cannot_listen, serve_probes
 from cutcard.text import host_port, join_host_port
 
-RPCS = tuple(rpc for part in (tables, watch, commands, players, pit, gateway, feed) for rpc in part.RPCS)
+RPCS = tuple(
+    rpc for part in (tables, watch, commands, players, pit, gateway, feed, audit) for rpc in part.RPCS
+)
 MAX_MESSAGE_BYTES = 1024 * 1024
 
 _OPTIONS = (

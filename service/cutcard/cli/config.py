@@ -6,7 +6,7 @@ import click
 
 from cutcard import v1 as pb
 from cutcard.api.tls import load_material
-from cutcard.cli.audit_output import plain, say, write_json, write_table
+from cutcard.cli.output import plain, say, write_json, write_table
 from cutcard.journal.opening import describe
 from cutcard.runtime.config import Config, TableConfig, load_config
 

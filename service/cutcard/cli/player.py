@@ -4,8 +4,8 @@ import asyncio
 
 import click
 
-from cutcard.cli.audit_output import say
 from cutcard.cli.connection import Connection, connection_options
+from cutcard.cli.output import say
 from cutcard.errors import CutcardError
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import click
 
 from cutcard.api.tokens import ROLES, new_token
-from cutcard.cli.audit_output import say, write_json, write_table
+from cutcard.cli.output import say, write_json, write_table
 from cutcard.clock import now_ms
 from cutcard.errors import CutcardError
 from cutcard.journal.accounts import Token

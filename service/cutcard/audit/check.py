@@ -1,0 +1,107 @@
+"""Puts one section through every check, and stops at its first bad record."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from cutcard import v1 as pb
+from cutcard.audit.books import Books
+from cutcard.audit.chain import Chain, Trust, open_entry
+from cutcard.audit.derived import Derived
+from cutcard.audit.evidence import Evidence
+from cutcard.audit.records import has_event
+from cutcard.audit.replay import Replay
+from cutcard.audit.section import Entry, Section
+from cutcard.audit.standings import Standings
+from cutcard.audit.verdict import Fault, TableVerdict, Wrong
+from cutcard.audit.witness import Witness
+
+# Told how many more records have been checked.
+Advance = Callable[[int], None]
+_RECORDS_PER_ADVANCE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Outside:
+    """The checkpoints from outside, and what the log claims in the face of them."""
+
+    evidence: Evidence
+    accepted_losses: frozenset[str]
+    # The log claims to end where the section does.
+    whole: bool
+    # The store's lineage now. A table that has not started since a restore does not show it yet.
+    lineage: str
+
+
+class SectionCheck:
+    def __init__(self, section: Section, advance: Advance | None = None) -> None:
+        self.verdict = TableVerdict(section.table)
+        # The key that signed the last checkpoint.
+        self.key = ""
+        self._section = section
+        self._advance = advance
+        self._sequence = section.first
+
+    def replay(self) -> TableVerdict:
+        """Only compares the events."""
+        replay = Replay(self._section.table)
+        with self._judged():
+            for _, record in self._records():
+                replay.take(record)
+                self.verdict.rounds += has_event(record, "round_ended")
+        return self.verdict
+
+    def verify(
+        self, trust: Trust, outside: Outside | None = None, derived: Derived | None = None
+    ) -> TableVerdict:
+        section, verdict = self._section, self.verdict
+        kept = outside.evidence.witnessed(section.table) if outside else iter(())
+        witness = Witness(kept, verdict, outside.accepted_losses if outside else frozenset())
+        with self._judged(), closing(Standings(section.first)) as standings:
+            chain = Chain(section, trust, verdict)
+            replay, books = Replay(section.table), Books(standings, verdict)
+            for entry, record in self._records():
+                if entry.sequence > section.last:
+                    chain.check_leaf(entry)
+                    books.take_amendment(record)
+                    continue
+                chain.take(entry, record)
+                witness.take(chain.tree, chain.lineage)
+                replay.take(record)
+                if entry.sequence == section.first > 1:
+                    books.open_after(record)
+                else:
+                    books.take(record)
+                if derived:
+                    derived.take(record, signed=bool(entry.checkpoint))
+            self.key = str(chain.key or "")
+            if outside:
+                witness.finish(section.last, outside.lineage, whole=outside.whole, head=chain.head)
+            if standings.assumed:
+                verdict.unproven.append(
+                    f"Rulings name {standings.assumed} round(s) from before record {section.first}, "
+                    "whose results were taken on trust."
+                )
+        return verdict
+
+    def _records(self) -> Iterator[tuple[Entry, pb.Record]]:
+        section = self._section
+        for entry in section.entries:
+            if self._sequence > section.last:
+                if not section.head or entry.sequence < self._sequence:
+                    raise Wrong(f"record {entry.sequence} follows what should be the last")
+                self._sequence = entry.sequence
+            yield entry, open_entry(section.table, entry, self._sequence)
+            self._sequence += 1
+            self.verdict.records += 1
+            if self._advance and not self.verdict.records % _RECORDS_PER_ADVANCE:
+                self._advance(_RECORDS_PER_ADVANCE)
+        if self._sequence <= section.last:
+            raise Wrong(f"it is missing: the records should run to {section.last}")
+
+    @contextmanager
+    def _judged(self) -> Iterator[None]:
+        try:
+            yield
+        except Wrong as wrong:
+            self.verdict.fault = Fault(self._section.table, wrong.sequence or self._sequence, wrong.problem)

@@ -1,0 +1,80 @@
+"""Finds ended rounds through the index, and reads them from their records."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cutcard import v1 as pb
+from cutcard.audit.records import damaged, parse, row_at
+from cutcard.errors import CutcardError
+from cutcard.journal.index import ANY_IRREGULARITY
+from cutcard.journal.store import RoundEntry, RoundQuery, Store
+from cutcard.table.irregularities import CODES
+
+_PAGE_ROUNDS = 256
+
+
+class NotInJournal(CutcardError):
+    """The journal has no such round or table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    entry: RoundEntry
+    # As it ended, and as last amended.
+    original: pb.RoundResult
+    result: pb.RoundResult
+    rules: pb.Rules
+
+
+def find(store: Store, round_id: str) -> RoundEntry:
+    entry = store.round(round_id.strip().lower())
+    if entry is None:
+        raise NotInJournal(
+            f"no round {round_id[:80]!r} has ended in this journal: an id reads TABLE-LINEAGE-NUMBER, "
+            "and a round that is open, or that had no bets, has no record to show"
+        )
+    return entry
+
+
+def require_tables(store: Store, tables: tuple[str, ...]) -> list[str]:
+    """Those tables, or all if none is named."""
+    present = store.tables()
+    if unknown := sorted(set(tables) - set(present)):
+        some = ", ".join(present[:20]) + ", ..." * (len(present) > 20)
+        raise NotInJournal(f"the journal has no table {unknown[0][:40]!r}: it has {some or 'none'}")
+    return sorted(set(tables)) or present
+
+
+def require_code(code: str) -> None:
+    if code and code != ANY_IRREGULARITY and code not in CODES:
+        raise CutcardError(
+            f"{code[:40]!r} is not an irregularity: use {ANY_IRREGULARITY}, {', '.join(CODES)}"
+        )
+
+
+def search(store: Store, query: RoundQuery) -> Iterator[Ended]:
+    """Newest first, a page at a time."""
+    after = None
+    while page := store.rounds(query, _PAGE_ROUNDS, after):
+        for entry in page:
+            yield read_round(store, entry)
+        after = page[-1]
+
+
+def read_round(store: Store, entry: RoundEntry) -> Ended:
+    record = parse(row_at(store, entry.table, entry.last_sequence))
+    original = next((e.round_ended for e in record.events if e.round_ended.round == entry.round), None)
+    if original is None or original.first_sequence != entry.first_sequence:
+        raise damaged(entry.table, entry.last_sequence, "is not the end of the round that the index says")
+    # Settings that were waiting take effect in the record that ends a round, and so are in its snapshot.
+    changes = (e.settings_changed.before for e in record.events if e.HasField("settings_changed"))
+    rules = next(changes, record.snapshot.settings).rules
+    return Ended(entry, original, _as_amended(store, entry) if entry.amendments else original, rules)
+
+
+def _as_amended(store: Store, entry: RoundEntry) -> pb.RoundResult:
+    sequence = entry.amendments[-1]
+    for event in parse(row_at(store, entry.table, sequence)).events:
+        if event.round_amended.after.round == entry.round:
+            return event.round_amended.after
+    raise damaged(entry.table, sequence, "is not the amendment that the index says")

@@ -1,0 +1,178 @@
+"""Verifies a whole store or bundle, and says what that did not prove."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cutcard.audit.bundle import BundleReader, Header
+from cutcard.audit.chain import Trust, trust_in
+from cutcard.audit.check import Advance, Outside, SectionCheck
+from cutcard.audit.derived import Derived
+from cutcard.audit.evidence import Evidence, Sorted
+from cutcard.audit.section import Section, entry_of
+from cutcard.audit.verdict import Fault, TableVerdict, Verdict, Wrong, faults_of
+from cutcard.audit.workers import Progress, across_tables, no_progress
+from cutcard.journal.notes import Verifier
+from cutcard.journal.opening import open_store
+from cutcard.journal.store import Store
+
+# A row slipped in before a table's first must be seen too.
+_BEFORE_ALL = -(2**63)
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """What the auditor has from elsewhere than the journal."""
+
+    keys: Sequence[Verifier] = ()
+    checkpoint_files: Sequence[Path] = ()
+    # Lineages whose last records a restore is known to have dropped.
+    accepted_losses: frozenset[str] = frozenset()
+
+
+def replay_store(location: str, progress: Progress = no_progress) -> Verdict:
+    with closing(open_store(location)) as store:
+        heads = {table: store.head(table) for table in store.tables()}
+        tables = across_tables(location, store, heads, _replay_table, progress)
+    return Verdict(tables, faults_of(tables), [])
+
+
+def verify_store(location: str, known: Known, progress: Progress = no_progress) -> Verdict:
+    with closing(open_store(location)) as store, _scratch() as evidence:
+        # The service may be writing. In this order, all that one step sees is there for the next.
+        kept = evidence.add_checkpoints(store.info.id, known.checkpoint_files)
+        heads = {
+            table: store.head(table) for table in sorted({*store.tables(), *evidence.witnessed_tables()})
+        }
+        evidence.add_index(store)
+        trust = trust_in(store.info.id, store.keys(), known.keys)
+        outside = Outside(evidence, known.accepted_losses, True, store.info.lineage)
+        tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
+        _check_index_ends(store, evidence, tables)
+    for table in tables:
+        _note_open_ends(table, heads[table.table], known)
+    return _conclude(tables, [], known, kept, [])
+
+
+def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:
+    with closing(BundleReader(path)) as bundle, _scratch() as evidence:
+        header = bundle.header
+        kept = evidence.add_checkpoints(header.store, known.checkpoint_files)
+        trust = trust_in(header.store, header.keys, known.keys)
+        tables: dict[str, TableVerdict] = {}
+        faults = []
+
+        def check(section: Section) -> None:
+            outside = Outside(evidence, known.accepted_losses, header.selection.to_the_end, header.lineage)
+            table = SectionCheck(section, lambda _: progress(*bundle.position())).verify(trust, outside)
+            if not table.fault and table.signed_to < section.last:
+                problem = "no signed checkpoint covers it, and an export always ends with one"
+                table.fault = Fault(table.table, max(table.signed_to + 1, section.first), problem)
+            if not table.fault and header.selection.from_the_start and section.first > 1:
+                table.fault = Fault(table.table, 1, f"it is missing: the records start at {section.first}")
+            _note_open_ends(table, section.last, known)
+            tables[table.table] = table
+
+        try:
+            for section in bundle.sections():
+                check(section)
+        except Wrong as wrong:
+            # After a table's own fault, the file's checksum has nothing to add.
+            if not faults_of(list(tables.values())):
+                faults.append(Fault("", 0, wrong.problem))
+        else:
+            for table in evidence.witnessed_tables():
+                if table not in tables and header.selection.has_all_of(table):
+                    check(Section(table, 1, 0, (), ()))
+    return _conclude(list(tables.values()), faults, known, kept, _left_out(header))
+
+
+@contextmanager
+def _scratch() -> Iterator[Evidence]:
+    with tempfile.TemporaryDirectory(prefix="cutcard-verify-") as directory:
+        yield Evidence(Path(directory, "evidence.db"))
+
+
+def _whole_log(store: Store, table: str, head: int) -> Section:
+    return Section(table, 1, head, (), map(entry_of, store.rows(table, _BEFORE_ALL, head)))
+
+
+def _replay_table(store: Store, table: str, head: int, advance: Advance) -> TableVerdict:
+    return SectionCheck(_whole_log(store, table, head), advance).replay()
+
+
+def _verify_table(
+    trust: Trust, outside: Outside, store: Store, table: str, head: int, advance: Advance
+) -> TableVerdict:
+    outbox = store.outbox(table)
+    derived = Derived(outside.evidence.indexed(table), outbox)
+    verdict = SectionCheck(_whole_log(store, table, head), advance).verify(trust, outside, derived)
+    now = store.head(table)
+    if not verdict.fault and any(item.sequence > now for item in outbox):
+        verdict.fault = Fault(table, now + 1, "it is missing, though the outbox holds a transfer from later")
+    return verdict
+
+
+def _check_index_ends(store: Store, evidence: Evidence, tables: list[TableVerdict]) -> None:
+    by_name = {table.table: table for table in tables}
+    for name, indexed in evidence.indexed_heads().items():
+        head = store.head(name)
+        if indexed > head or not head:
+            if name not in by_name:
+                tables.append(by_name.setdefault(name, TableVerdict(name)))
+            fault = Fault(name, head + 1, f"it is missing, though the index runs to record {indexed}")
+            by_name[name].fault = by_name[name].fault or fault
+
+
+def _note_open_ends(table: TableVerdict, last: int, known: Known) -> None:
+    if table.fault:
+        return
+    if table.signed_to < last:
+        table.unproven.append(
+            f"Records {table.signed_to + 1} to {last} come after the last checkpoint. "
+            "They replay, but no signature covers them yet."
+        )
+    if known.checkpoint_files and table.witnessed_to < table.signed_to:
+        table.unproven.append(
+            f"No outside checkpoint covers the records after {table.witnessed_to}, "
+            "so the key's holder could have rewritten them."
+        )
+
+
+def _left_out(header: Header) -> list[str]:
+    selection = header.selection.describe()
+    return (
+        [f"The bundle says that it holds only {selection}. It proves nothing of the rest."]
+        if selection
+        else []
+    )
+
+
+def _conclude(
+    tables: list[TableVerdict], faults: list[Fault], known: Known, kept: Sorted, unproven: list[str]
+) -> Verdict:
+    if not known.keys:
+        unproven.append(
+            "No key was given, so the journal's own was used: anyone could have made it all. Give --key."
+        )
+    if not known.checkpoint_files:
+        unproven.append(
+            "No outside checkpoint was given, so a log cut short, a table removed or a rewrite by the key's "
+            "holder would not show. Give --checkpoint."
+        )
+    elif not kept.own:
+        faults.append(Fault("", 0, "every outside checkpoint is of another journal than this one"))
+    else:
+        unproven.append("Records made after the latest outside checkpoint could have been removed unseen.")
+        if kept.of_other_stores:
+            unproven.append(
+                f"{kept.of_other_stores} outside checkpoint(s) of other journals were passed over."
+            )
+    if kept.damaged:
+        unproven.append(
+            f"{kept.damaged} outside checkpoint(s) could not be read. First: {kept.first_damage}."
+        )
+    return Verdict(tables, [*faults_of(tables), *faults], unproven)

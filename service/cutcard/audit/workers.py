@@ -1,0 +1,99 @@
+"""Runs a job on each of a store's tables, on every core if there is enough to do."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Mapping
+from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.sharedctypes import Synchronized
+from typing import TypeAlias
+
+from cutcard.audit.check import Advance
+from cutcard.audit.verdict import TableVerdict
+from cutcard.errors import CutcardError
+from cutcard.journal.opening import open_store
+from cutcard.journal.store import Store
+
+# Told (done, total).
+Progress: TypeAlias = Callable[[int, int], None]
+# Given the store, a table and its last record. It must pickle.
+Job: TypeAlias = Callable[[Store, str, int, Advance], TableVerdict]
+
+# Below this, starting a process costs more than it saves.
+RECORDS_PER_WORKER = 25_000
+_PROGRESS_INTERVAL_S = 0.2
+_STOP = -(2**62)
+
+
+def no_progress(done: int, total: int) -> None:
+    """For a caller that shows none."""
+
+
+def across_tables(
+    location: str, store: Store, heads: Mapping[str, int], job: Job, progress: Progress
+) -> list[TableVerdict]:
+    total = sum(heads.values())
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, len(heads), total // RECORDS_PER_WORKER)
+    if workers > 1:
+        return _in_processes(location, heads, job, progress, workers)
+    done = 0
+
+    def advance(records: int) -> None:
+        nonlocal done
+        done += records
+        progress(done, total)
+
+    return [job(store, table, head, advance) for table, head in heads.items()]
+
+
+def _in_processes(
+    location: str, heads: Mapping[str, int], job: Job, progress: Progress, workers: int
+) -> list[TableVerdict]:
+    context = multiprocessing.get_context("spawn")
+    done = context.Value("q", 0)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (location, done))
+    try:
+        longest_first = sorted(heads, key=heads.__getitem__, reverse=True)
+        futures = {table: pool.submit(_work, job, table, heads[table]) for table in longest_first}
+        waiting = set(futures.values())
+        while waiting:
+            finished, waiting = wait(waiting, _PROGRESS_INTERVAL_S, FIRST_EXCEPTION)
+            for future in finished:
+                future.result()
+            progress(done.value, sum(heads.values()))
+        return [futures[table].result() for table in heads]
+    except BrokenProcessPool:
+        raise CutcardError("a worker process was killed, so the check is unfinished: run it again") from None
+    finally:
+        done.value = _STOP
+        pool.shutdown(cancel_futures=True)
+
+
+# Set in each worker. A count below zero tells the workers to stop.
+_location: str
+_done: "Synchronized[int]"
+_store: Store | None = None
+
+
+def _start_worker(location: str, done: "Synchronized[int]") -> None:
+    global _location, _done
+    _location, _done = location, done
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _work(job: Job, table: str, head: int) -> TableVerdict:
+    global _store
+    _store = _store or open_store(_location)
+    return job(_store, table, head, _advance)
+
+
+def _advance(records: int) -> None:
+    parent = multiprocessing.parent_process()
+    if parent and not parent.is_alive():
+        os._exit(1)
+    with _done.get_lock():
+        _done.value += records
+        if _done.value < 0:
+            raise CutcardError("the check was stopped")
