@@ -78,8 +78,8 @@ def scrape(address):
 class Remote:
     """Calls a service with no retries and no conveniences of the client library."""
 
-    def __init__(self, address, token=None, credentials=None):
-        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.max_reconnect_backoff_ms", 200)]
+    def __init__(self, address, token=None, credentials=None, options=()):
+        options = [*options, ("grpc.use_local_subchannel_pool", 1), ("grpc.max_reconnect_backoff_ms", 200)]
         self.channel = (
             grpc.aio.secure_channel(address, credentials, options)
             if credentials
@@ -182,7 +182,7 @@ class Rig(Remote):
 
 
 def make_config(directory, **config):
-    """Table bj1, quiet and emulated, on free ports. `defaults` adds to QUIET_TABLE; any other key is as in a file."""
+    """Table bj1, quiet and emulated, on free ports. Keys are a file's, but `defaults` adds to QUIET_TABLE."""
     defaults = QUIET_TABLE | config.pop("defaults", {})
     usual = {
         "data": "data",

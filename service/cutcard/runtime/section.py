@@ -27,7 +27,7 @@ class Section:
         for written, value in values.items():
             key = str(written).strip().lower()
             if key in self.values:
-                self.refuse(key, "is given twice")
+                self.refuse(key, "is given twice, in different letter case")
             if keys is not None and key not in keys:
                 close = difflib.get_close_matches(key, keys, 1)
                 guess = f"did you mean {close[0]}? " if close else ""
