@@ -76,10 +76,10 @@ class DealingShoe:
         return True
 
     async def pull_cable(self) -> None:
-        gaps = self._view.gaps
+        view, gaps = self._view, self._view.gaps
         self._reader.unplug()
         try:
-            await self._view.until(lambda: self._view.gaps > gaps, _LOST_AFTER_S)
+            await view.until(lambda: view.gaps > gaps and not view.state.reader_up, _LOST_AFTER_S)
         finally:
             self._reader.replug()
 

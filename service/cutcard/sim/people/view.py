@@ -8,6 +8,15 @@ from cutcard import v1 as pb
 from cutcard.client import Client
 
 
+def brought_a_read(update: pb.Update) -> bool:
+    """Whether the record's input was a card, a misread or the cut card."""
+    return any(
+        update.sequence in (event.card_dealt.read, event.card_set_aside.read)
+        or event.reader_noted.kind in ("misread", "cut_card")
+        for event in update.events
+    )
+
+
 class TableView:
     """`state` and the counts change together, so nobody acts on news that the state still lacks."""
 
@@ -26,16 +35,9 @@ class TableView:
 
     def show(self, state: pb.TableState) -> None:
         for update in self._unseen:
-            codes = {event.irregularity.code for event in update.events}
             self.rounds_ended += any(event.HasField("round_ended") for event in update.events)
-            self.gaps += "reader_gap" in codes
-            self.reads += "impossible_card" in codes or any(
-                update.sequence in (event.card_dealt.read, event.card_set_aside.read)
-                or event.reader_noted.kind in ("misread", "cut_card")
-                or event.irregularity.code == "misread"
-                or event.cut_card_reached.source == "reader"
-                for event in update.events
-            )
+            self.gaps += any(event.irregularity.code == "reader_gap" for event in update.events)
+            self.reads += brought_a_read(update)
         self._unseen.clear()
         self.state = state
         self.wake()
