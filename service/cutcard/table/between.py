@@ -122,6 +122,7 @@ def _open_round(state: State) -> None:
 def _after_restore(state: State) -> None:
     """Play went on after the backup was made, so the count is stale and the ids that came next are spent."""
     reads.cut_card(state, "count")
+    state.proposal = None
     if state.round and state.has_stakes:
         state.round.wager_prefix = f"{state.round.id}-{state.lineage}"
         text = "This round was open when the backup was made, and may since have been played and paid."
@@ -166,6 +167,8 @@ def _change_dealer(state: State) -> None:
     withdraw(state)
     change = pb.DealerChanged(dealer=state.next_dealer, previous=state.dealer)
     state.events.append(pb.Event(dealer_changed=change))
+    if not state.dealer:
+        seats.restart_idle_time(state)
     state.dealer = state.next_dealer
     state.burns_due = state.settings.burn_cards
 

@@ -32,7 +32,7 @@ def ask(state: State) -> None:
 def outline(state: State) -> tuple[object, ...]:
     """Changes whenever `due` would. It holds no wording, so that new wording replays to the same events."""
     if state.halt is not None:
-        return state.halt_sequence, state.round_id
+        return state.halt_sequence, state.notice_sequence, state.round_id
     timer, round = state.timer, state.round
     return (
         state.prompt,
