@@ -14,7 +14,7 @@ from tests.journal.desk import Desk
 
 
 def trusted(store, signer):
-    return trusted_keys([signer.verifier], [entry.handover for entry in store.keys()])
+    return trusted_keys([signer.verifier], [entry.handover for entry in store.keys()])  # noqa: SIM118
 
 
 def test_rotation_takes_effect_at_the_next_start_and_retires_the_old_file(desk, tmp_path):

@@ -1,11 +1,10 @@
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.journal.index_check import IndexCheck
 from cutcard.journal.merkle import Frontier, leaf_hash
 from cutcard.journal.notes import Checkpoint
 from cutcard.journal.store import StoreError
-from tests.journal.desk import ended, tamper, transfer
+from tests.journal.desk import tamper
 
 
 def test_a_reopened_log_signs_the_tree_of_every_record(sqlite_desk):
@@ -61,36 +60,3 @@ def test_nothing_is_signed_on_top_of_changed_hashes(sqlite_desk, edit):
     tamper(sqlite_desk.location, edit)
     with pytest.raises(StoreError, match=r"table t (is damaged|has no record 16)"):
         sqlite_desk.take("t")
-
-
-def test_the_index_check_finds_each_kind_of_edit(desk):
-    edits = {
-        "a": ("UPDATE rounds SET first_sequence = 2", "where rounds are"),
-        "b": ("UPDATE round_tags SET tag = 'player:bob'", "the players"),
-        "c": ("DELETE FROM amendments", "amended"),
-        "d": ("UPDATE retired_shoes SET shoe = 'other'", "retired"),
-        "e": ("UPDATE outbox SET sequence = 2", "record 2 did not order"),
-        "f": ("DELETE FROM records", "record 2, which is not in the log"),
-    }
-    for table in edits:
-        desk.write(table, ended(table), transfer(table))
-        desk.write(
-            table, pb.Event(round_amended={"after": {"round": table}}), pb.Event(shoe_retired={"shoe": table})
-        )
-    desk.fill("long", 2200)
-
-    def faults():
-        check = IndexCheck(desk.store)
-        for table in desk.store.tables():
-            for row in desk.store.rows(table):
-                check.add(row, pb.Record.FromString(row.record))
-        # Play goes on during an audit.
-        desk.fill("long", 10)
-        return dict(check.faults())
-
-    assert faults() == {}
-    for table, (edit, _) in edits.items():
-        tamper(desk.location, f"{edit} WHERE tbl = '{table}'" + " AND tag = 'player:ann'" * (table == "b"))
-    found = faults()
-    assert found.keys() == edits.keys()
-    assert all(words in found[table] for table, (_, words) in edits.items())

@@ -61,7 +61,8 @@ def test_a_batch_that_does_not_continue_the_log_is_fenced_alone(desk):
         desk.batch("gap"),
         desk.batch("ok"),
     ]
-    assert desk.store.commit(batches) == {"clash", "gap"}
+    batches += [desk.batch("hole") for _ in range(3)][::2]
+    assert desk.store.commit(batches) == {"clash", "gap", "hole"}
     assert list(desk.store.rows("clash")) == [kept]
     assert (desk.store.tables(), desk.store.outbox_item("never")) == (["clash", "ok"], None)
 
@@ -92,6 +93,22 @@ def test_a_round_is_indexed_with_its_amendments(desk):
     )
     assert desk.store.round("r2") is desk.store.shoe_retired_at("s2") is None
     assert desk.store.shoe_retired_at("s1") == 4
+
+
+def test_the_whole_index_can_be_read_back(desk):
+    rows = desk.fill("t", 2200)
+    rows.append(
+        desk.write(
+            "u", pb.Event(round_amended={"after": {"round": "r"}}), pb.Event(shoe_retired={"shoe": "s"})
+        )
+    )
+    expected = [
+        (row.table, row.sequence, row.time_ms * (row.table == "t"), each)
+        for row in rows
+        for each in row.changes
+    ]
+    assert len(expected) > 4 * PAGE_ROWS
+    assert sorted(desk.store.index_entries()) == sorted(expected)
 
 
 def test_paged_searches_agree_with_a_plain_filter(desk):

@@ -45,7 +45,7 @@ def write_private(path: Path, content: bytes, *, replace: bool = False) -> bool:
                 file.write(content)
                 file.flush()
                 os.fsync(descriptor)
-            (os.replace if replace else os.link)(draft, path)
+            (os.replace if replace else _place)(draft, path)
         except FileExistsError:
             return False
         finally:
@@ -54,6 +54,16 @@ def write_private(path: Path, content: bytes, *, replace: bool = False) -> bool:
     except OSError as error:
         raise StoreError(f"cannot write {path}: {error.strerror}") from None
     return True
+
+
+def _place(draft: str, path: Path) -> None:
+    try:
+        os.link(draft, path)
+    except OSError:
+        if path.exists():
+            raise FileExistsError from None
+        # Some removable and network disks have no links.
+        os.rename(draft, path)
 
 
 def _keep_owner(descriptor: int, model: Path) -> None:

@@ -12,7 +12,16 @@ from cutcard.journal.postgres_leases import PostgresLeases
 from cutcard.journal.postgres_link import Link
 from cutcard.journal.postgres_schema import ensure_schema, find_schema
 from cutcard.journal.queries import Queries
-from cutcard.journal.store import Batch, KeyEntry, Leases, StoreAway, StoreError, StoreFailed, StoreInfo
+from cutcard.journal.store import (
+    Batch,
+    KeyEntry,
+    Leases,
+    StoreAway,
+    StoreError,
+    StoreFailed,
+    StoreInfo,
+    join_batches,
+)
 
 COMMIT_TIMEOUT_S = 5
 BEAT_TIMEOUT_S = 2
@@ -42,7 +51,7 @@ class PostgresStore(Queries):
 
     def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
         writer = self._writable()
-        joined = _join(batches)
+        joined, fenced = join_batches(batches)
         parts = [json.dumps(part, separators=(",", ":")) for part in _encode(joined, delivered)]
         try:
             [(verdicts,)] = writer.run("SELECT append(?, ?, ?)", parts)
@@ -50,7 +59,9 @@ class PostgresStore(Queries):
             raise
         except StoreError as error:
             raise StoreFailed(str(error)) from None
-        return {batch.table for batch, verdict in zip(joined, verdicts, strict=True) if verdict == "f"}
+        return fenced | {
+            batch.table for batch, verdict in zip(joined, verdicts, strict=True) if verdict == "f"
+        }
 
     def add_key(self, position: int, entry: KeyEntry) -> None:
         self._writable().run(schema.ADD_KEY, (position, entry.key, entry.handover))
@@ -80,15 +91,6 @@ def identify(url: str, *, create: bool, simulated: bool | None) -> StoreInfo:
     info = StoreInfo(store_id, lineage, bool(is_simulated), shared=True)
     schema.check_mark(info, simulated, link.name)
     return info
-
-
-def _join(batches: Sequence[Batch]) -> list[Batch]:
-    """One batch for each table."""
-    joined: dict[str, Batch] = {}
-    for batch in batches:
-        if batch.rows:
-            joined.setdefault(batch.table, Batch(batch.table, batch.epoch)).rows += batch.rows
-    return list(joined.values())
 
 
 def _encode(batches: list[Batch], delivered: Sequence[str]) -> tuple[list[_Fields], ...]:

@@ -26,7 +26,8 @@ CREATE TABLE leases (tbl TEXT COLLATE "C" PRIMARY KEY, holder TEXT COLLATE "C", 
 _APPEND = """
 CREATE FUNCTION append(batches JSON, fresh JSON, changes JSON) RETURNS TEXT LANGUAGE plpgsql AS $$
 DECLARE
-    verdicts TEXT;
+    -- Bytes, since finding the nth character of a text takes n steps.
+    verdicts BYTEA;
     new RECORD;
 BEGIN
     -- A takeover either waits for this commit, and so finds these records, or came first and shows below.
@@ -39,7 +40,7 @@ BEGIN
             AND coalesce((SELECT max(sequence) FROM records WHERE tbl = b.tbl), 0) = b.first - 1 THEN 'n'
         WHEN (SELECT leaf FROM records WHERE tbl = b.tbl AND sequence = b.last) = decode(b.leaf, 'base64')
             THEN 's'
-        ELSE 'f' END, '' ORDER BY b.batch), '')
+        ELSE 'f' END, '' ORDER BY b.batch), '')::BYTEA
     INTO verdicts
     FROM json_to_recordset(batches)
         AS b(batch INT, tbl TEXT, epoch BIGINT, first BIGINT, last BIGINT, leaf TEXT);
@@ -61,7 +62,7 @@ BEGIN
     LOOP
         CASE new.kind {changes} END CASE;
     END LOOP;
-    RETURN verdicts;
+    RETURN encode(verdicts, 'escape');
 END $$
 """.format(changes=" ".join(f"WHEN '{kind}' THEN {statement};" for kind, statement in schema.CHANGES.items()))
 

@@ -30,7 +30,7 @@ from cutcard.journal.sqlite_file import (
     connect,
     explained,
 )
-from cutcard.journal.store import Batch, KeyEntry, Leases, StoreError, StoreFailed, StoreInfo
+from cutcard.journal.store import Batch, KeyEntry, Leases, StoreError, StoreFailed, StoreInfo, join_batches
 
 # Python gives up the GIL several times for every statement, and for every row of `executemany`, and may wait
 # milliseconds to get it back from a busy event loop. So a whole commit is one INSERT into a view, whose
@@ -83,11 +83,9 @@ class SqliteStore(Queries):
 
     def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
         with self._write() as writer:
-            fenced: set[str] = set()
+            joined, fenced = join_batches(batches)
             values: list[object] = []
-            for batch in batches:
-                if not batch.rows or batch.table in fenced:
-                    continue
+            for batch in joined:
                 if batch.rows[0].sequence == self._known_head(batch.table) + 1:
                     self._heads[batch.table] = batch.rows[-1].sequence
                     _add_steps(values, batch)

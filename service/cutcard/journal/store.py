@@ -113,6 +113,21 @@ class Batch:
     rows: list[Row] = field(default_factory=list)
 
 
+def join_batches(batches: Sequence[Batch]) -> tuple[list[Batch], set[str]]:
+    """One batch for each table that has rows, and apart from those, the tables whose rows have a hole."""
+    joined: dict[str, Batch] = {}
+    broken = set()
+    for batch in batches:
+        if not batch.rows:
+            continue
+        if before := joined.get(batch.table):
+            if batch.rows[0].sequence != before.rows[-1].sequence + 1:
+                broken.add(batch.table)
+            batch = Batch(batch.table, before.epoch, before.rows + batch.rows)
+        joined[batch.table] = batch
+    return [batch for table, batch in joined.items() if table not in broken], broken
+
+
 @dataclass(frozen=True, slots=True)
 class Member:
     """A running node."""
