@@ -14,7 +14,7 @@ export const decisionActions = ({ table, due }, who, asked) =>
     }));
 
 export const offerActions = ({ table, round }, who, { seat, offers }) =>
-  [...new Set([...offers, "OFFER_DECLINE"])].map((offer) =>
+  offers.map((offer) =>
     action(enumWords(offer), () => command("PlayerService/AnswerOffer", { table, round, seat, offer, ...who }), {
       about: `${round}/${seat}`, tone: "open",
     }));

@@ -38,7 +38,7 @@ export function action(label, work, { shortcut, about = "", due = false, disable
   const key = `${label}/${about}`;
   const onclick = async (event) => {
     // The second half of a double tap must not land on the next prompt either.
-    if (busy.has(key) || event.detail > 1) return;
+    if (busy.has(key) || event.detail === 2) return;
     busy.add(key);
     await Promise.all([attempt(work), new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS))]);
     busy.delete(key);

@@ -46,28 +46,26 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
 export const seatPicker = (live) =>
   live.state.settings.dealerEntry && live.state.due.kind === "DUE_KIND_BETS" && ((seat) => enterBet(live.state, seat));
 
-// The row is always there on a table that needs it, so that the dealer's buttons never move.
-export function entryActions(state) {
-  const { table, round, due, settings } = state;
-  const { dealerEntry, timers } = settings;
+export function closeAction({ table, round, due, seats, settings: { dealerEntry, timers } }) {
   if (!dealerEntry && timers.bettingMs && timers.offersMs) return null;
   const close = (label, act, shortcut, disabled) =>
-    action(label, () => command("DealerService/Act", { table, round, act }), { shortcut, about: round, tone: "open", disabled });
-  const row = (...content) => h("div.actions.entry", content);
-  switch (due.kind) {
+    action(label, () => command("DealerService/Act", { table, round, act }), { shortcut, about: round, tone: "minor open", disabled });
+  if (due.kind === "DUE_KIND_OFFERS") return close("Close offers", "ACT_CLOSE_OFFERS", "O", false);
+  return close("Close betting", "ACT_CLOSE_BETTING", "B", due.kind !== "DUE_KIND_BETS" || !seats.some((seat) => seat.wagers.length));
+}
+
+function entries(state) {
+  switch (state.due.kind) {
     case "DUE_KIND_BETS":
-      return row(
-        h("p", dealerEntry && "Tap a seat, or press its number, to enter its bet."),
-        close("Close betting", "ACT_CLOSE_BETTING", "B", !state.seats.some((seat) => seat.wagers.length)));
-    case "DUE_KIND_OFFERS": {
-      const asked = dealerEntry ? due.offers : [];
-      return row(
-        h("div.offers", asked.map((offers) =>
-          h("div", { key: offers.seat, role: "group", "aria-label": `Offers to seat ${offers.seat}` },
-            h("b", `Seat ${offers.seat}`), offerActions(state, BY_DEALER, offers).slice(0, -1)))),
-        close("Close offers", "ACT_CLOSE_OFFERS", "O", false));
-    }
+      return h("p", "Tap a seat, or press its number, to enter its bet.");
+    case "DUE_KIND_OFFERS":
+      // Closing the offers declines for everyone who took none, so there is no button for that.
+      return h("div.offers", state.due.offers.map((offers) =>
+        h("div", { key: offers.seat, role: "group", "aria-label": `Offers to seat ${offers.seat}` },
+          h("b", `Seat ${offers.seat}`), offerActions(state, BY_DEALER, offers))));
     default:
-      return row(dealerEntry && decisionActions(state, BY_DEALER, due.kind === "DUE_KIND_DECISION"));
+      return decisionActions(state, BY_DEALER, state.due.kind === "DUE_KIND_DECISION");
   }
 }
+
+export const entryActions = (state) => state.settings.dealerEntry && h("div.actions.entry", entries(state));

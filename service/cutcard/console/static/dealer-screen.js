@@ -2,7 +2,7 @@
 
 import { command, hasRole } from "./api.js";
 import { action, badge, fact } from "./controls.js";
-import { entryActions, seatPicker } from "./dealer-entry.js";
+import { closeAction, entryActions, seatPicker } from "./dealer-entry.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { liveFelt } from "./felt.js";
@@ -19,7 +19,9 @@ function promptView(live, haltHelp) {
   }
   if (slip) {
     return h("section.prompt.slip", { role: "alert" }, mark("!"),
-      h("div", h("p.kicker", `Slip · ${codeWords(slip.code)} · `, h("span", slip.text.replace(slip.remedy, ""))), h("h1", slip.remedy), h("p.next", `Now: ${headline(state)}`)),
+      h("div",
+        h("p.kicker", `Slip · ${codeWords(slip.code)} · `, h("span", slip.text.replace(slip.remedy, ""))),
+        slip.movedOn ? h("h1", headline(state)) : [h("h1", slip.remedy), h("p.next", `Next: ${headline(state)}`)]),
       live.timerView(),
       action("Got it", () => live.dismissSlip(), { shortcut: "G" }));
   }
@@ -49,6 +51,7 @@ function actsView(state, extra) {
   const betweenRounds = !halt && !state.seats.some((seat) => seat.wagers.length);
   return h("div.actions",
     extra,
+    closeAction(state),
     !settings.assumePeek && settings.rules.holeCard.startsWith("peek") && inRound("Peek", "PEEK", "P"),
     !settings.assumeReveal && settings.rules.holeCard !== "none" && inRound("Reveal", "REVEAL", "R"),
     inRound("End", "END", "E"),

@@ -5,6 +5,7 @@ import { attempt, button, empty, textField } from "./controls.js";
 import { dealerScreen } from "./dealer-screen.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
+import { link } from "./link.js";
 import { LiveTable } from "./live-table.js";
 import { headline, tableName } from "./words.js";
 
@@ -73,6 +74,6 @@ export function dealerPage(query) {
   return {
     title: () => live.state && tableName(live.state),
     leave: async () => isDealing() && signOut(),
-    view: () => live.state ? dealerScreen(live, { tools: tools() }) : h("p.empty", h("a", { href: "/dealer" }, "Choose a table")),
+    view: () => (live.state ? dealerScreen(live, { tools: tools() }) : link.problem && h("p.empty", h("a", { href: "/dealer" }, "Choose another table"))),
   };
 }

@@ -80,6 +80,9 @@ export function redraw() {
   queued = true;
   queueMicrotask(() => {
     queued = false;
+    const focused = document.activeElement;
     draw();
+    // Moving an element, as sorting the pit's tables does, drops its focus.
+    if (focused?.isConnected && document.activeElement === document.body) focused.focus({ preventScroll: true });
   });
 }

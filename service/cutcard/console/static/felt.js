@@ -29,7 +29,7 @@ export function totalText(hand) {
 function handView(hand, active) {
   const cards = [...hand.cards.map((card, index) => cardView(card, `${index}${card}`)), hand.faceDown && cardView("")].filter(Boolean);
   return h("div.hand", { class: classes({ active, bust: hand.bust, blackjack: hand.blackjack }) },
-    h("div.cards", { style: `--gaps: ${Math.max(cards.length - 1, 1)}` }, cards),
+    h("div.cards", { style: `--count: ${cards.length}` }, cards),
     hand.cards.length > 0 && h("span.total", totalText(hand)));
 }
 
@@ -83,11 +83,11 @@ export function feltView({ dealerHand, seats, rules, caption, ...options }) {
 
 export const settledSeats = (result) => result.seats.map((seat) => ({ ...seat, result: seat }));
 
-// The last round stays on the felt until betting for the next one begins, as it does on a real table.
-export function liveFelt(state, options = {}) {
+// The last round stays on the felt until the first bet of the next, as on a real table, or while asked to `linger`.
+export function liveFelt(state, { linger, ...options } = {}) {
   const { due, lastResult, settings } = state;
   const fresh = state.seats.some((seat) => seat.wagers.length);
-  if (!fresh && lastResult) {
+  if ((linger || !fresh) && lastResult) {
     const seats = [...settledSeats(lastResult), ...state.seats];
     const caption = lastResult.void ? "Last round: void" : "Last round";
     return feltView({ dealerHand: lastResult.dealerHand, seats, rules: settings?.rules, caption, ...options });

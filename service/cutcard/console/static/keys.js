@@ -6,7 +6,22 @@ const BURST_MS = 60;
 let lastKeyMs = -Infinity;
 let pending;
 
+const TOKEN = /cut_[0-9a-f]{8}_/i;
+
+// A badge scanned into a form would put its token in the journal, or in the address, for good.
+function refuseBadge(event) {
+  const input = [...event.target.elements].find((element) => TOKEN.test(element.value));
+  if (!input) return;
+  event.preventDefault();
+  event.stopPropagation();
+  input.value = "";
+  input.setCustomValidity("That was a badge. To change who is signed in, sign out first.");
+  input.reportValidity();
+  for (const kind of ["input", "blur"]) input.addEventListener(kind, () => input.setCustomValidity(""), { once: true });
+}
+
 export function listenForKeys() {
+  addEventListener("submit", refuseBadge, { capture: true });
   addEventListener("keydown", (event) => {
     if (event.key === "Shift" || event.target.closest("input, select, textarea")) return;
     if (event.ctrlKey || event.altKey || event.metaKey) return;

@@ -40,8 +40,9 @@ export class LiveTable {
 
   get slip() {
     const slip = this.#slip;
-    const past = slip && slip.prompt !== this.state.due?.prompt && performance.now() - slip.atMs > SLIP_MS;
-    return past || slip?.halts ? null : slip;
+    if (!slip || slip.halts) return null;
+    const movedOn = slip.prompt !== undefined && slip.prompt !== this.state.due?.prompt;
+    return movedOn && performance.now() - slip.atMs > SLIP_MS ? null : { ...slip, movedOn };
   }
 
   dismissSlip() {

@@ -47,7 +47,7 @@ const tileView = (state, selected, select) =>
     h("span.line", h("b.name", tableName(state)), statusBadge(state)),
     h("span.doing", state.halt ? codeWords(state.halt.code) : headline(state)),
     h("span.line", h("bdi.name", state.dealer || "No dealer"),
-      h("span", `${state.seats.length}/7 seats · ${state.roundsPerHour ? Math.round(state.roundsPerHour) : "–"} rounds/h`)),
+      h("span", `${state.seats.length}/7 seats`, state.roundsPerHour > 0 && ` · ${Math.round(state.roundsPerHour)} rounds/h`)),
     h("span.line", shoeView(state.shoe), state.readerUp ? h("span", "✓ Reader") : badge("bad", "Reader down")));
 
 function newsItem({ irregularity, halted, rulingMade, rulingProposed, transferParked }) {

@@ -25,17 +25,17 @@ export function seatPlace({ table, seat, player }, leaveButton) {
   function onEvent({ wager, roundEnded }) {
     if (wager?.seat === seat && wager.state === "WAGER_STATE_FAILED") notify(`the wallet refused your stake: ${wager.reason}`);
     const result = roundEnded?.seats.find((played) => played.seat === seat);
-    if (result) outcome = result;
+    if (result) outcome = { ...result, round: roundEnded.round };
     // A win reaches the wallet a moment after the round ends, so one look is not enough.
     if (result || wager?.seat === seat) balanceAsks = 3;
   }
 
-  const poll = setInterval(async () => {
+  async function beat() {
     if (!balanceAsks || !live.state?.settings?.wallet) return;
     balanceAsks--;
     balance = await call("PlayerService/GetBalance", { player, currency: live.state.settings.limits[0].currency }).catch(() => null);
     redraw();
-  }, 700);
+  }
 
   function betting({ round, settings }, mine) {
     const { currency, minBet, maxBet, minSideBet, maxSideBet } = settings.limits[0];
@@ -72,7 +72,7 @@ export function seatPlace({ table, seat, player }, leaveButton) {
     if (due.kind === "DUE_KIND_BETS") {
       return [mine?.wagers.length ? "Your bet is in" : "Place your bet", outcome ? outcomeText(outcome) : "Choose a chip, then bet.", betting(state, mine)];
     }
-    if (offers) return ["Take an offer?", `The dealer shows ${state.dealerHand.total === 11 ? "an ace" : state.dealerHand.total}.`, offerActions(state, { player }, offers)];
+    if (offers) return ["Take an offer?", `The dealer shows ${state.dealerHand.total === 11 ? "an ace" : state.dealerHand.total}.`, offerActions(state, { player }, { seat, offers: [...offers.offers, "OFFER_DECLINE"] })];
     if (asked) return [`Your turn: ${totalText(mine.hands[due.hand - 1]).toLowerCase()}`, `The dealer shows ${totalText(state.dealerHand).replace("Soft 11", "an ace")}.`, decisions];
     if (state.halt) return ["The table is halted", "A supervisor is on the way. Your stake is safe.", decisions];
     const waiting = { DUE_KIND_PEEK: "The dealer peeks", DUE_KIND_REVEAL: "The dealer reveals", DUE_KIND_END: "Settling", DUE_KIND_SHOE: "Changing the shoe", DUE_KIND_BURN: "Burning a card" };
@@ -94,16 +94,11 @@ export function seatPlace({ table, seat, player }, leaveButton) {
           fact("Shoe", shoeView(state.shoe))),
         h("div.tools", rulesButton(state), leaveButton)),
       h("section.prompt.player", h("div", { "aria-live": "polite" }, h("h1", title), h("p", detail)), live.timerView()),
-      liveFelt(state, { mine: seat }),
+      liveFelt(state, { mine: seat, linger: outcome?.round === state.lastResult?.round && state.due.kind === "DUE_KIND_BETS" }),
       h("div.actions", buttons));
   }
 
-  function leave() {
-    clearInterval(poll);
-    return command("PlayerService/LeaveSeat", { table, seat, player });
-  }
-
-  return { view, leave };
+  return { view, beat };
 }
 
 function outcomeText({ net, currency, payouts }) {

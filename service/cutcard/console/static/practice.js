@@ -17,8 +17,8 @@ function dealerPlace(visit, leaveButton) {
   const haltHelp = hasRole("SUPERVISOR")
     ? h("a.button", { href: `/pit?table=${visit.table}`, target: "_blank" }, "Rule on it in the pit view")
     : h("p", "Leave the table, and the simulated supervisor will rule.");
-  const extra = ({ due, sequence }) => [
-    action("Draw a card", draw(false), { shortcut: "T", about: sequence, due: /_(CARD|BURN)$/.test(due?.kind) }),
+  const extra = ({ due }) => [
+    action("Draw a card", draw(false), { shortcut: "T", about: due?.prompt, due: /_(CARD|BURN)$/.test(due?.kind) }),
     action("Misread", draw(true), { shortcut: "M", tone: "minor" }),
   ];
   return { view: () => live.state && dealerScreen(live, { tools: leaveButton, extra: extra(live.state), haltHelp }) };
@@ -52,12 +52,12 @@ export function practicePage() {
 
   async function leave() {
     if (!visit) return;
-    await place.leave?.().catch(() => {});
     await call("PracticeService/EndVisit", { visit: visit.id });
     await showLobby();
   }
 
   onBeat(() => {
+    place?.beat?.();
     if (!visit || performance.now() - keptMs < visit.leaseMs / 3) return;
     keptMs = performance.now();
     call("PracticeService/KeepVisit", { visit: visit.id }).catch((refusal) => {

@@ -20,7 +20,7 @@ async function downloadProof(round) {
 const arithmeticView = ({ seats }) =>
   h("section.panel.flush", { "aria-label": "Arithmetic" },
     h("h2", "Arithmetic"),
-    grid(["Seat", "Player", "Wager", "Outcome", "How", "Staked>", "Paid>", "Net>"],
+    grid(["Seat", "Player", "Wager", "Outcome", "How, in minor units", "Staked>", "Paid>", "Net>"],
       seats.flatMap(({ seat, player, currency, payouts }) => payouts.map(({ wager, outcome, amount, explanation }) => [
         seat, h("bdi", player), enumWords(wager.kind), enumWords(outcome), h("span.wrap", explanation),
         money(wager.amount, currency), money(amount, currency), signedMoney(BigInt(amount) - BigInt(wager.amount), currency),
