@@ -1,12 +1,8 @@
-"""A real service for tests: in this process (`rig`), or as a process of its own (`ServeProcess`)."""
+"""A real service in the test's own process, and raw calls to it."""
 
 import asyncio
 import itertools
-import json
-import signal
 import socket
-import subprocess
-import sys
 import time
 import urllib.request
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -206,55 +202,3 @@ async def rig(directory, **config):
         ports = {table: reader.address for table, reader in readers.items()}
         service = await stack.enter_async_context(Service(config, ports=ports))
         yield await stack.enter_async_context(Rig(service, readers))
-
-
-class ServeProcess:
-    """`cutcard serve` on a config file. Use it in `with`; `start` returns once it serves."""
-
-    def __init__(self, config_text, directory, name="serve", env=None):
-        self.config = directory / f"{name}.toml"
-        self.config.write_text(config_text)
-        self.log = directory / f"{name}.log"
-        self.process = None
-        self._env = env
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
-
-    async def start(self):
-        before = len(self.logged("serving"))
-        with self.log.open("ab") as log:
-            command = [sys.executable, "-m", "cutcard", "serve", "--config", str(self.config)]
-            self.process = subprocess.Popen(command, stderr=log, stdin=subprocess.DEVNULL, env=self._env)
-        await until(
-            lambda: len(self.logged("serving")) > before or self.process.poll() is not None, "serving"
-        )
-        assert self.process.poll() is None, self.log.read_text()
-        serving = self.logged("serving")[-1]
-        self.address, self.metrics_address, self.http = serving["listen"], serving["metrics"], serving["http"]
-        return self
-
-    def logged(self, event):
-        whole_lines = self.log.read_text().split("\n")[:-1] if self.log.exists() else []
-        return [
-            line
-            for text in whole_lines
-            if text.startswith("{") and (line := json.loads(text))["event"] == event
-        ]
-
-    def signal(self, number):
-        self.process.send_signal(number)
-
-    async def stop(self):
-        """SIGTERM. Gives the exit status."""
-        self.signal(signal.SIGTERM)
-        await until(lambda: self.process.poll() is not None, "the service to stop")
-        return self.process.returncode
-
-    def kill(self):
-        if self.process:
-            self.process.kill()
-            self.process.wait()

@@ -4,7 +4,7 @@ import grpc
 import pytest
 
 from cutcard.errors import CutcardError
-from tests.certificates import Authority
+from cutcard.sim.authority import Authority
 from tests.rig import Remote, rig, until
 
 TLS = {"cert": "server.pem", "key": "server.key"}

@@ -1,0 +1,80 @@
+"""`cutcard serve` as a process of its own, for runs that measure it or kill it."""
+
+import asyncio
+import json
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from cutcard.errors import CutcardError
+
+_PATIENCE_S = 120.0
+_POLL_S = 0.005
+
+
+class ServeProcess:
+    """Use it in `with`, which kills whatever is left. It may be started again after it has stopped."""
+
+    address: str
+    metrics_address: str
+    http: str
+
+    def __init__(
+        self, config_text: str, directory: Path, name: str = "serve", env: Mapping[str, str] | None = None
+    ) -> None:
+        self.config = directory / f"{name}.toml"
+        self.config.write_text(config_text)
+        self.log = directory / f"{name}.log"
+        self.log.touch()
+        self._env = env
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    @property
+    def process(self) -> subprocess.Popen[bytes]:
+        assert self._process, "the service has not been started"
+        return self._process
+
+    async def start(self) -> Self:
+        """Returns once it serves."""
+        command = [sys.executable, "-m", "cutcard", "serve", "--config", str(self.config)]
+        with self.log.open("ab") as log, self.log.open("rb") as written:
+            written.seek(log.tell())
+            self._process = subprocess.Popen(command, stderr=log, stdin=subprocess.DEVNULL, env=self._env)
+            deadline_s, unread = time.monotonic() + _PATIENCE_S, b""
+            while self.process.poll() is None and time.monotonic() < deadline_s:
+                *lines, unread = (unread + written.read()).split(b"\n")
+                if serving := next(
+                    (json.loads(line) for line in lines if b'"event": "serving"' in line), None
+                ):
+                    self.address, self.metrics_address = serving["listen"], serving["metrics"]
+                    self.http = serving["http"]
+                    return self
+                await asyncio.sleep(_POLL_S)
+        raise CutcardError(f"the service did not start: {self.log.read_text()[-1000:]}")
+
+    def logged(self, event: str) -> list[dict[str, Any]]:
+        lines = (json.loads(text) for text in self.log.read_text().split("\n")[:-1] if text.startswith("{"))
+        return [line for line in lines if line["event"] == event]
+
+    def signal(self, number: signal.Signals) -> None:
+        self.process.send_signal(number)
+
+    async def stop(self) -> int:
+        """Sends SIGTERM, and gives the exit status."""
+        self.process.terminate()
+        return await asyncio.to_thread(self.process.wait, _PATIENCE_S)
+
+    def kill(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()

@@ -1,0 +1,86 @@
+"""A simulated studio for a service elsewhere: at each table an emulated shoe, its agent, and its people."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cutcard import v1 as pb
+from cutcard.agent import Agent
+from cutcard.analysis import analyse
+from cutcard.client import Client, Tls
+from cutcard.game.rules import Rules
+from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Supervisor, TableView, keep_current
+from cutcard_drivers.emulator import EmulatedReader
+from cutcard_drivers.port import PortSettings
+
+_PROTOCOL = "beetek"
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    addresses: Sequence[str]
+    # By role. A role with none calls with no token.
+    tokens: Mapping[str, str] = field(default_factory=dict)
+    tls: Tls | None = None
+
+    def client(self, role: str) -> Client:
+        return Client(self.addresses, self.tokens.get(role), self.tls, patience_s=math.inf, batched=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Studio:
+    crews: dict[str, Crew]
+    # Their names, which are also their ids at the wallet.
+    players: list[str]
+
+
+@asynccontextmanager
+async def open_studio(
+    access: Access,
+    tables: Sequence[str],
+    spools: Path,
+    on_update: Callable[[pb.Update], None],
+    *,
+    seats: int = 7,
+    pace: float = 0.0,
+    make_reader: Callable[[str], EmulatedReader] = lambda _: EmulatedReader(_PROTOCOL),
+) -> AsyncIterator[Studio]:
+    """Gives the crews with their tables at betting. The tables must have the `live` rules and take agents."""
+    strategy = (await asyncio.to_thread(analyse, Rules())).strategy
+    async with AsyncExitStack() as stack:
+        pit, dealing, gateway = [
+            await stack.enter_async_context(access.client(role))
+            for role in ("supervisor", "dealer", "gateway")
+        ]
+        studio, agents = Studio({}, []), []
+        for table in tables:
+            reader = stack.enter_context(make_reader(table))
+            port = PortSettings(_PROTOCOL, reader.address)
+            agent = Agent(table, port, spools, access.addresses, access.tokens.get("agent"), access.tls)
+            agents.append(await stack.enter_async_context(agent))
+            view = TableView(table)
+            shoe = DealingShoe(dealing, view, reader, seed=1)
+            seated = {seat: f"{table}-player-{seat}" for seat in range(1, seats + 1)}
+            studio.players.extend(seated.values())
+            studio.crews[table] = Crew(
+                view,
+                Dealer(dealing, view, shoe, f"{table}-dealer"),
+                Supervisor(pit, view, shoe, "simulated-supervisor"),
+                Players(gateway, view, seated, strategy, seed=1),
+                pace=pace,
+            )
+        watching = asyncio.create_task(
+            keep_current(pit, [crew.view for crew in studio.crews.values()], on_update)
+        )
+        stack.push_async_callback(asyncio.wait, [watching])
+        stack.callback(watching.cancel)
+        for player in studio.players:
+            await gateway.register_player(player, wallet_token="simulated")
+        # An agent starts with a gap, which must be on record before there is a round for it to halt.
+        while any(agent.waiting for agent in agents):
+            await asyncio.sleep(0.01)
+        await asyncio.gather(*(crew.prepare(insist=True) for crew in studio.crews.values()))
+        yield studio
