@@ -18,9 +18,10 @@ from cutcard import v1 as pb
 from cutcard.client import Client
 from cutcard.journal.opening import open_store
 from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Supervisor, TableView, keep_current
+from cutcard.sim.process import ServeProcess
 from cutcard.wallet.ledger import Ledger
 from cutcard_drivers.emulator import EmulatedReader
-from tests.rig import ServeProcess, free_port
+from tests.rig import free_port
 from tests.wallet.desk import key_in, until
 from tests.wallet.process import WalletProcess
 

@@ -191,6 +191,14 @@ async def test_a_debit_undone_before_it_left_is_never_sent(desk, monkeypatch):
     assert (desk.wallet.attempts(second), await desk.cents()) == ([], 9000)
 
 
+async def test_a_stake_that_surely_took_nothing_leaves_no_rollback_to_be_parked(desk):
+    side_bet = debit("w1", player="nobody")
+    assert await desk.stake(side_bet) == (False, "UNKNOWN_PLAYER", True)
+    desk.take(rollback(side_bet))
+    await desk.settle()
+    assert (desk.delivered, desk.wallet.seen) == (["w1-back"], [])
+
+
 async def test_a_stake_can_be_paid_with_money_that_is_on_its_way_back(desk, monkeypatch):
     monkeypatch.setattr(debits, "GIVE_WAY_S", 60)
 

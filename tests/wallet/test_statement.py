@@ -48,8 +48,8 @@ def test_a_statement_reads_the_same_however_it_was_saved(tmp_path, content):
         (CLEAN + "Total,,,1250000\n", "line 4: .*'Total' is not a UUID"),
         (CLEAN.replace("win", "bonus"), "line 3: the kind 'bonus'"),
         (CLEAN.replace("EUR", "€"), "line 2: the currency"),
-        (CLEAN.replace("2500000", "25,00"), "line 3: it has 6 cells"),
-        (CLEAN[: CLEAN.rindex(",EUR")], "line 3: it has 2 cells"),
+        (CLEAN.replace("2500000", "25,00"), "line 3: .*this row has 6"),
+        (CLEAN[: CLEAN.rindex(",EUR")], "line 3: .*this row has 2"),
         (CLEAN.replace("2500000", "25.00"), "line 3: .*--amounts major"),
         (CLEAN.replace("zoë", '"zoë', 1), "line 2: a quotation mark"),
         (CLEAN + "x" * 70_000, "line 4 is longer"),
@@ -93,13 +93,11 @@ def test_amounts(text, unit, mark, wire):
     [
         ("1.250", "ambiguous"),
         ("12,500", "ambiguous"),
+        ("1.23457E+11", "may have been rounded"),
         ("0.000001", "5 decimal places"),
         ("9" * 20, "larger than"),
         ("9" * 5000, "longer than"),
-        *(
-            (text, "not a number")
-            for text in ("", "-", "1e6", "1.2.3", "12,34.5", "NaN", "١٢", "--1", "1_000")
-        ),
+        *((text, "not a number") for text in ("", "-", "1.2.3", "12,34.5", "NaN", "١٢", "--1", "1_000")),
     ],
     ids=lambda value: value[:12],
 )

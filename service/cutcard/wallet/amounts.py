@@ -24,6 +24,8 @@ def read_amount(text: str, currency: str, unit: Unit, decimal_mark: str, overrid
     quoted = f"the amount {text[:MAX_AMOUNT_CHARS]!r}"
     if len(text) > MAX_AMOUNT_CHARS:
         raise CutcardError(f"{quoted} is longer than {MAX_AMOUNT_CHARS} characters")
+    if re.search(r"[0-9][eE][+-]?[0-9]", text):
+        raise CutcardError(f"{quoted} has an exponent and may have been rounded: export it with every digit")
     sign, number = _unsigned(text.translate(_PLAIN).strip())
     readings = {
         reading

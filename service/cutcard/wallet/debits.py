@@ -1,6 +1,7 @@
 """Asks the wallet for each stake, and gives the table exactly one answer."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ MAX_AT_ONCE = 256
 MAX_AT_ONCE_FOR_A_PLAYER = 8
 # How long a debit lets the same player's earlier transfers go first.
 GIVE_WAY_S = 0.5
+MAX_REMEMBERED = 1_000
 
 Report = Callable[[str, pb.Input], None]
 
@@ -43,6 +45,7 @@ class Debits:
         self._timeout_s = timeout_ms / 1000
         self._slots = asyncio.Semaphore(MAX_AT_ONCE)
         self._players: dict[str, _Player] = {}
+        self._untaken: deque[str] = deque(maxlen=MAX_REMEMBERED)
 
     def start(
         self,
@@ -73,6 +76,10 @@ class Debits:
         else:
             debit.task.cancel()
             self._answer(debit, Reply(Unsent.WITHDRAWN))
+
+    def took_nothing(self, wager: str) -> bool:
+        """True only if it is certain."""
+        return wager in self._untaken
 
     def release(self, table: str) -> None:
         for debit in self._all():
@@ -130,6 +137,8 @@ class Debits:
             status=reply.status,
             nothing_taken=not debit.repeat and (declined or isinstance(reply.status, Unsent)),
         )
+        if answer.nothing_taken:
+            self._untaken.append(wager)
         self._report(debit.table, pb.Input(wallet_answer=answer))
 
     def _drop(self, debit: _Debit) -> None:

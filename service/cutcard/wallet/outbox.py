@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import random
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -26,7 +27,7 @@ RETRY_REST_S = 0.1
 # How long a transfer waits for RegisterPlayer to bring good details before it is parked.
 RENEWAL_WAIT_S = 600.0
 # Past these, new stakes are refused: that is what bounds the outbox.
-MAX_DEPTH = 50_000
+MAX_DEPTH = 10_000
 MAX_DEPTH_FOR_A_PLAYER = 500
 MAX_SETTLED_OUTSIDE = 10_000
 
@@ -78,7 +79,7 @@ class Outbox:
         self._delivered = delivered
         self._entries: dict[str, _Entry] = {}
         self._players: dict[str, _Player] = {}
-        self._settled_outside: dict[str, None] = {}
+        self._settled_outside: deque[str] = deque(maxlen=MAX_SETTLED_OUTSIDE)
         self._first_attempts = asyncio.Semaphore(MAX_FIRST_ATTEMPTS)
         self._retries = asyncio.Semaphore(MAX_RETRIES)
         for name, meaning, read in (
@@ -108,9 +109,7 @@ class Outbox:
             return
         entry.parked = False
         if settled_outside:
-            self._settled_outside[transfer_id] = None
-            if len(self._settled_outside) > MAX_SETTLED_OUTSIDE:
-                del self._settled_outside[next(iter(self._settled_outside))]
+            self._settled_outside.append(transfer_id)
             self._drop(entry)
         self._move(entry.transfer)
 
@@ -179,9 +178,12 @@ class Outbox:
         if entry.transfer.kind == pb.TRANSFER_KIND_ROLLBACK:
             if entry.transfer.reference in self._settled_outside:
                 # The wallet never saw that win: it would take nothing back, and pay the new one too.
-                del self._settled_outside[entry.transfer.reference]
+                self._settled_outside.remove(entry.transfer.reference)
                 return Reply(Unsent.UNDOES_SETTLED_OUTSIDE)
             await self._debits.make_way_for(entry.transfer)
+            if self._debits.took_nothing(entry.transfer.reference):
+                # The table ordered this before it heard so. For an unregistered player it could never go.
+                return Reply(Status.OK)
         backoff_s = FIRST_BACKOFF_S
         renew_by: float | None = None
         last: Reply | None = None

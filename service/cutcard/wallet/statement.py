@@ -113,7 +113,7 @@ def _read(lines: Iterator[str], layout: Layout) -> Iterator[Line]:
             ):
                 raise CutcardError("a quotation mark is not closed")
             if any(cells[len(header) :]) or len(cells) <= max(columns[name] for name in REQUIRED):
-                raise CutcardError(f"it has {len(cells)} cells, and the header has {len(header)}")
+                raise CutcardError(f"the header has {len(header)} cells, and this row has {len(cells)}")
             yield _line(number, {name: cells[at] for name, at in columns.items() if at < len(cells)}, layout)
         except (csv.Error, CutcardError) as error:
             raise CutcardError(f"line {number}: {error}") from None
