@@ -10,7 +10,7 @@ import click
 
 from cutcard.audit.reconcile import MEANINGS, Difference, Reconciliation, reconcile
 from cutcard.cli.audit_options import Span, data_option, json_option, span_options
-from cutcard.cli.audit_output import say, write_json, write_table
+from cutcard.cli.output import count, say, write_json, write_table
 from cutcard.cli.wallet_options import minor_digits_option
 from cutcard.journal.opening import open_store
 from cutcard.wallet.amounts import Unit
@@ -78,8 +78,8 @@ def _describe(result: Reconciliation, digits: Mapping[str, int]) -> None:
         for kind in dict.fromkeys(each.kind for each in result.listed):
             say(f"{kind}: {MEANINGS[kind]}")
         say()
-    transfers, rows = _count(result.transfers, "transfer"), _count(result.lines, "row")
-    verdict = _count(result.differences, "difference") if result.differences else "they agree"
+    transfers, rows = count(result.transfers, "transfer"), count(result.lines, "row")
+    verdict = count(result.differences, "difference") if result.differences else "they agree"
     say(f"{transfers} in the journal, {rows} in the statement: {verdict}.")
     if result.differences > len(result.listed):
         say(f"The first {len(result.listed):,} are listed.")
@@ -91,7 +91,3 @@ def _cells(it: Difference, digits: int) -> list[object]:
     amounts = (it.journal_amount, it.statement_amount)
     shown = (None if amount is None else in_major_units(amount, digits) for amount in amounts)
     return [it.kind, it.transfer, it.call, it.currency, *shown, it.line, it.transaction_uuid]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
