@@ -38,7 +38,7 @@ def find_programs():
 
 
 class Postgres:
-    def __init__(self, programs):
+    def __init__(self, programs, standby_of=None):
         self._programs = programs
         # Not under pytest's directory, which only its owner may enter.
         self._home = Path(tempfile.mkdtemp(prefix="cutcard-postgres-"))
@@ -55,18 +55,12 @@ class Postgres:
             self._as_user = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
             for path in (self._home, self._home / "password"):
                 os.chown(path, user.pw_uid, user.pw_gid)
-        options = [
-            "-U",
-            "cutcard",
-            "--pwfile=password",
-            "--auth=md5",
-            "-E",
-            "UTF8",
-            "--locale=C",
-            "--no-sync",
-        ]
-        if self._spawn("initdb", *options).wait():
-            raise RuntimeError(f"initdb failed:\n{self.log()}")
+        program = "initdb"
+        options = ["-Ucutcard", "--pwfile=password", "--auth=md5", "-EUTF8", "--locale=C", "--no-sync"]
+        if standby_of:
+            program, options = "pg_basebackup", ["-d", standby_of.url(), "-R", "-c", "fast", "--no-sync"]
+        if self._spawn(program, *options).wait():
+            raise RuntimeError(f"{program} failed:\n{self.log()}")
 
     def url(self, database="postgres"):
         return f"postgresql://cutcard:{PASSWORD}@127.0.0.1:{self.port}/{database}"

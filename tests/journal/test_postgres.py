@@ -3,7 +3,7 @@
 import dataclasses
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
@@ -12,7 +12,7 @@ from cutcard.journal.opening import describe, open_store
 from cutcard.journal.postgres_link import Link
 from cutcard.journal.store import StoreAway, StoreError
 from tests.journal.desk import HOUR_MS, Desk, ended, tamper, transfer, wait_until
-from tests.postgres import PASSWORD
+from tests.postgres import PASSWORD, Postgres, find_programs
 
 
 @pytest.fixture
@@ -149,6 +149,50 @@ def test_connections_that_died_while_idle_are_replaced_unseen(nodes, database):
     tamper(database, f"SELECT pg_terminate_backend(pid) {others}")
     assert a.write("t").sequence == a.store.head("t") == 3
     assert "t" in beat(a).leases
+
+
+@pytest.mark.usefixtures("postgres")
+def test_a_failover_to_a_synchronous_standby_loses_nothing(tmp_path):
+    with ExitStack() as servers:
+        primary = Postgres(find_programs())
+        servers.callback(primary.remove)
+        primary.start()
+        standby = Postgres(find_programs(), standby_of=primary)
+        servers.callback(standby.remove)
+        standby.start()
+        with psycopg.connect(primary.url(), autocommit=True) as connection:
+            connection.execute("ALTER SYSTEM SET synchronous_standby_names = '*'")
+            connection.execute("SELECT pg_reload_conf()")
+            wait_until(lambda: ("sync",) in connection.execute("SELECT sync_state FROM pg_stat_replication"))
+        both = primary.url().replace("@", f"@127.0.0.1:{standby.port},")
+        desk = servers.enter_context(Desk(both, tmp_path))
+        rows = desk.fill("t", 25)
+
+        primary.stop(crash=True)
+        batch = desk.batch("t")
+        with pytest.raises(StoreAway):
+            desk.store.commit([batch])
+        tamper(standby.url(), "SELECT pg_promote()")
+        assert desk.store.commit([batch]) == set()
+        assert list(desk.store.rows("t")) == rows + batch.rows
+
+
+def test_the_privileges_that_the_manual_lists_are_enough(database, tmp_path):
+    name = database.rpartition("/")[2]
+    owner, auditor = (database.replace("cutcard:", f"{name}_{role}:") for role in ("owner", "auditor"))
+    for role in ("owner", "auditor"):
+        tamper(database, f"CREATE ROLE {name}_{role} LOGIN PASSWORD '{PASSWORD}'")
+    with pytest.raises(StoreError, match="permission denied"):
+        open_store(owner, write=True)
+    tamper(database, f"CREATE SCHEMA cutcard AUTHORIZATION {name}_owner")
+    with Desk(owner, tmp_path) as desk:
+        desk.fill("t", 3)
+    with pytest.raises(StoreError, match="grant it USAGE and SELECT"):
+        open_store(auditor)
+    tamper(owner, f"GRANT USAGE ON SCHEMA cutcard TO {name}_auditor")
+    tamper(owner, f"GRANT SELECT ON ALL TABLES IN SCHEMA cutcard TO {name}_auditor")
+    with closing(open_store(auditor)) as store:
+        assert store.head("t") == 3
 
 
 def test_a_frozen_server_is_away(postgres):

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import textwrap
 from contextlib import closing
 from pathlib import Path
@@ -182,3 +183,33 @@ def test_damage_anywhere_is_a_store_error_and_never_another_exception(stopped):
         except StoreError:
             refused += 1
     assert refused > 5
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_a_read_only_directory_can_be_read_and_backed_up_but_not_served(running):
+    code = """
+        import os, pwd, sys
+        from cutcard.journal.opening import open_store
+        from cutcard.journal.store import StoreError
+        from cutcard.journal.transfer import backup
+        # Root may write anywhere.
+        if os.geteuid() == 0:
+            os.setuid(pwd.getpwnam("nobody").pw_uid)
+        print(open_store(sys.argv[1]).head("t"), backup(sys.argv[1], sys.argv[2]).records)
+        try:
+            open_store(sys.argv[1], write=True)
+        except StoreError as error:
+            print(error)
+    """
+    # Not under pytest's directory, which only its owner may enter.
+    with tempfile.TemporaryDirectory() as home, Desk(f"{home}/data", None) as desk:
+        desk.fill("t", 30)
+        open_accounts(desk.location).close()
+        if not running:
+            desk.store.close()
+        os.chmod(home, 0o777)
+        for path in (*Path(desk.location).iterdir(), Path(desk.location)):
+            path.chmod(0o555)
+        command = [sys.executable, "-c", textwrap.dedent(code), desk.location, f"{home}/backup"]
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout == f"30 30\ncannot write in {desk.location}: Permission denied\n", done.stderr

@@ -108,6 +108,18 @@ def test_an_interrupted_transfer_leaves_no_store_and_a_finished_one_is_not_overw
     assert everything(location) == everything(source)
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_an_interrupted_backup_leaves_nothing(desk, tmp_path):
+    furnish(desk)
+
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        transfers.backup(desk.location, str(tmp_path / "backup"), interrupt)
+    assert [path.name for path in (tmp_path / "backup").iterdir()] == ["lock"]
+
+
 def test_a_damaged_journal_makes_no_backup(tmp_path):
     with Desk(str(tmp_path / "data"), tmp_path) as desk:
         row = desk.fill("t", 500)[250]

@@ -107,7 +107,7 @@ def read_key_file(path: Path) -> KeyFile:
             except NoteError as error:
                 raise CutcardError(f"the signing key {path} is damaged: {error}") from None
     raise CutcardError(
-        f"{path} is not a signing key made by cutcard: name that file, or one that is not there"
+        f"{path} is not a signing key as cutcard writes it: it is another file, or has been edited"
     )
 
 
