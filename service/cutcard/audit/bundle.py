@@ -49,7 +49,7 @@ class Selection:
     def describe(self) -> str:
         """Empty if nothing is left out."""
         limits = (
-            (self.round, f"round {self.round} with the rulings on it"),
+            (self.round, f"round {self.round}"),
             (self.tables, f"table {', '.join(self.tables)}"),
             (self.since_ms is not None or self.until_ms is not None, "a span of time"),
             (self.retired_only, "retired shoes"),

@@ -106,7 +106,7 @@ class _Seat:
 
 
 class _Redeal:
-    """Lets a fresh table ask for the cards. The order of the reads is no guide once a ruling has mended it."""
+    """Lets a fresh table ask for the cards. After a mending ruling, the order of the reads is no guide."""
 
     def __init__(self, ended: Ended, seats: list[pb.SeatResult], events: Iterable[pb.Event]) -> None:
         self._result = ended.original

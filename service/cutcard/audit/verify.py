@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cutcard.audit.bundle import BundleReader, Header
+from cutcard.audit.bundle import BundleReader, Selection
 from cutcard.audit.chain import Trust, trust_in
 from cutcard.audit.check import Advance, Outside, SectionCheck
 from cutcard.audit.derived import Derived
@@ -53,7 +53,7 @@ def verify_store(location: str, known: Known, progress: Progress = no_progress) 
         tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
         _check_index_ends(store, evidence, tables)
     for table in tables:
-        _note_open_ends(table, heads[table.table], known)
+        _note_open_ends(table, heads.get(table.table, 0), known)
     return _conclude(tables, [], known, kept, [])
 
 
@@ -79,6 +79,8 @@ def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) ->
         try:
             for section in bundle.sections():
                 check(section)
+            if not tables:
+                raise Wrong("the bundle holds no records, and an export always has some")
         except Wrong as wrong:
             # After a table's own fault, the file's checksum has nothing to add.
             if not faults_of(list(tables.values())):
@@ -87,7 +89,7 @@ def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) ->
             for table in evidence.witnessed_tables():
                 if table not in tables and header.selection.has_all_of(table):
                     check(Section(table, 1, 0, (), ()))
-    return _conclude(list(tables.values()), faults, known, kept, _left_out(header))
+    return _conclude(list(tables.values()), faults, known, kept, _left_out(header.selection))
 
 
 @contextmanager
@@ -142,13 +144,11 @@ def _note_open_ends(table: TableVerdict, last: int, known: Known) -> None:
         )
 
 
-def _left_out(header: Header) -> list[str]:
-    selection = header.selection.describe()
-    return (
-        [f"The bundle says that it holds only {selection}. It proves nothing of the rest."]
-        if selection
-        else []
-    )
+def _left_out(selection: Selection) -> list[str]:
+    if not selection.describe():
+        return []
+    rest = "the rest, nor that it has every later ruling" if selection.round else "the rest"
+    return [f"The bundle says that it holds only {selection.describe()}. It proves nothing of {rest}."]
 
 
 def _conclude(

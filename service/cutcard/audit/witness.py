@@ -18,7 +18,8 @@ class Witness:
         self._next = next(checkpoints, None)
         self._verdict = verdict
         self._accepted_losses = accepted_losses
-        self._lost: dict[str, int] = {}
+        # By lineage: the first record that may be lost, and the last that is known to be.
+        self._lost: dict[str, tuple[int, int]] = {}
 
     def take(self, tree: Frontier, lineage: str) -> None:
         """Call it after each record. Checkpoints from before the first are passed over."""
@@ -41,8 +42,8 @@ class Witness:
                     size + 1,
                 )
         self._verdict.unproven += [
-            f"A restore dropped records of lineage {lineage}, which had reached record {size}."
-            for lineage, size in self._lost.items()
+            f"A restore dropped records of lineage {lineage}, from as early as {first} to {last} or later."
+            for lineage, (first, last) in self._lost.items()
         ]
 
     def _compare(self, kept: Witnessed, root: bytes, lineage: str) -> None:
@@ -65,5 +66,5 @@ class Witness:
                 f"give --accept-loss {kept.lineage}",
                 since,
             )
-        self._lost[kept.lineage] = kept.size
+        self._lost[kept.lineage] = self._lost.get(kept.lineage, (since, 0))[0], kept.size
         return True

@@ -30,12 +30,15 @@ def no_progress(done: int, total: int) -> None:
     """For a caller that shows none."""
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def across_tables(
     location: str, store: Store, heads: Mapping[str, int], job: Job, progress: Progress
 ) -> list[TableVerdict]:
     total = sum(heads.values())
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, len(heads), total // RECORDS_PER_WORKER)
+    workers = min(cores(), len(heads), total // RECORDS_PER_WORKER)
     if workers > 1:
         return _in_processes(location, heads, job, progress, workers)
     done = 0

@@ -204,7 +204,7 @@ class Scribe:
                 amount=500 * units,
                 currency=play.currencies[(seat - 1) % len(play.currencies)],
             )
-            if play.careless:
+            if play.careless and player != COUNTER:
                 bet.amount += self._random.randrange(10)
                 bet.perfect_pairs, bet.twenty_one_plus_three = self._random.choices((0, 0, 100), k=2)
             self.command(pb.Command(place_bet=bet))
