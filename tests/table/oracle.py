@@ -202,9 +202,9 @@ class Round:
             or (count(self.dealer) == (17, True) and self.rules["soft_17"] == "hit")
         ):
             self.dealer.append(self._card())
-        if len(self.dealer) == 1 and self.up >= 10:
-            if any(self._net(seat, ["As", "Ks"]) != self._net(seat, ["Ts", "9s"]) for seat in self.bets):
-                self.dealer.append(self._card())
+        matters = any(self._net(seat, ["As", "Ks"]) != self._net(seat, ["Ts", "9s"]) for seat in self.bets)
+        if len(self.dealer) == 1 and self.up >= 10 and matters:
+            self.dealer.append(self._card())
         self.complete = True
         self._maybe_slip()
         self.tokens.append("end")

@@ -1,4 +1,4 @@
-"""Any input at any moment: a seeded walk through the table's states, with its invariants checked at each step."""
+"""Any input at any moment: a seeded walk through the table's states that checks its invariants."""
 
 from collections import Counter
 from random import Random

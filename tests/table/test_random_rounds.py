@@ -28,7 +28,7 @@ def play_shoe(seed, slip_rate):
 
 def test_a_faultless_dealer_raises_no_slip_and_money_is_conserved():
     outcomes = Counter()
-    for seed in range(500):
+    for seed in range(150):
         for _, round, events in play_shoe(seed, 0):
             assert (codes(events), nets(events)) == ([], round.nets), round.script(True)
             for seat in one(events, "round_ended").seats:

@@ -36,8 +36,9 @@ def reveal(state: State, *, assumed: bool) -> None:
     if assumed:
         round.assumed.append("reveal")
     felt.turn_hole_card()
-    revealed = pb.Revealed(card=felt.dealer[1], after=messages.dealer_hand(felt), assumed=assumed)
-    state.events.append(pb.Event(revealed=revealed))
+    revealed = state.emit().revealed
+    revealed.card, revealed.assumed = felt.dealer[1], assumed
+    messages.fill_dealer_hand(revealed.after, felt)
 
 
 def _judge_peek(state: State, round: Round) -> None:

@@ -16,10 +16,11 @@ def void(state: State, ruling: pb.Ruling.VoidSettled, standing: pb.RoundResult) 
     payouts = [p for p in _payouts(state, ruling.round, standing) if ruling.seat in (0, p.wager.seat)]
     if not payouts:
         raise Refusal(pb.REASON_NOT_FOUND, f"seat {ruling.seat} had no stake in round {standing.round}")
-    changes = [(old, settlement.void_payout(old.wager)) for old in payouts if old.outcome != pb.OUTCOME_VOID]
+    changes = [(old, pb.Payout(wager=old.wager)) for old in payouts if old.outcome != pb.OUTCOME_VOID]
     if not changes:
         raise cannot_rule("those stakes have already been voided")
     for _, new in changes:
+        settlement.mark_void(new)
         new.wager.state, new.wager.reason = pb.WAGER_STATE_REFUNDED, "voided after the round"
     return _plan(state, standing, changes)
 

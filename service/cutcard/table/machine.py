@@ -84,10 +84,8 @@ class Table:
             wagers.mark_last_transfers(state)
         outline = prompts.outline(state)
         if outline != self._outline:
-            event = pb.Event()
-            self._outline, self._due = outline, event.due
+            self._outline, self._due = outline, state.emit().due
             prompts.fill(self._due, state)
-            events.append(event)
         return events
 
     def _dispatch(self, input: pb.Input) -> None:

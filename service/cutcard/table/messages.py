@@ -13,58 +13,66 @@ OFFERS = {offer: pb.Offer.Value(f"OFFER_{offer.name}") for offer in Offer}
 OUTCOMES = {outcome: pb.Outcome.Value(f"OUTCOME_{outcome.name}") for outcome in Outcome}
 
 
-def hand(box: Box, hand: Hand) -> pb.Hand:
-    message = pb.Hand(cards=hand.cards, reads=hand.reads, total=hand.points, stake=box.bet)
-    # Most hands are none of these, and a field that is left alone costs nothing.
+def fill_hand(into: pb.Hand, box: Box, hand: Hand) -> None:
+    """Sets only the fields that differ from their defaults: this runs for every card."""
+    into.cards.extend(hand.cards)
+    into.reads.extend(hand.reads)
+    into.total = hand.points
+    into.stake = 2 * box.bet if hand.doubled else box.bet
     if hand.soft:
-        message.soft = True
-        message.blackjack = hand.blackjack
+        into.soft = True
+        into.blackjack = hand.blackjack
     elif hand.points > 21:
-        message.bust = True
+        into.bust = True
     if hand.doubled:
-        message.doubled = True
-        message.stake = 2 * box.bet
+        into.doubled = True
     elif hand.surrendered:
-        message.surrendered = True
-    return message
+        into.surrendered = True
 
 
-def hands(box: Box) -> list[pb.Hand]:
-    return [hand(box, each) for each in box.hands]
+def add_hands(into: pb.Decided | pb.SeatHands | pb.SeatResult | pb.SeatState, box: Box) -> None:
+    for hand in box.hands:
+        fill_hand(into.hands.add(), box, hand)
 
 
-def dealer_hand(felt: Felt) -> pb.Hand:
+def fill_dealer_hand(into: pb.Hand, felt: Felt) -> None:
     points, soft = total(felt.dealer)
-    return pb.Hand(
-        cards=felt.dealer,
-        reads=felt.dealer_reads,
-        total=points,
-        soft=soft,
-        blackjack=points == 21 and len(felt.dealer) == 2,
-        bust=points > 21,
-        face_down=felt.hole is not None,
-    )
+    into.cards.extend(felt.dealer)
+    into.reads.extend(felt.dealer_reads)
+    into.total = points
+    if soft:
+        into.soft = True
+        into.blackjack = points == 21 and len(felt.dealer) == 2
+    elif points > 21:
+        into.bust = True
+    if felt.hole:
+        into.face_down = True
 
 
 def mended(felt: Felt) -> pb.Event:
-    seats = [pb.SeatHands(seat=seat, hands=hands(box), void=box.void) for seat, box in felt.boxes.items()]
-    return pb.Event(round_mended=pb.RoundMended(dealer_hand=dealer_hand(felt), seats=seats))
+    event = pb.Event()
+    fill_dealer_hand(event.round_mended.dealer_hand, felt)
+    for seat, box in felt.boxes.items():
+        add_hands(event.round_mended.seats.add(seat=seat, void=box.void), box)
+    return event
 
 
 def set_aside(read: int, fate: pb.Fate.ValueType, cause: str) -> pb.Event:
     return pb.Event(card_set_aside=pb.CardSetAside(read=read, fate=fate, cause=cause))
 
 
-def wager(wager: Wager) -> pb.Wager:
-    return pb.Wager(
-        id=wager.id,
-        seat=wager.seat,
-        hand=wager.hand,
-        player=wager.player,
-        kind=wager.kind,
-        currency=wager.currency,
-        amount=wager.amount,
-        state=wager.state,
-        reason=wager.reason,
-        by_dealer=wager.by_dealer,
-    )
+def fill_wager(into: pb.Wager, wager: Wager) -> None:
+    into.id = wager.id
+    into.seat = wager.seat
+    into.hand = wager.hand
+    into.player = wager.player
+    into.kind = wager.kind
+    into.currency = wager.currency
+    into.amount = wager.amount
+    into.state = wager.state
+    if wager.reason:
+        into.reason = wager.reason
+    if wager.by_dealer:
+        into.by_dealer = True
+    if wager.by_wallet:
+        into.by_wallet = True

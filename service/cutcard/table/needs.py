@@ -3,7 +3,7 @@
 from cutcard import v1 as pb
 from cutcard.game.choices import OBJECTION, Choice, Offer
 from cutcard.table.box import Need
-from cutcard.table.felt import OFFERS
+from cutcard.table.felt import OFFERS, Felt
 from cutcard.table.refusal import Refusal
 from cutcard.table.state import Round, State
 
@@ -46,14 +46,13 @@ def open_offers(round: Round) -> dict[int, tuple[Offer, ...]]:
     return {seat: offers for seat, offers in round.felt.offers.items() if seat not in insuring}
 
 
-def objections(state: State) -> dict[Choice, str]:
-    """For each choice, why the hand in turn may not make it: "" if it may."""
-    round, felt = state.in_play()
-    hand, hands = felt.hand_in_turn, len(felt.boxes[felt.need.seat].hands)
-    found = {choice: against(felt.rules, hand, hands) for choice, against in OBJECTION.items()}
-    for choice in round.unpaid:
-        found[choice] = "the wallet did not confirm the stake"
-    return found
+def objection(round: Round, felt: Felt, choice: Choice) -> str:
+    """Why the hand in turn may not make this choice; "" if it may. The prompt and the check both ask here."""
+    if choice in round.unpaid:
+        return "the wallet did not confirm the stake"
+    _, seat, number = felt.need
+    hands = felt.boxes[seat].hands
+    return OBJECTION[choice](felt.rules, hands[number - 1], len(hands))
 
 
 _WORDS = {

@@ -100,7 +100,8 @@ def _in_play(due: pb.Due, state: State, felt: Felt) -> str:
         return f"Deal a card to seat {owner}."
     hand = felt.hand_in_turn
     due.total, due.soft = hand.points, hand.soft
-    legal = [choice for choice, objection in needs.objections(state).items() if not objection]
+    round, _ = state.in_play()
+    legal = [choice for choice in messages.CHOICES if not needs.objection(round, felt, choice)]
     due.choices.extend([messages.CHOICES[choice] for choice in legal])
     return f"Wait for seat {owner}, on {Total(hand.points, hand.soft)}: {', '.join(legal)}."
 

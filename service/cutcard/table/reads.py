@@ -38,7 +38,11 @@ def receive(state: State, read: pb.Read) -> None:
 
 def gap(state: State, detail: str) -> None:
     _note(state, "gap", detail)
-    if state.has_stakes:
+    # One pulled cable is reported when it goes and again when it is back. That is one slip.
+    in_this_halt = state.halt is not None and state.notice_sequence >= state.halt_sequence
+    if state.has_stakes and not (
+        in_this_halt and state.slips and state.slips[-1].code == slips.READER_GAP.code
+    ):
         slips.report(state, slips.READER_GAP)
 
 
@@ -86,14 +90,18 @@ def deal(state: State, drawn: Drawn) -> None:
     _, felt = state.in_play()
     _, seat, hand = felt.need
     felt.deal(drawn)
+    dealt = state.emit().card_dealt
+    dealt.read = drawn.read
+    if drawn is not felt.hole:
+        dealt.card = drawn.card
+    if drawn.keyed:
+        dealt.keyed = True
     if seat:
         box = felt.boxes[seat]
-        after = messages.hand(box, box.hands[hand - 1])
+        dealt.seat, dealt.hand = seat, hand
+        messages.fill_hand(dealt.after, box, box.hands[hand - 1])
     else:
-        after = messages.dealer_hand(felt)
-    card = "" if drawn is felt.hole else drawn.card
-    dealt = pb.CardDealt(read=drawn.read, seat=seat, hand=hand, card=card, keyed=drawn.keyed, after=after)
-    state.events.append(pb.Event(card_dealt=dealt))
+        messages.fill_dealer_hand(dealt.after, felt)
 
 
 def discard(state: State, drawn: Drawn, cause: str) -> None:

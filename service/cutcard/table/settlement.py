@@ -9,10 +9,10 @@ from cutcard.table.state import Round, State, Wager
 
 def settle(state: State) -> None:
     round, felt = state.in_play()
-    paid = [(wager, _pay(felt, wager)) for wager in round.wagers]
-    _finish(state, round, [_payout(wager, each) for wager, each in paid])
-    for wager, each in paid:
-        wagers.pay(state, round.id, wager, each.amount)
+    paid = {wager.id: _pay(felt, wager) for wager in round.wagers}
+    _finish(state, round, paid)
+    for wager in round.wagers:
+        wagers.pay(state, round.id, wager, paid[wager.id].amount)
 
 
 def void(state: State, round: Round) -> None:
@@ -20,12 +20,14 @@ def void(state: State, round: Round) -> None:
         round.voided += wagers.refund_seat(state, round, seat, "the round was voided")
     if round.felt and round.felt.held:
         reads.burn_on_felt(state, round.felt, round.felt.held, "ruling")
-    _finish(state, round, [])
+    _finish(state, round, {})
 
 
-def void_payout(wager: pb.Wager) -> pb.Payout:
-    explanation = f"void: {wager.amount} staked, {wager.amount} back"
-    return pb.Payout(wager=wager, outcome=pb.OUTCOME_VOID, amount=wager.amount, explanation=explanation)
+def mark_void(payout: pb.Payout) -> None:
+    """For a payout whose wager is filled in."""
+    stake = payout.wager.amount
+    payout.outcome, payout.amount = pb.OUTCOME_VOID, stake
+    payout.explanation = f"void: {stake} staked, {stake} back"
 
 
 def add_up(seat: pb.SeatResult) -> None:
@@ -50,36 +52,19 @@ def _pay(felt: Felt, wager: Wager) -> payouts.Paid:
     return payouts.pay_hand(felt.rules, wager.amount, hand, felt.dealer, original=original)
 
 
-def _payout(wager: Wager, paid: payouts.Paid) -> pb.Payout:
-    return pb.Payout(
-        wager=messages.wager(wager),
-        outcome=messages.OUTCOMES[paid.outcome],
-        amount=paid.amount,
-        explanation=f"{paid.why}: {wager.amount} staked, {paid.amount} back",
-    )
-
-
-def _finish(state: State, round: Round, paid: list[pb.Payout]) -> None:
+def _finish(state: State, round: Round, paid: dict[str, payouts.Paid]) -> None:
     assert state.shoe
-    event = pb.Event(
-        round_ended=pb.RoundResult(
-            round=round.id,
-            shoe=state.shoe.id,
-            dealer=state.dealer,
-            void=not paid,
-            irregularities=state.codes,
-            assumed=round.assumed,
-            first_sequence=state.first_sequence,
-            last_sequence=state.sequence,
-            started_ms=round.started_ms,
-            ended_ms=state.now_ms,
-        )
-    )
-    _list_seats(event.round_ended, round.felt, paid + [void_payout(messages.wager(w)) for w in round.voided])
-    state.events.append(event)
-    state.last_result = event.round_ended
+    result = state.last_result = state.emit().round_ended
+    result.round, result.shoe, result.dealer = round.id, state.shoe.id, state.dealer
+    result.void = not paid
+    result.irregularities.extend(state.codes)
+    result.assumed.extend(round.assumed)
+    result.first_sequence, result.last_sequence = state.first_sequence, state.sequence
+    result.started_ms, result.ended_ms = round.started_ms, state.now_ms
+    _list_seats(result, round, paid)
 
     if felt := round.felt:
+        messages.fill_dealer_hand(result.dealer_hand, felt)
         for drawn in felt.burned:
             state.shoe.burn(drawn.card)
         if felt.hole:
@@ -92,15 +77,20 @@ def _finish(state: State, round: Round, paid: list[pb.Payout]) -> None:
         story.clear()
 
 
-def _list_seats(result: pb.RoundResult, felt: Felt | None, paid: list[pb.Payout]) -> None:
-    if felt:
-        result.dealer_hand.CopyFrom(messages.dealer_hand(felt))
-    by_seat: dict[int, list[pb.Payout]] = {}
-    for payout in paid:
-        by_seat.setdefault(payout.wager.seat, []).append(payout)
+def _list_seats(result: pb.RoundResult, round: Round, paid: dict[str, payouts.Paid]) -> None:
+    by_seat: dict[int, list[Wager]] = {}
+    for wager in round.wagers + round.voided:
+        by_seat.setdefault(wager.seat, []).append(wager)
     for number, own in sorted(by_seat.items()):
-        bet = own[0].wager
-        hands = messages.hands(felt.boxes[number]) if felt else []
-        add_up(
-            result.seats.add(seat=number, player=bet.player, currency=bet.currency, hands=hands, payouts=own)
-        )
+        seat = result.seats.add(seat=number, player=own[0].player, currency=own[0].currency)
+        if round.felt:
+            messages.add_hands(seat, round.felt.boxes[number])
+        for wager in own:
+            payout = seat.payouts.add()
+            messages.fill_wager(payout.wager, wager)
+            if pays := paid.get(wager.id):
+                payout.outcome, payout.amount = messages.OUTCOMES[pays.outcome], pays.amount
+                payout.explanation = f"{pays.why}: {wager.amount} staked, {pays.amount} back"
+            else:
+                mark_void(payout)
+        add_up(seat)

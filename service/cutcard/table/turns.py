@@ -24,7 +24,7 @@ def decide(state: State, request: pb.DecideRequest) -> None:
     if kind != pb.DUE_KIND_DECISION:
         raise needs.not_due(state, "no decision is due")
     seats.require_own(state, seat, request.player, by_dealer=request.by_dealer)
-    if objection := needs.objections(state)[choice]:
+    if objection := needs.objection(*state.in_play(), choice):
         hand = state.in_play()[1].hand_in_turn
         on = Total(hand.points, hand.soft)
         raise Refusal(pb.REASON_ILLEGAL_CHOICE, f"seat {seat} cannot {choice} on {on}: {objection}")
@@ -48,15 +48,10 @@ def make(state: State, choice: Choice, *, by_dealer: bool = False, timed_out: bo
         for wager in round.wagers:
             if wager.seat == seat:
                 wager.hand = places[wager.birth]
-    decided = pb.Decided(
-        seat=seat,
-        hand=hand,
-        choice=messages.CHOICES[choice],
-        timed_out=timed_out,
-        by_dealer=by_dealer,
-        hands=messages.hands(box),
-    )
-    state.events.append(pb.Event(decided=decided))
+    decided = state.emit().decided
+    decided.seat, decided.hand, decided.choice = seat, hand, messages.CHOICES[choice]
+    decided.timed_out, decided.by_dealer = timed_out, by_dealer
+    messages.add_hands(decided, box)
 
 
 def _stake(state: State, choice: Choice, by_dealer: bool) -> bool:

@@ -29,7 +29,7 @@ def table_state(state: State, due: pb.Due) -> pb.TableState:
         )
     aside = [(drawn, pb.FATE_BURN) for drawn in state.burned]
     if felt := state.felt:
-        view.dealer_hand.CopyFrom(messages.dealer_hand(felt))
+        messages.fill_dealer_hand(view.dealer_hand, felt)
         view.hole_read = felt.hole.read if felt.hole else 0
         aside += [(drawn, pb.FATE_BURN) for drawn in felt.burned]
         aside += [(felt.held, pb.FATE_HOLD)] if felt.held else []
@@ -40,9 +40,11 @@ def table_state(state: State, due: pb.Due) -> pb.TableState:
 def _seat(state: State, number: int, seat: Seat) -> pb.SeatState:
     view = pb.SeatState(seat=number, player=seat.player, ready=seat.ready)
     if round := state.round:
-        view.wagers.extend(messages.wager(wager) for wager in round.wagers if wager.seat == number)
+        for wager in round.wagers:
+            if wager.seat == number:
+                messages.fill_wager(view.wagers.add(), wager)
         if round.felt and (box := round.felt.boxes.get(number)):
-            view.hands.extend(messages.hands(box))
+            messages.add_hands(view, box)
             view.offer = messages.OFFERS[box.offer] if box.offer else pb.OFFER_UNSPECIFIED
             view.void = box.void
     return view

@@ -20,7 +20,8 @@ def place(state: State, round: Round, wager: Wager) -> bool:
     """True if it counts at once: there is no wallet to ask."""
     round.wagers.append(wager)
     round.pending[wager.id] = wager
-    if not _uses_wallet(state, wager):
+    wager.by_wallet = state.settings.wallet and bool(wager.player)
+    if not wager.by_wallet:
         confirm(state, round, wager)
         return True
     _announce(state, wager)
@@ -60,13 +61,13 @@ def win_id(wager_id: str, revision: int) -> str:
 
 
 def pay(state: State, round_id: str, wager: Wager | pb.Wager, amount: int, revision: int = 0) -> None:
-    if _uses_wallet(state, wager):
+    if wager.by_wallet:
         id = win_id(wager.id, revision)
         _send(state, _transfer(id, pb.TRANSFER_KIND_WIN, wager.id, round_id, wager, amount))
 
 
 def roll_back(state: State, round_id: str, wager: Wager | pb.Wager, undone: str, amount: int) -> None:
-    if _uses_wallet(state, wager):
+    if wager.by_wallet:
         _send(state, _transfer(f"{undone}-back", pb.TRANSFER_KIND_ROLLBACK, undone, round_id, wager, amount))
 
 
@@ -82,10 +83,6 @@ def mark_last_transfers(state: State) -> None:
     state.transfers.clear()
 
 
-def _uses_wallet(state: State, wager: Wager | pb.Wager) -> bool:
-    return state.settings.wallet and bool(wager.player)
-
-
 def _drop(state: State, round: Round, wager: Wager, ending: pb.WagerState.ValueType, reason: str) -> None:
     round.wagers.remove(wager)
     round.pending.pop(wager.id, None)
@@ -94,7 +91,7 @@ def _drop(state: State, round: Round, wager: Wager, ending: pb.WagerState.ValueT
 
 
 def _announce(state: State, wager: Wager) -> None:
-    state.events.append(pb.Event(wager=messages.wager(wager)))
+    messages.fill_wager(state.emit().wager, wager)
 
 
 def _send(state: State, transfer: pb.Transfer) -> None:

@@ -327,6 +327,7 @@ class Wager(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     BY_DEALER_FIELD_NUMBER: _builtins.int
+    BY_WALLET_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice."""
     seat: _builtins.int
@@ -341,6 +342,8 @@ class Wager(_message.Message):
     reason: _builtins.str
     """Why it failed or was refunded. As private as `player`."""
     by_dealer: _builtins.bool
+    by_wallet: _builtins.bool
+    """The stake is drawn from the operator's wallet, so whatever comes back goes there."""
     def __init__(
         self,
         *,
@@ -354,10 +357,11 @@ class Wager(_message.Message):
         state: Global___WagerState.ValueType = ...,
         reason: _builtins.str = ...,
         by_dealer: _builtins.bool = ...,
+        by_wallet: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "player", b"player", "reason", b"reason", "seat", b"seat", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "player", b"player", "reason", b"reason", "seat", b"seat", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
