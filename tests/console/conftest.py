@@ -31,14 +31,14 @@ async def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests need chromium on the PATH")
     expect.set_options(timeout=PATIENCE_S * 1000)
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program, args=QUIET)
+        browser = await playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-gpu"])
         yield browser
         await browser.close()
 
 
 @pytest_asyncio.fixture(loop_scope="module")
 async def terminal(browser):
-    context = await browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
+    context = await browser.new_context(viewport={"width": 1024, "height": 768}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_S * 1000)
     terminal = Terminal(context)
     yield terminal

@@ -49,7 +49,9 @@ class Terminal:
 
     async def open(self, url):
         page = await self.context.new_page()
-        page.on("websocket", lambda socket: socket.on("framereceived", lambda text: self._frames.append(text)))
+        page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda text: self._frames.append(text))
+        )
         await page.goto(url)
         return page
 

@@ -9,13 +9,16 @@ from playwright.async_api import expect
 from cutcard import v1 as pb
 from cutcard.sim.house import Cast, House
 from cutcard.sim.opening import open_house
+from cutcard.wallet import outbox
+from cutcard.wallet.keys import make_key
+from cutcard.wallet.reference import ReferenceWallet
 from tests.console.terminal import button, cable, console_for, headline, preview, rule, sign_in, studio
 from tests.rig import make_config, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MARKUP = "<img src=x onerror=alert(1)>"
-BET = "Bet 25.00\xa0EUR"
+BET = "Bet 25.00 EUR"
 
 
 def cards_in(texts):
@@ -44,7 +47,7 @@ async def test_a_visitor_plays_provokes_a_halt_rules_on_it_and_recalls_the_round
         await seat.get_by_role("link", name="Practice").first.click()
         await button(seat, "Take a seat").click()
         await button(seat, "Rules").click()
-        await expect(seat.get_by_role("dialog")).to_contain_text("pays 3:2")
+        await expect(seat.get_by_role("dialog")).to_contain_text(re.compile("pays 3:2.*Perfect Pairs"))
         await seat.keyboard.press("Escape")
         await button(seat, "25").click()
         await button(seat, BET).click()
@@ -74,7 +77,7 @@ async def test_a_visitor_plays_provokes_a_halt_rules_on_it_and_recalls_the_round
         await pit.locator(".tile.halted", has_text="Misread").click()
         await rule(pit, "Resume", reason="The card is face up and will be scanned again")
         await headline(dealer, "Card to seat 4")
-        await button(dealer, "Draw a card").click()
+        await button(dealer, "Draw").click()
         await headline(dealer, "Card to dealer")
         await button(dealer, "Leave table").click()
         await stand_until_settled(seat)
@@ -129,7 +132,11 @@ async def test_a_dealer_runs_a_table_of_people_in_yen_and_is_told_of_a_slip(term
         await page.keyboard.press("n")
         await headline(page, "Bets are open")
         await page.keyboard.press("3")
-        for amount, problem in (("10.5", "not an amount of JPY"), ("1,000", "not an amount"), ("100", "500")):
+        for amount, problem in (
+            ("10.5", "not an amount of JPY"),
+            ("1,000", "not an amount"),
+            ("100", "500 to 50,000 JPY"),
+        ):
             await page.get_by_label("Bet", exact=True).fill(amount)
             await page.keyboard.press("Enter")
             await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text(problem)
@@ -210,7 +217,10 @@ async def test_dealers_share_a_terminal(terminal, tmp_path):
         await page.keyboard.press("Enter")
         await expect(page.get_by_role("alert")).to_contain_text("unknown")
         await sign_in(page, first)
-        assert await page.get_by_role("navigation").get_by_role("link").all_inner_texts() == ["Dealer", "Practice"]
+        assert await page.get_by_role("navigation").get_by_role("link").all_inner_texts() == [
+            "Dealer",
+            "Practice",
+        ]
         await button(page, "Deal at this table").click()
         await expect(page.locator(".bar")).to_contain_text("dealer-1")
         readable = "JSON.stringify([document.cookie, localStorage, sessionStorage, location.href])"
@@ -259,10 +269,17 @@ async def test_every_ruling_on_an_open_round_can_be_made_from_the_pit(terminal, 
         await rule(pit, "Key in a card", {"Rank": "9", "Suit": "c"})
 
         form = await preview(pit, "Void a seat", {"Seat": "2"})
-        await expect(form.locator(".effect")).to_contain_text("10.00 EUR")
+        await expect(form.locator(".effect")).to_contain_text("Seat 2 gets back 10.00 EUR")
         assert not (await r.state()).seats[1].void
         await form.get_by_label("Seat").select_option("1")
         await expect(button(form, "Confirm")).to_be_hidden()
+        await pit.keyboard.press("Escape")
+
+        await button(pit, "Resume").click()
+        await form.get_by_label("Reason").fill(r.service.issue("passer-by", pb.ROLE_SUPERVISOR))
+        await form.get_by_label("Waiting card 1").select_option("FATE_DEAL")
+        await button(form, "Preview").click()
+        await expect(form.get_by_label("Reason"), "a scanned badge is no reason").to_have_value("")
         await pit.keyboard.press("Escape")
 
         form = await preview(pit, "Void the round")
@@ -294,6 +311,7 @@ async def test_recall_steps_proves_amends_with_two_supervisors_and_reports(termi
         adjustment = {"Wager in round": result.seats[0].payouts[0].wager.id, "should have come back": "30,5"}
         await rule(page, "Adjust a payout", adjustment, then="Propose")
         pit = await terminal.open(f"{r.url}/pit?table=bj1")
+        await expect(pit.locator(".effect")).to_contain_text("30.50 EUR comes back in place of 20.00 EUR")
         await rule(pit, "Approve", supervisor="Supervisor 2")
         await r.call("ChangeShoe")
         await page.reload()
@@ -307,6 +325,34 @@ async def test_recall_steps_proves_amends_with_two_supervisors_and_reports(termi
         await page.goto(f"{r.url}/recall?view=reports")
         await expect(page.get_by_role("img", name="Return in EUR: 305.00%")).to_be_visible()
         await expect(page.get_by_label("Slips by dealer")).to_contain_text("wrongful peek ×1")
+
+
+async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_path, monkeypatch):
+    monkeypatch.setattr(outbox, "RENEWAL_WAIT_S", 0)
+    make_key(key := tmp_path / "wallet.pem")
+    async with ReferenceWallet(key, opening_balance=100) as wallet:
+        settings = {"url": wallet.url, "key": str(key), "timeout_ms": 30_000}
+        async with studio(tmp_path, wallet=settings) as r:
+            await r.open_table()
+            await r.call("RegisterPlayer", player="p1", wallet_token="good")
+            await r.bet()
+            await r.act("close_betting")
+            await r.due(pb.DUE_KIND_CARD)
+            await r.deal(r.reader, "Ts 9d Kh 8c")
+            await r.decide("stand")
+            await r.call("RegisterPlayer", player="p1", wallet_token="invalid")
+            pit = await terminal.open(f"{r.url}/pit")
+            await r.act("reveal")
+            await r.act("end")
+            await expect(pit.get_by_label("Parked transfers")).to_contain_text("Win of 20.00 EUR for p1")
+            await r.call("RegisterPlayer", player="p1", wallet_token="good")
+            await rule(pit, "Resolve", {"Transfer bj1": "again"})
+            await expect(pit.get_by_label("Parked transfers")).to_be_hidden()
+
+            async def paid():
+                return (await r.call("GetBalance", player="p1", currency="EUR")).balance == 11_000
+
+            await until(paid, "the win to reach the wallet")
 
 
 async def test_the_pit_puts_the_halted_first_among_200_tables(terminal, tmp_path):

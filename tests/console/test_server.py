@@ -58,7 +58,9 @@ async def test_a_call_is_json_and_a_retry_acts_once(tmp_path):
         bet = {"table": "bj1", "requestId": "once", "round": await r.open_table(), "seat": 1, "player": "p"}
         status, first = await call(http, "PlayerService/PlaceBet", **bet, amount="1000")
         assert status == 200
-        assert [event["wager"]["amount"] for event in first["update"]["events"] if "wager" in event] == ["1000"]
+        assert [event["wager"]["amount"] for event in first["update"]["events"] if "wager" in event] == [
+            "1000"
+        ]
         assert await call(http, "PlayerService/PlaceBet", **bet, amount="1000") == (200, first)
         status, refusal = await call(http, "PlayerService/PlaceBet", **bet, amount="2000")
         assert (status, refusal["reason"]) == (409, "REQUEST_ID_REUSED")
@@ -71,7 +73,9 @@ async def test_the_bridge_has_only_the_power_of_the_token(tmp_path):
         with pytest.raises(aiohttp.WSServerHandshakeError, match="401"):
             await stream(http)
         await sign_in(http, r.service.issue("dealer-1", pb.ROLE_DEALER))
-        _, answer = await call(http, "DealerService/SignIn", table="bj1", requestId="a", dealer="someone-else")
+        _, answer = await call(
+            http, "DealerService/SignIn", table="bj1", requestId="a", dealer="someone-else"
+        )
         assert answer["update"]["events"][0]["dealerChanged"]["dealer"] == "dealer-1"
         halt = {"reason": "because", "halt": {}}
         assert (await call(http, "PitService/Rule", table="bj1", requestId="b", ruling=halt))[0] == 403
@@ -154,13 +158,21 @@ async def test_bad_input_is_refused_with_its_cause(tmp_path):
             ("/api/TableService/WatchTables", b"{}", 404, "no call named"),
             ("/api/GatewayService/StreamCommands", b"{}", 404, "no call named"),
             ("/api/PracticeService/ListPracticeTables", b"{}", 404, "does not offer"),
-            ("/rules", b'{"decks": 99}', 400, "decks"),
+            ("/rules", b'{"rules": {"decks": 99}}', 400, "decks"),
         ]:
             answer = await http.post(path, data=body, headers={"Content-Type": "application/json"})
             assert (answer.status, words in (await answer.json())["message"]) == (status, True), body[:40]
         assert (await http.post("/api/TableService/GetCaller", data="{}")).status == 415
-        for ask in ([], {"method": "TableService/GetTable"}, {**WATCH, "request": 5}, {**WATCH, "request": {}}):
-            assert (await next_frame(await stream(http, ask), "error"))["reason"] in ("BAD_REQUEST", "NOT_FOUND")
+        for ask in (
+            [],
+            {"method": "TableService/GetTable"},
+            {**WATCH, "request": 5},
+            {**WATCH, "request": {}},
+        ):
+            assert (await next_frame(await stream(http, ask), "error"))["reason"] in (
+                "BAD_REQUEST",
+                "NOT_FOUND",
+            )
 
 
 async def test_streams_are_bounded_and_a_closed_one_frees_its_place(tmp_path, monkeypatch):
@@ -182,7 +194,10 @@ async def test_the_pages_need_nothing_from_elsewhere_and_parse_no_html(tmp_path)
     async with studio(tmp_path) as r, visitor(r.url) as http:
         for file in (resources.files("cutcard.console") / "static").iterdir():
             answer = await http.get(f"/static/{file.name}")
-            assert (answer.status, "default-src 'none'" in answer.headers["Content-Security-Policy"]) == (200, True)
+            assert (answer.status, "default-src 'none'" in answer.headers["Content-Security-Policy"]) == (
+                200,
+                True,
+            )
             assert not re.findall(r"https?://(?!www\.w3\.org/2000/svg)|innerHTML", await answer.text())
         assert (await http.get("/static/..%2Fserver.py")).status == 404
 

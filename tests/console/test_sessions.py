@@ -1,7 +1,7 @@
 import pytest
 
 from cutcard.console.failure import Failure
-from cutcard.console.sessions import IDLE_S, LIFETIME_S, MAX_SESSIONS, MAX_SESSIONS_PER_TOKEN, Sessions
+from cutcard.console.sessions import IDLE_S, LIFETIME_S, MAX_SESSIONS_PER_TOKEN, Sessions
 
 
 class Clock:
@@ -43,12 +43,13 @@ def test_one_token_cannot_crowd_out_the_others():
     assert [session for session in [other, *many] if not sessions.find(session.cookie)] == many[:2]
 
 
-def test_a_full_console_refuses_a_sign_in_until_one_expires():
+def test_a_full_console_refuses_a_sign_in_until_one_expires(monkeypatch):
+    monkeypatch.setattr("cutcard.console.sessions.MAX_SESSIONS", 3)
     clock = Clock()
     sessions = Sessions(clock)
-    for number in range(MAX_SESSIONS):
+    for number in range(3):
         sessions.begin(f"token-{number}")
-    with pytest.raises(Failure, match=f"limit of {MAX_SESSIONS} sign-ins"):
+    with pytest.raises(Failure, match="limit of 3 sign-ins"):
         sessions.begin("late")
     clock.now_s = IDLE_S
     assert sessions.find(sessions.begin("late").cookie)

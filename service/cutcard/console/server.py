@@ -233,10 +233,11 @@ class Console:
 
 
 async def _rules_in_words(request: web.Request) -> web.Response:
-    rules = pb.Rules()
-    from_json(await _body(request), rules)
+    settings = pb.Settings()
+    from_json(await _body(request), settings)
+    side_bets = any(limits.max_side_bet for limits in settings.limits)
     try:
-        return web.json_response({"lines": describe(rules_from_proto(rules))})
+        return web.json_response({"lines": describe(rules_from_proto(settings.rules), side_bets=side_bets)})
     except CutcardError as error:
         raise bad_request(str(error)[:300]) from None
 

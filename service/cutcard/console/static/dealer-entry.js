@@ -5,7 +5,7 @@ import { decisionActions, offerActions } from "./choices.js";
 import { action, attempt, button, selectField, textField } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { money, parseAmount, plainAmount } from "./money.js";
+import { money, parseAmount, plainAmount, withMoney } from "./money.js";
 
 const BY_DEALER = { byDealer: true };
 
@@ -38,7 +38,8 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
     submitLabel: () => "Place bet",
     submit: async ({ currency, ...typed }) => {
       const amounts = Object.entries(typed).map(([name, text]) => [name, parseAmount(text || "0", currency)]);
-      await command("PlayerService/PlaceBet", { table, round, seat, currency, ...Object.fromEntries(amounts), ...BY_DEALER });
+      await command("PlayerService/PlaceBet", { table, round, seat, currency, ...Object.fromEntries(amounts), ...BY_DEALER })
+        .catch((refusal) => Promise.reject(new Error(withMoney(refusal.message))));
     },
   });
 }

@@ -13,7 +13,7 @@ function promptView(live, haltHelp) {
   const { state, slip } = live;
   const mark = (text) => h("span.mark", { "aria-hidden": "true" }, h("b", text));
   if (state.halt) {
-    return h("section.prompt.halt", { role: "alert" }, mark("■"),
+    return h("section.prompt.halt", { role: "alert" }, mark("STOP"),
       h("div", h("h1", `Halted: ${codeWords(state.halt.code).toLowerCase()}`), h("p", h("b", state.due.text)), h("p", state.halt.text)),
       haltHelp);
   }

@@ -47,7 +47,7 @@ export function dialogView() {
   const label = dialog.submitLabel?.();
   return h("dialog", { key: dialog.key, "aria-labelledby": "dialog-title", onclose: () => current === dialog && closeDialog() },
     h("form", { onsubmit: (event) => send(event, dialog), oninput, onkeydown },
-      h("h2", { id: "dialog-title" }, dialog.title),
+      h("h2", { id: "dialog-title", tabindex: !label && -1 }, dialog.title),
       dialog.body(),
       problem && h("p.problem", { role: "alert" }, "✕ ", problem),
       h("footer",

@@ -87,7 +87,7 @@ export function comingBadge({ status, nextStatus }) {
 }
 
 async function showRules(state) {
-  const { lines } = await request("POST", "/rules", state.settings.rules);
+  const { lines } = await request("POST", "/rules", state.settings);
   const range = (low, high, currency) => `${money(low, currency)} to ${money(high, currency)}`;
   openDialog({
     title: `Rules of ${tableName(state)}`,

@@ -5,7 +5,7 @@ import { badge, button, empty } from "./controls.js";
 import { classes, h, redraw } from "./dom.js";
 import { link, onBeat, serviceTimeMs, watch } from "./link.js";
 import { shoeView } from "./live-table.js";
-import { money } from "./money.js";
+import { money, withMoney } from "./money.js";
 import { tablePanel } from "./pit-panel.js";
 import { resolveButton } from "./rulings.js";
 import { clockTime, codeWords, duration, enumWords, headline, tableName } from "./words.js";
@@ -55,7 +55,7 @@ function newsItem({ irregularity, halted, rulingMade, rulingProposed, transferPa
   if (halted) return ["Halted", halted.text];
   if (transferParked) return ["Transfer parked", transferParked.cause];
   const { ruling, effect } = rulingMade ?? rulingProposed;
-  return [`${rulingMade ? "Ruling" : "Proposal"} by ${ruling.supervisor}`, `${effect.lines.join(" ")} Reason: ${ruling.reason}`];
+  return [`${rulingMade ? "Ruling" : "Proposal"} by ${ruling.supervisor}`, `${effect.lines.map(withMoney).join(" ")} Reason: ${ruling.reason}`];
 }
 
 export function pitPage(query) {

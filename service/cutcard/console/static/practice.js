@@ -18,7 +18,7 @@ function dealerPlace(visit, leaveButton) {
     ? h("a.button", { href: `/pit?table=${visit.table}`, target: "_blank" }, "Rule on it in the pit view")
     : h("p", "Leave the table, and the simulated supervisor will rule.");
   const extra = ({ due }) => [
-    action("Draw a card", draw(false), { shortcut: "T", about: due?.prompt, due: /_(CARD|BURN)$/.test(due?.kind) }),
+    action("Draw", draw(false), { shortcut: "T", about: due?.prompt, due: /_(CARD|BURN)$/.test(due?.kind) }),
     action("Misread", draw(true), { shortcut: "M", tone: "minor" }),
   ];
   return { view: () => live.state && dealerScreen(live, { tools: leaveButton, extra: extra(live.state), haltHelp }) };

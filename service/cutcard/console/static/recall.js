@@ -89,7 +89,7 @@ export function recallPage(query) {
     if (!rounds) return empty(loading ? "Reading the journal…" : "Nothing to show.");
     if (!rounds.length) return empty("No round matches.");
     return h("section.panel.flush",
-      grid(["Round", "Ended", "Dealer", "Dealer’s hand", "Seats>", "Staked>", "House>", "Notes"], rounds.map(roundRow)),
+      grid(["Round", "Ended", "Dealer", "Had", "Seats>", "Staked>", "House>", "Notes"], rounds.map(roundRow)),
       pageToken && h("p.more", rounds.length < MAX_ROWS ? button("Older rounds", () => attempt(load)) : "Narrow the search to see older rounds."));
   }
 

@@ -6,7 +6,7 @@ import { h, redraw } from "./dom.js";
 import { feltView, settledSeats } from "./felt.js";
 import { money, signedMoney } from "./money.js";
 import { settledRulings } from "./rulings.js";
-import { clockTime, dateTime, enumWords, sentence } from "./words.js";
+import { capital, clockTime, dateTime, enumWords, sentence } from "./words.js";
 
 const NOTABLE = /^(irregularity|halted|ruling_|round_amended|round_mended|refused)/;
 
@@ -17,12 +17,15 @@ async function downloadProof(round) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+// The explanation ends with the amounts in minor units, which the next two columns show as money.
+const whyText = (explanation) => capital(explanation.replace(/: \d+ staked, \d+ back$/, ""));
+
 const arithmeticView = ({ seats }) =>
   h("section.panel.flush", { "aria-label": "Arithmetic" },
     h("h2", "Arithmetic"),
-    grid(["Seat", "Player", "Wager", "Outcome", "How, in minor units", "Staked>", "Paid>", "Net>"],
+    grid(["Seat", "Player", "Wager", "Outcome", "Why", "Staked>", "Paid>", "Net>"],
       seats.flatMap(({ seat, player, currency, payouts }) => payouts.map(({ wager, outcome, amount, explanation }) => [
-        seat, h("bdi", player), enumWords(wager.kind), enumWords(outcome), h("span.wrap", explanation),
+        seat, h("bdi", player), enumWords(wager.kind), enumWords(outcome), h("span.wrap", whyText(explanation)),
         money(wager.amount, currency), money(amount, currency), signedMoney(BigInt(amount) - BigInt(wager.amount), currency),
       ]))));
 

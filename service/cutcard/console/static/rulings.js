@@ -5,7 +5,7 @@ import { button, notify, selectField, textField } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { cardText, rankText, SUITS } from "./felt.js";
-import { money, parseAmount } from "./money.js";
+import { money, parseAmount, withMoney } from "./money.js";
 import { clockTime, enumWords } from "./words.js";
 
 const CHOOSE = ["", "Choose…"];
@@ -70,7 +70,7 @@ let typedName = "";
 export const effectView = ({ lines, moved, needsSecondSupervisor }) =>
   h("div.effect", { role: "status" },
     h("h3", "What this does"),
-    h("ul", lines.map((line) => h("li", line))),
+    h("ul", lines.map((line) => h("li", withMoney(line)))),
     Object.keys(moved).length > 0 &&
       h("p", h("b", "Money moved: "), Object.entries(moved).map(([currency, minor]) => money(minor, currency)).join(", ")),
     needsSecondSupervisor && h("p", h("b", "▲ A second supervisor must approve it.")));
