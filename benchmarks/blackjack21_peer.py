@@ -89,8 +89,8 @@ def main(rounds: int, seed: int) -> None:
             "blackjack21, lazy shuffle": peer_shoes(lazy, strategy, rounds, cut_card),
         }
         for name, shoes in engines.items():
-            sums, started = Sums(), time.process_time()
-            sums.add(shoes)
+            started = time.process_time()
+            sums = Sums.over(shoes)
             pace = rounds / (time.process_time() - started)
             click.echo(
                 f"{'cut card' if cut_card else 'fresh shoe':12}{name:27}{pace:8,.0f} rounds/s"

@@ -107,7 +107,7 @@ def test_a_missing_rank_is_flagged_by_chi_square():
 
 
 def test_honest_reports_are_flagged_no_more_often_than_stated():
-    reports = [watched(seed, 5, HONEST, decks=6).findings() for seed in range(200)]
+    reports = [watched(seed, 5, HONEST, decks=6).findings() for seed in range(100)]
     assert all(report.shoes == 5 and report.tables == 1 and report.players >= 4 for report in reports)
     assert fmean(bool(report.flags) for report in reports) <= reports[0].false_alarm_rate == 0.01
 

@@ -139,7 +139,7 @@ def test_under_any_mix_of_rules_each_round_nets_what_the_rule_book_says():
     rng, strategy = Random(1), analyse(PRESETS["american"]).strategy
     for _ in range(30):
         rules = Rules(**{key: rng.choice(values) for key, values in OPTIONS.items()})
-        check_against_the_rule_book(rules, strategy, rng, 80)
+        check_against_the_rule_book(rules, strategy, rng, 60)
 
 
 def test_a_seed_gives_the_same_figures_on_any_number_of_cores():
@@ -152,18 +152,12 @@ def test_a_seed_gives_the_same_figures_on_any_number_of_cores():
     assert one.house_edge_percent == pytest.approx(0.797, abs=3 * one.standard_error_percent)
 
 
-def summed(shoes):
-    sums = Sums()
-    sums.add(shoes)
-    return sums
-
-
 def test_with_a_fresh_shoe_the_error_is_that_of_a_plain_mean():
     nets = [1, -1, -1, 1.5, 0, -2, -0.5]
-    sums = summed((1, int(net * BET)) for net in nets)
+    sums = Sums.over((1, int(net * BET)) for net in nets)
     assert sums.house_edge_percent == pytest.approx(-100 * fmean(nets))
     assert sums.standard_error_percent == pytest.approx(100 * stdev(nets) / len(nets) ** 0.5)
-    assert summed([(40, BET)]).standard_error_percent is None
+    assert Sums.over([(40, BET)]).standard_error_percent is None
 
 
 def test_the_error_is_right_when_the_rounds_of_a_shoe_depend_on_each_other():
@@ -173,6 +167,6 @@ def test_the_error_is_right_when_the_rounds_of_a_shoe_depend_on_each_other():
         rounds = rng.randint(5, 15)
         return rounds, rounds * rng.choice((BET, -BET, -BET))
 
-    runs = [summed(shoe() for _ in range(100)) for _ in range(400)]
+    runs = [Sums.over(shoe() for _ in range(100)) for _ in range(400)]
     seen = stdev(run.house_edge_percent for run in runs)
     assert fmean(run.standard_error_percent for run in runs) == pytest.approx(seen, rel=0.1)

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from itertools import islice
 from math import sqrt
+from multiprocessing.connection import Connection
+from operator import add
 from random import Random
 
 from cutcard.analysis import analyse
@@ -26,7 +28,7 @@ from cutcard.sim.heads_up import BET, HeadsUp
 BATCH_ROUNDS = 2000
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Sums:
     """Sums over shoes. They are integers, so the order in which batches finish changes no digit."""
 
@@ -37,14 +39,14 @@ class Sums:
     net_squared: int = 0
     net_by_rounds: int = 0
 
-    def add(self, shoes: Iterable[tuple[int, int]]) -> None:
-        for rounds, net in shoes:
-            self.shoes += 1
-            self.rounds += rounds
-            self.net += net
-            self.rounds_squared += rounds * rounds
-            self.net_squared += net * net
-            self.net_by_rounds += net * rounds
+    @classmethod
+    def over(cls, shoes: Iterable[tuple[int, int]]) -> "Sums":
+        """From each shoe's number of rounds and net."""
+        terms = ((1, rounds, net, rounds * rounds, net * net, net * rounds) for rounds, net in shoes)
+        return cls(*map(sum, zip(*terms, strict=True)))
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(*map(add, astuple(self), astuple(other)))
 
     @property
     def house_edge_percent(self) -> float:
@@ -89,30 +91,30 @@ def simulate(
     firsts = range(0, rounds, BATCH_ROUNDS)
     workers = min(workers or _cores(), len(firsts))
     sums, batches, started = Sums(), iter(firsts), time.perf_counter()
-    running: set[Future[list[tuple[int, int]]]] = set()
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_parent)
+    running: set[Future[Sums]] = set()
+    lifeline, parents_end = multiprocessing.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with, (lifeline,))
     try:
         while sums.rounds < rounds:
             with _interrupts_held():
                 running |= {pool.submit(play, first) for first in islice(batches, 2 * workers - len(running))}
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for batch in finished:
-                sums.add(batch.result())
+                sums += batch.result()
             on_progress(sums.rounds)
         pace = rounds / (time.perf_counter() - started)
     except BrokenProcessPool:
         raise CutcardError("a worker process was killed: check that the machine has memory free") from None
     finally:
-        with _interrupts_held():
-            pool.shutdown(cancel_futures=True)
+        with _interrupts_held(), lifeline:
+            parents_end.close()
+            pool.shutdown()
     return Simulation(rounds, sums.shoes, sums.house_edge_percent, sums.standard_error_percent, pace, workers)
 
 
-def _play_batch(
-    rules: Rules, strategy: Strategy, cut_card: bool, seed: int, rounds: int, first: int
-) -> list[tuple[int, int]]:
+def _play_batch(rules: Rules, strategy: Strategy, cut_card: bool, seed: int, rounds: int, first: int) -> Sums:
     game = HeadsUp(rules, strategy, Random(f"{seed}/{first}"), cut_card=cut_card)
-    return list(game.shoes(min(BATCH_ROUNDS, rounds - first)))
+    return Sums.over(game.shoes(min(BATCH_ROUNDS, rounds - first)))
 
 
 def _cores() -> int:
@@ -129,12 +131,11 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _end_with_parent() -> None:
-    """A pool's worker would otherwise wait for ever for a parent that was killed."""
+def _end_with(lifeline: Connection) -> None:
+    """Ends a worker, even in mid-batch, as soon as its parent closes the pipe or is killed."""
 
     def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        lifeline.poll(None)
+        os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
