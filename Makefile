@@ -21,7 +21,7 @@ lint: dev
 proto: dev
 	$(BIN)/python proto/generate.py
 
-bench: install
+bench: dev
 	$(BIN)/cutcard bench
 
 campaign: install

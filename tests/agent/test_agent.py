@@ -191,7 +191,7 @@ async def test_a_spool_put_back_from_a_copy_does_not_reuse_its_numbers(node, lin
 @pytest.mark.parametrize("answers_hello", [False, True])
 async def test_dead_and_stuck_nodes_are_left_for_the_next(node, start, monkeypatch, answers_hello):
     monkeypatch.setattr(feed, "_ANSWER_TIMEOUT_S", 0.5)
-    monkeypatch.setattr(feed, "_HEARTBEAT_S", 0.1)
+    monkeypatch.setattr(feed, "HEARTBEAT_S", 0.1)
     async with serving() as stuck, start(addresses=[f"127.0.0.1:{free_port()}", stuck.address, node.address]):
         await (stuck.accept() if answers_hello else stuck.calls.get())
         assert (await node.calls.get()).hello.table == "t1"

@@ -14,7 +14,7 @@ from cutcard.client.failures import from_status
 from cutcard.errors import CutcardError
 from cutcard.v1.reader_pb2_grpc import ReaderServiceStub
 
-_HEARTBEAT_S = 1.0
+HEARTBEAT_S = 1.0
 _MAX_BATCH = 500
 # Pings find a frozen process. This finds a node that answers them and does nothing else.
 _ANSWER_TIMEOUT_S = 5.0
@@ -105,7 +105,7 @@ class Feed:
             request.heartbeat.CopyFrom(pb.Heartbeat(reader_up=self._reader_up(), probe=self._probe_synced))
             await self._write(request)
             with suppress(TimeoutError):
-                async with asyncio.timeout(_HEARTBEAT_S):
+                async with asyncio.timeout(HEARTBEAT_S):
                     await self._news.wait()
 
     async def _write(self, request: pb.FeedRequest) -> None:

@@ -19,6 +19,7 @@ from cutcard.cli.hosting import address_options, start_console, until_stopped
 from cutcard.errors import CutcardError
 from cutcard.runtime.config import Config, load_config, parse_config
 from cutcard.runtime.logs import configure_logging
+from cutcard.runtime.tuning import tune_process
 from cutcard_drivers import DriverError
 
 if TYPE_CHECKING:
@@ -79,6 +80,7 @@ def command(path: Path | None, insecure: bool, log_level: str, **flags: Any) -> 
         return config
 
     configure_logging(log_level)
+    tune_process()
     asyncio.run(_serve(read))
 
 

@@ -44,7 +44,7 @@ _STEPS = {
 }
 _MAX_STEPS = 1024
 _MAX_NOTED_HEADS = 100_000
-_WRITER_SETTINGS = (
+WRITER_SETTINGS = (
     "synchronous = FULL",
     # On macOS a plain fsync leaves the data in the drive's cache.
     "fullfsync = ON",
@@ -137,7 +137,7 @@ class SqliteStore(Queries):
             self._writer = writer = connect(self.path)
             if writer.execute("PRAGMA journal_mode = WAL").fetchall() != [("wal",)]:
                 raise StoreError(f"{directory} cannot hold a write-ahead log: use a local disk")
-            for setting in _WRITER_SETTINGS:
+            for setting in WRITER_SETTINGS:
                 writer.execute(f"PRAGMA {setting}").fetchall()
             writer.execute(
                 f"CREATE TEMP VIEW steps ({', '.join(_STEP)}) AS SELECT 0{', 0' * (len(_STEP) - 1)}"

@@ -1,0 +1,21 @@
+"""Settings of the whole process, for one that serves, or plays against, thousands of tables."""
+
+import gc
+import resource
+import sys
+from contextlib import suppress
+
+_OPEN_FILES = 65_536
+
+
+def tune_process() -> None:
+    # Each agent has a connection, and the usual limit is 1,024 files.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    # The commit thread and gRPC's wait this long for a busy event loop. The default is 5 ms.
+    sys.setswitchinterval(0.001)
+    # A full collection stops every table for as long as it takes, so it skips the modules and runs seldom.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)

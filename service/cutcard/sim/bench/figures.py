@@ -1,0 +1,52 @@
+"""What the parts of the benchmark report, and the measuring that they share."""
+
+import statistics
+import urllib.request
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from cutcard.errors import CutcardError
+from cutcard.sim.process import ServeProcess
+
+# Each name ends in its unit. `met` says whether `target` was.
+Figures = dict[str, object]
+
+# The start of every config file.
+CONFIG = """
+listen = "127.0.0.1:0"
+metrics = "127.0.0.1:0"
+http = "off"
+simulated = true
+signing_key = "signing.key"
+"""
+
+
+def latencies(samples_s: Sequence[float]) -> dict[str, float]:
+    if len(samples_s) < 2:
+        raise CutcardError("too few cards were dealt to give a latency: run for more --seconds")
+    hundredths = statistics.quantiles(samples_s, n=100, method="inclusive")
+    found = {"median_ms": hundredths[49], "p99_ms": hundredths[98], "max_ms": max(samples_s)}
+    return {name: round(value_s * 1000, 3) for name, value_s in found.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    memory_mb: float
+    cpu_s: float
+    records: int
+
+
+def usage(service: ServeProcess) -> Usage:
+    """From the service's own metrics. Memory and CPU are 0 where the system has no /proc."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"http://{service.metrics_address}/metrics") as response:
+        lines = response.read().decode().splitlines(keepends=True)
+    wanted = "".join(line for line in lines if line.startswith(("process_", "cutcard_records_total")))
+    values = {s.name: s.value for family in text_string_to_metric_families(wanted) for s in family.samples}
+    return Usage(
+        round(values.get("process_resident_memory_bytes", 0) / 1e6, 1),
+        values.get("process_cpu_seconds_total", 0),
+        int(values["cutcard_records_total"]),
+    )

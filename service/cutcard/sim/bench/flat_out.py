@@ -1,0 +1,77 @@
+"""Tables played as fast as they answer: the rate of durable inputs, and what a long history costs."""
+
+import asyncio
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from cutcard.sim.bench.figures import Figures, usage
+from cutcard.sim.bench.floors import Floors
+from cutcard.sim.bench.load import Load, Post, make_tokens, open_load
+from cutcard.sim.bench.paced import agent_tables
+from cutcard.sim.process import ServeProcess
+
+_BUSY_TABLES = 200
+_HISTORY_TABLES = 10
+_STARTS = 5
+_TOLERANCE = 1.2
+
+
+async def throughput(directory: Path, seconds: float, floors: Floors) -> Figures:
+    config, tables = agent_tables("data", _BUSY_TABLES)
+    tokens = make_tokens(str(directory / "data"))
+    with ServeProcess(config, directory) as service:
+        await service.start()
+        async with open_load(tokens) as load:
+            await load.add(service.address, tables, feeds=True, one_stream=True)
+            before, start_s = usage(service), time.monotonic()
+            await _play(load, lambda _: time.monotonic() < start_s + seconds)
+            elapsed_s, after = time.monotonic() - start_s, usage(service)
+    rate = (after.records - before.records) / elapsed_s
+    return {
+        "target": "at least half the bare echo's messages a second",
+        "met": rate >= floors.echo_messages_per_second / 2,
+        "inputs_per_second": round(rate),
+        "times_the_echo": round(rate / floors.echo_messages_per_second, 2),
+        "service_cpu_percent": round((after.cpu_s - before.cpu_s) / elapsed_s * 100),
+    }
+
+
+async def history(directory: Path, rounds: int) -> Figures:
+    """One service plays `rounds` rounds, and another ten times as many. Then each is started again."""
+    services, memory_mb = [], []
+    for name, times in (("short", 1), ("long", 10)):
+        config, tables = agent_tables(name, _HISTORY_TABLES)
+        tokens, each = make_tokens(str(directory / name)), times * max(1, rounds // _HISTORY_TABLES)
+        with ServeProcess(config, directory, name) as service:
+            await service.start()
+            async with open_load(tokens) as load:
+                await load.add(service.address, tables, feeds=True, one_stream=True)
+                await _play(load, lambda post, each=each: post.puppet.rounds < each)  # type: ignore[misc]
+            memory_mb.append(usage(service).memory_mb)
+            await service.stop()
+        services.append(service)
+    starts_s: list[list[float]] = [[], []]
+    for _ in range(_STARTS):
+        for service, times_s in zip(services, starts_s, strict=True):
+            with service:
+                start_s = time.monotonic()
+                await service.start()
+                times_s.append(time.monotonic() - start_s)
+    short_s, long_s = (round(statistics.median(times_s), 3) for times_s in starts_s)
+    return {
+        "target": "start-up and memory within 20% with ten times the history",
+        "met": long_s <= short_s * _TOLERANCE and memory_mb[1] <= memory_mb[0] * _TOLERANCE,
+        "rounds": [rounds, 10 * rounds],
+        "start_up_s": [short_s, long_s],
+        "memory_mb": memory_mb,
+    }
+
+
+async def _play(load: Load, going: Callable[[Post], bool]) -> None:
+    async def play(post: Post) -> None:
+        while going(post):
+            await post.step(burst=True)
+
+    await asyncio.gather(*map(play, load.posts))

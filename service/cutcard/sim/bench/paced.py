@@ -1,0 +1,140 @@
+"""Many tables at studio pace, each with its own agent's connection and its own subscriber."""
+
+import asyncio
+import random
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from cutcard.errors import CutcardError
+from cutcard.journal.opening import open_store
+from cutcard.sim.bench.figures import CONFIG, Figures, latencies, usage
+from cutcard.sim.bench.load import Post, make_tokens, open_load
+from cutcard.sim.bench.puppet import INPUTS_IN_A_ROUND, TABLE_DEFAULTS
+from cutcard.sim.process import ServeProcess
+from cutcard.sim.studio import Access
+
+ROUNDS_PER_HOUR = 50
+_STEP_S = 3600 / ROUNDS_PER_HOUR / INPUTS_IN_A_ROUND
+_TARGET_P99_MS, _TARGET_MB = 50, 500
+_WARMING_AT_ONCE = 50
+_SCRAPE_S = 15.0
+
+
+def agent_tables(location: str, count: int, node: str = "bench") -> tuple[str, list[str]]:
+    """A config file, and its tables."""
+    tables = [f"t{number}" for number in range(1, count + 1)]
+    security = "security = { tokens = true, calls_per_second = 1_000_000, max_streams = 100_000 }"
+    head = f'{CONFIG}data = "{location}"\nnode.name = "{node}"\n{security}\n'
+    sections = "".join(f"[tables.{table}]\n" for table in tables)
+    return f"{head}{TABLE_DEFAULTS}reader.agent = true\n{sections}", tables
+
+
+async def one_node(directory: Path, count: int, seconds: float) -> Figures:
+    config, tables = agent_tables("data", count)
+    tokens = make_tokens(str(directory / "data"))
+    with ServeProcess(config, directory) as service:
+        await service.start()
+        return await _measure([service], tokens, tables, seconds)
+
+
+async def two_nodes(directory: Path, database: str, count: int, seconds: float) -> Figures:
+    with closing(open_store(database, write=True, simulated=True)) as store:
+        if store.tables():
+            raise CutcardError("--postgres must name an empty database")
+    tokens, (_, tables) = make_tokens(database), agent_tables(database, count)
+    with ExitStack() as stack:
+        nodes = [
+            stack.enter_context(ServeProcess(agent_tables(database, count, name)[0], directory, name))
+            for name in ("north", "south")
+        ]
+        await asyncio.gather(*(node.start() for node in nodes))
+        async with Access([nodes[1].address], tokens).client("supervisor") as client:
+
+            async def owners() -> list[str]:
+                await asyncio.sleep(0.1)
+                return [state.node for state in await client.tables()]
+
+            # Until the second node has been handed its share.
+            seen, since_s = await owners(), time.monotonic()
+            while "" in seen or time.monotonic() < since_s + 5:
+                if (now := await owners()) != seen:
+                    seen, since_s = now, time.monotonic()
+            figures = await _measure(nodes, tokens, tables, seconds)
+            nodes[0].kill()
+            killed_s = time.monotonic()
+            while set(await owners()) != {"south"}:
+                pass
+    return figures | {
+        "tables_taken_over": seen.count("north"),
+        "takeover_s": round(time.monotonic() - killed_s, 1),
+    }
+
+
+async def _measure(
+    nodes: Sequence[ServeProcess], tokens: dict[str, str], tables: list[str], seconds: float
+) -> Figures:
+    heading: Figures = {
+        "tables": len(tables),
+        "target": f"p99 under {_TARGET_P99_MS} ms, in under {_TARGET_MB} MB",
+    }
+    samples_s: list[float] = []
+    try:
+        async with open_load(tokens) as load:
+            # A client does not know which node runs a table, so with two, half of all traffic is passed on.
+            for index, node in enumerate(nodes):
+                await load.add(node.address, tables[index :: len(nodes)], feeds=True, one_stream=False)
+            await _spread_over_the_round(load.posts)
+            before = [await asyncio.to_thread(usage, node) for node in nodes]
+            rounds, own_cpu_s = sum(post.puppet.rounds for post in load.posts), time.process_time()
+            start_s = time.monotonic()
+            scraping = asyncio.create_task(_scrape(nodes))
+            await asyncio.gather(*(_keep_pace(post, start_s, seconds, samples_s) for post in load.posts))
+            scraping.cancel()
+            elapsed_s, own_cpu_s = time.monotonic() - start_s, time.process_time() - own_cpu_s
+            after = [await asyncio.to_thread(usage, node) for node in nodes]
+    except CutcardError as error:
+        return heading | {"met": False, "failure": str(error)}
+    found, memory_mb = latencies(samples_s), max(used.memory_mb for used in after)
+    rounds = sum(post.puppet.rounds for post in load.posts) - rounds
+    return heading | {
+        "met": found["p99_ms"] < _TARGET_P99_MS and memory_mb < _TARGET_MB,
+        **found,
+        "memory_mb": memory_mb,
+        "cards": len(samples_s),
+        "rounds_per_table_hour": round(rounds / len(tables) * 3600 / elapsed_s, 1),
+        "service_cpu_percent": round(
+            sum(b.cpu_s - a.cpu_s for a, b in zip(before, after, strict=True)) / elapsed_s * 100
+        ),
+        "load_cpu_percent": round(own_cpu_s / elapsed_s * 100),
+    }
+
+
+async def _spread_over_the_round(posts: list[Post]) -> None:
+    turns = asyncio.Semaphore(_WARMING_AT_ONCE)
+
+    async def warm(post: Post) -> None:
+        async with turns:
+            for _ in range(3 + random.Random(post.puppet.table).randrange(int(INPUTS_IN_A_ROUND))):
+                await post.step()
+
+    await asyncio.gather(*map(warm, posts))
+
+
+async def _keep_pace(post: Post, start_s: float, seconds: float, samples_s: list[float]) -> None:
+    """A card's latency runs from when it was due, so a stall counts against every card that it held up."""
+    due_s = start_s + 0.1 + random.Random(post.puppet.table).random() * _STEP_S
+    while due_s < start_s + seconds:
+        await asyncio.sleep(due_s - time.monotonic())
+        if isinstance((await post.step())[0], str):
+            samples_s.append(post.arrived_s - due_s)
+        due_s += _STEP_S
+
+
+async def _scrape(nodes: Sequence[ServeProcess]) -> None:
+    """As Prometheus would: it is part of a node's work."""
+    while True:
+        await asyncio.sleep(_SCRAPE_S)
+        for node in nodes:
+            await asyncio.to_thread(usage, node)

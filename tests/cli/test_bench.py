@@ -1,0 +1,20 @@
+"""The benchmark runs and counts what it did. How fast it went is no concern of a test."""
+
+import json
+import subprocess
+import sys
+
+
+def test_a_tiny_run_reports_each_figure_beside_its_floor(tmp_path):
+    command = [sys.executable, "-m", "cutcard", "bench", "quiet", "throughput", "studio", "verify"]
+    options = ["--seconds", "2", "--tables", "20", "--rounds", "2", "--json"]
+    run = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True, check=True)
+    found = json.loads(run.stdout)
+    quiet, floors = found["quiet"], found["floors"]
+    assert quiet["times_the_floor"] == round(
+        quiet["median_ms"] / (floors["round_trip_ms"] + floors["commit_ms"]), 2
+    )
+    assert found["throughput"]["inputs_per_second"] > 0
+    assert [(step["tables"], step["cards"] > 1) for step in found["studio"]] == [(20, True)]
+    assert (found["verify"]["rounds"], found["verify"]["peer_events_per_second"] > 0) == (8, True)
+    assert list(tmp_path.iterdir()) == []
