@@ -25,8 +25,8 @@ async def play_a_round(client: Client) -> None:
             # The same question is in every state until the table moves on.
             if due.prompt == answered:
                 continue
-            if due.kind == pb.DUE_KIND_BETS:
-                my_round, answered = due.round, due.prompt
+            if due.kind == pb.DUE_KIND_BETS and due.round != my_round:
+                my_round = due.round
                 await client.place_bet(TABLE, due.round, SEAT, PLAYER, 1000)
                 await client.ready(TABLE, due.round, PLAYER)
             elif any(offers.seat == SEAT for offers in due.offers):

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import click
 
+from cutcard.audit.wording import priced
 from cutcard.cli.demo_screen import Screen
 from cutcard.cli.hosting import address_options, start_console, until_stopped
-from cutcard.cli.narration import money
+from cutcard.cli.narration import net
 from cutcard.runtime.config import OFF
 from cutcard.runtime.logs import configure_logging
 from cutcard.sim.demo import CURRENCY, Demo, Plan, open_demo
@@ -118,7 +119,7 @@ def _introduce(plan: Plan, demo: Demo, console: str) -> None:
 
 def _progress(plan: Plan, tally: Tally) -> str:
     goal = f" of {plan.rounds * plan.tables:,}" if plan.rounds else ""
-    house, slips = money(tally.staked - tally.paid, CURRENCY, signed=True), tally.slips.total()
+    house, slips = net(tally.staked - tally.paid, CURRENCY), tally.slips.total()
     return f"Rounds {tally.rounds.total():,}{goal} · house {house} · slips {slips:,} · Ctrl-C stops"
 
 
@@ -128,15 +129,15 @@ def _summarise(plan: Plan, tally: Tally, gaps: dict[str, int] | None, seconds: f
         "Rounds": f"{rounds:,} ({rounds - tally.void:,} settled, {tally.void:,} void) in {seconds:.1f} s",
         "Hands": f"{tally.hands:,}",
         "Cards": f"{tally.cards:,}",
-        "Staked": money(tally.staked, CURRENCY),
-        "Paid": money(tally.paid, CURRENCY),
-        "House": money(tally.staked - tally.paid, CURRENCY, signed=True),
+        "Staked": priced(tally.staked, CURRENCY),
+        "Paid": priced(tally.paid, CURRENCY),
+        "House": net(tally.staked - tally.paid, CURRENCY),
         "Slips": f"{tally.slips.total():,} ({slips})" if slips else "0",
         "Rulings": f"{tally.rulings:,}",
     }
     if gaps:
         rows["Wallet"] = "DIFFERS for " + ", ".join(
-            f"{player} by {money(gap, CURRENCY, signed=True)}" for player, gap in gaps.items()
+            f"{player} by {net(gap, CURRENCY)}" for player, gap in gaps.items()
         )
     elif gaps is not None:
         rows["Wallet"] = "every simulated player's balance moved by exactly their results"

@@ -12,7 +12,7 @@ from rich.live import Live
 from rich.text import Text
 
 from cutcard import v1 as pb
-from cutcard.cli.felt import felt, floor, plain
+from cutcard.cli.felt import as_text, felt, floor
 from cutcard.cli.narration import narrate
 
 _FRAME_S = 0.1
@@ -53,11 +53,14 @@ class Screen:
             return
 
         def draw() -> None:
-            live.update(Group(self._tables(states()), *self._news, plain(footer(), "bold")), refresh=True)
+            live.update(Group(self._tables(states()), *self._news, as_text(footer(), "bold")), refresh=True)
 
         async def keep_drawing() -> None:
+            drawn = None
             while True:
-                draw()
+                if (now := (states(), self._terminal.size)) != drawn:
+                    drawn = now
+                    draw()
                 await asyncio.sleep(_FRAME_S)
 
         with Live(console=self._terminal, auto_refresh=False) as live:

@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from cutcard import v1 as pb
-from cutcard.cli.narration import count, money, status, word
+from cutcard.audit.wording import priced, word
+from cutcard.cli.narration import net, status, worth
 from cutcard.game.cards import RED_SUITS
 from cutcard.text import printable
 
@@ -17,7 +18,7 @@ _SUITS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 _SEATS = range(1, 8)
 
 
-def plain(text: object, style: str = "") -> Text:
+def as_text(text: object, style: str = "") -> Text:
     return Text(printable(str(text)), style)
 
 
@@ -26,8 +27,8 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
     grid = Table.grid(padding=(0, 2), expand=True)
     grid.add_column(no_wrap=True, width=8)
     grid.add_column(ratio=1)
-    grid.add_column(justify="right", no_wrap=True)
-    grid.add_column(justify="right", no_wrap=True)
+    for _ in ("stake", "net"):
+        grid.add_column(justify="right", no_wrap=True, min_width=11)
     # Between rounds the last one stays on the felt, with what each seat won.
     seats = {seat.seat: seat for seat in state.seats}
     settled = not any(seat.wagers for seat in state.seats) and not state.dealer_hand.cards
@@ -46,25 +47,25 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
         name = Text(f"{'▶' if turn else ' '} Seat {number}", "bold yellow" if turn else "")
         if result := results.get(number):
             colour = "green" if result.net > 0 else "red" if result.net < 0 else "dim"
-            net = plain(money(result.net, result.currency, signed=True), colour)
+            won = as_text(net(result.net, result.currency), colour)
             grid.add_row(
-                name, _hands(result.hands, reads), plain(money(result.staked, result.currency), "dim"), net
+                name, _hands(result.hands, reads), as_text(priced(result.staked, result.currency), "dim"), won
             )
         elif seat := seats.get(number):
             stake = (
-                money(sum(wager.amount for wager in seat.wagers), seat.wagers[0].currency)
+                priced(sum(wager.amount for wager in seat.wagers), seat.wagers[0].currency)
                 if seat.wagers
                 else ""
             )
-            grid.add_row(name, _hands(seat.hands, reads), plain(stake), "void" if seat.void else "")
+            grid.add_row(name, _hands(seat.hands, reads), as_text(stake), "void" if seat.void else "")
         else:
             grid.add_row(name, Text("free", "dim"))
     halted = state.HasField("halt")
-    due = plain(f"HALTED: {state.halt.text}", "bold red") if halted else plain(state.due.text, "bold")
+    due = as_text(f"HALTED: {state.halt.text}", "bold red") if halted else as_text(state.due.text, "bold")
     return Panel(
         Group(grid, Text(), due),
-        title=plain(state.title or state.table, "bold"),
-        subtitle=plain(f"{state.dealer or 'no dealer'} · shoe {_depth(state)} · reader {_reader(state)}"),
+        title=as_text(state.title or state.table, "bold"),
+        subtitle=as_text(f"{state.dealer or 'no dealer'} · shoe {_depth(state)} · reader {_reader(state)}"),
         title_align="left",
         subtitle_align="right",
         border_style="red" if halted else "green",
@@ -79,15 +80,15 @@ def floor(states: Iterable[pb.TableState]) -> Table:
         table.add_column(heading, overflow="fold")
     for state in sorted(states, key=lambda state: not state.HasField("halt")):
         if not state.sequence:
-            table.add_row(plain(state.table), Text("not running", "bold red"))
+            table.add_row(as_text(state.table), Text("not running", "bold red"))
             continue
         table.add_row(
-            plain(state.table),
-            plain(f"HALTED: {state.halt.code}", "bold red")
+            as_text(state.table),
+            as_text(f"HALTED: {state.halt.code}", "bold red")
             if state.HasField("halt")
-            else plain(status(state)),
-            word(pb.DueKind, state.due.kind),
-            plain(state.dealer),
+            else as_text(status(state)),
+            word(pb.DueKind, state.due.kind).replace("_", " "),
+            as_text(state.dealer),
             str(len(state.seats)),
             _depth(state),
             Text(_reader(state), "" if state.reader_up else "bold red"),
@@ -117,5 +118,5 @@ def _hand(hand: pb.Hand, reads: bool, hole: str = "") -> Text:
     if hand.face_down:
         text.append(" ▒▒ ", "bright_white on blue").append(f"{hole} ", "dim")
     if hand.cards:
-        text.append(f" {count(hand)}{', doubled' if hand.doubled else ''}", "bold" if hand.blackjack else "")
+        text.append(f" {worth(hand)}{', doubled' if hand.doubled else ''}", "bold" if hand.blackjack else "")
     return text

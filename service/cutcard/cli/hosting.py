@@ -74,12 +74,8 @@ async def start_console(service: Service, stack: AsyncExitStack) -> str:
     if config.http == OFF:
         return OFF
     secure = renewing_context(lambda: service.config.security) if config.security.cert else None
+    digits = config.wallet.minor_digits if config.wallet else None
     console = Console(
-        config.http,
-        service.private_address,
-        secure,
-        config.security.tokens,
-        config.http_hosts,
-        config.wallet.minor_digits if config.wallet else {},
+        config.http, service.private_address, secure, config.security.tokens, config.http_hosts, digits
     )
     return (await stack.enter_async_context(console)).url

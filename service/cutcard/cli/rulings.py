@@ -9,12 +9,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 import click
-from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.cli.connection import Connection, connection_options
 from cutcard.cli.narration import narrate
+from cutcard.cli.output import plain
 from cutcard.client import Client, Unavailable
 from cutcard.errors import CutcardError
 from cutcard.game.cards import parse_card
@@ -39,10 +38,6 @@ _OPTIONS = (
     json_option,
     connection_options,
 )
-
-
-def to_json(message: Message) -> dict[str, Any]:
-    return MessageToDict(message, preserving_proto_field_name=True)
 
 
 def ask(connection: Connection, call: Callable[[Client], Awaitable[T]]) -> T:
@@ -112,13 +107,13 @@ def _make(
             click.echo(printable(line), err=as_json)
     if dry_run:
         if as_json:
-            click.echo(json.dumps({"effect": to_json(effect)}))
+            click.echo(json.dumps({"effect": plain(effect)}))
         return
     if not yes:
         _confirm(effect)
     update = ask(connection, rule)
     if as_json:
-        click.echo(json.dumps({"effect": to_json(effect), "update": to_json(update)}))
+        click.echo(json.dumps({"effect": plain(effect), "update": plain(update)}))
         return
     for event in update.events:
         if line := narrate(event):

@@ -6,15 +6,16 @@ from contextlib import aclosing, suppress
 from datetime import UTC, datetime
 
 import click
-from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from cutcard import v1 as pb
+from cutcard.audit.wording import WAGERS, priced, word
 from cutcard.cli.connection import Connection, connection_options
-from cutcard.cli.felt import felt, floor, plain
-from cutcard.cli.narration import money, narrate, status, word
-from cutcard.cli.rulings import RULINGS, ask, json_option, to_json
+from cutcard.cli.felt import as_text, felt, floor
+from cutcard.cli.narration import narrate, status
+from cutcard.cli.output import plain, write_table
+from cutcard.cli.rulings import RULINGS, ask, json_option
 from cutcard.client import Client
 
 # A watcher sits out a restart or a failover.
@@ -42,7 +43,7 @@ def list_tables(connection: Connection, as_json: bool) -> None:
     states = ask(connection, Client.tables)
     if as_json:
         for state in states:
-            click.echo(json.dumps(to_json(state)))
+            click.echo(json.dumps(plain(state)))
     else:
         _console().print(floor(states))
 
@@ -55,13 +56,13 @@ def show(connection: Connection, table: str, as_json: bool) -> None:
     """Show a table's felt, with the read numbers and ids that rulings take."""
     state = ask(connection, lambda client: client.table(table))
     if as_json:
-        click.echo(json.dumps(to_json(state)))
+        click.echo(json.dumps(plain(state)))
         return
     console, details = _console(), Table.grid(padding=(0, 2))
     details.add_column(style="bold", no_wrap=True)
     details.add_column(overflow="fold")
     for name, value in _details(state):
-        details.add_row(name, plain(value))
+        details.add_row(name, as_text(value))
     panel = felt(state, reads=True)
     panel.width = min(console.width, 100)
     console.print(panel, details)
@@ -81,6 +82,10 @@ def _details(state: pb.TableState) -> list[tuple[str, str]]:
         )
     if state.last_result.round:
         rows.append(("Last round", state.last_result.round))
+    for payout in (payout for seat in state.last_result.seats for payout in seat.payouts):
+        wager = payout.wager
+        staked, paid = (priced(amount, wager.currency) for amount in (wager.amount, payout.amount))
+        rows.append(("", f"{wager.id}: seat {wager.seat}, {WAGERS[wager.kind]} {staked}, paid {paid}"))
     return rows
 
 
@@ -111,7 +116,7 @@ def watch(connection: Connection, tables: tuple[str, ...], after: int | None, as
 
 def _print_update(update: pb.Update, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(to_json(update)))
+        click.echo(json.dumps(plain(update)))
         return
     for line in filter(None, map(narrate, update.events)):
         click.echo(f"{_time(update.time_ms)}  {update.table} {update.sequence}  {line}")
@@ -126,18 +131,15 @@ def parked(connection: Connection, table: str, as_json: bool) -> None:
     found = ask(connection, lambda client: client.parked_transfers(table))
     if as_json:
         for each in found:
-            click.echo(json.dumps(to_json(each)))
-    elif not found:
+            click.echo(json.dumps(plain(each)))
+    elif not write_table(("table", "transfer", "kind", "player", ">amount", "cause"), map(_parked, found)):
         click.echo("No transfer is parked.")
-    else:
-        listing = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-        for heading in ("Table", "Transfer", "Kind", "Player", "Amount", "Cause"):
-            listing.add_column(heading, overflow="fold")
-        for each in found:
-            transfer = each.transfer
-            kind, amount = word(pb.TransferKind, transfer.kind), money(transfer.amount, transfer.currency)
-            listing.add_row(*map(plain, (each.table, transfer.id, kind, transfer.player, amount, each.cause)))
-        _console().print(listing)
+
+
+def _parked(parked: pb.ParkedTransfer) -> tuple[str, ...]:
+    transfer = parked.transfer
+    kind, amount = word(pb.TransferKind, transfer.kind), priced(transfer.amount, transfer.currency)
+    return parked.table, transfer.id, kind, transfer.player, amount, parked.cause
 
 
 def _console() -> Console:

@@ -293,8 +293,10 @@ class Client:
         )
         await self._ask(lambda node: node.players.RegisterPlayer, request)
 
-    async def erase_player(self, player: str) -> None:
-        await self._ask(lambda node: node.players.ErasePlayer, pb.ErasePlayerRequest(player=player))
+    async def erase_player(self, player: str) -> bool:
+        """False if the service had no details of the player."""
+        request = pb.ErasePlayerRequest(player=player)
+        return (await self._ask(lambda node: node.players.ErasePlayer, request)).erased
 
     async def balance(self, player: str, currency: str) -> int:
         request = pb.GetBalanceRequest(player=player, currency=currency)

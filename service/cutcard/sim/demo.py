@@ -69,13 +69,12 @@ class Demo:
         """Plays the plan's rounds. Gives any difference between a player's balance and their results."""
         before = await self._balances()
         self._house.play()
-        work = asyncio.gather(*(asyncio.shield(post.work) for post in self._house.posts.values()))
-        try:
-            await asyncio.wait([work, self.service.failed], return_when=asyncio.FIRST_COMPLETED)
-            await (work if work.done() else self.service.failed)
-        finally:
-            work.cancel()
-            await asyncio.gather(work, return_exceptions=True)
+        failed = self.service.failed
+        waiting = {failed, *(post.work for post in self._house.posts.values())}
+        while waiting - {failed}:
+            done, waiting = await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)
+            for finished in done:
+                finished.result()
         after = await self._balances()
         gaps = {
             who: after[who] - before[who] - self.tally.net_by_player[f"{GATEWAY}:{who}"] for who in before

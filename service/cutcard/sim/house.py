@@ -23,7 +23,7 @@ SUPERVISOR = "simulated-supervisor"
 GATEWAY = "simulated-studio"
 
 _PLAYERS_SEATS = (1, 2, 3, 5, 6)
-_PREPARE_S = 30.0
+_PREPARE_S = 10.0
 
 log = structlog.get_logger()
 
@@ -101,9 +101,9 @@ class House:
         in_use = [post.reader for post in self.posts.values()]
         for key in [key for key, reader in self._readers.items() if reader not in in_use]:
             self._readers.pop(key).close()
-        # A table that cannot be prepared says so itself, and must not hold up the others.
+        # A table on a node that is down must not hold up a service. Players wait for every table.
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PREPARE_S):
+            async with asyncio.timeout(None if self._cast.strategy else _PREPARE_S):
                 for post in self.posts.values():
                     await post.prepared.wait()
 

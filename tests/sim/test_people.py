@@ -1,0 +1,96 @@
+import asyncio
+import math
+from collections import Counter
+
+from cutcard import v1 as pb
+from cutcard.analysis import analyse
+from cutcard.client import Client
+from cutcard.game.rules import Rules
+from cutcard.sim.house import Cast, House
+from cutcard.sim.opening import open_house
+from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Slips, Supervisor, TableView, keep_current
+from cutcard.sim.people.slips import CHANCES
+from cutcard.sim.process import ServeProcess
+from cutcard.sim.tally import Tally
+from cutcard.table.irregularities import CODES
+from cutcard_drivers.emulator import EmulatedReader
+from tests.rig import TABLE, free_port, make_config, until
+
+
+async def play(directory, rounds, slip_rate, **config):
+    tally = Tally()
+    house = House(Cast(5, 0, analyse(Rules()).strategy, slip_rate, CHANCES.keys(), rounds), tally.take)
+    async with open_house(house, make_config(directory, grace_ms=0, **config)):
+        house.play()
+        await asyncio.gather(*(post.work for post in house.posts.values()))
+    return tally
+
+
+async def test_every_kind_of_slip_is_made_and_reported_under_its_code(tmp_path, monkeypatch):
+    made, pick = Counter(), Slips.pick
+
+    def noted(self, state, shoe):
+        if code := pick(self, state, shoe):
+            made[code] += 1
+        return code
+
+    monkeypatch.setattr(Slips, "pick", noted)
+    tally = await play(tmp_path, 24, 1.0, defaults={"rules": {"preset": "american", "decks": 2}})
+    assert tally.rounds == {TABLE: 24}
+    assert tally.slips.keys() == set(CODES)
+    # A shoe that is let run on may last to the end of a round, and is then changed with no slip.
+    assert made.pop("shoe_empty") >= tally.slips.pop("shoe_empty")
+    assert tally.slips == made
+
+
+async def test_faultless_people_raise_no_slip_under_any_rules(tmp_path):
+    tables = {
+        "early": {"rules": {"preset": "american", "surrender": "early", "decks": 1}, "burn_cards": 3},
+        "european": {
+            "rules": {"preset": "european", "decks": 2},
+            "reader": {"emulated": True, "protocol": "ssi"},
+        },
+        "assumed": {"assume": ["peek", "reveal", "end"], "cut_card_after": 30},
+    }
+    tally = await play(tmp_path, 6, 0.0, tables=tables)
+    assert tally.rounds == dict.fromkeys(tables, 6)
+    assert not tally.slips
+    assert not tally.void
+
+
+async def test_the_people_play_on_through_a_restart_of_another_process(tmp_path):
+    with EmulatedReader("beetek", link=tmp_path / "shoe") as reader:
+        config = f"""
+            listen = "127.0.0.1:{free_port()}"
+            metrics = "off"
+            http = "off"
+            tables.bj1.reader = {{protocol = "beetek", port = "{reader.address}"}}
+        """
+        with ServeProcess(config, tmp_path) as serve:
+            await serve.start()
+            async with Client(serve.address, patience_s=math.inf, batched=True) as client:
+                view, tally = TableView(TABLE), Tally()
+                shoe = DealingShoe(client, view, reader, 1)
+                players = Players(client, view, {1: "p1", 2: "p2"}, analyse(Rules()).strategy, 1)
+                crew = Crew(
+                    view, Dealer(client, view, shoe, "d"), Supervisor(client, view, shoe, "s"), players
+                )
+
+                def kill_in_the_second_round(update):
+                    tally.take(update)
+                    if (
+                        tally.rounds
+                        and not tally.slips
+                        and any(e.card_dealt.seat == 2 for e in update.events)
+                    ):
+                        serve.kill()
+
+                watching = asyncio.create_task(keep_current(client, [view], kill_in_the_second_round))
+                await crew.prepare()
+                playing = asyncio.create_task(crew.play(3))
+                await until(lambda: serve.process.poll() is not None)
+                await serve.start()
+                await playing
+                watching.cancel()
+    assert (tally.rounds, tally.void, tally.slips) == ({TABLE: 3}, 0, {"reader_gap": 1})
+    assert view.state.due.kind == pb.DUE_KIND_BETS
