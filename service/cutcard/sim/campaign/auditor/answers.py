@@ -1,0 +1,60 @@
+"""Holds what callers and subscribers were told against what the journal has."""
+
+from collections.abc import Sequence
+
+from cutcard import v1 as pb
+from cutcard.sim.campaign.auditor.evidence import Breach, Check
+
+# "I pressed hit" must have an answer in the journal, even if it is no.
+_JOURNALED_EVEN_IF_REFUSED = ("place_bet", "decide")
+
+
+def check_answers(
+    answers: Sequence[tuple[pb.Command, pb.Update | pb.Refusal]], records: Sequence[pb.Record]
+) -> None:
+    journaled: dict[str, pb.Record] = {}
+    for record in records:
+        if record.input.HasField("command"):
+            request_id = _request_id(record.input.command)
+            if journaled.setdefault(request_id, record) is not record:
+                raise Breach(Check.ANSWER, f"request {request_id} is in the journal twice")
+    for command, answer in answers:
+        request_id = _request_id(command)
+        if problem := _problem(command, answer, journaled.get(request_id)):
+            raise Breach(Check.ANSWER, f"request {request_id} ({command.WhichOneof('kind')}) {problem}")
+
+
+def check_stream(updates: Sequence[pb.Update], records: Sequence[pb.Record]) -> None:
+    if len(updates) > len(records):
+        raise Breach(Check.STREAM, f"a subscriber had {len(updates)} updates of {len(records)} records")
+    for update, record in zip(updates, records, strict=False):
+        if not _tells(update, record):
+            raise Breach(Check.STREAM, f"a subscriber's update differs from record {record.input.sequence}")
+
+
+def _problem(command: pb.Command, answer: pb.Update | pb.Refusal, record: pb.Record | None) -> str:
+    if record is None:
+        owed = isinstance(answer, pb.Update) or command.WhichOneof("kind") in _JOURNALED_EVEN_IF_REFUSED
+        return "was answered, and is not in the journal" if owed else ""
+    if record.input.command != command:
+        refused = isinstance(answer, pb.Refusal) and answer.reason == pb.REASON_REQUEST_ID_REUSED
+        return "" if refused else "had the id of another command, and was not refused for that"
+    if isinstance(answer, pb.Update):
+        same = _tells(answer, record)
+    else:
+        same = [event.refused.refusal for event in record.events] == [answer]
+    return "" if same else f"was given another answer than that of record {record.input.sequence}"
+
+
+def _tells(update: pb.Update, record: pb.Record) -> bool:
+    given = record.input
+    return (
+        update.sequence == given.sequence
+        and update.time_ms == given.time_ms
+        and update.events == record.events
+    )
+
+
+def _request_id(command: pb.Command) -> str:
+    request_id: str = getattr(command, command.WhichOneof("kind") or "").request_id
+    return request_id

@@ -1,0 +1,149 @@
+"""Walks each table's journal once, and hands every input and event to the check that it concerns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from cutcard import v1 as pb
+from cutcard.sim.campaign.auditor.answers import check_answers, check_stream
+from cutcard.sim.campaign.auditor.books import Books
+from cutcard.sim.campaign.auditor.cards import Cards
+from cutcard.sim.campaign.auditor.evidence import Breach, Check, Evidence, Finding, TableEvidence
+from cutcard.sim.campaign.auditor.rounds import Round
+from cutcard.sim.campaign.auditor.secrecy import Secrecy, check_output
+
+
+def audit(
+    evidence: Evidence, journal: Mapping[str, Sequence[pb.Record]], counts: Counter[str]
+) -> list[Finding]:
+    """Gives the first breach of each check at each table, and adds what it checked to `counts`."""
+    books, findings = Books(), list(check_output(evidence.output))
+    for table, seen in evidence.tables.items():
+        records = journal[table]
+        checks: list[Callable[[], None]] = [
+            partial(check_answers, seen.answers, records),
+            partial(check_stream, seen.updates, records),
+            partial(_Walk(seen, books, counts).through, records),
+        ]
+        for check in checks:
+            try:
+                check()
+            except Breach as breach:
+                findings.append(Finding(breach.check, f"table {table}: {breach}"))
+        counts["checked.records"] += len(records)
+        counts["checked.answers"] += len(seen.answers)
+        counts["checked.cards"] += len(seen.drawn)
+        counts["checked.states"] += len(seen.states)
+    counts["checked.payouts"] += books.payouts
+    counts["checked.lines of log and metrics"] += len(evidence.output)
+    # After another breach the books are incomplete.
+    if evidence.moved is not None and not findings:
+        findings += books.check_balances(evidence.moved)
+        counts["checked.balances"] += len(evidence.moved)
+    return findings
+
+
+class _Walk:
+    def __init__(self, seen: TableEvidence, books: Books, counts: Counter[str]) -> None:
+        self._seen = seen
+        self._books = books
+        self._counts = counts
+        self._cards = Cards()
+        self._secrecy = Secrecy()
+        self._settings = pb.Settings()
+        self._round = Round("", pb.Rules())
+        self._due = pb.Due()
+        self._time_ms = 0
+        self._spoken_of: list[str] = []
+
+    def through(self, records: Sequence[pb.Record]) -> None:
+        states: defaultdict[int, list[pb.TableState]] = defaultdict(list)
+        for state in self._seen.states:
+            states[state.sequence].append(state)
+        for sequence, record in enumerate(records, 1):
+            try:
+                self._take(record)
+                for update in self._seen.updates[sequence - 1 : sequence]:
+                    self._secrecy.check_update(update, self._spoken_of)
+                for state in states.get(sequence, ()):
+                    self._secrecy.check_state(state)
+            except Breach as breach:
+                raise Breach(breach.check, f"record {sequence}: {breach}") from None
+        self._cards.compare(self._seen.drawn)
+
+    def _take(self, record: pb.Record) -> None:
+        given, events = record.input, record.events
+        if given.time_ms < self._time_ms:
+            raise Breach(Check.STREAM, "its time is before that of the record before")
+        self._time_ms, self._spoken_of = given.time_ms, []
+        if given.read.kind == pb.READ_KIND_CARD:
+            self._cards.take_read(given.sequence, given.read.card)
+        elif given.HasField("command") and not (events and events[0].HasField("refused")):
+            self._round.take_command(given.command, self._due)
+            self._cards.take_ruling(given.sequence, given.command.rule.ruling)
+        blind = self._round.has_stakes and (given.read.kind == pb.READ_KIND_GAP or given.start.reader_gap)
+        for event in events:
+            if not self._take_play(event.WhichOneof("kind"), event, given):
+                self._take_other(event.WhichOneof("kind"), event)
+        if blind and self._due.kind != pb.DUE_KIND_RULING:
+            raise Breach(Check.CARD, "a card may have been missed in mid-round, and the table played on")
+
+    def _take_play(self, kind: str | None, event: pb.Event, given: pb.Input) -> bool:
+        match kind:
+            case "due":
+                self._due = event.due
+            case "card_dealt":
+                self._cards.set_fate(event.card_dealt.read, pb.FATE_DEAL)
+                self._secrecy.deal(event.card_dealt, self._cards.face(event.card_dealt.read))
+            case "wager":
+                self._round.take_wager(event.wager)
+            case "decided":
+                self._round.take_decision(event.decided, by_timer=given.HasField("timeout"))
+            case "offer_answered":
+                self._round.take_offer(event.offer_answered)
+            case "revealed":
+                allowed = given.command.act.act == pb.ACT_REVEAL or self._settings.assume_reveal
+                self._secrecy.turn(event.revealed.card, allowed=allowed)
+            case "round_opened":
+                self._round = Round(event.round_opened.round, self._settings.rules)
+                self._secrecy.open_round(self._round.id, self._round.rules)
+            case "round_ended":
+                self._end_round(event.round_ended)
+            case _:
+                return False
+        return True
+
+    def _take_other(self, kind: str | None, event: pb.Event) -> None:
+        match kind:
+            case "card_set_aside":
+                self._cards.set_fate(event.card_set_aside.read, event.card_set_aside.fate)
+            case "shoe_loaded":
+                self._cards.load_shoe()
+            case "shoe_retired":
+                self._cards.retire_shoe(event.shoe_retired)
+            case "settings_changed":
+                self._settings = event.settings_changed.after
+            case "irregularity":
+                self._counts[f"irregularities.{event.irregularity.code}"] += 1
+            case "halted" if event.halted.code == "replay_mismatch":
+                raise Breach(Check.SERVICE, event.halted.text)
+            case "ruling_proposed":
+                self._spoken_of.append(event.ruling_proposed.standing.round)
+            case "ruling_made":
+                ruling = event.ruling_made.ruling
+                self._round.take_ruling(ruling)
+                self._books.take_ruling(ruling)
+                self._counts[f"rulings.{ruling.WhichOneof('kind')}"] += 1
+            case "round_mended":
+                self._secrecy.mend(event.round_mended)
+            case "round_amended":
+                self._spoken_of.append(event.round_amended.after.round)
+                self._books.compare(event.round_amended.after)
+
+    def _end_round(self, result: pb.RoundResult) -> None:
+        self._secrecy.end_round(result)
+        self._spoken_of.append(result.round)
+        self._round.judge(result, self._cards.close_round(result))
+        self._books.enter(result)
+        self._round = Round("", self._settings.rules)
+        self._counts["checked.rounds"] += 1

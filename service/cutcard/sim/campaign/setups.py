@@ -1,0 +1,51 @@
+"""Random tables, as a config file would give them."""
+
+from typing import Any
+
+from cutcard.sim.campaign.chance import Chance
+
+TABLES = ("bj1", "bj2", "bj3", "bj4")
+# They play at every table at once.
+PLAYERS = ("ann", "bo", "cy", "di", "ed")
+CURRENCIES = ("EUR", "JPY", "KWD")
+# In major units: more than anyone can lose in an episode.
+OPENING_BALANCE = 10**12
+
+_EITHER = (False, True)
+_RULES: dict[str, tuple[object, ...]] = {
+    "decks": (1, 1, 2, 2, 3, 4, 5, 6, 7, 8),
+    "soft_17": ("stand", "hit"),
+    "blackjack_pays": ("3:2", "6:5"),
+    "hole_card": ("peek_ace_ten", "peek_ace", "no_peek", "none"),
+    "dealer_blackjack_takes": ("all", "original"),
+    "double_on": ("any", "9-11", "10-11"),
+    "double_after_split": _EITHER,
+    "max_hands": (1, 2, 3, 4),
+    "resplit_aces": _EITHER,
+    "hit_split_aces": _EITHER,
+    "split_deal": ("both_first", "one_at_a_time"),
+    "surrender": ("none", "late", "early", "in_turn"),
+    "insurance": _EITHER,
+    "even_money": _EITHER,
+    "stray_card": ("burn", "next_card"),
+}
+# Short, so that timers race with commands, cards and the wallet.
+_TIMERS = ("betting_ms", "offers_ms", "decision_ms", "wallet_ms", "overdue_ms", "assumed_end_ms")
+
+
+def random_table(chance: Chance) -> dict[str, Any]:
+    """All but its reader."""
+    return {
+        "rules": {key: chance.choice(values) for key, values in _RULES.items()},
+        "limits": {currency: _limits(chance, currency) for currency in CURRENCIES},
+        "timers": {key: chance.randint(150, 900) for key in _TIMERS} | {"idle_seat_ms": 5_000},
+        "burn_cards": chance.choice((0, 1, 1, 3)),
+        "cut_card_after": chance.choice((0, 0, 0, 30)),
+        "assume": [act for act in ("peek", "reveal", "end") if chance.one_in(4)],
+    }
+
+
+def _limits(chance: Chance, currency: str) -> dict[str, int]:
+    most = 10**11 if currency == "EUR" and chance.one_in(3) else chance.randint(1_000, 1_000_000)
+    limits = {"min_bet": chance.choice((1, 5, 101)), "max_bet": most, "min_side_bet": 1, "max_side_bet": 999}
+    return limits | ({"second_supervisor_above": 1_000} if chance.one_in(2) else {})

@@ -1,0 +1,81 @@
+"""The reference wallet's books behind an unreliable network, in place of HTTP."""
+
+import asyncio
+from typing import Any
+
+from cutcard.sim.campaign.chance import Chance
+from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS
+from cutcard.wallet.ledger import Ledger, Transaction
+from cutcard.wallet.money import WIRE_DIGITS
+from cutcard.wallet.protocol import Call, Fields, Reply, Silence, Status
+
+TIMEOUT_S = 0.5
+_OPENING = OPENING_BALANCE * 10**WIRE_DIGITS
+_LONGEST_DELAY_S = 3.0
+
+
+class Bank:
+    def __init__(self, chance: Chance) -> None:
+        self._chance = chance
+        self._loop = asyncio.get_running_loop()
+        self._ledger = Ledger(None, _OPENING)
+        self._heard_of: set[str] = set()
+        self._down_until_s = 0.0
+
+    def go_down(self, seconds: float) -> None:
+        self._down_until_s = self._loop.time() + seconds
+
+    async def close(self) -> dict[tuple[str, str], int]:
+        """Gives how far each balance has moved, once every delayed request has landed."""
+        await asyncio.sleep(_LONGEST_DELAY_S)
+        moved = {(p, c): self._ledger.balance(p, c) - _OPENING for p in PLAYERS for c in CURRENCIES}
+        self._ledger.close()
+        return moved
+
+    async def answer(self, call: Call, request: Any) -> Reply:
+        chance, uuid = self._chance, request["transaction_uuid"]
+        if self._loop.time() < self._down_until_s:
+            return Reply(Silence.UNREACHABLE)
+        new = uuid not in self._heard_of
+        self._heard_of.add(uuid)
+        if new and call is Call.BET and chance.strikes("wallet.not enough money", 0.02):
+            return Reply(Status.NOT_ENOUGH_MONEY)
+        if chance.strikes("wallet.refused for good", 0.004):
+            return Reply(chance.choice((Status.USER_DISABLED, Status.TOKEN_EXPIRED)))
+        if chance.strikes("wallet.error before booking", 0.01):
+            return Reply(chance.choice((Status.UNKNOWN, Silence.HTTP_ERROR, Silence.DISCONNECTED)))
+        fields = (request[key] for key in ("supplier_user", "game_code", "round", "currency", "amount"))
+        transaction = Transaction(uuid, call, request.get("reference_transaction_uuid", ""), *fields)
+        slow = chance.strikes("wallet.slow", 0.02)
+        delay_s = chance.uniform(0, _LONGEST_DELAY_S if slow else 0.01)
+        booked: asyncio.Future[Status] = self._loop.create_future()
+        # A request that has left lands, whatever becomes of its sender.
+        self._loop.call_later(delay_s, self._book, transaction, booked)
+        if chance.strikes("wallet.request delivered twice", 0.01):
+            self._loop.call_later(chance.uniform(delay_s, _LONGEST_DELAY_S), self._book, transaction, None)
+        if delay_s > TIMEOUT_S:
+            await asyncio.sleep(TIMEOUT_S)
+            return Reply(Silence.TIMEOUT)
+        status = await booked
+        if chance.strikes("wallet.reply lost after booking", 0.015):
+            return Reply(chance.choice((Status.UNKNOWN, Silence.BAD_REPLY, Silence.DISCONNECTED)))
+        return Reply(status)
+
+    def _book(self, transaction: Transaction, booked: asyncio.Future[Status] | None) -> None:
+        status = self._ledger.book(transaction)
+        if booked and not booked.done():
+            booked.set_result(status)
+
+
+class BankLink:
+    """One life's `Link`."""
+
+    def __init__(self, bank: Bank) -> None:
+        self._bank = bank
+        self.cut = False
+
+    async def post(self, call: Call, request: Fields, body: bytes, signature: str) -> Reply:
+        return Reply(Silence.UNREACHABLE) if self.cut else await self._bank.answer(call, request)
+
+    async def close(self) -> None:
+        self.cut = True

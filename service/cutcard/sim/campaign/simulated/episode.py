@@ -1,0 +1,177 @@
+"""One simulated episode: its config, the faults that strike its node, and what is pinned to make it repeat."""
+
+import asyncio
+import io
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import structlog
+
+from cutcard.runtime.config import Config, parse_config
+from cutcard.runtime.logs import configure_logging
+from cutcard.sim.campaign.chance import Chance
+from cutcard.sim.campaign.setups import TABLES, random_table
+from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
+from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
+from cutcard.sim.campaign.simulated.life import Life, LocalDoor
+from cutcard.sim.campaign.simulated.readers import Line, Port, Spooler
+from cutcard.sim.campaign.studio import Outcome, Studio
+from cutcard_drivers.port import PortSettings
+
+_PROTOCOLS = ("angel", "barcode", "beetek", "ssi")
+_MEAN_UPDATES_BETWEEN_FAULTS = 250
+_JUMPS_S = (2, 700, 3_600, 40 * 86_400)
+_DEVICES = "/dev/campaign/"
+
+
+def simulated_episode(seed: str, rounds: int, directory: Path) -> Outcome:
+    chance, clock, log = Chance(seed), Clock(), io.StringIO()
+    studio = Studio(chance, directory / "data")
+    with (
+        _pinned(clock, chance),
+        _logging_to(log),
+        asyncio.Runner(loop_factory=partial(VirtualLoop, clock)) as runner,
+    ):
+        runner.run(_play(studio, chance, clock, directory, rounds))
+    (directory / "service.log").write_text(log.getvalue())
+    studio.evidence.output += log.getvalue().splitlines()
+    return studio.judge()
+
+
+async def _play(studio: Studio, chance: Chance, clock: Clock, directory: Path, rounds: int) -> None:
+    await _Episode(studio, chance, clock, directory).play(rounds)
+
+
+class _Episode:
+    def __init__(self, studio: Studio, chance: Chance, clock: Clock, directory: Path) -> None:
+        self._studio = studio
+        self._chance = chance
+        self._clock = clock
+        self._directory = directory
+        self._bank = Bank(chance.fork("wallet"))
+        self._has_wallet = not chance.one_in(3)
+        self._lines = {t: Line(chance.choice(_PROTOCOLS), chance.fork(f"line {t}")) for t in TABLES}
+        self._agents = {
+            t: Spooler(self._lines[t], chance.fork(f"agent {t}")) for t in TABLES if chance.one_in(2)
+        }
+        self._tables = {table: self._random_table(table) for table in TABLES}
+        self._grace_ms = chance.choice((0, 250, 250))
+        self._life = self._new_life()
+
+    async def play(self, rounds: int) -> None:
+        studio = self._studio
+        with patch("cutcard.runtime.readers.ReaderPort", self._open_port):
+            await studio.run(LocalDoor(lambda: self._life), self._lines, self._havoc(rounds), self._owed)
+            studio.evidence.output += self._life.metrics()
+            self._life.stop()
+            await self._life.task
+        moved = await self._bank.close()
+        studio.evidence.moved = moved if self._has_wallet else None
+
+    def _owed(self) -> bool:
+        return any(self._life.node.store.outbox(table) for table in TABLES)
+
+    async def _havoc(self, rounds: int) -> None:
+        chance = self._chance
+        while self._studio.rounds < rounds:
+            await self._studio.updates(chance.randint(1, 2 * _MEAN_UPDATES_BETWEEN_FAULTS))
+            await asyncio.sleep(chance.uniform(0, 0.02))
+            await self._strike()
+
+    async def _strike(self) -> None:
+        chance, life = self._chance, self._life
+        if chance.strikes("service.store away", 0.15):
+            life.disk.go_away(chance.uniform(0.05, 8))
+        elif self._has_wallet and chance.strikes("wallet.outage", 0.12):
+            self._bank.go_down(chance.uniform(0.1, 3))
+        elif chance.strikes("service.wall clock jumped", 0.25):
+            self._clock.skew_s += chance.choice((-1, 1)) * chance.choice(_JUMPS_S)
+        elif chance.strikes("service.process stalled", 0.15):
+            self._clock.now_s += chance.uniform(0.05, 6)
+        elif chance.strikes("service.config reloaded", 0.15):
+            table = chance.choice(TABLES)
+            self._tables[table] = self._random_table(table)
+            await life.node.reload(self._config(), {})
+        else:
+            await self._restart()
+
+    async def _restart(self) -> None:
+        chance, life = self._chance, self._life
+        if chance.strikes("service.disk full", 0.15):
+            life.disk.fill()
+        elif chance.strikes("service.commit failed", 0.18):
+            life.disk.fail()
+        elif chance.strikes("service.clean restart", 0.2):
+            life.stop()
+        else:
+            chance.counts["service.crash"] += 1
+            life.crash()
+        while True:
+            await life.task
+            await asyncio.sleep(chance.uniform(0, 2))
+            life = self._life = self._new_life()
+            await life.opened.wait()
+            if not chance.strikes("service.crash while starting", 0.1):
+                return
+            await asyncio.sleep(chance.uniform(0, 0.015))
+            life.crash()
+
+    def _new_life(self) -> Life:
+        chance = self._chance.fork(f"disk {self._chance.random()}")
+        return Life(self._config(), chance, self._bank, self._studio.screens, self._agents)
+
+    def _random_table(self, table: str) -> dict[str, Any]:
+        self._chance.counts["checked.rule sets"] += 1
+        port = {"protocol": self._lines[table].protocol, "port": _DEVICES + table}
+        return random_table(self._chance) | {"reader": {"agent": True} if table in self._agents else port}
+
+    def _config(self) -> Config:
+        written = {
+            "data": "data",
+            "grace_ms": self._grace_ms,
+            "node": {"name": "campaign"},
+            "tables": self._tables,
+        }
+        wallet = {"url": "http://127.0.0.1", "key": "unused", "timeout_ms": round(TIMEOUT_S * 1000)}
+        return parse_config(written | ({"wallet": wallet} if self._has_wallet else {}), self._directory)
+
+    def _open_port(self, settings: PortSettings, *callbacks: Any, last_stored: bytes) -> Port:
+        on_event, on_link = callbacks
+        return Port(self._lines[settings.address.removeprefix(_DEVICES)], on_event, on_link, last_stored)
+
+
+@contextmanager
+def _pinned(clock: Clock, chance: Chance) -> Iterator[None]:
+    """Everything that the service would take from the system comes from the seed."""
+    entropy = chance.fork("entropy")
+    stand_ins = {
+        "time.monotonic": clock.monotonic,
+        "time.time_ns": clock.time_ns,
+        "os.urandom": entropy.randbytes,
+        "secrets.token_hex": lambda size: entropy.randbytes(size).hex(),
+        "cutcard.wallet.outbox.random": chance.fork("backoff"),
+        # No request leaves the process, and RSA would cost more than all the rest of a round.
+        "cutcard.wallet.settings.load_private_key": lambda _: None,
+        "cutcard.wallet.teller.load_private_key": lambda _: None,
+        "cutcard.wallet.teller.sign": lambda _key, _body: "",
+    }
+    with ExitStack() as stack:
+        for name, stand_in in stand_ins.items():
+            stack.enter_context(patch(name, stand_in))
+        yield
+
+
+@contextmanager
+def _logging_to(stream: io.StringIO) -> Iterator[None]:
+    before = structlog.get_config()
+    with patch.object(logging.root, "handlers", []):
+        configure_logging("debug", stream)
+        try:
+            yield
+        finally:
+            structlog.configure(**before)

@@ -1,0 +1,116 @@
+"""What both kinds of episode share: the tables' crews, a watchdog, and the verdict on what they saw."""
+
+import asyncio
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutcard import v1 as pb
+from cutcard.audit.verify import Known, verify_store
+from cutcard.journal.opening import open_store
+from cutcard.sim.campaign.auditor import Check, Evidence, Finding, TableEvidence, audit
+from cutcard.sim.campaign.chance import Chance
+from cutcard.sim.campaign.crew import Crew, Door, Screen, Wire
+from cutcard.sim.campaign.setups import TABLES
+
+# A table that ends no round in this long is stuck.
+_PATIENCE_S = 180.0
+_OUTBOX_POLL_S = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    findings: list[Finding]
+    # Each key is `group.what`.
+    counts: Counter[str]
+    # Of every input and event in the journal. Two runs with the same one were the same run.
+    fingerprint: str
+
+
+class Trouble(Exception):
+    """The service did not get the episode to its end."""
+
+
+class Studio:
+    def __init__(self, chance: Chance, data: Path) -> None:
+        self.evidence = Evidence({table: TableEvidence() for table in TABLES})
+        self.screens = {
+            table: Screen(table, seen, self._count) for table, seen in self.evidence.tables.items()
+        }
+        self.findings: list[Finding] = []
+        self._chance = chance
+        self._data = data
+        self._updates_to_go = 0
+        self._reached = asyncio.Event()
+
+    @property
+    def rounds(self) -> int:
+        return sum(screen.rounds for screen in self.screens.values())
+
+    async def updates(self, count: int) -> None:
+        """Waits for so many more, which times a fault by the play and not by a clock."""
+        self._updates_to_go = count
+        self._reached.clear()
+        await self._reached.wait()
+
+    async def run(
+        self,
+        door: Door,
+        wires: Mapping[str, Wire],
+        havoc: Coroutine[None, None, None],
+        owed: Callable[[], bool],
+    ) -> None:
+        """Plays while `havoc` lasts, then ends each round and waits until the wallet is not `owed`."""
+        crews = [Crew(door, self.screens[t], wires[t], self._chance.fork(f"crew {t}")) for t in TABLES]
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                faults = tasks.create_task(havoc)
+                playing = {crew.screen: tasks.create_task(crew.play(faults.done)) for crew in crews}
+                await _watch(playing)
+            async with asyncio.timeout(_PATIENCE_S):
+                while owed():
+                    for crew in crews:
+                        await crew.pit.retry_parked()
+                    await asyncio.sleep(_OUTBOX_POLL_S)
+        except* Trouble as troubles:
+            self.findings += [Finding(Check.SERVICE, str(trouble)) for trouble in troubles.exceptions]
+        except* TimeoutError:
+            self.findings.append(Finding(Check.SERVICE, "a transfer never reached the wallet"))
+
+    def judge(self) -> Outcome:
+        """Once the service has stopped."""
+        with closing(open_store(str(self._data))) as store:
+            journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in TABLES}
+        findings = [*audit(self.evidence, journal, self._chance.counts), *self.findings, *self._crashes()]
+        verdict = verify_store(str(self._data), Known(checkpoint_files=[self._data / "checkpoints.txt"]))
+        findings += [Finding(Check.VERIFY, str(fault)) for fault in verdict.faults]
+        digest = hashlib.sha256()
+        for records in journal.values():
+            for record in records:
+                digest.update(record.SerializeToString(deterministic=True))
+        return Outcome(findings, self._chance.counts, digest.hexdigest()[:16])
+
+    def _crashes(self) -> Iterator[Finding]:
+        """The log gives a place in the code only for an error that nobody expected."""
+        for line in self.evidence.output:
+            if line.startswith("Traceback") or ('"at": [' in line and "at" in json.loads(line)):
+                yield Finding(Check.SERVICE, f"the log has an unexpected error: {line}")
+                return
+
+    def _count(self) -> None:
+        self._updates_to_go -= 1
+        if self._updates_to_go == 0:
+            self._reached.set()
+
+
+async def _watch(playing: Mapping[Screen, asyncio.Task[None]]) -> None:
+    while before := {screen: screen.rounds for screen, task in playing.items() if not task.done()}:
+        await asyncio.wait(playing.values(), timeout=_PATIENCE_S)
+        for screen, rounds in before.items():
+            if screen.rounds == rounds and not playing[screen].done():
+                due = pb.DueKind.Name(screen.due.kind)
+                raise Trouble(f"table {screen.table} is stuck at record {screen.sequence}, on {due}")
