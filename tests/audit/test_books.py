@@ -92,7 +92,7 @@ def test_changed_and_refused_bets_balance(tmp_path, nothing_taken):
         scribe.commit()
         records = [pb.Record.FromString(row.record) for row in store.rows("t1")]
     assert balance(records).money == {}
-    drop_last_transfer(next(r for r in reversed(records) if any(e.transfer.reference for e in r.events)))
-    if not nothing_taken:
-        with pytest.raises(Wrong, match="neither settled nor given back"):
-            balance(records)
+    last = next(r for r in reversed(records) if any(e.transfer.reference for e in r.events))
+    last.events.remove(next(event for event in last.events if event.transfer.reference))
+    with pytest.raises(Wrong, match="neither settled nor given back"):
+        balance(records)

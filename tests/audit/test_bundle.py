@@ -129,13 +129,27 @@ def test_a_spoiled_proof(honest, out, spoil, problem):
     assert problem in verify_bundle(out, Known([honest.key])).faults[0].problem
 
 
-def test_no_card_of_an_open_round_is_exported_though_a_ruling_signed_it(tmp_path, out):
+def deal_and_halt(scribe):
+    open_round(scribe, "5s 9d 6h Qc")
+    scribe.rule(pb.Ruling(halt=HALT))
+
+
+def queue_before_the_deal(scribe):
+    scribe.command(
+        pb.Command(place_bet={"round": scribe.table.round_id, "seat": 1, "player": "p", "amount": 5})
+    )
+    scribe.act(pb.ACT_CALL_SUPERVISOR)
+    scribe.draw("Qc")
+    scribe.rule(pb.Ruling(pause=HALT))
+
+
+@pytest.mark.parametrize("begin", [deal_and_halt, queue_before_the_deal])
+def test_no_card_of_an_open_round_is_exported_though_a_ruling_signed_it(tmp_path, out, begin):
     with open_history(str(tmp_path / "data")) as (store, signer):
         scribe = Scribe(store, signer, "t1", Play(players=("p",), careless=True))
         scribe.play(1)
         adjust(scribe, scribe.results[0], 1)
-        open_round(scribe, "5s 9d 6h Qc")
-        scribe.rule(pb.Ruling(halt=HALT))
+        begin(scribe)
         scribe.commit()
         assert store.last_checkpoint("t1").sequence == store.head("t1")
     done = run(tmp_path / "data", out)

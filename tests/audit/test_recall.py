@@ -12,6 +12,7 @@ from cutcard.audit.recall import recall
 from cutcard.audit.rounds import find, read_round, search
 from cutcard.audit.script import round_script
 from cutcard.audit.verify import Known, verify_store
+from cutcard.game.cards import DECK
 from cutcard.game.rules import OPTIONS, Rules
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
@@ -160,7 +161,7 @@ def test_every_kind_of_event_has_words():
         assert wording.in_words(event), field.name
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 async def test_any_round_under_any_rules_verifies_and_its_script_gives_the_same_nets(tmp_path, seed):
     dice = random.Random(seed)
     rules = Rules(**{name: dice.choice(values) for name, values in OPTIONS.items()} | {"decks": 4})
@@ -211,3 +212,49 @@ async def test_the_script_of_a_void_round(desk):
     result = void_round(scribe)
     scribe.commit()
     assert (await nets_by_script(store, result))[1] == {1: 0}
+
+
+def rule_at_random(scribe, dice):
+    """Halts the table and tries any ruling. Many are refused, and that is journaled too."""
+    state = scribe.table.state()
+    hands = [state.dealer_hand, *(hand for seat in state.seats for hand in seat.hands)]
+    read = dice.choice([state.hole_read, *(read for hand in hands for read in hand.reads)])
+    card = dice.choice(DECK)
+    kinds = [
+        {"correct_card": {"read": read, "card": card}},
+        {"insert_card": {"before_read": read, "card": card}},
+        {"strike_card": {"read": read}},
+        {"key_card": {"card": card}},
+        {"void_seat": {"seat": dice.randint(1, 3)}},
+    ]
+    scribe.rule(pb.Ruling(halt=HALT))
+    scribe.rule(pb.Ruling(**dice.choice([*kinds * 3, {"void_round": {}}])))
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_any_round_after_any_rulings_verifies_and_its_script_gives_the_same_nets(tmp_path, seed):
+    dice = random.Random(seed)
+    rules = Rules(**{name: dice.choice(values) for name, values in OPTIONS.items()} | {"decks": 8})
+    with open_history(str(tmp_path)) as (store, signer):
+        scribe = Scribe(
+            store, signer, "t1", Play(seed, rules, careless=True, slip_rate=0.04, wallet=bool(seed % 2))
+        )
+        while len(scribe.results) < 25:
+            scribe.step()
+            if scribe.table.has_stakes and dice.random() < 0.1:
+                rule_at_random(scribe, dice)
+        scribe.commit()
+        for result in scribe.results:
+            _, nets = await nets_by_script(store, result)
+            assert all(nets.get(seat.seat, 0) == seat.net for seat in result.seats)
+            round = recall(store, find(store, result.round))
+            assert round.check.verified
+            # The felt that the steps built up is the one that the table settled.
+            if not result.void:
+                cards = [
+                    [[hand.cards for hand in s.hands] for s in step.seats]
+                    for step in round.steps
+                    if step.kind != "transfer"
+                ]
+                assert cards[-2] == cards[-1]
+    assert verify_store(str(tmp_path), Known()).faults == []

@@ -60,7 +60,7 @@ class Books:
         self._post(before, -1)
         self._post(after, 1)
         transfers = [event.transfer for event in record.events if event.HasField("transfer")]
-        if transfers and _moved(transfers, before) != _owed(amendment):
+        if _moved(transfers, before) != _owed(amendment):
             raise Wrong(f"its transfers do not add up to the change in round {before.round}")
 
     def _wager(self, wager: pb.Wager, answer: pb.WalletAnswer) -> None:
@@ -85,8 +85,8 @@ class Books:
             stakes = self._refunded if payout.outcome == pb.OUTCOME_VOID else self._counted
             if stakes.pop(wager.id, None) != _sum(wager):
                 raise Wrong(f"wager {wager.id} is paid, but was not staked so")
-            if debited := self._debited.pop(wager.id, None):
-                if debited != _sum(wager):
+            if wager.by_wallet and payout.outcome != pb.OUTCOME_VOID:
+                if self._debited.pop(wager.id, None) != _sum(wager):
                     raise Wrong(f"wager {wager.id} is not what was debited for it")
                 self._wins_due[wager.id] = (wager.player, wager.currency, payout.amount)
         self._close_round()
@@ -130,9 +130,9 @@ def _stakes(result: pb.RoundResult) -> dict[str, _Sum]:
 def _owed(amendment: pb.RoundAmended) -> Counter[tuple[str, str]]:
     owed: Counter[tuple[str, str]] = Counter()
     for result, sign in ((amendment.before, -1), (amendment.after, 1)):
-        # A bet that the dealer entered with no player has no wallet.
-        for seat in filter(lambda seat: seat.player, result.seats):
-            owed[seat.player, seat.currency] += sign * seat.net
+        for payout in (payout for seat in result.seats for payout in seat.payouts):
+            if payout.wager.by_wallet:
+                owed[payout.wager.player, payout.wager.currency] += sign * payout.amount
     return owed
 
 

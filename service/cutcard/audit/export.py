@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from cutcard import v1 as pb
 from cutcard.audit.bundle import Header, Selection, write_bundle
-from cutcard.audit.records import has_event, parse, row_at
+from cutcard.audit.records import parse, row_at
 from cutcard.audit.rounds import find, read_round, require_tables
 from cutcard.audit.section import Entry, Section, entry_of
 from cutcard.audit.workers import Progress, no_progress
@@ -124,10 +125,17 @@ def _last_outside_a_deal(store: Store, table: str, last: int) -> int:
     signed = store.last_checkpoint(table, last)
     if signed is None:
         return 0
+    # A read that is queued by a halt may yet be dealt.
+    first_queued = 0
     for row in _since_rest(store, table, signed.sequence):
-        if has_event(parse(row), "betting_closed"):
-            return _last_outside_a_deal(store, table, row.sequence - 1)
-    return signed.sequence
+        for event in parse(row).events:
+            if event.HasField("betting_closed"):
+                return _last_outside_a_deal(store, table, row.sequence - 1)
+            if event.card_set_aside.fate == pb.FATE_QUEUE:
+                first_queued = first_queued or row.sequence
+            elif event.HasField("resumed"):
+                first_queued = 0
+    return _last_outside_a_deal(store, table, first_queued - 1) if first_queued else signed.sequence
 
 
 def _last_of_retired_shoes(store: Store, table: str, last: int) -> int:
