@@ -2,6 +2,8 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.async_api import expect
@@ -325,6 +327,16 @@ async def test_recall_steps_proves_amends_with_two_supervisors_and_reports(termi
         await page.goto(f"{r.url}/recall?view=reports")
         await expect(page.get_by_role("img", name="Return in EUR: 305.00%")).to_be_visible()
         await expect(page.get_by_label("Slips by dealer")).to_contain_text("wrongful peek ×1")
+
+        altered = result.seats[0].hands[0].reads[0]
+        with closing(sqlite3.connect(tmp_path / "data" / "journal.db")) as database, database:
+            [(stored,)] = database.execute("SELECT record FROM records WHERE sequence = ?", [altered])
+            record = pb.Record.FromString(stored)
+            record.input.read.card = "As"
+            change = "UPDATE records SET record = ? WHERE sequence = ?"
+            database.execute(change, [record.SerializeToString(), altered])
+        await page.goto(f"{r.url}/recall?round={result.round}")
+        await expect(page.get_by_role("alert")).to_contain_text(f"Record {altered} does not verify")
 
 
 async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_path, monkeypatch):

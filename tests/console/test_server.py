@@ -95,14 +95,14 @@ async def test_the_browser_never_gets_the_token_back(tmp_path):
 
 
 async def test_a_tab_of_the_last_dealer_cannot_act_as_the_next(tmp_path):
-    async with studio(tmp_path, security=TOKENS) as r:
-        async with visitor(r.url, r.service.issue("dealer-1", pb.ROLE_DEALER)) as http:
-            socket, old_tag = await stream(http), http.headers["Cutcard-Session"]
-            await sign_in(http, r.service.issue("dealer-2", pb.ROLE_DEALER))
-            assert (await next_frame(socket, "error"))["reason"] == "BAD_TOKEN"
-            assert (await call(http, "TableService/GetCaller"))[1]["name"] == "dealer-2"
-            http.headers["Cutcard-Session"] = old_tag
-            assert (await call(http, "TableService/GetCaller"))[0] == 401
+    async with studio(tmp_path, security=TOKENS) as r, visitor(r.url) as http:
+        await sign_in(http, r.service.issue("dealer-1", pb.ROLE_DEALER))
+        socket, old_tag = await stream(http), http.headers["Cutcard-Session"]
+        await sign_in(http, r.service.issue("dealer-2", pb.ROLE_DEALER))
+        assert (await next_frame(socket, "error"))["reason"] == "BAD_TOKEN"
+        assert (await call(http, "TableService/GetCaller"))[1]["name"] == "dealer-2"
+        http.headers["Cutcard-Session"] = old_tag
+        assert (await call(http, "TableService/GetCaller"))[0] == 401
 
 
 @pytest.mark.parametrize("cause", ["sign-out", "idle", "revoked"])

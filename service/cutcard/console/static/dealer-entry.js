@@ -62,7 +62,7 @@ function entries(state) {
     case "DUE_KIND_OFFERS":
       // Closing the offers declines for everyone who took none, so there is no button for that.
       return h("div.offers", state.due.offers.map((offers) =>
-        h("div", { key: offers.seat, role: "group", "aria-label": `Offers to seat ${offers.seat}` },
+        h("div", { key: offers.seat, style: `grid-column: ${offers.seat}`, role: "group", "aria-label": `Offers to seat ${offers.seat}` },
           h("b", `Seat ${offers.seat}`), offerActions(state, BY_DEALER, offers))));
     default:
       return decisionActions(state, BY_DEALER, state.due.kind === "DUE_KIND_DECISION");

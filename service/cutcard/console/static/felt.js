@@ -22,6 +22,7 @@ export function cardView(card, key) {
 export function totalText(hand) {
   if (hand.blackjack) return "Blackjack";
   if (hand.bust) return `Bust ${hand.total}`;
+  if (hand.soft && hand.cards.length === 1) return "Ace";
   if (hand.surrendered) return "Surrender";
   return `${hand.soft && hand.total < 21 ? "Soft " : ""}${hand.total}${hand.doubled ? " ×2" : ""}`;
 }

@@ -37,7 +37,7 @@ function statusBadge(state) {
   if (state.proposal) return badge("warn", "Approval");
   if (!state.due) return badge("bad", "Away");
   if (state.overdue) return badge("warn", "Overdue");
-  if (state.irregularities.length) return badge("warn", codeWords(state.irregularities.at(-1).code));
+  if (state.irregularities.length) return badge("warn", "Slip");
   return badge("quiet", enumWords(state.status));
 }
 
@@ -78,6 +78,7 @@ export function pitPage(query) {
     const answer = await call("TableService/GetTable", { table: selected }).catch(() => null);
     fetching = false;
     if (answer || detail?.table !== outline.table) detail = { ...(answer?.state ?? outline), outline: answer && outline };
+    if (selected !== outline.table) fetchDetail();
     redraw();
   }
 

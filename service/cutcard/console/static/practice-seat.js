@@ -68,12 +68,13 @@ export function seatPlace({ table, seat, player }, leaveButton) {
     const mine = state.seats.find((taken) => taken.seat === seat);
     const offers = due.offers.find((open) => open.seat === seat);
     const asked = due.kind === "DUE_KIND_DECISION" && due.seat === seat;
+    const shows = () => `The dealer shows ${totalText(state.dealerHand).replace("Ace", "an ace")}.`;
     const decisions = decisionActions(state, { player }, asked);
     if (due.kind === "DUE_KIND_BETS") {
       return [mine?.wagers.length ? "Your bet is in" : "Place your bet", outcome ? outcomeText(outcome) : "Choose a chip, then bet.", betting(state, mine)];
     }
-    if (offers) return ["Take an offer?", `The dealer shows ${state.dealerHand.total === 11 ? "an ace" : state.dealerHand.total}.`, offerActions(state, { player }, { seat, offers: [...offers.offers, "OFFER_DECLINE"] })];
-    if (asked) return [`Your turn: ${totalText(mine.hands[due.hand - 1]).toLowerCase()}`, `The dealer shows ${totalText(state.dealerHand).replace("Soft 11", "an ace")}.`, decisions];
+    if (offers) return ["Take an offer?", shows(), offerActions(state, { player }, { seat, offers: [...offers.offers, "OFFER_DECLINE"] })];
+    if (asked) return [`Your turn: ${totalText(mine.hands[due.hand - 1]).toLowerCase()}`, shows(), decisions];
     if (state.halt) return ["The table is halted", "A supervisor is on the way. Your stake is safe.", decisions];
     const waiting = { DUE_KIND_PEEK: "The dealer peeks", DUE_KIND_REVEAL: "The dealer reveals", DUE_KIND_END: "Settling", DUE_KIND_SHOE: "Changing the shoe", DUE_KIND_BURN: "Burning a card" };
     const idle = outcome ? outcomeText(outcome) : "You can bet when the next round opens.";
