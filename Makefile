@@ -17,9 +17,11 @@ lint: dev
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
 	$(BIN)/python proto/generate.py --check
+	$(BIN)/python proto/reference.py --check
 
 proto: dev
 	$(BIN)/python proto/generate.py
+	$(BIN)/python proto/reference.py
 
 bench: dev
 	$(BIN)/cutcard bench

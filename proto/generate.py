@@ -25,7 +25,9 @@ def generate() -> dict[str, str]:
             subprocess.run([*protoc, *outputs, *map(str, inputs)], check=True, env=env)
         files = {path.name: path.read_text() for path in Path(out, "cutcard", "v1").iterdir()}
     imports = [f"from cutcard.v1.{source.stem}_pb2 import *\n" for source in sources]
-    files["__init__.py"] = '"""Every message and enum of the API, generated from proto/."""\n\n' + "".join(imports)
+    files["__init__.py"] = '"""Every message and enum of the API, generated from proto/."""\n\n' + "".join(
+        imports
+    )
     return files
 
 

@@ -1,4 +1,4 @@
-"""Plays puppets against a service through its real API: a feed for each table, command streams, subscribers."""
+"""Plays puppets against a service through its real API: feeds, command streams and subscribers."""
 
 import asyncio
 import itertools

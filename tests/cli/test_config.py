@@ -1,0 +1,27 @@
+import json
+import subprocess
+import sys
+
+TABLE = '[tables.bj1]\nreader.agent = true\nrules = { preset = "european", decks = 1 }\n'
+
+
+def check(tmp_path, text, *flags):
+    (tmp_path / "cutcard.toml").write_text(text)
+    command = [sys.executable, "-m", "cutcard", "config", "check", "cutcard.toml", *flags]
+    return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+
+def test_a_good_file_is_shown_with_its_defaults_and_without_its_password(tmp_path):
+    run = check(
+        tmp_path, 'data = "postgresql://cutcard:a-secret@db/cutcard"\nsigning_key = "k"\n' + TABLE, "--json"
+    )
+    shown = json.loads(run.stdout)
+    assert (shown["tables"]["bj1"]["rules"]["hole_card"], len(shown["warnings"])) == ("none", 1)
+    assert "a-secret" not in run.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["cutcard.toml"]
+
+
+def test_a_bad_file_gets_one_line_and_status_2(tmp_path):
+    run = check(tmp_path, TABLE + "burn_card = 1\n")
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
+    assert "cutcard.toml: tables.bj1.burn_card is not a setting: did you mean burn_cards?" in run.stderr
