@@ -47,7 +47,7 @@ async def test_grpcurl_plays_a_round_with_the_readmes_commands(tmp_path):
             now["due"]["kind"]
         ):
             assert not (await call(method, ROUND=round_id, PROMPT=now["due"]["prompt"])).stderr
-        return now.get("lastResult")
+        return now.get("last_result")
 
     serve = [
         sys.executable,
