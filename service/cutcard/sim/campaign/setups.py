@@ -4,7 +4,8 @@ from typing import Any
 
 from cutcard.sim.campaign.chance import Chance
 
-TABLES = ("bj1", "bj2", "bj3", "bj4")
+TABLES = tuple(f"bj{number}" for number in range(1, 9))
+PROTOCOLS = ("angel", "barcode", "beetek", "ssi")
 # They play at every table at once.
 PLAYERS = ("ann", "bo", "cy", "di", "ed")
 CURRENCIES = ("EUR", "JPY", "KWD")

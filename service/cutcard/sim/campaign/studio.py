@@ -3,19 +3,24 @@
 import asyncio
 import hashlib
 import json
+import logging
 from collections import Counter
-from collections.abc import Callable, Coroutine, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
+from unittest.mock import patch
+
+import structlog
 
 from cutcard import v1 as pb
 from cutcard.audit.verify import Known, verify_store
 from cutcard.journal.opening import open_store
+from cutcard.runtime.logs import configure_logging
 from cutcard.sim.campaign.auditor import Check, Evidence, Finding, TableEvidence, audit
 from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.crew import Crew, Door, Screen, Wire
-from cutcard.sim.campaign.setups import TABLES
 
 # A table that ends no round in this long is stuck.
 _PATIENCE_S = 180.0
@@ -36,8 +41,8 @@ class Trouble(Exception):
 
 
 class Studio:
-    def __init__(self, chance: Chance, data: Path) -> None:
-        self.evidence = Evidence({table: TableEvidence() for table in TABLES})
+    def __init__(self, chance: Chance, tables: Sequence[str], data: Path) -> None:
+        self.evidence = Evidence({table: TableEvidence() for table in tables})
         self.screens = {
             table: Screen(table, seen, self._count) for table, seen in self.evidence.tables.items()
         }
@@ -65,7 +70,7 @@ class Studio:
         owed: Callable[[], bool],
     ) -> None:
         """Plays while `havoc` lasts, then ends each round and waits until the wallet is not `owed`."""
-        crews = [Crew(door, self.screens[t], wires[t], self._chance.fork(f"crew {t}")) for t in TABLES]
+        crews = [Crew(door, self.screens[t], wires[t], self._chance.fork(f"crew {t}")) for t in self.screens]
         try:
             async with asyncio.TaskGroup() as tasks:
                 faults = tasks.create_task(havoc)
@@ -84,7 +89,7 @@ class Studio:
     def judge(self) -> Outcome:
         """Once the service has stopped."""
         with closing(open_store(str(self._data))) as store:
-            journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in TABLES}
+            journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in self.screens}
         findings = [*audit(self.evidence, journal, self._chance.counts), *self.findings, *self._crashes()]
         verdict = verify_store(str(self._data), Known(checkpoint_files=[self._data / "checkpoints.txt"]))
         findings += [Finding(Check.VERIFY, str(fault)) for fault in verdict.faults]
@@ -114,3 +119,14 @@ async def _watch(playing: Mapping[Screen, asyncio.Task[None]]) -> None:
             if screen.rounds == rounds and not playing[screen].done():
                 due = pb.DueKind.Name(screen.due.kind)
                 raise Trouble(f"table {screen.table} is stuck at record {screen.sequence}, on {due}")
+
+
+@contextmanager
+def logging_to(stream: TextIO) -> Iterator[None]:
+    before = structlog.get_config()
+    with patch.object(logging.root, "handlers", []):
+        configure_logging("debug", stream)
+        try:
+            yield
+        finally:
+            structlog.configure(**before)

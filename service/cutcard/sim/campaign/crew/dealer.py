@@ -100,7 +100,7 @@ class Dealer:
             self._pit.unread.append(card)
 
     async def _scan(self, card: str | None) -> int:
-        """Gives the read, or 0 if the table has no card for it. It waits for ever on a card lost in silence."""
+        """Gives the read, or 0 if the table has no card for it. A card lost in silence hangs it."""
         screen = self._screen
         last_read, gaps = screen.last_read, screen.gaps
         await self._wire.report(card)
@@ -158,7 +158,8 @@ class Dealer:
         real = self._take()
         told = self._chance.choice(self._shoe)
         if told == real:
-            return await self._scan_real(real)
+            await self._scan_real(real)
+            return
         self._chance.counts["reader.wrong card"] += 1
         read = await self._scan(told)
         if not read or await self._queued(read):

@@ -8,7 +8,7 @@ from cutcard.sim.campaign.setups import PLAYERS
 
 _SEATS = range(1, 8)
 # How many seats bet. A small round meets as many faults for each record as a full one, and ends sooner.
-_CROWDS = (1,) * 24 + (2,) * 5 + (3, 3, 5, 7)
+_CROWDS = (1,) * 60 + (2,) * 6 + (3, 3, 5, 7)
 _LIKING = {pb.CHOICE_STAND: 5, pb.CHOICE_SPLIT: 25}
 
 

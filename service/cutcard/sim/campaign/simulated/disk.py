@@ -9,7 +9,7 @@ from pathlib import Path
 from cutcard.journal.store import Batch, Fenced, Store, StoreFailed
 from cutcard.sim.campaign.chance import Chance
 
-_COMMIT_S = (0.002, 0.012)
+_COMMIT_S = (0.005, 0.025)
 _PAGE_BYTES = 4096
 
 
@@ -92,7 +92,8 @@ class Disk:
             with nullcontext() if self._room_bytes is None else _files_up_to(self._room_bytes):
                 fenced = self._store.commit([batch for batch, _ in self._waiting], self._delivered)
         except StoreFailed as failure:
-            return self._refuse(failure)
+            self._refuse(failure)
+            return
         if self._room_bytes is not None:
             self._room_bytes = 0
         group, self._waiting, self._delivered = self._waiting, [], []

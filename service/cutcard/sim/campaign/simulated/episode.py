@@ -1,8 +1,7 @@
-"""One simulated episode: its config, the faults that strike its node, and what is pinned to make it repeat."""
+"""One simulated episode: the faults that strike its node, and what is pinned to make it repeat."""
 
 import asyncio
 import io
-import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -10,31 +9,27 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import structlog
-
 from cutcard.runtime.config import Config, parse_config
-from cutcard.runtime.logs import configure_logging
 from cutcard.sim.campaign.chance import Chance
-from cutcard.sim.campaign.setups import TABLES, random_table
+from cutcard.sim.campaign.setups import PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
 from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
 from cutcard.sim.campaign.simulated.life import Life, LocalDoor
 from cutcard.sim.campaign.simulated.readers import Line, Port, Spooler
-from cutcard.sim.campaign.studio import Outcome, Studio
+from cutcard.sim.campaign.studio import Outcome, Studio, logging_to
 from cutcard_drivers.port import PortSettings
 
-_PROTOCOLS = ("angel", "barcode", "beetek", "ssi")
-_MEAN_UPDATES_BETWEEN_FAULTS = 250
+_MEAN_UPDATES_BETWEEN_FAULTS = 500
 _JUMPS_S = (2, 700, 3_600, 40 * 86_400)
 _DEVICES = "/dev/campaign/"
 
 
 def simulated_episode(seed: str, rounds: int, directory: Path) -> Outcome:
     chance, clock, log = Chance(seed), Clock(), io.StringIO()
-    studio = Studio(chance, directory / "data")
+    studio = Studio(chance, TABLES, directory / "data")
     with (
         _pinned(clock, chance),
-        _logging_to(log),
+        logging_to(log),
         asyncio.Runner(loop_factory=partial(VirtualLoop, clock)) as runner,
     ):
         runner.run(_play(studio, chance, clock, directory, rounds))
@@ -54,8 +49,8 @@ class _Episode:
         self._clock = clock
         self._directory = directory
         self._bank = Bank(chance.fork("wallet"))
-        self._has_wallet = not chance.one_in(3)
-        self._lines = {t: Line(chance.choice(_PROTOCOLS), chance.fork(f"line {t}")) for t in TABLES}
+        self._has_wallet = chance.one_in(2)
+        self._lines = {t: Line(chance.choice(PROTOCOLS), chance.fork(f"line {t}")) for t in TABLES}
         self._agents = {
             t: Spooler(self._lines[t], chance.fork(f"agent {t}")) for t in TABLES if chance.one_in(2)
         }
@@ -164,14 +159,3 @@ def _pinned(clock: Clock, chance: Chance) -> Iterator[None]:
         for name, stand_in in stand_ins.items():
             stack.enter_context(patch(name, stand_in))
         yield
-
-
-@contextmanager
-def _logging_to(stream: io.StringIO) -> Iterator[None]:
-    before = structlog.get_config()
-    with patch.object(logging.root, "handlers", []):
-        configure_logging("debug", stream)
-        try:
-            yield
-        finally:
-            structlog.configure(**before)

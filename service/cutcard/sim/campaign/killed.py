@@ -1,0 +1,200 @@
+"""Episodes with real processes: `cutcard serve` is killed under load, and all around it carries on."""
+
+import asyncio
+import json
+import signal
+import socket
+import sys
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, closing, suppress
+from math import inf
+from pathlib import Path
+
+from cutcard import v1 as pb
+from cutcard.agent import Agent
+from cutcard.client import Client, Refused
+from cutcard.journal.opening import open_store
+from cutcard.sim.campaign.auditor import Check, Finding
+from cutcard.sim.campaign.chance import Chance
+from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS, PROTOCOLS, TABLES, random_table
+from cutcard.sim.campaign.studio import Outcome, Studio, Trouble, logging_to
+from cutcard.wallet.keys import make_key
+from cutcard.wallet.money import WIRE_DIGITS
+from cutcard.wallet.reference import Faults as WalletFaults
+from cutcard.wallet.reference import ReferenceWallet
+from cutcard_drivers.emulator import EmulatedReader
+from cutcard_drivers.emulator.faults import Faults as ReaderFaults
+from cutcard_drivers.port import PortSettings
+
+_TABLES = TABLES[:4]
+_UPDATES_BEFORE_A_KILL = (20, 120)
+_WALLET_FAULTS = WalletFaults(delay_ms=700, delay_rate=0.02, error_rate=0.02, lose_rate=0.02, twice_rate=0.02)
+_READER_FAULTS = ReaderFaults(fragments=0.05, noise=0.01, repeats=0.01, bad_checksums=0.01)
+_WALLET_TIMEOUT_MS = 500
+_POLL_S = 0.02
+
+
+def killed_episode(seed: str, kills: int, directory: Path) -> Outcome:
+    chance = Chance(seed)
+    studio = Studio(chance, _TABLES, directory / "data")
+    with (directory / "agents.log").open("w") as log, logging_to(log):
+        asyncio.run(_play(studio, chance, kills, directory))
+    for name in ("service.log", "agents.log"):
+        studio.evidence.output += (directory / name).read_text().splitlines()
+    return studio.judge()
+
+
+async def _play(studio: Studio, chance: Chance, kills: int, directory: Path) -> None:
+    key = directory / "wallet.key"
+    make_key(key)
+    async with AsyncExitStack() as stack:
+        wallet = await stack.enter_async_context(
+            ReferenceWallet(
+                key, opening_balance=OPENING_BALANCE, faults=_WALLET_FAULTS, seed=chance.getrandbits(32)
+            )
+        )
+        # Bound and not listening: the service can take the port, and nothing else is given it between kills.
+        held = stack.enter_context(socket.socket())
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{held.getsockname()[1]}"
+        server = _Server(directory, _config(chance, address, wallet.url, key))
+        stack.push_async_callback(server.end, signal.SIGKILL)
+        await server.start()
+        client = await stack.enter_async_context(Client(address, patience_s=inf, batched=chance.one_in(2)))
+        for player in PLAYERS:
+            await client.register_player(player, wallet_token="token")
+        wires = {
+            table: await _connect_reader(
+                stack, table, PROTOCOLS[number % len(PROTOCOLS)], chance, directory, address
+            )
+            for number, table in enumerate(_TABLES)
+        }
+        watching = asyncio.create_task(_watch(client, studio))
+        stack.callback(watching.cancel)
+
+        async def havoc() -> None:
+            for _ in range(kills):
+                await studio.updates(chance.randint(*_UPDATES_BEFORE_A_KILL))
+                await asyncio.sleep(chance.uniform(0, 0.01))
+                if (status := await server.end(signal.SIGKILL)) != -signal.SIGKILL:
+                    raise Trouble(f"the service had already ended, with status {status}")
+                chance.counts["service.kill -9"] += 1
+                chance.counts["service.kill -9 with stakes down"] += any(
+                    s.stakes for s in studio.screens.values()
+                )
+                await server.start()
+            wallet.faults = WalletFaults()
+
+        def owed() -> bool:
+            with closing(open_store(str(directory / "data"))) as store:
+                return any(store.outbox(table) for table in _TABLES)
+
+        await studio.run(_Door(client), wires, havoc(), owed)
+        if status := await server.end(signal.SIGTERM):
+            studio.findings.append(Finding(Check.SERVICE, f"the service stopped with status {status}"))
+        await asyncio.sleep(_WALLET_FAULTS.delay_ms / 1000)
+        opening = OPENING_BALANCE * 10**WIRE_DIGITS
+        studio.evidence.moved = {
+            (player, currency): await wallet.balance(player, currency) - opening
+            for player in PLAYERS
+            for currency in CURRENCIES
+        }
+
+
+async def _connect_reader(
+    stack: AsyncExitStack, table: str, protocol: str, chance: Chance, directory: Path, address: str
+) -> "_Wire":
+    reader = stack.enter_context(EmulatedReader(protocol, seed=chance.getrandbits(32), faults=_READER_FAULTS))
+    agent = await stack.enter_async_context(
+        Agent(table, PortSettings(protocol, reader.address), directory / "spools", [address])
+    )
+    # An agent starts by reporting a gap.
+    while agent.waiting:
+        await asyncio.sleep(_POLL_S)
+    return _Wire(reader)
+
+
+async def _watch(client: Client, studio: Studio) -> None:
+    async for batch in client.watch(dict.fromkeys(_TABLES, 0)):
+        for update in batch.updates:
+            studio.screens[update.table].take(update)
+
+
+def _config(chance: Chance, address: str, wallet_url: str, key: Path) -> str:
+    chance.counts["checked.rule sets"] += len(_TABLES)
+    written = {
+        "data": "data",
+        "listen": address,
+        "metrics": "off",
+        "http": "off",
+        "wallet": {"url": wallet_url, "key": key.name, "timeout_ms": _WALLET_TIMEOUT_MS},
+        "tables": {table: random_table(chance) | {"reader": {"agent": True}} for table in _TABLES},
+    }
+    return "".join(f"{name} = {_toml(value)}\n" for name, value in written.items())
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + "}"
+    return json.dumps(value)
+
+
+class _Server:
+    def __init__(self, directory: Path, config: str) -> None:
+        self._config = directory / "cutcard.toml"
+        self._config.write_text(config)
+        self._log = directory / "service.log"
+        self._process: asyncio.subprocess.Process | None = None
+
+    async def start(self) -> None:
+        """Returns once it serves."""
+        command = ["-m", "cutcard", "serve", "--log-level", "debug", "--config", str(self._config)]
+        with self._log.open("ab") as log:
+            before = log.tell()
+            self._process = process = await asyncio.create_subprocess_exec(
+                sys.executable, *command, stdin=asyncio.subprocess.DEVNULL, stdout=log, stderr=log
+            )
+        while b'"event": "serving"' not in (said := self._log.read_bytes()[before:]):
+            if process.returncode is not None:
+                raise Trouble(f"the service did not start: {said.decode(errors='replace')[-300:]}")
+            await asyncio.sleep(_POLL_S)
+
+    async def end(self, how: signal.Signals) -> int:
+        """Gives the exit status."""
+        if self._process is None:
+            return 0
+        with suppress(ProcessLookupError):
+            self._process.send_signal(how)
+        return await self._process.wait()
+
+
+class _Door:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    async def send(self, command: pb.Command) -> pb.Update | pb.Refusal:
+        try:
+            return await self._client.send(command)
+        except Refused as refused:
+            return pb.Refusal(reason=refused.reason, message=refused.message)
+
+    async def state(self, table: str, player: str) -> pb.TableState:
+        return await self._client.table(table, player=player)
+
+
+class _Wire:
+    def __init__(self, reader: EmulatedReader) -> None:
+        self._reader = reader
+
+    async def report(self, card: str | None) -> None:
+        if card:
+            self._reader.present(card)
+        else:
+            self._reader.misread()
+
+    def miss(self, card: str) -> None:
+        """The reader never saw it."""
+
+    def cut_card(self) -> bool:
+        return self._reader.cut_card()
