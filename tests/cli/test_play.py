@@ -40,6 +40,10 @@ def test_the_exit_status_follows_expect(script, status, stderr):
     assert (done.returncode, done.stderr) == (status, stderr)
 
 
+def test_an_empty_input_is_pointed_out():
+    assert "no script" in run("-", stdin="\n").stderr
+
+
 def test_a_missing_file(tmp_path):
     done = run(str(tmp_path / "none.jsonl"))
     assert (done.returncode, done.stdout) == (2, "")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 from random import Random
 
@@ -27,6 +28,14 @@ async def result_of(script):
 async def test_case(case):
     assert case.expect and case.tokens
     assert (await play(case, Offline())).differences() == []
+
+
+async def test_the_examples_in_the_docs_give_what_they_say():
+    page = (Path(__file__).parents[2] / "docs" / "round-scripts.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^\$ echo '(.*)' \| cutcard play.*\n(.*)", page, re.MULTILINE)
+    assert examples
+    for script, output in examples:
+        assert (await play(parse_line(script, 1), Offline())).document() == json.loads(output)
 
 
 @pytest.mark.parametrize("scripted", [False, True])
@@ -78,6 +87,10 @@ async def test_a_bad_line_says_what_is_wrong(script, says):
 async def test_a_field_in_another_letter_case_is_not_ignored():
     script = {"Rules": {"Blackjack_Pays": "6:5"}, "BETS": {"1": 1000}, "play": "Ah 6d Kc Ts", "note": [1]}
     assert (await result_of(script)).document()["net"] == {"1": 1200}
+
+
+async def test_a_whole_number_may_have_a_point():
+    assert (await result_of(GOOD | {"bets": {"1": 1000.0}})).document()["net"] == {"1": 1000}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])

@@ -38,9 +38,10 @@ def test_a_faultless_dealer_raises_no_slip_and_money_is_conserved():
     assert set(pb.Outcome.values()) - set(outcomes) == {0, pb.OUTCOME_VOID, pb.OUTCOME_ADJUSTED}
 
 
-def test_every_injected_slip_gets_its_code_and_every_card_is_accounted_for():
+@pytest.mark.parametrize("first_seed", [0, 300, 600])
+def test_every_injected_slip_gets_its_code_and_every_card_is_accounted_for(first_seed):
     seen, rounds = Counter(), 0
-    for seed in range(1000):
+    for seed in range(first_seed, first_seed + 300):
         fates, game = {}, None
         for game, round, events in play_shoe(seed, 0.08):  # noqa: B007 - the last table is checked below
             assert (codes(events), nets(events)) == (round.codes, round.nets), round.script(True)
@@ -58,7 +59,7 @@ def test_every_injected_slip_gets_its_code_and_every_card_is_accounted_for():
         retired = one(game.send(change_shoe={}), "shoe_retired")
         assert (retired.dealt, retired.burned) == (tally[pb.FATE_DEAL], tally[pb.FATE_BURN])
         assert retired.dealt + retired.burned + retired.left == 52 * retired.decks
-    assert rounds > 3000
+    assert rounds > 1000
     assert set(seen) == set(CODES) - {"shoe_empty"}
 
 

@@ -15,7 +15,7 @@ from cutcard.sim.scripts import BadLine, Offline, Result, Script, Venue, play, r
 from cutcard.text import printable
 
 _DEFAULT_READER = "beetek"
-_ROW = "{:<36} {:<11} {:<24} {}"
+_ROW = "{:>4}  {:<10}  {:<20}  {}"
 
 
 @click.command()
@@ -49,7 +49,7 @@ def command(file: str, as_json: bool, wire: bool, reader: str | None, data: Path
     show = _show_json
     if sys.stdout.isatty() and not as_json:
         show = _show_row
-        click.secho(_ROW.format("script", "status", "net by seat", "irregularities"), bold=True)
+        click.secho(_ROW.format("line", "status", "net by seat", "script"), bold=True)
     if not asyncio.run(_play_all(scripts, venue, show)):
         sys.exit(1)
 
@@ -69,7 +69,7 @@ async def _play_all(
     opening: AbstractAsyncContextManager[Venue],
     show: Callable[[Result], None],
 ) -> bool:
-    passed = True
+    passed, result = True, None
     async with opening as venue:
         for script in scripts:
             result = await play(script, venue)
@@ -77,11 +77,15 @@ async def _play_all(
             passed &= not result.failed
             # An offline table never waits, and Ctrl-C is heard only at a wait.
             await asyncio.sleep(0)
+    if result is None:
+        click.echo("warning: there is no script in the input", err=True)
     return passed
 
 
 def _show_json(result: Result) -> None:
     click.echo(json.dumps(result.document()))
+    if result.error and result.differences():
+        click.echo(printable(result.error), err=True)
     for difference in result.differences():
         click.echo(printable(f"line {result.line.number}: {difference}"), err=True)
 
@@ -89,14 +93,13 @@ def _show_json(result: Result) -> None:
 def _show_row(result: Result) -> None:
     seats = result.round.seats if result.round is not None else ()
     net = "  ".join(f"{seat.seat}: {seat.net:+}" for seat in seats)
-    row = _ROW.format(printable(result.line.id[:200]), result.status, net, ", ".join(result.irregularities))
-    click.secho(row.rstrip(), fg="red" if result.failed else None)
-    if result.status == "settled" and result.round is not None:
-        click.secho(f"  {_hands(result.round)}", dim=True)
-    for note in filter(None, (result.prompt, result.error)):
-        click.echo(f"  {printable(note)}")
-    for difference in result.differences():
-        click.secho(f"  {printable(difference)}", fg="red")
+    row = _ROW.format(result.line.number, result.status, net, printable(result.line.id[:200]))
+    click.secho(row, fg="red" if result.failed else None)
+    hands = _hands(result.round) if result.status == "settled" and result.round is not None else ""
+    slips = f"irregularities: {', '.join(result.irregularities)}" if result.irregularities else ""
+    prompt = f"next: {result.prompt}" if result.prompt else ""
+    for note in filter(None, (hands, slips, prompt, result.error, *result.differences())):
+        click.secho(f"      {printable(note)}", dim=not result.failed)
 
 
 def _hands(round: pb.RoundResult) -> str:

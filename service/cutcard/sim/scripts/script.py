@@ -121,6 +121,9 @@ def _side_bets(value: object, bets: Mapping[int, int]) -> dict[int, dict[str, in
 
 
 def _stake(value: object, what: str) -> int:
+    # Spreadsheets and data frames write a whole number as 1000.0.
+    if isinstance(value, float) and value.is_integer() and value <= MAX_STAKE:
+        value = int(value)
     if type(value) is not int or not 1 <= value <= MAX_STAKE:
         shown = "a list or an object" if isinstance(value, list | dict) else json.dumps(value)[:40]
         raise CutcardError(f"{what} is {shown}: write a whole number of minor units, 1 to {MAX_STAKE}")
