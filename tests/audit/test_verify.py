@@ -140,6 +140,11 @@ def test_outside_checkpoints_that_prove_nothing_never_pass(honest, tmp_path):
         verify_store(str(honest.data), Known([], [tmp_path / "empty"]))
 
 
+def test_checkpoints_in_the_data_directory_are_not_from_outside(journal):
+    beside = keep_checkpoints(str(journal.data), journal.data / "checkpoints.txt")
+    assert "lies with the journal" in verify_store(str(journal.data), Known([], [beside])).unproven[0]
+
+
 def test_a_round_of_a_newer_engine_is_not_called_a_forgery(journal):
     def newer(record):
         for event in record.events:

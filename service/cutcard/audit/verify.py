@@ -54,7 +54,11 @@ def verify_store(location: str, known: Known, progress: Progress = no_progress) 
         _check_index_ends(store, evidence, tables)
     for table in tables:
         _note_open_ends(table, heads.get(table.table, 0), known)
-    return _conclude(tables, [], known, kept, [])
+    beside = [
+        path for path in known.checkpoint_files if path.resolve().is_relative_to(Path(location).resolve())
+    ]
+    notes = [f"{path} lies with the journal, so whoever can change one can change both." for path in beside]
+    return _conclude(tables, [], known, kept, notes)
 
 
 def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:

@@ -32,7 +32,7 @@ _ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
 @click.option("--irregularity", default="", metavar="CODE", help="Such as overdraw, or `any`.")
 @click.option(
     "--limit",
-    type=click.IntRange(0, 10**12),
+    type=click.IntRange(1, 10**12),
     metavar="N",
     help="Only the newest N.  [default: 50 on a terminal, otherwise all]",
 )
