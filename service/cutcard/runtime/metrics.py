@@ -64,6 +64,11 @@ class Metrics:
             "The sum of each settled seat's stake squared, for a standard error.",
             "currency",
         )
+        self.net_squared = counter(
+            "round_net_squared",
+            "The sum of each settled round's payouts less its stakes, squared, for a standard error.",
+            "currency",
+        )
         self.decisions = counter("decisions", "Decisions, those made by the timer included.", "choice")
         self.timeouts = counter("decision_timeouts", "Decisions that the timer made.")
         self.irregularities = counter("irregularities", "Dealers' slips and readers' faults.", "code")
@@ -111,6 +116,17 @@ class Metrics:
             metric.labels(table)
         for outcome in _OUTCOMES:
             self.rounds.labels(table, outcome)
+
+    def add_currencies(self, settings: pb.Settings) -> None:
+        for limits in settings.limits:
+            for metric in (
+                self.stakes,
+                self.payouts,
+                self.seat_results,
+                self.stakes_squared,
+                self.net_squared,
+            ):
+                metric.labels(limits.currency)
 
     def remove_table(self, table: str) -> None:
         with suppress(KeyError):

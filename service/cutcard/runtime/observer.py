@@ -12,6 +12,8 @@ from cutcard.runtime.metrics import Metrics, label
 from cutcard.table import Table
 
 _PACE_ROUNDS = 6
+# After a start or a halt the same thing may still be due, and the wait for it begins again.
+_MOVES = ("due", "table_started", "resumed")
 
 
 class Observer:
@@ -24,6 +26,8 @@ class Observer:
         self._round_ends_ms: deque[int] = deque(maxlen=_PACE_ROUNDS)
         self._reader_was_up = False
         metrics.add_table(table_id)
+        if settings := table.latest_settings:
+            metrics.add_currencies(settings)
         self._cards = metrics.cards.labels(table_id)
         self._progress = metrics.progress.labels(table_id)
         self._show_status()
@@ -50,13 +54,13 @@ class Observer:
                 self._read(job)
             for event in entry.events:
                 kind = event.WhichOneof("kind")
-                if kind == "due":
+                if kind in _MOVES:
                     moved_ms = entry.time_ms
-                elif kind == "decided":
+                if kind == "decided":
                     self._metrics.by_choice[event.decided.choice].inc()
                     if event.decided.timed_out:
                         self._metrics.timeouts.inc()
-                elif kind not in ("card_dealt", "wager", "transfer"):
+                elif kind not in ("due", "card_dealt", "wager", "transfer"):
                     self._game(kind, event)
                     self._housekeeping(kind, event)
         if moved_ms:
@@ -118,8 +122,10 @@ class Observer:
                 self.log.info("dealer changed", dealer=event.dealer_changed.dealer)
             case "shoe_loaded":
                 self.log.info("shoe loaded", shoe=event.shoe_loaded.shoe)
-            case "settings_changed" if event.settings_changed.HasField("before"):
-                self.log.info("settings changed")
+            case "settings_changed":
+                self._metrics.add_currencies(event.settings_changed.after)
+                if event.settings_changed.HasField("before"):
+                    self.log.info("settings changed")
             case "transfer_parked":
                 parked = event.transfer_parked
                 self.log.error(
@@ -140,6 +146,7 @@ class Observer:
                 metrics.payouts.labels(currency).inc(sum(seat.paid for seat in seats))
                 metrics.seat_results.labels(currency).inc(len(seats))
                 metrics.stakes_squared.labels(currency).inc(sum(seat.staked**2 for seat in seats))
+                metrics.net_squared.labels(currency).inc(sum(seat.paid - seat.staked for seat in seats) ** 2)
         self.log.info("round ended", round=result.round, outcome=outcome, seats=len(result.seats))
 
     def _show_status(self) -> None:
