@@ -192,7 +192,7 @@ async def test_a_held_key_and_a_double_tap_act_once_and_a_scanned_badge_not_at_a
         assert not state.shoe.cut_card_out
 
 
-async def test_a_silent_connection_is_shown_and_the_page_catches_up(terminal, tmp_path):
+async def test_a_silent_connection_is_shown_the_page_catches_up_and_a_retry_acts_once(terminal, tmp_path):
     async with studio(tmp_path) as r, cable(r.url) as (url, carrying):
         await r.open_table()
         await r.bet()
@@ -208,6 +208,15 @@ async def test_a_silent_connection_is_shown_and_the_page_catches_up(terminal, tm
         await expect(page.get_by_role("img", name="10 of spades")).to_be_visible()
         await expect(page.locator(".slip")).to_contain_text("Early end")
         await expect(button(page, "End")).to_be_enabled()
+
+        async def lose_the_answer(route):
+            assert (await route.fetch()).ok
+            await route.abort()
+
+        await page.route("**/Act", lose_the_answer, times=1)
+        async with page.expect_response("**/Act"):
+            await button(page, "Peek").click()
+        assert [slip.code for slip in (await r.state()).irregularities] == ["early_end", "wrongful_peek"]
 
 
 async def test_dealers_share_a_terminal(terminal, tmp_path):

@@ -1,12 +1,12 @@
 // Calls through the bridge, as whoever is signed in.
 
 const COMMAND_TRIES = 3;
-const COMMAND_TIMEOUT_MS = 3000;
+const COMMAND_TIMEOUT_MS = 8000;
 
 // `caller` is absent when nobody is signed in.
 export const session = {};
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({ reason, message }) {
     super(message);
     this.reason = reason;
@@ -64,7 +64,8 @@ export async function listTables() {
 export const isLocal = () => session.caller.role === "ROLE_LOCAL";
 
 // Only for leaving out what would be refused. The API decides.
-export const hasRole = (...roles) => isLocal() || roles.some((role) => session.caller.role === `ROLE_${role}`);
+export const hasRole = (...roles) =>
+  isLocal() || roles.some((role) => session.caller.role === `ROLE_${role}`);
 
 let touchedMs = -Infinity;
 

@@ -19,8 +19,11 @@ export function notify(text, { good = false } = {}) {
 }
 
 export const noticeView = () =>
-  h("div.notices", { role: "status" },
-    notice && h("p.notice", { class: notice.good ? "good" : "bad" }, notice.good ? "✓ " : "✕ ", notice.text));
+  h(
+    "div.notices",
+    { role: "status" },
+    notice && h("p.notice", { class: notice.good ? "good" : "bad" }, notice.good ? "✓ " : "✕ ", notice.text),
+  );
 
 // Runs `work` and shows a refusal if there is one.
 export async function attempt(work) {
@@ -43,12 +46,16 @@ export function action(label, work, { shortcut, about = "", due = false, disable
     await Promise.all([attempt(work), new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS))]);
     busy.delete(key);
   };
-  return h("button.action",
+  return h(
+    "button.action",
     { key, type: "button", class: due ? "due" : tone, disabled, onclick, "aria-keyshortcuts": shortcut },
-    h("span", label), shortcut && h("kbd", { "aria-hidden": "true" }, shortcut));
+    h("span", label),
+    shortcut && h("kbd", { "aria-hidden": "true" }, shortcut),
+  );
 }
 
-export const button = (label, onclick, props = {}) => h("button", { type: "button", onclick, ...props }, label);
+export const button = (label, onclick, props = {}) =>
+  h("button", { type: "button", onclick, ...props }, label);
 
 export const field = (label, control) => h("label.field", { key: label }, h("span", label), control);
 
@@ -57,8 +64,16 @@ export const textField = (label, name, props = {}) =>
 
 // `options` are [value, text] pairs.
 export const selectField = (label, name, options, { chosen, ...props } = {}) =>
-  field(label, h("select", { name, ...props },
-    options.map(([value, text]) => h("option", { key: value, value: String(value), selected: value === chosen }, text))));
+  field(
+    label,
+    h(
+      "select",
+      { name, ...props },
+      options.map(([value, text]) =>
+        h("option", { key: value, value: String(value), selected: value === chosen }, text),
+      ),
+    ),
+  );
 
 const MARKS = { good: "✓", warn: "▲", bad: "■", quiet: "" };
 
@@ -71,7 +86,27 @@ export const fact = (name, ...value) => h("div.fact", h("dt", name), h("dd", val
 export const empty = (text) => h("p.empty", text);
 
 export const grid = (heads, rows) =>
-  h("div.scroll", h("table",
-    h("thead", h("tr", heads.map((head) => h("th", { scope: "col", class: head.endsWith(">") && "number" }, head.replace(">", ""))))),
-    h("tbody", rows.map((cells) =>
-      h("tr", cells.map((cell, index) => h("td", { class: heads[index].endsWith(">") && "number" }, cell)))))));
+  h(
+    "div.scroll",
+    h(
+      "table",
+      h(
+        "thead",
+        h(
+          "tr",
+          heads.map((head) =>
+            h("th", { scope: "col", class: head.endsWith(">") && "number" }, head.replace(">", "")),
+          ),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map((cells) =>
+          h(
+            "tr",
+            cells.map((cell, index) => h("td", { class: heads[index].endsWith(">") && "number" }, cell)),
+          ),
+        ),
+      ),
+    ),
+  );

@@ -18,12 +18,22 @@ function chooser() {
     if (tables.length === 1) location.replace(`/dealer?table=${tables[0].table}`);
   });
   const view = () =>
-    h("div.page.narrow",
+    h(
+      "div.page.narrow",
       h("h1", "Choose your table"),
       tables?.length === 0 && empty("There are no tables."),
-      h("div.doors.small", tables?.map((state) =>
-        h("a.door", { href: `/dealer?table=${state.table}` },
-          h("h2", tableName(state)), h("p", state.dealer ? `Dealer: ${state.dealer}` : headline(state))))));
+      h(
+        "div.doors.small",
+        tables?.map((state) =>
+          h(
+            "a.door",
+            { href: `/dealer?table=${state.table}` },
+            h("h2", tableName(state)),
+            h("p", state.dealer ? `Dealer: ${state.dealer}` : headline(state)),
+          ),
+        ),
+      ),
+    );
   return { view };
 }
 
@@ -59,21 +69,29 @@ export function dealerPage(query) {
     const { dealer, due } = live.state;
     const wanted = { class: due?.kind === "DUE_KIND_SIGN_IN" && "primary" };
     if (isLocal()) {
-      return [button(dealer ? "Change dealer" : "Sign in", askName, wanted), dealer && button("Sign out", () => attempt(signOut))];
+      return [
+        button(dealer ? "Change dealer" : "Sign in", askName, wanted),
+        dealer && button("Sign out", () => attempt(signOut)),
+      ];
     }
     const change = () => {
       sessionStorage.setItem(HANDOVER, table);
       attempt(handOver);
     };
-    return hasRole("DEALER") && [
-      !isDealing() && button("Deal at this table", () => attempt(() => signIn("")), { class: "primary" }),
-      button("Change dealer", change),
-    ];
+    return (
+      hasRole("DEALER") && [
+        !isDealing() && button("Deal at this table", () => attempt(() => signIn("")), { class: "primary" }),
+        button("Change dealer", change),
+      ]
+    );
   }
 
   return {
     title: () => live.state && tableName(live.state),
     leave: async () => isDealing() && signOut(),
-    view: () => (live.state ? dealerScreen(live, { tools: tools() }) : link.problem && h("p.empty", h("a", { href: "/dealer" }, "Choose another table"))),
+    view: () =>
+      live.state
+        ? dealerScreen(live, { tools: tools() })
+        : link.problem && h("p.empty", h("a", { href: "/dealer" }, "Choose another table")),
   };
 }

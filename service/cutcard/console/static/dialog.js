@@ -42,18 +42,30 @@ export function dialogView() {
     dialog.changed?.();
     redraw();
   };
-  const onkeydown = (event) => event.key === "Enter" && event.repeat ? event.preventDefault() : undefined;
+  const onkeydown = (event) => (event.key === "Enter" && event.repeat ? event.preventDefault() : undefined);
   const problem = link.up ? dialog.problem : "The connection is lost. Wait for it to come back.";
   const label = dialog.submitLabel?.();
-  return h("dialog", { key: dialog.key, "aria-labelledby": "dialog-title", onclose: () => current === dialog && closeDialog() },
-    h("form", { onsubmit: (event) => send(event, dialog), oninput, onkeydown },
+  return h(
+    "dialog",
+    {
+      key: dialog.key,
+      "aria-labelledby": "dialog-title",
+      onclose: () => current === dialog && closeDialog(),
+    },
+    h(
+      "form",
+      { onsubmit: (event) => send(event, dialog), oninput, onkeydown },
       h("h2", { id: "dialog-title", tabindex: !label && -1 }, dialog.title),
       dialog.body(),
       problem && h("p.problem", { role: "alert" }, "✕ ", problem),
-      h("footer",
+      h(
+        "footer",
         button(label ? "Cancel" : "Close", closeDialog),
         // A double tap must not both ask for a preview and confirm it.
-        label && h("button.primary", { disabled: !link.up, onclick: (event) => event.detail < 2 }, label))));
+        label && h("button.primary", { disabled: !link.up, onclick: (event) => event.detail < 2 }, label),
+      ),
+    ),
+  );
 }
 
 export function showDialog() {

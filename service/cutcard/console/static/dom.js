@@ -65,7 +65,10 @@ export function render(parent, children) {
   });
 }
 
-export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+export const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 let draw = () => {};
 let queued = false;
@@ -83,6 +86,7 @@ export function redraw() {
     const focused = document.activeElement;
     draw();
     // Moving an element, as sorting the pit's tables does, drops its focus.
-    if (focused?.isConnected && document.activeElement === document.body) focused.focus({ preventScroll: true });
+    if (focused?.isConnected && document.activeElement === document.body)
+      focused.focus({ preventScroll: true });
   });
 }

@@ -4,19 +4,28 @@ import { classes, h } from "./dom.js";
 import { amount, money, signedMoney, sum } from "./money.js";
 import { enumWords } from "./words.js";
 
-export const SEATS = [1, 2, 3, 4, 5, 6, 7];
+const SEATS = [1, 2, 3, 4, 5, 6, 7];
 export const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], d: ["♦", "diamonds"], c: ["♣", "clubs"] };
 
 export const rankText = (rank) => (rank === "T" ? "10" : rank);
 const suitText = (suit) => `${SUITS[suit][0]}\ufe0e`;
 export const cardText = ([rank, suit]) => rankText(rank) + suitText(suit);
 
-export function cardView(card, key) {
+function cardView(card, key) {
   if (!card) return h("span.card.back", { role: "img", "aria-label": "face-down card" });
   const [rank, suit] = card;
-  return h("span.card",
-    { key, class: "hd".includes(suit) && "red", role: "img", "aria-label": `${rankText(rank)} of ${SUITS[suit][1]}` },
-    h("b", rankText(rank)), h("small", suitText(suit)), h("i", suitText(suit)));
+  return h(
+    "span.card",
+    {
+      key,
+      class: "hd".includes(suit) && "red",
+      role: "img",
+      "aria-label": `${rankText(rank)} of ${SUITS[suit][1]}`,
+    },
+    h("b", rankText(rank)),
+    h("small", suitText(suit)),
+    h("i", suitText(suit)),
+  );
 }
 
 export function totalText(hand) {
@@ -28,26 +37,51 @@ export function totalText(hand) {
 }
 
 function handView(hand, active) {
-  const cards = [...hand.cards.map((card, index) => cardView(card, `${index}${card}`)), hand.faceDown && cardView("")].filter(Boolean);
-  return h("div.hand", { class: classes({ active, bust: hand.bust, blackjack: hand.blackjack }) },
+  const cards = [
+    ...hand.cards.map((card, index) => cardView(card, `${index}${card}`)),
+    hand.faceDown && cardView(""),
+  ].filter(Boolean);
+  return h(
+    "div.hand",
+    { class: classes({ active, bust: hand.bust, blackjack: hand.blackjack }) },
     h("div.cards", { style: `--count: ${cards.length}` }, cards),
-    hand.cards.length > 0 && h("span.total", totalText(hand)));
+    hand.cards.length > 0 && h("span.total", totalText(hand)),
+  );
 }
 
 function stakeView({ wagers = [], hands, currency: known, result }) {
   if (result) {
     const net = BigInt(result.net);
-    return h("span.stake", { class: net > 0n ? "won" : net < 0n ? "lost" : "" },
-      net === 0n ? (result.payouts.every(({ outcome }) => outcome === "OUTCOME_VOID") ? "Void" : "Even") : signedMoney(net, result.currency));
+    return h(
+      "span.stake",
+      { class: net > 0n ? "won" : net < 0n ? "lost" : "" },
+      net === 0n
+        ? result.payouts.every(({ outcome }) => outcome === "OUTCOME_VOID")
+          ? "Void"
+          : "Even"
+        : signedMoney(net, result.currency),
+    );
   }
-  if (!wagers.length) return known && hands.length > 0 && h("span.stake", money(sum(hands.map((hand) => hand.stake)), known));
+  if (!wagers.length)
+    return known && hands.length > 0 && h("span.stake", money(sum(hands.map((hand) => hand.stake)), known));
   const { currency } = wagers[0];
   const onHands = ({ kind }) => /_(BET|DOUBLE|SPLIT)$/.test(kind);
   const pending = wagers.some(({ state }) => state === "WAGER_STATE_PENDING");
   return [
-    h("span.stake", { class: pending && "pending" }, money(sum(wagers.filter(onHands).map((wager) => wager.amount)), currency), pending && "…"),
-    h("span.extras", wagers.filter((wager) => !onHands(wager)).map((wager) =>
-      h("span", `${enumWords(wager.kind).replace("Perfect ", "")} ${amount(wager.amount, currency)}`))),
+    h(
+      "span.stake",
+      { class: pending && "pending" },
+      money(sum(wagers.filter(onHands).map((wager) => wager.amount)), currency),
+      pending && "…",
+    ),
+    h(
+      "span.extras",
+      wagers
+        .filter((wager) => !onHands(wager))
+        .map((wager) =>
+          h("span", `${enumWords(wager.kind).replace("Perfect ", "")} ${amount(wager.amount, currency)}`),
+        ),
+    ),
   ];
 }
 
@@ -55,31 +89,77 @@ function seatView(number, seat, { active, mine, pick }) {
   const hands = seat?.hands.filter((hand) => hand.cards.length) ?? [];
   const isActive = active?.seat === number;
   const label = [isActive && "▶ ", number, mine === number && " · You"];
-  return h("div.seat",
-    { class: classes({ free: !seat, active: isActive, mine: mine === number, split: hands.length > 1, many: hands.length > 2 }),
-      role: "group", "aria-label": `Seat ${number}` },
-    h("div.hands", hands.map((hand, index) => handView(hand, isActive && active.hand === index + 1))),
+  return h(
+    "div.seat",
+    {
+      class: classes({
+        free: !seat,
+        active: isActive,
+        mine: mine === number,
+        split: hands.length > 1,
+        many: hands.length > 2,
+      }),
+      role: "group",
+      "aria-label": `Seat ${number}`,
+    },
+    h(
+      "div.hands",
+      hands.map((hand, index) => handView(hand, isActive && active.hand === index + 1)),
+    ),
     pick
-      ? h("button.spot", { type: "button", onclick: () => pick(number), "aria-keyshortcuts": number, "aria-label": `Bet for seat ${number}` }, label)
+      ? h(
+          "button.spot",
+          {
+            type: "button",
+            onclick: () => pick(number),
+            "aria-keyshortcuts": number,
+            "aria-label": `Bet for seat ${number}`,
+          },
+          label,
+        )
       : h("span.spot", label),
-    h("div.stakes", seat && (seat.void ? h("span.stake", "Void") : stakeView(seat)),
-      seat?.offer === "OFFER_EVEN_MONEY" && h("span.extras", "Even money")));
+    h(
+      "div.stakes",
+      seat && (seat.void ? h("span.stake", "Void") : stakeView(seat)),
+      seat?.offer === "OFFER_EVEN_MONEY" && h("span.extras", "Even money"),
+    ),
+  );
 }
 
 // `active` is the { seat, hand } to point at; `pick(seat)` makes the seats buttons.
 export function feltView({ dealerHand, seats, rules, caption, ...options }) {
   const dealt = dealerHand?.cards.length > 0;
   const dealerActive = options.active?.seat === 0;
-  return h("section.felt", { "aria-label": "The felt" },
-    h("div.cloth",
+  return h(
+    "section.felt",
+    { "aria-label": "The felt" },
+    h(
+      "div.cloth",
       caption && h("p.caption", caption),
-      h("div.dealer-place", { class: dealerActive && "active", role: "group", "aria-label": "Dealer’s hand" },
+      h(
+        "div.dealer-place",
+        { class: dealerActive && "active", role: "group", "aria-label": "Dealer’s hand" },
         h("span.spot", dealerActive && "▶ ", "Dealer"),
-        dealt && handView(dealerHand, dealerActive)),
-      rules && h("p.motto",
-        h("b", `Blackjack pays ${rules.blackjackPays.replace(":", " to ")}`),
-        `Dealer ${rules.soft17 === "hit" ? "hits" : "stands on"} soft 17`),
-      h("div.seats", SEATS.map((number) => seatView(number, seats.find((seat) => seat.seat === number), options)))));
+        dealt && handView(dealerHand, dealerActive),
+      ),
+      rules &&
+        h(
+          "p.motto",
+          h("b", `Blackjack pays ${rules.blackjackPays.replace(":", " to ")}`),
+          `Dealer ${rules.soft17 === "hit" ? "hits" : "stands on"} soft 17`,
+        ),
+      h(
+        "div.seats",
+        SEATS.map((number) =>
+          seatView(
+            number,
+            seats.find((seat) => seat.seat === number),
+            options,
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 export const settledSeats = (result) => result.seats.map((seat) => ({ ...seat, result: seat }));
@@ -91,8 +171,20 @@ export function liveFelt(state, { linger, ...options } = {}) {
   if ((linger || !fresh) && lastResult) {
     const seats = [...settledSeats(lastResult), ...state.seats];
     const caption = lastResult.void ? "Last round: void" : "Last round";
-    return feltView({ dealerHand: lastResult.dealerHand, seats, rules: settings?.rules, caption, ...options });
+    return feltView({
+      dealerHand: lastResult.dealerHand,
+      seats,
+      rules: settings?.rules,
+      caption,
+      ...options,
+    });
   }
   const pointed = /_(CARD|DECISION|PEEK|REVEAL)$/.test(due?.kind);
-  return feltView({ dealerHand: state.dealerHand, seats: state.seats, rules: settings?.rules, active: pointed && due, ...options });
+  return feltView({
+    dealerHand: state.dealerHand,
+    seats: state.seats,
+    rules: settings?.rules,
+    active: pointed && due,
+    ...options,
+  });
 }

@@ -17,7 +17,8 @@ function refuseBadge(event) {
   input.value = "";
   input.setCustomValidity("That was a badge. To change who is signed in, sign out first.");
   input.reportValidity();
-  for (const kind of ["input", "blur"]) input.addEventListener(kind, () => input.setCustomValidity(""), { once: true });
+  for (const kind of ["input", "blur"])
+    input.addEventListener(kind, () => input.setCustomValidity(""), { once: true });
 }
 
 export function listenForKeys() {

@@ -21,7 +21,9 @@ export const onBeat = (listener) => beatListeners.push(listener);
 // Replaces the page's stream. `receive(batch, first)`: the first batch after each break starts from the present.
 export function watch(tables, receive, { digest = false, player = "" } = {}) {
   const fields = { cursors: tables.map((table) => ({ table })), withStates: true, player };
-  subscription = tables.length ? { ask: { method: "TableService/WatchTables", request: fields, digest }, receive } : null;
+  subscription = tables.length
+    ? { ask: { method: "TableService/WatchTables", request: fields, digest }, receive }
+    : null;
   connect();
 }
 

@@ -10,7 +10,11 @@ import { enumWords, tableName } from "./words.js";
 
 // A slip stays up for this long even if play has moved on, and for as long as it has not.
 const SLIP_MS = 10_000;
-const TIMER_FOR = { DUE_KIND_BETS: "bettingMs", DUE_KIND_OFFERS: "offersMs", DUE_KIND_DECISION: "decisionMs" };
+const TIMER_FOR = {
+  DUE_KIND_BETS: "bettingMs",
+  DUE_KIND_OFFERS: "offersMs",
+  DUE_KIND_DECISION: "decisionMs",
+};
 
 export class LiveTable {
   state = null;
@@ -26,7 +30,8 @@ export class LiveTable {
     let slip = events.findLast((event) => event.irregularity)?.irregularity;
     const state = states.at(-1);
     if (state) {
-      const missed = first && JSON.stringify(state.irregularities) !== JSON.stringify(this.state?.irregularities);
+      const missed =
+        first && JSON.stringify(state.irregularities) !== JSON.stringify(this.state?.irregularities);
       if (missed) slip ??= state.irregularities.at(-1);
       this.state = state;
       this.#stateAtMs = performance.now();
@@ -55,8 +60,16 @@ export class LiveTable {
     const leftMs = Math.max(0, timeLeftMs - (performance.now() - this.#stateAtMs));
     const share = Math.min(1, leftMs / (settings.timers[TIMER_FOR[due.kind] ?? "walletMs"] || 1));
     if (leftMs > 0) tickSoon();
-    return h("div.timer", { role: "timer", "aria-label": "Seconds left", class: leftMs < 4000 && "short", style: `--share: ${share}` },
-      h("b", Math.ceil(leftMs / 1000)));
+    return h(
+      "div.timer",
+      {
+        role: "timer",
+        "aria-label": "Seconds left",
+        class: leftMs < 4000 && "short",
+        style: `--share: ${share}`,
+      },
+      h("b", Math.ceil(leftMs / 1000)),
+    );
   }
 }
 
@@ -74,12 +87,16 @@ function tickSoon() {
 export function shoeView(shoe) {
   if (!shoe?.decks) return h("span.muted", "No shoe");
   const percent = Math.round((100 * shoe.drawn) / (52 * shoe.decks));
-  return h("span.shoe", { title: `${shoe.drawn} of ${52 * shoe.decks} cards drawn` },
+  return h(
+    "span.shoe",
+    { title: `${shoe.drawn} of ${52 * shoe.decks} cards drawn` },
     h("span.meter", { "aria-hidden": "true" }, h("span", { style: `width: ${percent}%` })),
-    shoe.cutCardOut ? "Cut card out" : `${percent}% dealt`);
+    shoe.cutCardOut ? "Cut card out" : `${percent}% dealt`,
+  );
 }
 
-export const readerBadge = (state) => (state.readerUp ? badge("good", "Reader up") : badge("bad", "Reader down"));
+export const readerBadge = (state) =>
+  state.readerUp ? badge("good", "Reader up") : badge("bad", "Reader down");
 
 export function comingBadge({ status, nextStatus }) {
   const coming = nextStatus !== status && nextStatus !== "TABLE_STATUS_UNSPECIFIED";
@@ -92,13 +109,20 @@ async function showRules(state) {
   openDialog({
     title: `Rules of ${tableName(state)}`,
     body: () => [
-      h("dl.facts", state.settings.limits.map(({ currency, minBet, maxBet, minSideBet, maxSideBet }) => [
-        fact("Bets", range(minBet, maxBet, currency)),
-        fact("Side bets", maxSideBet === "0" ? "None" : range(minSideBet, maxSideBet, currency)),
-      ])),
-      h("ul.prose", lines.map((line) => h("li", line))),
+      h(
+        "dl.facts",
+        state.settings.limits.map(({ currency, minBet, maxBet, minSideBet, maxSideBet }) => [
+          fact("Bets", range(minBet, maxBet, currency)),
+          fact("Side bets", maxSideBet === "0" ? "None" : range(minSideBet, maxSideBet, currency)),
+        ]),
+      ),
+      h(
+        "ul.prose",
+        lines.map((line) => h("li", line)),
+      ),
     ],
   });
 }
 
-export const rulesButton = (state) => state.settings && button("Rules", () => attempt(() => showRules(state)));
+export const rulesButton = (state) =>
+  state.settings && button("Rules", () => attempt(() => showRules(state)));

@@ -8,7 +8,9 @@ const digitsOf = (currency) => session.minorDigits[currency] ?? 0;
 // "1234.50", as it is typed.
 export function plainAmount(minor, currency) {
   const digits = digitsOf(currency);
-  const text = String(minor).replace("-", "").padStart(digits + 1, "0");
+  const text = String(minor)
+    .replace("-", "")
+    .padStart(digits + 1, "0");
   return digits ? `${text.slice(0, -digits)}.${text.slice(-digits)}` : text;
 }
 
@@ -38,8 +40,16 @@ export function parseAmount(text, currency) {
 // recognised here is left as it is, and still says so.
 export const withMoney = (text) =>
   text
-    .replace(/(\d+) comes back in place of (\d+) \((\w+), minor units\)/,
-      (_, now, was, currency) => `${money(now, currency)} comes back in place of ${money(was, currency)}`)
-    .replace(/gets back (\d+) \((\w+), minor units\)/, (_, minor, currency) => `gets back ${money(minor, currency)}`)
-    .replace(/(\d+) is outside the limits: (\d+) to (\d+), in minor units of (\w+)/,
-      (_, stake, low, high, currency) => `${money(stake, currency)} is outside the limits: ${amount(low, currency)} to ${money(high, currency)}`);
+    .replace(
+      /(\d+) comes back in place of (\d+) \((\w+), minor units\)/,
+      (_, now, was, currency) => `${money(now, currency)} comes back in place of ${money(was, currency)}`,
+    )
+    .replace(
+      /gets back (\d+) \((\w+), minor units\)/,
+      (_, minor, currency) => `gets back ${money(minor, currency)}`,
+    )
+    .replace(
+      /(\d+) is outside the limits: (\d+) to (\d+), in minor units of (\w+)/,
+      (_, stake, low, high, currency) =>
+        `${money(stake, currency)} is outside the limits: ${amount(low, currency)} to ${money(high, currency)}`,
+    );

@@ -42,20 +42,43 @@ function statusBadge(state) {
 }
 
 const tileView = (state, selected, select) =>
-  h("button.tile",
-    { key: state.table, type: "button", class: classes({ halted: state.halt }), "aria-pressed": String(selected), onclick: () => select(state.table) },
+  h(
+    "button.tile",
+    {
+      key: state.table,
+      type: "button",
+      class: classes({ halted: state.halt }),
+      "aria-pressed": String(selected),
+      onclick: () => select(state.table),
+    },
     h("span.line", h("b.name", tableName(state)), statusBadge(state)),
     h("span.doing", state.halt ? codeWords(state.halt.code) : headline(state)),
-    h("span.line", h("bdi.name", state.dealer || "No dealer"),
-      h("span", `${state.seats.length}/7 seats`, state.roundsPerHour > 0 && ` · ${Math.round(state.roundsPerHour)} rounds/h`)),
-    h("span.line", shoeView(state.shoe), state.readerUp ? h("span", "✓ Reader") : badge("bad", "Reader down")));
+    h(
+      "span.line",
+      h("bdi.name", state.dealer || "No dealer"),
+      h(
+        "span",
+        `${state.seats.length}/7 seats`,
+        state.roundsPerHour > 0 && ` · ${Math.round(state.roundsPerHour)} rounds/h`,
+      ),
+    ),
+    h(
+      "span.line",
+      shoeView(state.shoe),
+      state.readerUp ? h("span", "✓ Reader") : badge("bad", "Reader down"),
+    ),
+  );
 
 function newsItem({ irregularity, halted, rulingMade, rulingProposed, transferParked }) {
-  if (irregularity) return [codeWords(irregularity.code), `${irregularity.text} Dealer: ${irregularity.dealer || "nobody"}.`];
+  if (irregularity)
+    return [codeWords(irregularity.code), `${irregularity.text} Dealer: ${irregularity.dealer || "nobody"}.`];
   if (halted) return ["Halted", halted.text];
   if (transferParked) return ["Transfer parked", transferParked.cause];
   const { ruling, effect } = rulingMade ?? rulingProposed;
-  return [`${rulingMade ? "Ruling" : "Proposal"} by ${ruling.supervisor}`, `${effect.lines.map(withMoney).join(" ")} Reason: ${ruling.reason}`];
+  return [
+    `${rulingMade ? "Ruling" : "Proposal"} by ${ruling.supervisor}`,
+    `${effect.lines.map(withMoney).join(" ")} Reason: ${ruling.reason}`,
+  ];
 }
 
 export function pitPage(query) {
@@ -72,12 +95,16 @@ export function pitPage(query) {
   // The stream carries only outlines, so the chosen table is fetched whole whenever its outline moves.
   async function fetchDetail() {
     const outline = states?.get(selected);
-    const current = detail?.table === selected && Number(detail.sequence) >= Number(outline?.sequence) && detail.outline === outline;
+    const current =
+      detail?.table === selected &&
+      Number(detail.sequence) >= Number(outline?.sequence) &&
+      detail.outline === outline;
     if (fetching || !outline || current) return;
     fetching = true;
     const answer = await call("TableService/GetTable", { table: selected }).catch(() => null);
     fetching = false;
-    if (answer || detail?.table !== outline.table) detail = { ...(answer?.state ?? outline), outline: answer && outline };
+    if (answer || detail?.table !== outline.table)
+      detail = { ...(answer?.state ?? outline), outline: answer && outline };
     if (selected !== outline.table) fetchDetail();
     redraw();
   }
@@ -89,9 +116,12 @@ export function pitPage(query) {
 
   function receive(batch, first) {
     for (const state of batch.states) states.set(state.table, state);
-    const events = batch.updates.flatMap(({ events, ...update }) => events.map((event) => ({ ...update, event })));
+    const events = batch.updates.flatMap(({ events, ...update }) =>
+      events.map((event) => ({ ...update, event })),
+    );
     news = [...events.reverse(), ...news].slice(0, MAX_NEWS);
-    if (first || events.some(({ event }) => event.transferParked || event.rulingMade?.ruling.resolveTransfer)) fetchParked();
+    if (first || events.some(({ event }) => event.transferParked || event.rulingMade?.ruling.resolveTransfer))
+      fetchParked();
     fetchDetail();
   }
 
@@ -102,7 +132,8 @@ export function pitPage(query) {
     const listed = await listTables().catch(() => null);
     if (!listed) return;
     const running = (list) => list.filter((state) => state.due).map((state) => state.table);
-    if (states?.size === listed.length && String(running([...states.values()])) === String(running(listed))) return;
+    if (states?.size === listed.length && String(running([...states.values()])) === String(running(listed)))
+      return;
     states = new Map(listed.map((state) => [state.table, state]));
     watch(running(listed), receive, { digest: true });
     redraw();
@@ -118,40 +149,112 @@ export function pitPage(query) {
   }
 
   const parkedView = () =>
-    parked.length > 0 && h("section.panel", { "aria-label": "Parked transfers" },
+    parked.length > 0 &&
+    h(
+      "section.panel",
+      { "aria-label": "Parked transfers" },
       h("h2", `▲ Parked transfers (${parked.length})`),
-      h("ul.log", parked.slice(0, MAX_NEWS).map((item) =>
-        h("li", { key: item.transfer.id },
-          h("b", `${enumWords(item.transfer.kind)} of ${money(item.transfer.amount, item.transfer.currency)} for `, h("bdi", item.transfer.player)),
-          h("span", h("a", { href: `/recall?round=${item.transfer.round}` }, item.transfer.round), ": ", item.cause),
-          hasRole("SUPERVISOR") && resolveButton(item, fetchParked)))));
+      h(
+        "ul.log",
+        parked
+          .slice(0, MAX_NEWS)
+          .map((item) =>
+            h(
+              "li",
+              { key: item.transfer.id },
+              h(
+                "b",
+                `${enumWords(item.transfer.kind)} of ${money(item.transfer.amount, item.transfer.currency)} for `,
+                h("bdi", item.transfer.player),
+              ),
+              h(
+                "span",
+                h("a", { href: `/recall?round=${item.transfer.round}` }, item.transfer.round),
+                ": ",
+                item.cause,
+              ),
+              hasRole("SUPERVISOR") && resolveButton(item, fetchParked),
+            ),
+          ),
+      ),
+    );
 
   const newsView = () =>
-    h("section.panel.news", { "aria-label": "Slips and rulings" },
+    h(
+      "section.panel.news",
+      { "aria-label": "Slips and rulings" },
       h("h2", "Slips and rulings"),
       !news.length && empty("None since this page was opened."),
-      h("ul.log", news.map(({ table, timeMs, event }) => {
-        const [title, text] = newsItem(event);
-        return h("li", h("small", `${clockTime(timeMs)} · ${tableName(states.get(table) ?? { table })}`), h("b", title), h("span", text));
-      })));
+      h(
+        "ul.log",
+        news.map(({ table, timeMs, event }) => {
+          const [title, text] = newsItem(event);
+          return h(
+            "li",
+            h("small", `${clockTime(timeMs)} · ${tableName(states.get(table) ?? { table })}`),
+            h("b", title),
+            h("span", text),
+          );
+        }),
+      ),
+    );
 
   function view() {
     if (!states) return null;
     const all = [...states.values()];
     const matches = (state) => `${state.table} ${state.title} ${state.dealer}`.toLowerCase().includes(search);
-    const shown = all.filter(filter[1]).filter(matches).sort((a, b) =>
-      urgency(a) - urgency(b) || (a.halt && a.halt.sinceMs - b.halt.sinceMs) || byName(tableName(a), tableName(b)));
+    const shown = all
+      .filter(filter[1])
+      .filter(matches)
+      .sort(
+        (a, b) =>
+          urgency(a) - urgency(b) ||
+          (a.halt && a.halt.sinceMs - b.halt.sinceMs) ||
+          byName(tableName(a), tableName(b)),
+      );
     const open = detail?.table === selected && states.has(selected);
-    return h("div.pit", { class: open && "open" },
-      h("div.floor",
-        h("div.toolbar",
-          h("div.counts", { role: "group", "aria-label": "Show" }, FILTERS.map((entry) =>
-            button([h("b", all.filter(entry[1]).length), " ", entry[0]], () => ((filter = entry), redraw()), { "aria-pressed": String(entry === filter) }))),
-          h("input", { type: "search", placeholder: "Table or dealer", "aria-label": "Filter by table or dealer",
-            oninput: (event) => ((search = event.target.value.trim().toLowerCase()), redraw()) })),
-        h("div.tiles", shown.map((state) => tileView(state, state.table === selected, select))),
-        !shown.length && empty("No table matches.")),
-      h("aside", open && tablePanel(() => detail, () => select(null)), parkedView(), newsView()));
+    return h(
+      "div.pit",
+      { class: open && "open" },
+      h(
+        "div.floor",
+        h(
+          "div.toolbar",
+          h(
+            "div.counts",
+            { role: "group", "aria-label": "Show" },
+            FILTERS.map((entry) =>
+              button(
+                [h("b", all.filter(entry[1]).length), " ", entry[0]],
+                () => ((filter = entry), redraw()),
+                { "aria-pressed": String(entry === filter) },
+              ),
+            ),
+          ),
+          h("input", {
+            type: "search",
+            placeholder: "Table or dealer",
+            "aria-label": "Filter by table or dealer",
+            oninput: (event) => ((search = event.target.value.trim().toLowerCase()), redraw()),
+          }),
+        ),
+        h(
+          "div.tiles",
+          shown.map((state) => tileView(state, state.table === selected, select)),
+        ),
+        !shown.length && empty("No table matches."),
+      ),
+      h(
+        "aside",
+        open &&
+          tablePanel(
+            () => detail,
+            () => select(null),
+          ),
+        parkedView(),
+        newsView(),
+      ),
+    );
   }
 
   function title() {

@@ -23,7 +23,8 @@ export function seatPlace({ table, seat, player }, leaveButton) {
   attempt(() => command("PlayerService/TakeSeat", { table, seat, player }));
 
   function onEvent({ wager, roundEnded }) {
-    if (wager?.seat === seat && wager.state === "WAGER_STATE_FAILED") notify(`the wallet refused your stake: ${wager.reason}`);
+    if (wager?.seat === seat && wager.state === "WAGER_STATE_FAILED")
+      notify(`the wallet refused your stake: ${wager.reason}`);
     const result = roundEnded?.seats.find((played) => played.seat === seat);
     if (result) outcome = { ...result, round: roundEnded.round };
     // A win reaches the wallet a moment after the round ends, so one look is not enough.
@@ -33,7 +34,10 @@ export function seatPlace({ table, seat, player }, leaveButton) {
   async function beat() {
     if (!balanceAsks || !live.state?.settings?.wallet) return;
     balanceAsks--;
-    balance = await call("PlayerService/GetBalance", { player, currency: live.state.settings.limits[0].currency }).catch(() => null);
+    balance = await call("PlayerService/GetBalance", {
+      player,
+      currency: live.state.settings.limits[0].currency,
+    }).catch(() => null);
     redraw();
   }
 
@@ -43,22 +47,50 @@ export function seatPlace({ table, seat, player }, leaveButton) {
     const stake = (chips.includes(chip) ? chip : chips.at(-1)) * BigInt(minBet);
     const toggle = (text, pressed, flip, kind) =>
       button(text, () => (flip(), redraw()), { class: kind, "aria-pressed": String(pressed) });
-    const side = (name, text) => toggle(`${text} ${amount(minSideBet, currency)}`, sides[name], () => (sides[name] = !sides[name]), "side");
+    const side = (name, text) =>
+      toggle(
+        `${text} ${amount(minSideBet, currency)}`,
+        sides[name],
+        () => (sides[name] = !sides[name]),
+        "side",
+      );
     async function bet() {
-      const sideBets = Object.fromEntries(Object.keys(sides).map((name) => [name, sides[name] ? minSideBet : "0"]));
-      await command("PlayerService/PlaceBet", { table, round, seat, player, currency, amount: String(stake), ...sideBets });
+      const sideBets = Object.fromEntries(
+        Object.keys(sides).map((name) => [name, sides[name] ? minSideBet : "0"]),
+      );
+      await command("PlayerService/PlaceBet", {
+        table,
+        round,
+        seat,
+        player,
+        currency,
+        amount: String(stake),
+        ...sideBets,
+      });
       outcome = null;
       // The bet stands even if the timer closed the betting first.
       await command("PlayerService/Ready", { table, round, player }).catch(() => {});
     }
     return [
-      h("div.chips", { role: "group", "aria-label": "Stake" },
+      h(
+        "div.chips",
+        { role: "group", "aria-label": "Stake" },
         chips.map((times) => {
           const value = times * BigInt(minBet);
-          return toggle(amount(value, currency).replace(/\.0+$/, ""), value === stake, () => (chip = times), `chip chip-${times}`);
+          return toggle(
+            amount(value, currency).replace(/\.0+$/, ""),
+            value === stake,
+            () => (chip = times),
+            `chip chip-${times}`,
+          );
         }),
-        maxSideBet !== "0" && [side("perfectPairs", "Pairs"), side("twentyOnePlusThree", "21+3")]),
-      action(`Bet ${money(stake, currency)}`, bet, { shortcut: "B", about: round, due: !mine?.wagers.length }),
+        maxSideBet !== "0" && [side("perfectPairs", "Pairs"), side("twentyOnePlusThree", "21+3")],
+      ),
+      action(`Bet ${money(stake, currency)}`, bet, {
+        shortcut: "B",
+        about: round,
+        due: !mine?.wagers.length,
+      }),
     ];
   }
 
@@ -71,38 +103,73 @@ export function seatPlace({ table, seat, player }, leaveButton) {
     const shows = () => `The dealer shows ${totalText(state.dealerHand).replace("Ace", "an ace")}.`;
     const decisions = decisionActions(state, { player }, asked);
     if (due.kind === "DUE_KIND_BETS") {
-      return [mine?.wagers.length ? "Your bet is in" : "Place your bet", outcome ? outcomeText(outcome) : "Choose a chip, then bet.", betting(state, mine)];
+      return [
+        mine?.wagers.length ? "Your bet is in" : "Place your bet",
+        outcome ? outcomeText(outcome) : "Choose a chip, then bet.",
+        betting(state, mine),
+      ];
     }
-    if (offers) return ["Take an offer?", shows(), offerActions(state, { player }, { seat, offers: [...offers.offers, "OFFER_DECLINE"] })];
+    if (offers)
+      return [
+        "Take an offer?",
+        shows(),
+        offerActions(state, { player }, { seat, offers: [...offers.offers, "OFFER_DECLINE"] }),
+      ];
     if (asked) return [`Your turn: ${totalText(mine.hands[due.hand - 1]).toLowerCase()}`, shows(), decisions];
-    if (state.halt) return ["The table is halted", "A supervisor is on the way. Your stake is safe.", decisions];
-    const waiting = { DUE_KIND_PEEK: "The dealer peeks", DUE_KIND_REVEAL: "The dealer reveals", DUE_KIND_END: "Settling", DUE_KIND_SHOE: "Changing the shoe", DUE_KIND_BURN: "Burning a card" };
+    if (state.halt)
+      return ["The table is halted", "A supervisor is on the way. Your stake is safe.", decisions];
+    const waiting = {
+      DUE_KIND_PEEK: "The dealer peeks",
+      DUE_KIND_REVEAL: "The dealer reveals",
+      DUE_KIND_END: "Settling",
+      DUE_KIND_SHOE: "Changing the shoe",
+      DUE_KIND_BURN: "Burning a card",
+    };
     const idle = outcome ? outcomeText(outcome) : "You can bet when the next round opens.";
-    return [waiting[due.kind] ?? headline(state), mine?.wagers.length ? "Your hand is in play." : idle, decisions];
+    return [
+      waiting[due.kind] ?? headline(state),
+      mine?.wagers.length ? "Your hand is in play." : idle,
+      decisions,
+    ];
   }
 
   function view() {
     const { state } = live;
     if (!state?.due) return null;
     const [title, detail, buttons] = turn(state);
-    return h("div.station",
-      h("div.bar",
+    return h(
+      "div.station",
+      h(
+        "div.bar",
         h("h2", tableName(state)),
-        h("dl.facts",
+        h(
+          "dl.facts",
           fact("Your seat", seat),
           balance && fact("Play money", money(balance.balance, balance.currency)),
           fact("Dealer", state.dealer || "Nobody"),
-          fact("Shoe", shoeView(state.shoe))),
-        h("div.tools", rulesButton(state), leaveButton)),
-      h("section.prompt.player", h("div", { "aria-live": "polite" }, h("h1", title), h("p", detail)), live.timerView()),
-      liveFelt(state, { mine: seat, linger: outcome?.round === state.lastResult?.round && state.due.kind === "DUE_KIND_BETS" }),
-      h("div.actions", buttons));
+          fact("Shoe", shoeView(state.shoe)),
+        ),
+        h("div.tools", rulesButton(state), leaveButton),
+      ),
+      h(
+        "section.prompt.player",
+        h("div", { "aria-live": "polite" }, h("h1", title), h("p", detail)),
+        live.timerView(),
+      ),
+      liveFelt(state, {
+        mine: seat,
+        linger: outcome?.round === state.lastResult?.round && state.due.kind === "DUE_KIND_BETS",
+      }),
+      h("div.actions", buttons),
+    );
   }
 
   return { view, beat };
 }
 
 function outcomeText({ net, currency, payouts }) {
-  const parts = payouts.map(({ wager, outcome }) => `${enumWords(wager.kind)}: ${enumWords(outcome).toLowerCase()}`);
+  const parts = payouts.map(
+    ({ wager, outcome }) => `${enumWords(wager.kind)}: ${enumWords(outcome).toLowerCase()}`,
+  );
   return `Last round ${signedMoney(net, currency)}. ${parts.join(". ")}.`;
 }

@@ -21,7 +21,9 @@ function dealerPlace(visit, leaveButton) {
     action("Draw", draw(false), { shortcut: "T", about: due?.prompt, due: /_(CARD|BURN)$/.test(due?.kind) }),
     action("Misread", draw(true), { shortcut: "M", tone: "minor" }),
   ];
-  return { view: () => live.state && dealerScreen(live, { tools: leaveButton, extra: extra(live.state), haltHelp }) };
+  return {
+    view: () => live.state && dealerScreen(live, { tools: leaveButton, extra: extra(live.state), haltHelp }),
+  };
 }
 
 export function practicePage() {
@@ -68,25 +70,46 @@ export function practicePage() {
   });
 
   const saved = JSON.parse(sessionStorage.getItem(SAVED));
-  if (saved) call("PracticeService/KeepVisit", { visit: saved.id }).then(() => enter(saved), () => attempt(showLobby)).then(redraw);
+  if (saved)
+    call("PracticeService/KeepVisit", { visit: saved.id })
+      .then(
+        () => enter(saved),
+        () => attempt(showLobby),
+      )
+      .then(redraw);
   else attempt(showLobby);
 
   function placeButton({ table, taken }, wanted, label, props) {
-    const start = async () => enter((await call("PracticeService/StartVisit", { table, place: wanted })).visit);
+    const start = async () =>
+      enter((await call("PracticeService/StartVisit", { table, place: wanted })).visit);
     return button(taken.includes(wanted) ? `${label} (taken)` : label, () => attempt(start), props);
   }
 
   const lobby = () =>
-    h("div.page.narrow",
+    h(
+      "div.page.narrow",
       h("h1", "Practice"),
-      h("p.lead", "Play a seat against the simulated dealer, for play money. Or deal: draw the cards yourself, and the table tells you of each slip."),
+      h(
+        "p.lead",
+        "Play a seat against the simulated dealer, for play money. Or deal: draw the cards yourself, and the table tells you of each slip.",
+      ),
       tables?.length === 0 && empty("No table here takes visitors. Run “cutcard demo” for some that do."),
-      h("div.doors.small", tables?.map((entry) =>
-        h("section.door", { key: entry.table, "aria-label": entry.name },
-          h("h2", entry.name),
-          h("div.row",
-            hasRole("GATEWAY") && placeButton(entry, "PLACE_SEAT", "Take a seat", { class: "primary" }),
-            hasRole("DEALER") && placeButton(entry, "PLACE_DEALER", "Deal"))))));
+      h(
+        "div.doors.small",
+        tables?.map((entry) =>
+          h(
+            "section.door",
+            { key: entry.table, "aria-label": entry.name },
+            h("h2", entry.name),
+            h(
+              "div.row",
+              hasRole("GATEWAY") && placeButton(entry, "PLACE_SEAT", "Take a seat", { class: "primary" }),
+              hasRole("DEALER") && placeButton(entry, "PLACE_DEALER", "Deal"),
+            ),
+          ),
+        ),
+      ),
+    );
 
   return { view: () => (place ? place.view() : lobby()), leave };
 }

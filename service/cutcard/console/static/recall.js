@@ -14,7 +14,9 @@ const MAX_ROWS = 1000;
 // Currencies are never added together.
 function byCurrency(seats, pick, format) {
   const currencies = [...new Set(seats.map((seat) => seat.currency))];
-  return currencies.map((currency) => h("div", format(sum(seats.filter((seat) => seat.currency === currency).map(pick)), currency)));
+  return currencies.map((currency) =>
+    h("div", format(sum(seats.filter((seat) => seat.currency === currency).map(pick)), currency)),
+  );
 }
 
 const roundRow = ({ table, result }) => [
@@ -25,10 +27,13 @@ const roundRow = ({ table, result }) => [
   result.seats.length,
   byCurrency(result.seats, (seat) => seat.staked, money),
   byCurrency(result.seats, (seat) => -BigInt(seat.net), signedMoney),
-  h("div.badges", { key: table },
+  h(
+    "div.badges",
+    { key: table },
     result.void && badge("bad", "Void"),
     result.revision > 0 && badge("warn", "Amended"),
-    [...new Set(result.irregularities)].map((code) => badge("warn", codeWords(code)))),
+    [...new Set(result.irregularities)].map((code) => badge("warn", codeWords(code))),
+  ),
 ];
 
 // The search lives in the address, so that Back returns to it and it can be passed on.
@@ -51,7 +56,9 @@ export function recallPage(query) {
       if (reports) {
         report = await call("AuditService/GetReport", scope);
       } else {
-        const terms = Object.fromEntries(["player", "dealer", "shoe", "irregularity"].map((name) => [name, given(name)]));
+        const terms = Object.fromEntries(
+          ["player", "dealer", "shoe", "irregularity"].map((name) => [name, given(name)]),
+        );
         const page = await call("AuditService/SearchRounds", { ...scope, ...terms, pageToken });
         rounds = [...(rounds ?? []), ...page.rounds];
         pageToken = page.nextPageToken;
@@ -65,41 +72,74 @@ export function recallPage(query) {
 
   function submit(event) {
     event.preventDefault();
-    const filled = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value);
+    const filled = [...new FormData(event.target)]
+      .map(([name, value]) => [name, value.trim()])
+      .filter(([, value]) => value);
     location.assign(`/recall?${new URLSearchParams(reports ? [["view", "reports"], ...filled] : filled)}`);
   }
 
   function form() {
     const text = (label, name, type = "text") => textField(label, name, { type, value: given(name) });
     // A table that has left the config file still has its rounds.
-    const names = new Map([["", "All tables"], [scope.table, scope.table || "All tables"], ...tables.map((state) => [state.table, tableName(state)])]);
-    const slips = [["", "With or without"], ["any", "Any slip"], ...session.slipCodes.map((code) => [code, codeWords(code)])];
-    return h("form.panel.search", { onsubmit: submit, role: "search" },
+    const names = new Map([
+      ["", "All tables"],
+      [scope.table, scope.table || "All tables"],
+      ...tables.map((state) => [state.table, tableName(state)]),
+    ]);
+    const slips = [
+      ["", "With or without"],
+      ["any", "Any slip"],
+      ...session.slipCodes.map((code) => [code, codeWords(code)]),
+    ];
+    return h(
+      "form.panel.search",
+      { onsubmit: submit, role: "search" },
       !reports && text("Round", "round"),
       selectField("Table", "table", [...names], { chosen: scope.table }),
-      !reports && [text("Dealer", "dealer"), text("Player", "player"), text("Shoe", "shoe"),
-        selectField("Slips", "irregularity", slips, { chosen: given("irregularity") })],
+      !reports && [
+        text("Dealer", "dealer"),
+        text("Player", "player"),
+        text("Shoe", "shoe"),
+        selectField("Slips", "irregularity", slips, { chosen: given("irregularity") }),
+      ],
       text("From", "since", "datetime-local"),
       text("Until", "until", "datetime-local"),
-      h("button.primary", reports ? "Report" : "Search"));
+      h("button.primary", reports ? "Report" : "Search"),
+    );
   }
 
   function results() {
     if (report) return reportView(report);
     if (!rounds) return empty(loading ? "Reading the journal…" : "Nothing to show.");
     if (!rounds.length) return empty("No round matches.");
-    return h("section.panel.flush",
+    return h(
+      "section.panel.flush",
       grid(["Round", "Ended", "Dealer", "Had", "Seats>", "Staked>", "House>", "Notes"], rounds.map(roundRow)),
-      pageToken && h("p.more", rounds.length < MAX_ROWS ? button("Older rounds", () => attempt(load)) : "Narrow the search to see older rounds."));
+      pageToken &&
+        h(
+          "p.more",
+          rounds.length < MAX_ROWS
+            ? button("Older rounds", () => attempt(load))
+            : "Narrow the search to see older rounds.",
+        ),
+    );
   }
 
   const view = () =>
-    h("div.page",
-      h("header.page-head", h("h1", "Recall"),
-        h("nav.tabs", { "aria-label": "Recall" },
+    h(
+      "div.page",
+      h(
+        "header.page-head",
+        h("h1", "Recall"),
+        h(
+          "nav.tabs",
+          { "aria-label": "Recall" },
           h("a", { href: "/recall", "aria-current": !reports && "page" }, "Rounds"),
-          h("a", { href: "/recall?view=reports", "aria-current": reports && "page" }, "Reports"))),
+          h("a", { href: "/recall?view=reports", "aria-current": reports && "page" }, "Reports"),
+        ),
+      ),
       form(),
-      results());
+      results(),
+    );
   return { view };
 }

@@ -12,35 +12,71 @@ const CHOOSE = ["", "Choose…"];
 const choose = (label, name, options) => selectField(label, name, [CHOOSE, ...options], { required: true });
 
 const cardFields = () =>
-  h("div.row",
-    choose("Rank", "rank", [..."A23456789TJQK"].map((rank) => [rank, rankText(rank)])),
-    choose("Suit", "suit", Object.entries(SUITS).map(([suit, [mark, name]]) => [suit, `${mark}\ufe0e ${name}`])));
+  h(
+    "div.row",
+    choose(
+      "Rank",
+      "rank",
+      [..."A23456789TJQK"].map((rank) => [rank, rankText(rank)]),
+    ),
+    choose(
+      "Suit",
+      "suit",
+      Object.entries(SUITS).map(([suit, [mark, name]]) => [suit, `${mark}\ufe0e ${name}`]),
+    ),
+  );
 
 // The open round's reads, in the order that they left the shoe.
 function readField(label, state) {
-  const ofHand = (hand, place) => hand?.cards.map((card, index) => [hand.reads[index], `${cardText(card)}, ${place}`]) ?? [];
+  const ofHand = (hand, place) =>
+    hand?.cards.map((card, index) => [hand.reads[index], `${cardText(card)}, ${place}`]) ?? [];
   const reads = [
     ...state.seats.flatMap(({ seat, hands }) => hands.flatMap((hand) => ofHand(hand, `seat ${seat}`))),
     ...ofHand(state.dealerHand, "dealer"),
     ...(state.holeRead === "0" ? [] : [[state.holeRead, "The hole card"]]),
-    ...state.setAside.map(({ read, fate, timeMs }) => [read, `${fate === "FATE_HOLD" ? "Held" : "Burned"} at ${clockTime(timeMs)}`]),
+    ...state.setAside.map(({ read, fate, timeMs }) => [
+      read,
+      `${fate === "FATE_HOLD" ? "Held" : "Burned"} at ${clockTime(timeMs)}`,
+    ]),
   ];
-  return choose(label, "read", reads.sort(([a], [b]) => a - b));
+  return choose(
+    label,
+    "read",
+    reads.sort(([a], [b]) => a - b),
+  );
 }
 
-const FATES = [["FATE_DEAL", "Deal it"], ["FATE_BURN", "Burn it"], ["FATE_STRIKE", "Strike it: no card left the shoe"]];
+const FATES = [
+  ["FATE_DEAL", "Deal it"],
+  ["FATE_BURN", "Burn it"],
+  ["FATE_STRIKE", "Strike it: no card left the shoe"],
+];
 
 // Rulings on the open round of a halted table. `fields(state)` follows the table; `details(values)` is what is sent.
 const ON_HALT = {
   resume: {
     label: "Resume",
-    fields: ({ queued }) => queued.map(({ read, timeMs, keyed }, index) =>
-      choose(`Waiting card ${index + 1}, ${keyed ? "keyed in" : "read"} at ${clockTime(timeMs)}`, `read-${read}`, FATES)),
+    fields: ({ queued }) =>
+      queued.map(({ read, timeMs, keyed }, index) =>
+        choose(
+          `Waiting card ${index + 1}, ${keyed ? "keyed in" : "read"} at ${clockTime(timeMs)}`,
+          `read-${read}`,
+          FATES,
+        ),
+      ),
     details: (values) => ({
-      reads: Object.fromEntries(Object.keys(values).filter((name) => name.startsWith("read-")).map((name) => [name.slice(5), values[name]])),
+      reads: Object.fromEntries(
+        Object.keys(values)
+          .filter((name) => name.startsWith("read-"))
+          .map((name) => [name.slice(5), values[name]]),
+      ),
     }),
   },
-  keyCard: { label: "Key in a card", fields: cardFields, details: ({ rank, suit }) => ({ card: rank + suit }) },
+  keyCard: {
+    label: "Key in a card",
+    fields: cardFields,
+    details: ({ rank, suit }) => ({ card: rank + suit }),
+  },
   correctCard: {
     label: "Correct a card",
     fields: (state) => [readField("The card that was read wrongly", state), cardFields()],
@@ -58,7 +94,12 @@ const ON_HALT = {
   },
   voidSeat: {
     label: "Void a seat",
-    fields: ({ seats }) => choose("Seat", "seat", seats.filter((seat) => seat.wagers.length && !seat.void).map(({ seat }) => [seat, `Seat ${seat}`])),
+    fields: ({ seats }) =>
+      choose(
+        "Seat",
+        "seat",
+        seats.filter((seat) => seat.wagers.length && !seat.void).map(({ seat }) => [seat, `Seat ${seat}`]),
+      ),
     details: ({ seat }) => ({ seat: Number(seat) }),
   },
   voidRound: { label: "Void the round" },
@@ -68,12 +109,24 @@ const ON_HALT = {
 let typedName = "";
 
 export const effectView = ({ lines, moved, needsSecondSupervisor }) =>
-  h("div.effect", { role: "status" },
+  h(
+    "div.effect",
+    { role: "status" },
     h("h3", "What this does"),
-    h("ul", lines.map((line) => h("li", withMoney(line)))),
+    h(
+      "ul",
+      lines.map((line) => h("li", withMoney(line))),
+    ),
     Object.keys(moved).length > 0 &&
-      h("p", h("b", "Money moved: "), Object.entries(moved).map(([currency, minor]) => money(minor, currency)).join(", ")),
-    needsSecondSupervisor && h("p", h("b", "▲ A second supervisor must approve it.")));
+      h(
+        "p",
+        h("b", "Money moved: "),
+        Object.entries(moved)
+          .map(([currency, minor]) => money(minor, currency))
+          .join(", "),
+      ),
+    needsSecondSupervisor && h("p", h("b", "▲ A second supervisor must approve it.")),
+  );
 
 // `round` pins the ruling to the round that the supervisor was looking at.
 function openRuling({ table, round = "", kind, label, fields, details, done }) {
@@ -94,7 +147,9 @@ function openRuling({ table, round = "", kind, label, fields, details, done }) {
     }
     const { update } = await command("PitService/Rule", request);
     const proposed = update.events.some((event) => event.rulingProposed);
-    notify(proposed ? "proposed: a second supervisor must approve it in the pit view" : `${label}: done`, { good: true });
+    notify(proposed ? "proposed: a second supervisor must approve it in the pit view" : `${label}: done`, {
+      good: true,
+    });
     done?.();
     return false;
   }
@@ -103,19 +158,26 @@ function openRuling({ table, round = "", kind, label, fields, details, done }) {
     body: () => [
       fields?.(),
       textField("Reason", "reason", { required: true, maxlength: 500 }),
-      isLocal() && textField("Supervisor’s name", "supervisor", { required: true, maxlength: 64, value: kind === "approve" ? "" : typedName }),
+      isLocal() &&
+        textField("Supervisor’s name", "supervisor", {
+          required: true,
+          maxlength: 64,
+          value: kind === "approve" ? "" : typedName,
+        }),
       effect && effectView(effect),
     ],
     changed: () => {
       effect = null;
       edits++;
     },
-    submitLabel: () => (!effect ? "Preview" : effect.needsSecondSupervisor && kind !== "approve" ? "Propose" : "Confirm"),
+    submitLabel: () =>
+      !effect ? "Preview" : effect.needsSecondSupervisor && kind !== "approve" ? "Propose" : "Confirm",
     submit,
   });
 }
 
-const rulingButton = (ruling, props) => button(ruling.label, () => openRuling(ruling), { key: ruling.label, ...props });
+const rulingButton = (ruling, props) =>
+  button(ruling.label, () => openRuling(ruling), { key: ruling.label, ...props });
 
 // `current()` gives the table's newest state, since reads may queue while a form is open.
 export function tableRulings(current) {
@@ -125,8 +187,11 @@ export function tableRulings(current) {
   return [
     halt
       ? Object.entries(ON_HALT).map(([kind, { label, fields, details }]) =>
-        rulingButton({ table, round, kind, label, details, fields: fields && (() => fields(current())) },
-          { class: { resume: "primary", voidRound: "danger" }[kind] }))
+          rulingButton(
+            { table, round, kind, label, details, fields: fields && (() => fields(current())) },
+            { class: { resume: "primary", voidRound: "danger" }[kind] },
+          ),
+        )
       : plain("halt", "Halt", { class: "danger" }),
     coming === "TABLE_STATUS_OPEN" ? plain("pause", "Pause") : plain("open", "Open"),
     coming !== "TABLE_STATUS_CLOSED" && plain("close", "Close table"),
@@ -134,7 +199,10 @@ export function tableRulings(current) {
 }
 
 export const approveButton = (table, { id }) =>
-  rulingButton({ table, kind: "approve", label: "Approve", details: () => ({ proposal: id }) }, { class: "primary" });
+  rulingButton(
+    { table, kind: "approve", label: "Approve", details: () => ({ proposal: id }) },
+    { class: "primary" },
+  );
 
 export function settledRulings(table, { round, seats }, done) {
   const payouts = seats.flatMap((seat) => seat.payouts);
@@ -142,17 +210,37 @@ export function settledRulings(table, { round, seats }, done) {
     `Seat ${wager.seat}, ${enumWords(wager.kind)} of ${money(wager.amount, wager.currency)}: paid ${money(amount, wager.currency)}`;
   return [
     rulingButton({
-      table, done, kind: "adjust", label: "Adjust a payout",
+      table,
+      done,
+      kind: "adjust",
+      label: "Adjust a payout",
       fields: () => [
-        choose(`Wager in round ${round}`, "wager", payouts.map((payout) => [payout.wager.id, payoutText(payout)])),
-        textField("All that should have come back, with the stake", "payout", { required: true, inputmode: "decimal" }),
+        choose(
+          `Wager in round ${round}`,
+          "wager",
+          payouts.map((payout) => [payout.wager.id, payoutText(payout)]),
+        ),
+        textField("All that should have come back, with the stake", "payout", {
+          required: true,
+          inputmode: "decimal",
+        }),
       ],
-      details: ({ wager, payout }) =>
-        ({ round, wager, payout: parseAmount(payout, payouts.find((paid) => paid.wager.id === wager).wager.currency) }),
+      details: ({ wager, payout }) => ({
+        round,
+        wager,
+        payout: parseAmount(payout, payouts.find((paid) => paid.wager.id === wager).wager.currency),
+      }),
     }),
     rulingButton({
-      table, done, kind: "voidSettled", label: "Void settled round",
-      fields: () => choose(`What to void in round ${round}`, "seat", [[0, "Every seat"], ...seats.map(({ seat }) => [seat, `Seat ${seat}`])]),
+      table,
+      done,
+      kind: "voidSettled",
+      label: "Void settled round",
+      fields: () =>
+        choose(`What to void in round ${round}`, "seat", [
+          [0, "Every seat"],
+          ...seats.map(({ seat }) => [seat, `Seat ${seat}`]),
+        ]),
       details: ({ seat }) => ({ round, seat: Number(seat) }),
     }),
   ];
@@ -160,7 +248,14 @@ export function settledRulings(table, { round, seats }, done) {
 
 export const resolveButton = ({ table, transfer }, done) =>
   rulingButton({
-    table, done, kind: "resolveTransfer", label: "Resolve",
-    fields: () => choose(`Transfer ${transfer.id}`, "how", [["again", "Send it to the wallet again"], ["outside", "It was settled by other means"]]),
+    table,
+    done,
+    kind: "resolveTransfer",
+    label: "Resolve",
+    fields: () =>
+      choose(`Transfer ${transfer.id}`, "how", [
+        ["again", "Send it to the wallet again"],
+        ["outside", "It was settled by other means"],
+      ]),
     details: ({ how }) => ({ transfer: transfer.id, settledOutside: how === "outside" }),
   });

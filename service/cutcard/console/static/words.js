@@ -9,7 +9,8 @@ export const codeWords = (code) => capital(code.toLowerCase().replaceAll("_", " 
 const SPECIAL = { WAGER_KIND_TWENTY_ONE_PLUS_THREE: "21+3", WAGER_KIND_PERFECT_PAIRS: "Perfect Pairs" };
 
 export const enumWords = (name) =>
-  SPECIAL[name] ?? codeWords(name.replace(/^(CHOICE|OFFER|OUTCOME|ROLE|FATE|WAGER_KIND|TRANSFER_KIND|TABLE_STATUS)_/, ""));
+  SPECIAL[name] ??
+  codeWords(name.replace(/^(CHOICE|OFFER|OUTCOME|ROLE|FATE|WAGER_KIND|TRANSFER_KIND|TABLE_STATUS)_/, ""));
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -30,7 +31,9 @@ export function dateTime(ms) {
 export function duration(ms) {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes}:${two(seconds % 60)}` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes < 60
+    ? `${minutes}:${two(seconds % 60)}`
+    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 // The one thing that is due, in few enough words to read from across the table.
