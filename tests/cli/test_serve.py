@@ -235,3 +235,19 @@ async def test_the_console_shares_the_certificate_and_its_renewal(tmp_path):
         assert fetch(serve.http, mine) == (ssl.PEM_cert_to_DER_cert(cert.read_text()), b"HTTP/1.0 200")
         with pytest.raises((OSError, AssertionError)):
             assert fetch(serve.http, None)[1]
+
+
+async def test_an_emulated_table_gets_a_dealer_on_the_node_that_takes_it_over(tmp_path, database):
+    def node(name):
+        own = f'data = "{database}"\nsigning_key = "key"\nnode = {{name = "{name}"}}\n'
+        return ServeProcess(own + QUIET + emulated(TABLE), tmp_path, name)
+
+    with node("first") as first, node("second") as second:
+        await first.start()
+        await second.start()
+        assert await first.stop() == 0
+        await until(lambda: second.logged("reader up"))
+        async with Remote(second.address) as r, Client(second.address) as client:
+            await r.bet()
+            await r.act("close_betting")
+            assert await play_out(client, TABLE)

@@ -11,7 +11,7 @@ from cutcard.cli.table import command
 from cutcard.errors import CutcardError
 from cutcard.wallet.keys import make_key
 from cutcard.wallet.reference import ReferenceWallet
-from tests.rig import TABLE, rig, until
+from tests.rig import TABLE, free_port, rig, until
 
 
 @pytest.fixture(autouse=True)
@@ -140,19 +140,21 @@ async def test_a_name_is_shown_as_text(tmp_path):
 
 async def test_a_parked_transfer_is_listed_and_resolved(tmp_path):
     make_key(key := tmp_path / "wallet.pem")
-    async with (
-        ReferenceWallet(key) as wallet,
-        rig(tmp_path, wallet={"url": wallet.url, "key": str(key)}) as r,
-    ):
-        await r.open_table()
-        await r.call("RegisterPlayer", player="p1", wallet_token="good")
-        await r.bet()
-        await r.act("close_betting")
-        await r.due(pb.DUE_KIND_CARD)
-        await r.call("RegisterPlayer", player="p1", wallet_token="invalid")
-        await rule(r, "halt")
-        await rule(r, "void-round")
-        transfer = json.loads(await until(lambda: run(r, "parked", "--json")))["transfer"]["id"]
+    listen = f"127.0.0.1:{free_port()}"
+    async with rig(tmp_path, wallet={"url": f"http://{listen}", "key": str(key)}) as r:
+        async with ReferenceWallet(key, listen=listen):
+            await r.open_table()
+            await r.call("RegisterPlayer", player="p1", wallet_token="good")
+            await r.bet()
+            await r.act("close_betting")
+            await r.due(pb.DUE_KIND_CARD)
+        # This wallet has never heard of the stake, so it refuses the win.
+        async with ReferenceWallet(key, listen=listen):
+            await r.deal(r.reader, "Ts 9d Kh 8c")
+            await r.decide("stand")
+            await r.act("reveal")
+            await r.act("end")
+            transfer = json.loads(await until(lambda: run(r, "parked", "--json")))["transfer"]["id"]
         assert transfer in await run(r, "parked", TABLE)
         await rule(r, "resolve", transfer, "--settled-outside")
         assert "No transfer" in await run(r, "parked")

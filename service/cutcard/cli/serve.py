@@ -18,7 +18,7 @@ from cutcard.api.server import Service
 from cutcard.cli.hosting import address_options, start_console, until_stopped
 from cutcard.errors import CutcardError
 from cutcard.runtime.config import Config, load_config, parse_config
-from cutcard.runtime.logs import configure_logging
+from cutcard.runtime.logs import configure_logging, fault
 from cutcard.runtime.tuning import tune_process
 from cutcard_drivers import DriverError
 
@@ -112,14 +112,18 @@ async def _serve(read: Callable[[], Config]) -> None:
 
 
 async def _reload(service: Service, house: House | None, read: Callable[[], Config]) -> None:
-    config: Config | None
+    refusal: dict[str, object] = {}
     try:
         config = await asyncio.to_thread(read)
         await service.reload(config, house.ports(config) if house else {})
     except (CutcardError, DriverError, OSError) as error:
-        log.error("reload_refused", cause=str(error))
-        config = None
+        refusal = {"cause": str(error)}
+    except Exception as error:
+        # No file, however odd, may stop the tables.
+        refusal = fault(error)
     if house:
         await house.staff(service)
-    if config:
-        log.info("reloaded", tables=len(config.tables))
+    if refusal:
+        log.error("reload_refused", **refusal)
+    else:
+        log.info("reloaded", tables=len(service.config.tables))

@@ -24,6 +24,7 @@ GATEWAY = "simulated-studio"
 
 _PLAYERS_SEATS = (1, 2, 3, 5, 6)
 _PREPARE_S = 10.0
+_POLL_S = 0.2
 
 log = structlog.get_logger()
 
@@ -50,8 +51,6 @@ class Post:
     reader: EmulatedReader
     players: dict[int, str]
     prepared: asyncio.Event = field(default_factory=asyncio.Event)
-    # The table has left the config file, and its last round is being finished.
-    leaving: bool = False
     work: asyncio.Task[None] = field(init=False)
 
 
@@ -92,8 +91,9 @@ class House:
         self.service = service
         wanted = {key[0]: self._readers[key] for key in _emulated(service.config)}
         for table, post in list(self.posts.items()):
-            post.leaving = table not in service.config.tables
-            if post.work.done() or not (post.leaving or wanted.get(table) is post.reader):
+            # A table that has left the config file keeps its people until its last round is over.
+            leaving = table not in service.config.tables
+            if post.work.done() or not (leaving or wanted.get(table) is post.reader):
                 await _dismiss(self.posts.pop(table))
         for table, reader in wanted.items():
             if table not in self.posts:
@@ -101,7 +101,7 @@ class House:
         in_use = [post.reader for post in self.posts.values()]
         for key in [key for key, reader in self._readers.items() if reader not in in_use]:
             self._readers.pop(key).close()
-        # A table on a node that is down must not hold up a service. Players wait for every table.
+        # One table must not hold up a service. Players wait for every table.
         with suppress(TimeoutError):
             async with asyncio.timeout(None if self._cast.strategy else _PREPARE_S):
                 for post in self.posts.values():
@@ -130,17 +130,37 @@ class House:
             Supervisor(pit, view, shoe, SUPERVISOR, cast.halts),
             Players(studio, view, seats, cast.strategy, cast.seed) if cast.strategy else None,
             pace=cast.pace,
-            node=self.service.config.node.name,
         )
         post = Post(crew, reader, seats)
         post.work = asyncio.create_task(self._work(post, pit, studio), name=f"the people of {table}")
         return post
 
     async def _work(self, post: Post, pit: Client, studio: Client) -> None:
+        """In a cluster each node has people for the table, who work while it runs there."""
+        node, table = self.service.node, post.crew.view.table
+        try:
+            while node.knows(table):
+                if node.runner(table) and await self._shift(post, pit, studio):
+                    return
+                post.prepared.set()
+                await asyncio.sleep(_POLL_S)
+        except BrokenPipeError:
+            # Whoever was reading the demo's output has gone, which is no fault of the people.
+            raise
+        except Exception as error:
+            log.error("simulated_people_stopped", table=table, **fault(error))
+            raise
+        finally:
+            post.prepared.set()
+
+    async def _shift(self, post: Post, pit: Client, studio: Client) -> bool:
+        """True once the rounds are played; False if the table has left this node."""
+
         def report(update: pb.Update) -> None:
             if self._on_update and post.prepared.is_set():
                 self._on_update(update)
 
+        post.crew.view.show(pb.TableState())
         tasks = [
             asyncio.create_task(keep_current(pit, [post.crew.view], report)),
             asyncio.create_task(self._play(post, studio)),
@@ -148,15 +168,16 @@ class House:
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             await done.pop()
-        except Exception as error:
-            if not (isinstance(error, Refused) and error.reason == pb.REASON_UNKNOWN_TABLE):
-                log.error("simulated_people_stopped", table=post.crew.view.table, **fault(error))
-                raise
+        except Refused as refusal:
+            # Another node does not know the tokens that this one issued.
+            if refusal.reason in (pb.REASON_UNKNOWN_TABLE, pb.REASON_BAD_TOKEN):
+                return False
+            raise
         finally:
-            post.prepared.set()
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+        return True
 
     async def _play(self, post: Post, studio: Client) -> None:
         for player in post.players.values():

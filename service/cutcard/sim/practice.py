@@ -144,7 +144,8 @@ class Practice:
         return self._house.client(visitor.caller.name, visitor.caller.role)
 
     def _open_posts(self) -> dict[str, Post]:
-        return {table: post for table, post in self._house.posts.items() if not post.work.done()}
+        posts, node = self._house.posts, self._house.service.node
+        return {table: post for table, post in posts.items() if node.runner(table) and not post.work.done()}
 
     def _taken(self, table: str) -> list[pb.Place.ValueType]:
         return sorted(each.visit.place for each in self._visitors.values() if each.visit.table == table)

@@ -18,10 +18,7 @@ log = structlog.get_logger()
 
 
 class Crew:
-    """`pace` scales every pause: 1 is lifelike, 0 has none.
-
-    With `node`, the crew works only while that node runs the table.
-    """
+    """`pace` scales every pause: 1 is lifelike, 0 has none."""
 
     def __init__(
         self,
@@ -31,14 +28,12 @@ class Crew:
         players: Players | None = None,
         *,
         pace: float = 0.0,
-        node: str = "",
     ) -> None:
         self.view = view
         self.dealer = dealer
         self.supervisor = supervisor
         self._players = players
         self._pace = pace
-        self._node = node
 
     async def prepare(self, *, insist: bool = False) -> None:
         """Brings the table to betting, with a shoe of the crew's own.
@@ -47,8 +42,6 @@ class Crew:
         """
         view = self.view
         await view.until(lambda: view.state.sequence)
-        if not self._here:
-            return
         self.dealer.shoe.follow()
         await self._make(Move(partial(self.supervisor.clear, insist=insist), 0))
         while view.state.due.kind in (
@@ -76,13 +69,7 @@ class Crew:
             elif await self._still_due_after(move.pause_s * self._pace + move.wait_s):
                 await self._make(move, may_slip=True)
 
-    @property
-    def _here(self) -> bool:
-        return self._node in ("", self.view.state.node)
-
     def _next(self) -> Move | None:
-        if not self._here:
-            return None
         self.dealer.shoe.follow()
         # A visitor's halts are for the pit view.
         ruling = None if self.dealer.relieved else self.supervisor.move()
