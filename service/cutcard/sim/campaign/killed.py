@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import os
 import signal
 import socket
 import sys
+import tempfile
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, closing, suppress
 from math import inf
@@ -58,7 +60,8 @@ async def _play(studio: Studio, chance: Chance, kills: int, directory: Path) -> 
         held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         held.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{held.getsockname()[1]}"
-        server = _Server(directory, _config(chance, address, wallet.url, key))
+        scratch = stack.enter_context(tempfile.TemporaryDirectory())
+        server = _Server(directory, _config(chance, address, wallet.url, key), scratch)
         stack.push_async_callback(server.end, signal.SIGKILL)
         await server.start()
         client = await stack.enter_async_context(Client(address, patience_s=inf, batched=chance.one_in(2)))
@@ -141,7 +144,8 @@ def _toml(value: object) -> str:
 
 
 class _Server:
-    def __init__(self, directory: Path, config: str) -> None:
+    def __init__(self, directory: Path, config: str, scratch: str) -> None:
+        self._scratch = scratch
         self._config = directory / "cutcard.toml"
         self._config.write_text(config)
         self._log = directory / "service.log"
@@ -150,10 +154,17 @@ class _Server:
     async def start(self) -> None:
         """Returns once it serves."""
         command = ["-m", "cutcard", "serve", "--log-level", "debug", "--config", str(self._config)]
+        # A killed service leaves the directory of its private socket behind.
+        environment = os.environ | {"TMPDIR": self._scratch}
         with self._log.open("ab") as log:
             before = log.tell()
             self._process = process = await asyncio.create_subprocess_exec(
-                sys.executable, *command, stdin=asyncio.subprocess.DEVNULL, stdout=log, stderr=log
+                sys.executable,
+                *command,
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=environment,
             )
         while b'"event": "serving"' not in (said := self._log.read_bytes()[before:]):
             if process.returncode is not None:

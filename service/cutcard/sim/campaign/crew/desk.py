@@ -13,6 +13,7 @@ from cutcard.sim.campaign.crew.screen import Screen
 # Well inside the least that a table remembers.
 _REPEATED_WITHIN = 30
 _MAX_DELAY_S = 0.3
+_AFTER_REFUSAL_S = 0.2
 
 
 class Door(Protocol):
@@ -42,7 +43,8 @@ class Desk:
         if chance.strikes("commands.repeated later", 0.02):
             self._in_background(self._ask(chance.choice(self._answered)))
         if isinstance(answer, pb.Refusal):
-            # A refusal changes nothing on the screen, which may be behind.
+            # The screen may be behind. Without a pause, a run of refusals would stop a virtual clock.
+            await asyncio.sleep(_AFTER_REFUSAL_S)
             await self.look()
             return None
         if chance.strikes("commands.id used again", 0.003):

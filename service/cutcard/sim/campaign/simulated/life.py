@@ -108,8 +108,9 @@ class Life:
             with suppress(StoreFailed):
                 await node.start("")
             self.serving = not self._ending.is_set() and not node.failed.done()
-            for table in self._screens if self.serving else ():
-                self._attach(self.runner(table), agents.create_task)
+            # A table that did not start is left to the watchdog.
+            for runner in filter(None, map(node.runner, self._screens)) if self.serving else ():
+                self._attach(runner, agents.create_task)
             await self._ending.wait()
 
     def _make_disk(self, *arguments: Any) -> Disk:

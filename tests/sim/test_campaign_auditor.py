@@ -1,0 +1,181 @@
+"""The auditor earns its trust here: each test plants a bug in the service, and the campaign must name it."""
+
+import tempfile
+import uuid
+
+import pytest
+
+from cutcard import v1 as pb
+from cutcard.game import choices, payouts, side_bets
+from cutcard.journal import log
+from cutcard.runtime import recovery
+from cutcard.runtime.observer import Observer
+from cutcard.runtime.requests import Requests
+from cutcard.runtime.runner import Runner
+from cutcard.sim.campaign.auditor import Check
+from cutcard.sim.campaign.episodes import Episode, run
+from cutcard.sim.campaign.simulated import episode
+from cutcard.table import Table, messages, needs, reads, wagers
+from cutcard.wallet import protocol
+from cutcard.wallet.outbox import Outbox
+
+ROUNDS = 20
+MAX_EPISODES = 60
+BUGS = []
+
+
+def bug(check, words):
+    """The finding must be of that check, and hold those words."""
+
+    def register(plant):
+        BUGS.append(pytest.param(plant, check, words, id=plant.__name__))
+
+    return register
+
+
+def wrap(patch, owner, name, wrapper):
+    """`wrapper` is given the original, then the arguments."""
+    original = getattr(owner, name)
+    patch.setattr(owner, name, lambda *args, **keywords: wrapper(original, *args, **keywords))
+
+
+@bug(Check.PAYOUT, "is owed")
+def three_to_two_pays_seven_to_five(patch):
+    patch.setitem(payouts._BLACKJACK_ODDS, "3:2", (7, 5))
+
+
+@bug(Check.PAYOUT, "is owed")
+def surrender_rounds_up(patch):
+    wrap(patch, payouts, "_surrendered", lambda real, stake: real(stake + 1))
+
+
+@bug(Check.PAYOUT, "is owed")
+def a_side_bet_ignores_the_up_card(patch):
+    wrap(patch, side_bets, "pay_twenty_one_plus_three", lambda real, stake, a, b, _: real(stake, a, b, a))
+
+
+@bug(Check.PLAY, "the dealer stood on")
+def the_dealer_stands_on_sixteen(patch):
+    wrap(patch, choices, "dealer_draws", lambda real, rules, cards: real(rules, [*cards, "As"]))
+
+
+@bug(Check.BALANCE, "at the wallet")
+def a_retried_win_is_paid_twice(patch):
+    def with_a_new_id(real, table, transfer, scale):
+        fresh = {"transaction_uuid": str(uuid.uuid4())} if transfer.kind == pb.TRANSFER_KIND_WIN else {}
+        return real(table, transfer, scale) | fresh
+
+    wrap(patch, protocol, "transaction", with_a_new_id)
+
+
+@bug(Check.BALANCE, "at the wallet")
+def an_unanswered_debit_is_not_rolled_back(patch):
+    wrap(patch, wagers, "fail", lambda real, *args, **_: real(*args, nothing_taken=True))
+
+
+@bug(Check.BALANCE, "at the wallet")
+def a_restart_drops_the_wins_not_yet_sent(patch):
+    def add(real, outbox, table, time_ms, transfer, retry=False, **keywords):
+        if retry:
+            outbox._delivered(transfer.id)
+        else:
+            real(outbox, table, time_ms, transfer, **keywords)
+
+    wrap(patch, Outbox, "add", add)
+
+
+@bug(Check.ANSWER, "was answered, and is not in the journal")
+def a_command_is_acknowledged_before_its_commit(patch):
+    def hasty(real, runner, job):
+        real(runner, job)
+        if job.key and runner._sealed and runner._sealed[-1][0] is job:
+            job.answer(runner._sealed[-1][1])
+
+    wrap(patch, Runner, "_apply", hasty)
+
+
+@bug(Check.ANSWER, "in the journal twice")
+def a_restart_forgets_request_ids(patch):
+    patch.setattr(recovery, "_recent", lambda *_: (Requests(), b""))
+
+
+@bug(Check.ANSWER, "a late")
+def a_late_tap_lands_on_the_next_round(patch):
+    wrap(patch, needs, "require_round", lambda real, state, named: real(state, state.round_id or named))
+
+
+@bug(Check.STREAM, "subscriber")
+def subscribers_hear_before_the_commit(patch):
+    def hasty(real, runner, job):
+        real(runner, job)
+        if runner._sealed and runner._sealed[-1][0] is job:
+            for subscriber in runner.subscribers:
+                subscriber.deliver(runner, [runner._sealed[-1][1]])
+
+    wrap(patch, Runner, "_apply", hasty)
+    patch.setattr(Runner, "_deliver", lambda *_: None)
+
+
+@bug(Check.SECRECY, "more than the up card")
+def the_dealers_total_counts_the_hole_card(patch):
+    def fill(real, into, felt):
+        real(into, felt)
+        into.total += bool(felt.hole and felt.hole.card[0] == "A")
+
+    wrap(patch, messages, "fill_dealer_hand", fill)
+
+
+@bug(Check.SECRECY, "a state names")
+def a_state_shows_the_hole_card(patch):
+    def state(real, table):
+        shown, felt = real(table), table._state.felt
+        if felt and felt.hole:
+            shown.due.text += f" ({felt.hole.card})"
+        return shown
+
+    wrap(patch, Table, "state", state)
+
+
+@bug(Check.SECRECY, "an update names")
+def an_event_shows_a_burned_card(patch):
+    wrap(patch, reads, "_burn_off_felt", lambda real, state, drawn, _: real(state, drawn, drawn.card))
+
+
+@bug(Check.SECRECY, "output names a card")
+def the_log_shows_each_read(patch):
+    patch.setattr(Observer, "_read", lambda self, job: self.log.debug("read", card=job.input.read.card))
+
+
+@bug(Check.CARD, "the journal has")
+def a_read_is_dropped_before_the_journal(patch):
+    wrap(patch, Runner, "take_read", lambda real, self, job: job.input.read.card == "Qh" or real(self, job))
+
+
+@bug(Check.CARD, "is in no hand")
+def a_queued_card_is_forgotten(patch):
+    patch.setattr(reads, "discard", lambda *_: None)
+
+
+@bug(Check.CARD, "the table played on")
+def a_gap_does_not_halt(patch):
+    patch.setattr(reads, "gap", lambda state, detail: reads._note(state, "gap", detail))
+
+
+@bug(Check.VERIFY, "checkpoint")
+def rounds_end_with_no_checkpoint(patch):
+    patch.setattr(log, "calls_for_checkpoint", lambda _: False)
+
+
+@pytest.mark.parametrize(("plant", "check", "words"), BUGS)
+def test_a_planted_bug_is_caught(plant, check, words, monkeypatch, tmp_path):
+    # So that a short episode has its restarts.
+    monkeypatch.setattr(episode, "_MEAN_UPDATES_BETWEEN_FAULTS", 40)
+    monkeypatch.setattr(episode, "TABLES", episode.TABLES[:2])
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    plant(monkeypatch)
+    found = []
+    for seed in range(MAX_EPISODES):
+        found += run(Episode(seed, 1, ROUNDS, "rounds")).outcome.findings
+        if any(finding.check is check and words in finding.text for finding in found):
+            return
+    pytest.fail(f"the auditor found only {found}")
