@@ -38,7 +38,6 @@ class Players:
         self._strategy = strategy
         self._seed = seed
         self._bet_on = self._answered = ""
-        self._decided = 0
 
     def move(self) -> Move | None:
         view, due = self._view, self._view.state.due
@@ -101,16 +100,9 @@ class Players:
 
     async def _decide(self, due: pb.Due) -> pb.Update:
         choices = {name for name, choice in _CHOICES.items() if choice in due.choices}
-        if due.prompt == self._decided:
-            # Asked again: the wallet did not pay for the double or the split.
-            choices -= {"double", "split"}
         hands = self._hands(due.seat)
         best = self._strategy.choose(hands[due.hand - 1].cards, self._up_card, choices, split=len(hands) > 1)
-        update = await self._client.decide(
-            self._view.table, due.prompt, self._seats[due.seat], _CHOICES[best]
-        )
-        self._decided = due.prompt
-        return update
+        return await self._client.decide(self._view.table, due.prompt, self._seats[due.seat], _CHOICES[best])
 
     @property
     def _up_card(self) -> str:
