@@ -1,6 +1,12 @@
 """What counts as a difference between the journal and a replay."""
 
+from pathlib import Path
+
+from google.protobuf import descriptor_pb2, descriptor_pool, json_format, message_factory
+
 from cutcard import v1 as pb
+from cutcard.table import Table
+from cutcard.table.compared import LAST_FIELD, is_compared
 from cutcard.table.replay import difference, snapshot_difference
 from tests.table.game import Game, one
 
@@ -45,3 +51,50 @@ def test_snapshots_differ_by_their_count():
     second.CopyFrom(first)
     second.notice = "older"
     assert snapshot_difference(first, second) == ""
+
+
+def event_of_a_later_version():
+    """The class of an Event with one more kind, and one more field in CardDealt."""
+    pool = descriptor_pool.DescriptorPool()
+
+    def add(file):
+        for dependency in file.dependencies:
+            add(dependency)
+        proto = descriptor_pb2.FileDescriptorProto.FromString(file.serialized_pb)
+        for message in proto.message_type:
+            if message.name in ("Event", "CardDealt"):
+                in_oneof = {"oneof_index": 0} if message.name == "Event" else {}
+                message.field.add(name="later", number=1000, type="TYPE_BOOL", **in_oneof)
+        pool.Add(proto)
+
+    add(pb.Event.DESCRIPTOR.file)
+    return message_factory.GetMessageClass(pool.FindMessageTypeByName("cutcard.v1.Event"))
+
+
+def test_a_later_version_that_says_more_still_replays_an_old_journal():
+    later = event_of_a_later_version()
+    events = Game().deal("Th 6d")
+    recorded, replayed = ([later.FromString(event.SerializeToString()) for event in events] for _ in range(2))
+    replayed[0].card_dealt.later = True
+    replayed.insert(1, later(later=True))
+    assert difference(recorded, replayed) == ""
+    replayed[0].card_dealt.card = "2s"
+    assert difference(recorded, replayed) == "card_dealt.card differs"
+
+
+def test_the_compared_fields_are_stated_for_every_message():
+    found, waiting = set(), [pb.Event.DESCRIPTOR, pb.Snapshot.DESCRIPTOR]
+    for message in waiting:
+        found.add(message.full_name.removeprefix("cutcard.v1."))
+        inner = [field.message_type for field in message.fields if is_compared(field) and field.message_type]
+        waiting += [each for each in inner if not each.GetOptions().map_entry]
+    assert found == set(LAST_FIELD)
+
+
+def test_records_written_by_engine_1_still_replay():
+    """Never rewrite that file: journals like it are kept for years, and cannot be rewritten either."""
+    table = Table("t")
+    lines = Path(__file__).with_name("engine-1.jsonl").read_text(encoding="utf-8").splitlines()
+    for record in (json_format.Parse(line, pb.Record()) for line in lines):
+        assert difference(record.events, table.apply(record.input)) == "", record.input.sequence
+    assert table.state().last_result.revision == 2

@@ -6,35 +6,19 @@ from typing import Any
 from google.protobuf.message import Message
 
 from cutcard import v1 as pb
-
-# Fields that are for people to read. A new version may word them anew.
-_WORDING = frozenset(
-    {
-        "cutcard.v1.Due.text",
-        "cutcard.v1.Halt.text",
-        "cutcard.v1.Irregularity.remedy",
-        "cutcard.v1.Irregularity.text",
-        "cutcard.v1.Payout.explanation",
-        "cutcard.v1.ReaderNoted.detail",
-        "cutcard.v1.Refusal.message",
-        "cutcard.v1.RulingEffect.lines",
-        "cutcard.v1.Snapshot.notice",
-        "cutcard.v1.Wager.reason",
-    }
-)
+from cutcard.table.compared import is_compared
 
 
 def difference(recorded: Sequence[pb.Event], replayed: Sequence[pb.Event]) -> str:
     """Where they first differ, or "". It names fields and no values, since a value may be a secret card."""
     if list(recorded) == list(replayed):
         return ""
-    # An event of a kind that was added later is an unknown field like any other.
-    known = [event for event in recorded if event.WhichOneof("kind")]
-    kinds = [[event.WhichOneof("kind") or "" for event in events] for events in (known, replayed)]
+    recorded, replayed = _of_compared_kinds(recorded), _of_compared_kinds(replayed)
+    kinds = [[event.WhichOneof("kind") or "" for event in events] for events in (recorded, replayed)]
     if kinds[0] != kinds[1]:
         was, now = (", ".join(names) or "no event" for names in kinds)
         return f"the journal has {was}, and the replay gives {now}"
-    for old, new in zip(known, replayed, strict=True):
+    for old, new in zip(recorded, replayed, strict=True):
         if path := _first_difference(old, new):
             return f"{path} differs"
     return ""
@@ -45,11 +29,16 @@ def snapshot_difference(recorded: pb.Snapshot, replayed: pb.Snapshot) -> str:
     return f"snapshot.{path} differs" if path else ""
 
 
+def _of_compared_kinds(events: Sequence[pb.Event]) -> list[pb.Event]:
+    """Either side may have an event of a kind that the other's version does not know."""
+    return [event for event in events if any(is_compared(field) for field, _ in event.ListFields())]
+
+
 def _first_difference(old: Message, new: Message) -> str:
     if old == new:
         return ""
     for field in old.DESCRIPTOR.fields:
-        if field.full_name in _WORDING:
+        if not is_compared(field):
             continue
         name: str = field.name
         if field.has_presence and old.HasField(name) != new.HasField(name):
