@@ -139,3 +139,26 @@ def test_a_fault_in_the_deal_once_mended_ends_as_the_true_round_does():
         assert "round_mended" in kinds(game.rule(**ruling))
         assert nets(game.play(" ".join(["resume", *round.tokens[size:]]))) == round.nets
         assert game.table.snapshot().shoe.copies == bytes(cards.gone[card] for card in DECK)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "up"),
+    [
+        ("6h Th 9d 5c Kc 8s double 8c", "9d"),
+        ("8h Th 9d 8c Kc 8s split 2c 3c hit 4c", "9d"),
+        ("6h Th Ad 5c Kc 8s 1:insure", "Ad"),
+    ],
+)
+def test_a_voided_seat_no_longer_stands_in_the_way(tokens, up):
+    game = Game()
+    game.deal(f"{tokens} halt", bets={1: 1000, 2: 500})
+    game.rule(void_seat={"seat": 1})
+    assert "round_mended" in kinds(correct(game, up, "Td"))
+    assert nets(game.play("resume stand reveal end")) == {1: 0, 2: 500}
+
+
+def test_a_voided_seat_keeps_the_cards_that_it_called_for():
+    game = Game()
+    game.deal("6h Th 9d 5c Kc 8s hit 2c hit 3c halt", bets={1: 1000, 2: 500})
+    game.rule(void_seat={"seat": 1})
+    assert "void the round, or" in correct(game, "2c", "Ks")[0].refused.refusal.message

@@ -146,3 +146,16 @@ def test_a_ruling_meant_for_an_earlier_round_is_refused():
     game.deal(WON)
     ruling = {"supervisor": "sue", "reason": "seen", "halt": {}}
     assert reason(game.send(rule={"ruling": ruling, "round": "t-a-1"})) == "WRONG_ROUND"
+
+
+def test_a_gap_during_another_halt_is_one_slip_that_the_resume_names():
+    game = Game({"decks": 1})
+    game.deal("Th 9d Kc 8s halt")
+    assert "missed a card" not in str(game.preview(resume={}))
+    events = game.play("gap")
+    events += game.rule(correct_card={"read": game.read_of("Kc"), "card": "8s"})
+    assert codes(events + game.play("gap")) == ["reader_gap", "impossible_card"]
+    assert "missed a card" in str(game.preview(resume={}))
+    game.play("resume halt")
+    assert "missed a card" not in str(game.preview(resume={}))
+    assert codes(game.play("gap")) == ["reader_gap"]

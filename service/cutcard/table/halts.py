@@ -62,6 +62,8 @@ def resume(state: State, ruling: pb.Ruling.Resume) -> Plan:
 
     kind, seat, _ = needs.need(state)
     lines = [f"Play goes on: the table waits for {needs.in_words(kind, seat)}."]
+    if state.round and state.has_stakes and state.round.gap_in_halt:
+        lines.append("The reader may have missed a card: you confirm that the felt matches the screen.")
     return Plan(lines + [_fate_in_words(drawn, fate) for drawn, fate in fates], carry_out)
 
 
@@ -128,6 +130,8 @@ def void_round(state: State) -> Plan:
 
 def _end_halt(state: State) -> None:
     state.halt, state.queue, state.notice = None, [], ""
+    if state.round:
+        state.round.gap_in_halt = False
     seats.restart_idle_time(state)
     state.events.append(pb.Event(resumed=pb.Resumed()))
 

@@ -39,10 +39,8 @@ def receive(state: State, read: pb.Read) -> None:
 def gap(state: State, detail: str) -> None:
     _note(state, "gap", detail)
     # One pulled cable is reported when it goes and again when it is back. That is one slip.
-    in_this_halt = state.halt is not None and state.notice_sequence >= state.halt_sequence
-    if state.has_stakes and not (
-        in_this_halt and state.slips and state.slips[-1].code == slips.READER_GAP.code
-    ):
+    if state.round and state.has_stakes and not state.round.gap_in_halt:
+        state.round.gap_in_halt = True
         slips.report(state, slips.READER_GAP)
 
 

@@ -18,6 +18,8 @@ class Redeal:
         self.shows_secret = False
         self._secrets = {drawn.read for drawn in before.secrets}
         self._placed: set[int] = set()
+        # A seat that is out of the round has nothing riding on what it decided.
+        self._void = {seat for seat, box in before.boxes.items() if box.void}
         for step in steps:
             self._repeat(step)
         self.felt.moves = before.moves + 1
@@ -27,13 +29,16 @@ class Redeal:
         match step:
             case tape.Placed(drawn) | tape.Held(drawn):
                 self._draw(drawn, hold=isinstance(step, tape.Held))
+            case tape.Answered(seat, offer) if seat in self._void:
+                if seat in felt.offers and not self.shows_secret:
+                    felt.answer(seat, offer)
             case tape.Answered(seat, offer, basis):
                 self._require(seat, seat in felt.offers and felt.basis(seat, 1) == basis)
                 felt.answer(seat, offer)
             case tape.Decided(seat, hand, choice, basis):
                 self._deal_held()
                 asked = felt.need == (pb.DUE_KIND_DECISION, seat, hand)
-                self._require(seat, asked and felt.basis(seat, hand) == basis)
+                self._require(seat, asked and (seat in self._void or felt.basis(seat, hand) == basis))
                 felt.decide(choice)
             case tape.OffersClosed() if felt.need is OFFERS and not self.shows_secret:
                 felt.close_offers()
@@ -73,7 +78,8 @@ class Redeal:
 
     def _require(self, seat: int, unchanged: bool) -> None:
         if self.shows_secret or not unchanged:
+            void = "the round" if seat in self._void else "the seat or the round"
             raise cannot_rule(
                 f"a later decision by seat {seat} rested on the cards as they were: "
-                "void the seat or the round, or play on and adjust the result"
+                f"void {void}, or play on and adjust the result"
             )

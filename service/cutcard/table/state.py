@@ -93,6 +93,8 @@ class Round:
     # What the wallet would not pay for at this decision.
     unpaid: set[Choice] = field(default_factory=set)
     assumed: list[str] = field(default_factory=list)
+    # The reader has been out of touch since the table last ran, whatever halted it first.
+    gap_in_halt: bool = False
 
 
 @dataclass(slots=True)
