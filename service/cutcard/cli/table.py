@@ -72,7 +72,7 @@ def _details(state: pb.TableState) -> list[tuple[str, str]]:
     rows = [("Status", status(state)), ("Round", state.round or "none")]
     if state.HasField("halt"):
         rows.append(("Halt", f"{state.halt.code}, since {_time(state.halt.since_ms)}"))
-    rows += [("Slip", f"{slip.code}: {slip.text} {slip.remedy}") for slip in state.irregularities]
+    rows += [("Slip", f"{slip.code}: {slip.text}") for slip in state.irregularities]
     rows += [("Queued", f"read {each.read} at {_time(each.time_ms)}") for each in state.queued]
     rows += [("Set aside", f"read {each.read}: {word(pb.Fate, each.fate)}") for each in state.set_aside]
     if state.HasField("proposal"):

@@ -531,7 +531,7 @@ class SeatChanged(_message.Message):
     taken: _builtins.bool
     ready: _builtins.bool
     cause: _builtins.str
-    """For a freed seat: "left", "idle" or "closed"."""
+    """For a freed seat: "left", "idle" or "closed". "leaving" for one that will be freed when the round ends."""
     def __init__(
         self,
         *,

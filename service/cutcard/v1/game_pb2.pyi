@@ -568,7 +568,9 @@ class Due(_message.Message):
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     kind: Global___DueKind.ValueType
     prompt: _builtins.int
-    """Names this question; a decision must quote it. It stays the same when the question is only asked again."""
+    """Names this question; a decision must quote it. It stays the same through a halt or a new deadline.
+    A hand whose double or split the wallet did not confirm is asked anew, under a new prompt.
+    """
     round: _builtins.str
     """Empty when no round is open."""
     text: _builtins.str
@@ -634,7 +636,7 @@ class Irregularity(_message.Message):
     due: Global___DueKind.ValueType
     """What was due at the time."""
     text: _builtins.str
-    """What happened and what to do, in plain words."""
+    """What happened and what to do, in plain words. It ends with `remedy`."""
     remedy: _builtins.str
     halts: _builtins.bool
     def __init__(
@@ -666,7 +668,7 @@ class Halt(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     SINCE_MS_FIELD_NUMBER: _builtins.int
     code: _builtins.str
-    """An irregularity's code, or "dealer_call", "supervisor" or "replay_mismatch"."""
+    """An irregularity's code, or "dealer_call", "supervisor", "replay_mismatch" or "restored"."""
     text: _builtins.str
     since_ms: _builtins.int
     def __init__(
@@ -708,7 +710,7 @@ class Transfer(_message.Message):
     currency: _builtins.str
     amount: _builtins.int
     round_closed: _builtins.bool
-    """It is the player's last transfer in the round."""
+    """It is the player's last transfer in the round. Never set while betting is open: they may bet again."""
     def __init__(
         self,
         *,

@@ -337,7 +337,7 @@ class Ruling(_message.Message):
     def resume(self) -> Global___Ruling.Resume: ...
     @_builtins.property
     def key_card(self) -> Global___Ruling.KeyCard:
-        """On a halted table: stands for a read, ahead of the queued ones."""
+        """Stands for a read. On a halted table it goes ahead of the queued ones; on a running one a card must be due."""
 
     @_builtins.property
     def correct_card(self) -> Global___Ruling.CorrectCard:
