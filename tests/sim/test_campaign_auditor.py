@@ -163,7 +163,7 @@ def a_gap_does_not_halt(patch):
 
 @bug(Check.VERIFY, "checkpoint")
 def rounds_end_with_no_checkpoint(patch):
-    patch.setattr(log, "calls_for_checkpoint", lambda _: False)
+    patch.setattr(log, "calls_for_checkpoint", lambda record: record.input.HasField("start"))
 
 
 @pytest.mark.parametrize(("plant", "check", "words"), BUGS)

@@ -10,6 +10,9 @@ import click
 from cutcard.cli.output import count, progress, say
 from cutcard.sim.campaign.episodes import Episode, Report, plan, run_all
 
+# Where no progress bar can show, as in a CI log.
+_EPISODES_PER_LINE = 10
+
 
 @click.command()
 @click.option(
@@ -57,6 +60,8 @@ def command(rounds: int, kills: int, seed: int | None, replay: str | None) -> No
             elif replay and report.episode.unit == "rounds":
                 say(f"Journal fingerprint {report.outcome.fingerprint}.")
             advance(done, len(episodes))
+            if not (done % _EPISODES_PER_LINE or sys.stderr.isatty()):
+                say(f"{done:,} of {len(episodes):,} episodes done.", err=True)
     _tell_counts(totals["rounds"], totals["kills"])
     if failed:
         say(f"FAILED: {failed:,} of {count(len(episodes), 'episode')}.")

@@ -20,7 +20,7 @@ from cutcard.errors import CutcardError
 from cutcard.sim.campaign.auditor import Check, Finding
 from cutcard.sim.campaign.killed import killed_episode
 from cutcard.sim.campaign.simulated import simulated_episode
-from cutcard.sim.campaign.studio import Outcome
+from cutcard.sim.campaign.trial import Outcome
 
 _SIZES = {"kills": 10, "rounds": 500}
 _NAME = re.compile(r"(\d{1,19})-(\d{1,9})-([1-9]\d{0,2})(kills|rounds)")

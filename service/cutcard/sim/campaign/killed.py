@@ -5,10 +5,9 @@ import json
 import os
 import signal
 import socket
-import sys
 import tempfile
 from collections.abc import Mapping
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import AsyncExitStack, closing
 from math import inf
 from pathlib import Path
 
@@ -19,7 +18,8 @@ from cutcard.journal.opening import open_store
 from cutcard.sim.campaign.auditor import Check, Finding
 from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS, PROTOCOLS, TABLES, random_table
-from cutcard.sim.campaign.studio import Outcome, Studio, Trouble, logging_to
+from cutcard.sim.campaign.trial import Outcome, Trial, Trouble, logging_to
+from cutcard.sim.process import ServeProcess
 from cutcard.wallet.keys import make_key
 from cutcard.wallet.money import WIRE_DIGITS
 from cutcard.wallet.reference import Faults as WalletFaults
@@ -38,15 +38,15 @@ _POLL_S = 0.02
 
 def killed_episode(seed: str, kills: int, directory: Path) -> Outcome:
     chance = Chance(seed)
-    studio = Studio(chance, _TABLES, directory / "data")
+    trial = Trial(chance, _TABLES, directory / "data")
     with (directory / "agents.log").open("w") as log, logging_to(log):
-        asyncio.run(_play(studio, chance, kills, directory))
+        asyncio.run(_play(trial, chance, kills, directory))
     for name in ("service.log", "agents.log"):
-        studio.evidence.output += (directory / name).read_text().splitlines()
-    return studio.judge()
+        trial.evidence.output += (directory / name).read_text().splitlines()
+    return trial.judge()
 
 
-async def _play(studio: Studio, chance: Chance, kills: int, directory: Path) -> None:
+async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> None:
     key = directory / "wallet.key"
     make_key(key)
     async with AsyncExitStack() as stack:
@@ -60,9 +60,10 @@ async def _play(studio: Studio, chance: Chance, kills: int, directory: Path) -> 
         held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         held.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{held.getsockname()[1]}"
-        scratch = stack.enter_context(tempfile.TemporaryDirectory())
-        server = _Server(directory, _config(chance, address, wallet.url, key), scratch)
-        stack.push_async_callback(server.end, signal.SIGKILL)
+        # A killed service leaves the directory of its private socket behind.
+        environment = os.environ | {"TMPDIR": stack.enter_context(tempfile.TemporaryDirectory())}
+        config = _config(chance, address, wallet.url, key)
+        server = stack.enter_context(ServeProcess(config, directory, "service", environment))
         await server.start()
         client = await stack.enter_async_context(Client(address, patience_s=inf, batched=chance.one_in(2)))
         for player in PLAYERS:
@@ -73,18 +74,19 @@ async def _play(studio: Studio, chance: Chance, kills: int, directory: Path) -> 
             )
             for number, table in enumerate(_TABLES)
         }
-        watching = asyncio.create_task(_watch(client, studio))
+        watching = asyncio.create_task(_watch(client, trial))
         stack.callback(watching.cancel)
 
         async def havoc() -> None:
             for _ in range(kills):
-                await studio.updates(chance.randint(*_UPDATES_BEFORE_A_KILL))
+                await trial.updates(chance.randint(*_UPDATES_BEFORE_A_KILL))
                 await asyncio.sleep(chance.uniform(0, 0.01))
-                if (status := await server.end(signal.SIGKILL)) != -signal.SIGKILL:
+                server.kill()
+                if (status := server.process.returncode) != -signal.SIGKILL:
                     raise Trouble(f"the service had already ended, with status {status}")
                 chance.counts["service.kill -9"] += 1
                 chance.counts["service.kill -9 with stakes down"] += any(
-                    s.stakes for s in studio.screens.values()
+                    s.stakes for s in trial.screens.values()
                 )
                 await server.start()
             wallet.faults = WalletFaults()
@@ -93,12 +95,12 @@ async def _play(studio: Studio, chance: Chance, kills: int, directory: Path) -> 
             with closing(open_store(str(directory / "data"))) as store:
                 return any(store.outbox(table) for table in _TABLES)
 
-        await studio.run(_Door(client), wires, havoc(), owed)
-        if status := await server.end(signal.SIGTERM):
-            studio.findings.append(Finding(Check.SERVICE, f"the service stopped with status {status}"))
+        await trial.run(_Door(client), wires, havoc(), owed)
+        if status := await server.stop():
+            trial.findings.append(Finding(Check.SERVICE, f"the service stopped with status {status}"))
         await asyncio.sleep(_WALLET_FAULTS.delay_ms / 1000)
         opening = OPENING_BALANCE * 10**WIRE_DIGITS
-        studio.evidence.moved = {
+        trial.evidence.moved = {
             (player, currency): await wallet.balance(player, currency) - opening
             for player in PLAYERS
             for currency in CURRENCIES
@@ -118,10 +120,10 @@ async def _connect_reader(
     return _Wire(reader)
 
 
-async def _watch(client: Client, studio: Studio) -> None:
+async def _watch(client: Client, trial: Trial) -> None:
     async for batch in client.watch(dict.fromkeys(_TABLES, 0)):
         for update in batch.updates:
-            studio.screens[update.table].take(update)
+            trial.screens[update.table].take(update)
 
 
 def _config(chance: Chance, address: str, wallet_url: str, key: Path) -> str:
@@ -141,43 +143,6 @@ def _toml(value: object) -> str:
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + "}"
     return json.dumps(value)
-
-
-class _Server:
-    def __init__(self, directory: Path, config: str, scratch: str) -> None:
-        self._scratch = scratch
-        self._config = directory / "cutcard.toml"
-        self._config.write_text(config)
-        self._log = directory / "service.log"
-        self._process: asyncio.subprocess.Process | None = None
-
-    async def start(self) -> None:
-        """Returns once it serves."""
-        command = ["-m", "cutcard", "serve", "--log-level", "debug", "--config", str(self._config)]
-        # A killed service leaves the directory of its private socket behind.
-        environment = os.environ | {"TMPDIR": self._scratch}
-        with self._log.open("ab") as log:
-            before = log.tell()
-            self._process = process = await asyncio.create_subprocess_exec(
-                sys.executable,
-                *command,
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                env=environment,
-            )
-        while b'"event": "serving"' not in (said := self._log.read_bytes()[before:]):
-            if process.returncode is not None:
-                raise Trouble(f"the service did not start: {said.decode(errors='replace')[-300:]}")
-            await asyncio.sleep(_POLL_S)
-
-    async def end(self, how: signal.Signals) -> int:
-        """Gives the exit status."""
-        if self._process is None:
-            return 0
-        with suppress(ProcessLookupError):
-            self._process.send_signal(how)
-        return await self._process.wait()
 
 
 class _Door:

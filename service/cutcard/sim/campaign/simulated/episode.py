@@ -16,7 +16,7 @@ from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
 from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
 from cutcard.sim.campaign.simulated.life import Life, LocalDoor
 from cutcard.sim.campaign.simulated.readers import Line, Port, Spooler
-from cutcard.sim.campaign.studio import Outcome, Studio, logging_to
+from cutcard.sim.campaign.trial import Outcome, Trial, logging_to
 from cutcard_drivers.port import PortSettings
 
 _MEAN_UPDATES_BETWEEN_FAULTS = 500
@@ -26,25 +26,25 @@ _DEVICES = "/dev/campaign/"
 
 def simulated_episode(seed: str, rounds: int, directory: Path) -> Outcome:
     chance, clock, log = Chance(seed), Clock(), io.StringIO()
-    studio = Studio(chance, TABLES, directory / "data")
+    trial = Trial(chance, TABLES, directory / "data")
     with (
         _pinned(clock, chance),
         logging_to(log),
         asyncio.Runner(loop_factory=partial(VirtualLoop, clock)) as runner,
     ):
-        runner.run(_play(studio, chance, clock, directory, rounds))
+        runner.run(_play(trial, chance, clock, directory, rounds))
     (directory / "service.log").write_text(log.getvalue())
-    studio.evidence.output += log.getvalue().splitlines()
-    return studio.judge()
+    trial.evidence.output += log.getvalue().splitlines()
+    return trial.judge()
 
 
-async def _play(studio: Studio, chance: Chance, clock: Clock, directory: Path, rounds: int) -> None:
-    await _Episode(studio, chance, clock, directory).play(rounds)
+async def _play(trial: Trial, chance: Chance, clock: Clock, directory: Path, rounds: int) -> None:
+    await _Episode(trial, chance, clock, directory).play(rounds)
 
 
 class _Episode:
-    def __init__(self, studio: Studio, chance: Chance, clock: Clock, directory: Path) -> None:
-        self._studio = studio
+    def __init__(self, trial: Trial, chance: Chance, clock: Clock, directory: Path) -> None:
+        self._trial = trial
         self._chance = chance
         self._clock = clock
         self._directory = directory
@@ -59,22 +59,22 @@ class _Episode:
         self._life = self._new_life()
 
     async def play(self, rounds: int) -> None:
-        studio = self._studio
+        trial = self._trial
         with patch("cutcard.runtime.readers.ReaderPort", self._open_port):
-            await studio.run(LocalDoor(lambda: self._life), self._lines, self._havoc(rounds), self._owed)
-            studio.evidence.output += self._life.metrics()
+            await trial.run(LocalDoor(lambda: self._life), self._lines, self._havoc(rounds), self._owed)
+            trial.evidence.output += self._life.metrics()
             self._life.stop()
             await self._life.task
         moved = await self._bank.close()
-        studio.evidence.moved = moved if self._has_wallet else None
+        trial.evidence.moved = moved if self._has_wallet else None
 
     def _owed(self) -> bool:
         return any(self._life.node.store.outbox(table) for table in TABLES)
 
     async def _havoc(self, rounds: int) -> None:
         chance = self._chance
-        while self._studio.rounds < rounds:
-            await self._studio.updates(chance.randint(1, 2 * _MEAN_UPDATES_BETWEEN_FAULTS))
+        while self._trial.rounds < rounds:
+            await self._trial.updates(chance.randint(1, 2 * _MEAN_UPDATES_BETWEEN_FAULTS))
             await asyncio.sleep(chance.uniform(0, 0.02))
             await self._strike()
 
@@ -118,7 +118,7 @@ class _Episode:
 
     def _new_life(self) -> Life:
         chance = self._chance.fork(f"disk {self._chance.random()}")
-        return Life(self._config(), chance, self._bank, self._studio.screens, self._agents)
+        return Life(self._config(), chance, self._bank, self._trial.screens, self._agents)
 
     def _random_table(self, table: str) -> dict[str, Any]:
         self._chance.counts["checked.rule sets"] += 1

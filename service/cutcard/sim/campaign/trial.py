@@ -40,7 +40,7 @@ class Trouble(Exception):
     """The service did not get the episode to its end."""
 
 
-class Studio:
+class Trial:
     def __init__(self, chance: Chance, tables: Sequence[str], data: Path) -> None:
         self.evidence = Evidence({table: TableEvidence() for table in tables})
         self.screens = {
