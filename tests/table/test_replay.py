@@ -86,8 +86,8 @@ def test_the_compared_fields_are_stated_for_every_message():
     found, waiting = set(), [pb.Event.DESCRIPTOR, pb.Snapshot.DESCRIPTOR]
     for message in waiting:
         found.add(message.full_name.removeprefix("cutcard.v1."))
-        inner = [field.message_type for field in message.fields if is_compared(field) and field.message_type]
-        waiting += [each for each in inner if not each.GetOptions().map_entry]
+        inner = [field.message_type for field in message.fields if is_compared(field.full_name, field.number)]
+        waiting += [each for each in inner if each and not each.GetOptions().map_entry]
     assert found == set(LAST_FIELD)
 
 

@@ -105,6 +105,8 @@ def _make(
     if not (as_json and (yes or dry_run)):
         for line in effect.lines:
             click.echo(printable(line), err=as_json)
+        if effect.needs_second_supervisor:
+            click.echo("None of this happens until a second supervisor approves it.", err=as_json)
     if dry_run:
         if as_json:
             click.echo(json.dumps({"effect": plain(effect)}))
@@ -114,14 +116,19 @@ def _make(
     update = ask(connection, rule)
     if as_json:
         click.echo(json.dumps({"effect": plain(effect), "update": plain(update)}))
-        return
+    else:
+        _print_events(table, update, effect)
+
+
+def _print_events(table: str, update: pb.Update, shown: pb.RulingEffect) -> None:
     for event in update.events:
-        if line := narrate(event):
-            click.echo(f"{table}  {line}")
+        if event.HasField("ruling_made") and event.ruling_made.effect == shown:
+            event.ruling_made.ClearField("effect")
         if event.HasField("ruling_proposed"):
-            click.echo(
-                f"A second supervisor must run: cutcard table approve {table} {event.ruling_proposed.id}"
-            )
+            approve = f"cutcard table approve {table} {event.ruling_proposed.id} --reason TEXT"
+            click.echo(f"A second supervisor must run: {approve}")
+        elif line := narrate(event):
+            click.echo(f"{table}  {line}")
 
 
 def _confirm(effect: pb.RulingEffect) -> None:

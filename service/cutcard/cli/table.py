@@ -73,7 +73,10 @@ def _details(state: pb.TableState) -> list[tuple[str, str]]:
     if state.HasField("halt"):
         rows.append(("Halt", f"{state.halt.code}, since {_time(state.halt.since_ms)}"))
     rows += [("Slip", f"{slip.code}: {slip.text}") for slip in state.irregularities]
-    rows += [("Queued", f"read {each.read} at {_time(each.time_ms)}") for each in state.queued]
+    for each in state.queued:
+        rows.append(
+            ("Queued", f"read {each.read}{', keyed in' if each.keyed else ''} at {_time(each.time_ms)}")
+        )
     rows += [("Set aside", f"read {each.read}: {word(pb.Fate, each.fate)}") for each in state.set_aside]
     if state.HasField("proposal"):
         proposal = state.proposal

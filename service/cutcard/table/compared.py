@@ -1,7 +1,5 @@
 """Which fields of an event or a snapshot a replay compares."""
 
-from google.protobuf.descriptor import FieldDescriptor
-
 # For each message, the last field that the first release wrote. Older records lack a field that is added
 # later, and must still replay, so these numbers never go up.
 LAST_FIELD = {
@@ -86,6 +84,6 @@ _WORDING = frozenset(
 )
 
 
-def is_compared(field: FieldDescriptor) -> bool:
-    name: str = field.full_name.removeprefix("cutcard.v1.")
-    return name not in _WORDING and field.number <= LAST_FIELD[name.rpartition(".")[0]]
+def is_compared(full_name: str, number: int) -> bool:
+    name = full_name.removeprefix("cutcard.v1.")
+    return name not in _WORDING and number <= LAST_FIELD[name.rpartition(".")[0]]

@@ -31,14 +31,19 @@ def snapshot_difference(recorded: pb.Snapshot, replayed: pb.Snapshot) -> str:
 
 def _of_compared_kinds(events: Sequence[pb.Event]) -> list[pb.Event]:
     """Either side may have an event of a kind that the other's version does not know."""
-    return [event for event in events if any(is_compared(field) for field, _ in event.ListFields())]
+    return [
+        event
+        for event in events
+        for kind, _ in event.ListFields()
+        if is_compared(kind.full_name, kind.number)
+    ]
 
 
 def _first_difference(old: Message, new: Message) -> str:
     if old == new:
         return ""
     for field in old.DESCRIPTOR.fields:
-        if not is_compared(field):
+        if not is_compared(field.full_name, field.number):
             continue
         name: str = field.name
         if field.has_presence and old.HasField(name) != new.HasField(name):
