@@ -19,7 +19,7 @@ spec:
   ports:
     - {name: https, port: 443, targetPort: console}
 ---
-# A StatefulSet must name a headless Service. A ServiceMonitor can use this one.
+# For Prometheus, which must also find the nodes that are not ready.
 apiVersion: v1
 kind: Service
 metadata:

@@ -1,4 +1,4 @@
-# Scrapes the nodes of deploy/kubernetes. Prometheus needs the right to list and watch pods there.
+# Scrapes the nodes of deploy/kubernetes, ready or not, from a Prometheus in the namespace "monitoring".
 global:
   scrape_interval: 15s
   evaluation_interval: 15s
@@ -9,11 +9,7 @@ rule_files:
 
 scrape_configs:
   - job_name: cutcard
-    kubernetes_sd_configs:
-      - role: pod
-        namespaces: {names: [cutcard]}
-        selectors: [{role: pod, label: app.kubernetes.io/name=cutcard}]
+    dns_sd_configs:
+      - names: [_metrics._tcp.cutcard-nodes.cutcard.svc.cluster.local]
     relabel_configs:
-      - {source_labels: [__meta_kubernetes_pod_container_port_name], regex: metrics, action: keep}
-      # The name outlasts a restart, and the address does not.
-      - {source_labels: [__meta_kubernetes_pod_name], target_label: instance}
+      - {source_labels: [__address__], regex: '([^.]+)\..*', target_label: instance}

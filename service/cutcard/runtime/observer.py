@@ -12,8 +12,8 @@ from cutcard.runtime.metrics import Metrics, label
 from cutcard.table import Table
 
 _PACE_ROUNDS = 6
-# After a start or a halt the same thing may still be due, and the wait for it begins again.
-_MOVES = ("due", "table_started", "resumed")
+# After a start the same thing may still be due, with no event to say so.
+_MOVES = ("due", "table_started")
 
 
 class Observer:

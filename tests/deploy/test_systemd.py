@@ -1,0 +1,94 @@
+"""systemd accepts the units, and their command lines work."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cutcard.api.tokens import new_token
+from cutcard.journal.opening import open_accounts
+from cutcard.sim.authority import Authority
+from cutcard.sim.process import ServeProcess
+from cutcard_drivers.emulator import EmulatedReader
+from tests.deploy.tools import DEPLOY, run
+from tests.rig import scrape, until
+
+UNITS = ("cutcard.service", "cutcard-agent@.service")
+# Of 100. An unconfined service has 96.
+MAX_EXPOSURE = 20
+
+
+def installed(unit):
+    text = (DEPLOY / "systemd" / unit).read_text()
+    return text.replace("/opt/cutcard/bin", str(Path(sys.executable).parent))
+
+
+def commands(unit, key):
+    return re.findall(rf"(?m)^{key}=(.*)", installed(unit).replace("\\\n", ""))
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_systemd_finds_no_fault_and_little_exposure(unit, tmp_path):
+    file = tmp_path / unit
+    # kill is in a package that a small system may lack.
+    file.write_text(installed(unit).replace("/bin/kill", "/bin/true"))
+    file.chmod(0o644)
+    output = run("systemd-analyze", "verify", "--recursive-errors=no", file)
+    # An unknown key or a bad value is only a warning.
+    assert "cutcard" not in output
+    run("systemd-analyze", "security", "--offline=true", f"--threshold={MAX_EXPOSURE}", file)
+
+
+async def test_the_agent_connects_and_a_reload_checks_the_file_first(tmp_path):
+    authority = Authority(tmp_path)
+    authority.issue("server")
+    secret, token = new_token("agent-bj1", "agent", ["bj1"])
+    with closing(open_accounts(str(tmp_path / "data"))) as accounts:
+        accounts.add_token(token)
+    (tmp_path / "token").write_text(secret)
+    config = """
+        data = "data"
+        listen = "127.0.0.1:0"
+        metrics = "127.0.0.1:0"
+        http = "off"
+        security = { tokens = true, cert = "server.pem", key = "server.key" }
+        tables.bj1.reader.agent = true
+    """
+    with ServeProcess(config, tmp_path, "cutcard") as service, EmulatedReader("beetek") as reader:
+        await service.start()
+        env = os.environ | dict(re.findall(r"(?m)^(\w+)=(.*)", (DEPLOY / "systemd/agent.env").read_text()))
+        env |= {"PORT": reader.address, "CUTCARD_SERVER": service.address, "OPTIONS": "--baud 9600"}
+        env["MAINPID"] = str(service.process.pid)
+
+        def local(line):
+            return (
+                re.sub("%S|%d|/etc/cutcard", str(tmp_path), line)
+                .replace("%i", "bj1")
+                .replace("/bin/kill", "kill")
+            )
+
+        async def shows(name):
+            return (await asyncio.to_thread(scrape, service.metrics_address)).get(name)
+
+        def reload():
+            script = " && ".join(map(local, commands("cutcard.service", "ExecReload")))
+            return subprocess.run(script, shell=True, env=env, capture_output=True).returncode
+
+        (line,) = commands("cutcard-agent@.service", "ExecStart")
+        with subprocess.Popen(f"exec {local(line)}", shell=True, env=env) as agent:
+            try:
+                await until(lambda: shows("cutcard_reader_up{table=bj1}"), "the agent")
+            finally:
+                agent.terminate()
+        assert agent.returncode == 0
+
+        service.config.write_text(config + "tables.bj2.reader.agent = 7")
+        assert reload() == 2
+        service.config.write_text(config + "tables.bj2.reader.agent = true")
+        assert reload() == 0
+        await until(lambda: shows("cutcard_table_open{table=bj2}"), "the new table")
