@@ -28,6 +28,8 @@ class Feed:
 
 
 class AgentReader:
+    resends = True
+
     def __init__(self, sink: Sink, position: tuple[str, int]) -> None:
         """`position` is the stream and number of the last read in the journal."""
         self._sink = sink
@@ -87,7 +89,7 @@ class AgentReader:
             self._feed.probe += 1
             self._feed.news.set()
         self._syncs.append((self._feed.probe if self._feed else 0, done))
-        # By now the oldest belongs to an act that was handed back, or to a timer that was replaced.
+        # By now the oldest belongs to an act that was handed back, or to a timer that has asked again.
         if len(self._syncs) > 2 * MAX_READS_IN_FLIGHT:
             self._syncs.popleft()
 

@@ -10,11 +10,9 @@ class Bucket:
         self._filled_s = time.monotonic()
 
     def take(self) -> bool:
-        if self._level < 1:
-            now_s = time.monotonic()
-            self._level = min(self._burst, self._level + (now_s - self._filled_s) * self._per_second)
-            self._filled_s = now_s
-            if self._level < 1:
-                return False
-        self._level -= 1
+        now_s = time.monotonic()
+        level = self._level + (now_s - self._filled_s) * self._per_second
+        if level < 1:
+            return False
+        self._level, self._filled_s = (level if level < self._burst else self._burst) - 1, now_s
         return True

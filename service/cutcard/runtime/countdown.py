@@ -9,6 +9,14 @@ _STALL_S = 0.02
 _MAX_CATCH_UP_S = 1.0
 
 
+def catch_up_s(late_s: float) -> float:
+    """How much longer to wait, for a deadline noticed this late.
+
+    If this process was held up, a command that came in time may still lie unread in a socket.
+    """
+    return min(late_s, _MAX_CATCH_UP_S) if late_s > _STALL_S else 0.0
+
+
 class Countdown:
     def __init__(self, on_expiry: Callable[[Timer | None], None]) -> None:
         """`on_expiry` is given the timer when it runs out, and None when that no longer holds."""
@@ -30,10 +38,8 @@ class Countdown:
             self._handle = self._loop.call_at(self._ends_s, self._ring)
 
     def _ring(self) -> None:
-        # If this process was held up, a decision that came in time may still lie unread in a socket.
-        late_s = self._loop.time() - self._ends_s
-        if late_s > _STALL_S:
-            self._handle = self._loop.call_later(min(late_s, _MAX_CATCH_UP_S), self.expire)
+        if wait_s := catch_up_s(self._loop.time() - self._ends_s):
+            self._handle = self._loop.call_later(wait_s, self.expire)
         else:
             self.expire()
 

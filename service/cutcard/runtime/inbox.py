@@ -4,20 +4,25 @@ It does no I/O and reads no clock. The rules:
 - Reads keep their order, and so do the dealer's acts.
 - An act or a timer first waits for the reader to hand over all that it saw before (a sync).
 - A read or an act that comes too early waits a grace for the input that would make it due.
+- No grace ends while commands are being turned away, or before their callers have had time to retry.
 - `end` and timers never overtake a read that was seen before them, so that an overdraw is on record first.
 - Anything else that has arrived goes before a timer.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from cutcard import v1 as pb
+from cutcard.runtime.countdown import catch_up_s
 from cutcard.runtime.entry import Entry
 from cutcard.runtime.refusal import Refuse
 
 # An act that has waited this long for a silent reader is handed back to its caller.
 SYNC_TIMEOUT_S = 5.0
+# Long enough for a client to find the table again and send its command once more.
+RETRY_WINDOW_S = 2.0
 
 Answer = Callable[[Entry | Refuse], None]
 
@@ -47,6 +52,9 @@ class Inbox:
         self._timer: Job | None = None
         self._reads_arrived = 0
         self._reads_at_timer = 0
+        # No grace ends before this.
+        self._held_until_s = 0.0
+        self._given_catch_up: Job | None = None
 
     def __len__(self) -> int:
         return len(self._reads) + len(self._acts) + len(self._others)
@@ -54,6 +62,17 @@ class Inbox:
     @property
     def reads_waiting(self) -> int:
         return len(self._reads)
+
+    @property
+    def unsynced_timer(self) -> Job | None:
+        return self._timer if self._timer and self._timer.reads_before is None else None
+
+    def hold(self, until_s: float = math.inf) -> None:
+        """Judges nothing as early before then."""
+        self._held_until_s = until_s
+
+    def hold_for_retries(self, now_s: float) -> None:
+        self.hold(now_s + RETRY_WINDOW_S if self._grace_s else 0.0)
 
     def add_read(self, job: Job) -> None:
         self._reads.append(job)
@@ -80,6 +99,8 @@ class Inbox:
         self._reads_at_timer = self._reads_arrived
 
     def synced(self, job: Job, now_s: float) -> None:
+        if job.reads_before is not None:
+            return
         # Reads that come in a prompt sync were seen at about the deadline, and get the benefit of the doubt.
         prompt_timer = job is self._timer and now_s - job.arrived_s < self._grace_s
         job.reads_before = self._reads_at_timer if prompt_timer else self._reads_arrived
@@ -99,7 +120,13 @@ class Inbox:
             self._timer = None
             return timer
         due_s, queue = self._held()
-        return queue.popleft() if queue and now_s >= due_s else None
+        if not queue or now_s < due_s:
+            return None
+        if queue[0] is not self._given_catch_up and (wait_s := catch_up_s(now_s - due_s)):
+            self._given_catch_up = queue[0]
+            self.hold(now_s + wait_s)
+            return None
+        return queue.popleft()
 
     def stranded(self, now_s: float) -> list[Job]:
         """Removes the acts that have waited too long for the reader, and the commands in line behind them."""
@@ -130,9 +157,9 @@ class Inbox:
         """The queue whose early head has been waiting longest, and when its grace ends."""
         act = self._ready_act()
         if self._reads and (not act or self._behind_a_read(act)):
-            due_s = self._reads[0].arrived_s + self._grace_s
+            due_s = max(self._reads[0].arrived_s + self._grace_s, self._held_until_s)
             # An act that came within the grace may yet make the card due, however slow its sync is.
             if not act and self._acts and self._acts[0].arrived_s <= due_s:
                 return 0.0, None
             return due_s, self._reads
-        return (act.synced_s + self._grace_s, self._acts) if act else (0.0, None)
+        return (max(act.synced_s + self._grace_s, self._held_until_s), self._acts) if act else (0.0, None)

@@ -5,6 +5,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Protocol
 
@@ -28,6 +29,9 @@ class Sink(Protocol):
 
 
 class Reader(Protocol):
+    # A read that is not stored here will be sent again, to whoever runs the table next.
+    resends: bool
+
     def sync(self, done: Callable[[], None]) -> None:
         """Calls `done` once every read seen before now has gone to the sink."""
 
@@ -44,6 +48,8 @@ def gap(stream: str, why: str) -> Job:
 class NoReader:
     """For a table that has left the config file with business unfinished."""
 
+    resends = False
+
     def sync(self, done: Callable[[], None]) -> None:
         done()
 
@@ -52,6 +58,8 @@ class NoReader:
 
 
 class LocalReader:
+    resends = False
+
     def __init__(self, settings: PortSettings, sink: Sink, last_raw: bytes = b"") -> None:
         self.stream = f"port-{secrets.token_hex(6)}"
         self._sink = sink
@@ -59,6 +67,7 @@ class LocalReader:
         self._count = 0
         self._room = threading.Semaphore(MAX_READS_IN_FLIGHT)
         self._tried = asyncio.Event()
+        self._closing: asyncio.Future[None] | None = None
         self._closed = False
         self._port = ReaderPort(settings, self._on_event, self._on_link, last_stored=last_raw)
 
@@ -75,8 +84,13 @@ class LocalReader:
         self._port.sync(partial(self._post, done))
 
     async def close(self) -> None:
-        self._room.release(MAX_READS_IN_FLIGHT)
-        await asyncio.to_thread(self._port.close)
+        if self._closing is None:
+            self._room.release(MAX_READS_IN_FLIGHT)
+            # Its own thread: in a shared pool, ports that hang would keep all the others waiting.
+            thread = ThreadPoolExecutor(1, "closing")
+            self._closing = self._loop.run_in_executor(thread, self._port.close)
+            thread.shutdown(wait=False)
+        await asyncio.shield(self._closing)
         self._closed = True
 
     def _post(self, call: Callable[[], None]) -> None:

@@ -1,6 +1,7 @@
 """One table's task: take inputs in order, commit their records, and only then answer and publish."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -77,6 +78,8 @@ class Runner:
         self._sealed: list[tuple[Job, Entry]] = []
         # What must not be answered until the sealed records are on disk.
         self._after_commit: list[tuple[Job, Callable[[], None]]] = []
+        # The job last taken from the inbox, which a fault would otherwise leave unanswered.
+        self._in_hand: Job | None = None
         self._asks: list[Callable[[], None]] = []
         self._waiter: asyncio.Future[None] | None = None
         self._since_snapshot = 0
@@ -126,17 +129,26 @@ class Runner:
         self._follow_timer()
 
     def freeze(self, frozen: bool) -> None:
-        """While the store is away no timer runs. Afterwards it starts again in full."""
+        """While the store is away no timer runs and no grace ends. Afterwards both start again."""
         self._frozen = frozen
+        if self._stopping:
+            return
+        if frozen:
+            self._inbox.hold()
+        elif self.published:
+            self._inbox.hold_for_retries(time.monotonic())
         self._follow_timer()
         self._state_changed()
+        self._wake()
 
     def expire_timer(self) -> None:
         self._countdown.expire()
 
     def stop(self) -> None:
-        """`run` returns once the reads that have arrived are on disk."""
+        """`run` returns once each read that has arrived is on disk, or sure to be sent again."""
         self._stopping = True
+        # The command that would make an early card due is now turned away, so leave the card to follow it.
+        self._inbox.hold(math.inf if self.reader.resends else 0.0)
         self._follow_timer()
         self._wake()
 
@@ -194,7 +206,7 @@ class Runner:
                 if self._sealed:
                     await self._around.committer.commit(self._log.take())
                 elif not self._after_commit:
-                    if self._stopping and not self._inbox.reads_waiting:
+                    if self._stopping and (self.reader.resends or not self._inbox.reads_waiting):
                         return
                     await self._sleep()
                     continue
@@ -204,9 +216,14 @@ class Runner:
 
     async def _fill(self) -> None:
         now_s = time.monotonic()
-        for act in self._inbox.stranded(now_s):
-            _tell(act, unavailable(f"table {self.id} is waiting for its reader's agent, which is silent"))
+        if stranded := self._inbox.stranded(now_s):
+            for act in stranded:
+                _tell(act, unavailable(f"table {self.id} is waiting for its reader's agent, which is silent"))
+            # The reader remembers only so many syncs.
+            if timer := self._inbox.unsynced_timer:
+                self._sync(timer)
         while len(self._sealed) + len(self._after_commit) < _MAX_BATCH and (job := self._inbox.next(now_s)):
+            self._in_hand = job
             if job.key and (first := self._requests.sequence_of(job.key)):
                 self._after_commit.append((job, partial(self._repeat, job, first)))
             elif not (job.key and needs_lookup(job.input)):
@@ -224,9 +241,6 @@ class Runner:
             _tell(job, refusal)
         except StoreAway:
             _tell(job, unavailable("the store is away"))
-        except BaseException:
-            _tell(job, unavailable(f"table {self.id} has stopped here"))
-            raise
         else:
             return True
         return False
@@ -270,16 +284,21 @@ class Runner:
         done, self._sealed = self._sealed, []
         later, self._after_commit = self._after_commit, []
         self.published = self._log.size
-        self._follow_timer()
-        entries = [entry for _, entry in done]
-        for entry in entries:
-            self._around.on_entry(entry)
-        if entries:
-            self._deliver(entries)
-        for job, entry in done:
-            _tell(job, entry)
-        for _, reply in later:
-            reply()
+        try:
+            self._follow_timer()
+            entries = [entry for _, entry in done]
+            for entry in entries:
+                self._around.on_entry(entry)
+            if entries:
+                self._deliver(entries)
+            for job, entry in done:
+                _tell(job, entry)
+            for _, reply in later:
+                reply()
+        except Exception:
+            # For `_end` to answer.
+            self._sealed, self._after_commit = done, later
+            raise
         asks, self._asks = self._asks, []
         for reply in asks:
             reply()
@@ -344,12 +363,14 @@ class Runner:
         self._follow_timer()
         self._observer.close()
         refusal = unavailable(f"table {self.id} has stopped here")
-        for job in [job for job, _ in (*self._sealed, *self._after_commit)] + self._inbox.clear():
+        taken = [job for job, _ in (*self._sealed, *self._after_commit)]
+        for job in filter(None, (*taken, self._in_hand, *self._inbox.clear())):
             _tell(job, refusal)
         for subscriber in tuple(self.subscribers):
             subscriber.detach(self)
 
 
 def _tell(job: Job, outcome: Entry | Refuse) -> None:
-    if job.answer:
-        job.answer(outcome)
+    if answer := job.answer:
+        job.answer = None
+        answer(outcome)
