@@ -14,7 +14,7 @@ from cutcard.api.rpc import Call, Rpc
 from cutcard.api.views import Viewer
 from cutcard.journal.store import StoreAway
 from cutcard.runtime.entry import Entry, read_entries
-from cutcard.runtime.refusal import Refuse
+from cutcard.runtime.refusal import Refuse, unavailable
 from cutcard.runtime.runner import Runner
 
 # A subscriber is cut off when this many updates wait for it, and ten more for each of its tables.
@@ -149,6 +149,10 @@ class Subscription:
     async def _attach(self, runner: Runner) -> None:
         table = runner.id
         await self._wait_for_room()
+        # A former owner that has just woken is behind the store, and so may be behind the caller.
+        had = self._cursors[table] or 0
+        if had > runner.published and had <= await asyncio.to_thread(self._call.node.store.head, table):
+            raise unavailable(f"table {table} has moved on")
         # Far behind, it reads without subscribing: the present would pile up faster than the past drains.
         while (cursor := self._cursors[table]) is not None and runner.published - cursor > _PAGE:
             await self._read_past(table, cursor + 1, cursor + _PAGE)

@@ -65,6 +65,9 @@ class Cluster:
     def tables(self) -> set[str]:
         return {table for member in self.roster.members.values() for table in member.tables}
 
+    def knows(self, table: str) -> bool:
+        return any(table in member.tables for member in self.roster.members.values())
+
     async def step(self) -> None:
         try:
             await self.beat()
@@ -118,6 +121,11 @@ class Cluster:
         steady_s = time.monotonic() - self._lease_s
         for table, host in self._floor.hosts.items():
             plan, best = self._floor.plans[table], self._preferred.get(table)
+            host.has_heir = plan is None and any(
+                table in member.tables
+                for who, member in self.roster.members.items()
+                if who != self._me and not member.leaving
+            )
             # Only an agent's table moves for balance: a move would cost any other a halt.
             movable = plan and plan.reader.kind == "agent" and best and best != self._me
             if (

@@ -14,6 +14,7 @@ from cutcard.runtime.host import Host, Hosting
 from cutcard.runtime.logs import fault
 from cutcard.runtime.recovery import replay_tail
 from cutcard.runtime.runner import Runner
+from cutcard_drivers import DriverError
 
 _RETRY_AFTER_FAULT_S = 3.0
 _STOP_TIMEOUT_S = 3.0
@@ -95,7 +96,9 @@ class Floor:
             case error:
                 self._metrics.table_faults.inc()
                 self._retry_at_s[host.id] = time.monotonic() + _RETRY_AFTER_FAULT_S
-                cause = {"error": str(error)} if isinstance(error, CutcardError) else fault(error)
+                cause = (
+                    {"error": str(error)} if isinstance(error, CutcardError | DriverError) else fault(error)
+                )
                 log.error("table stopped on a fault, and will start again from its journal", **cause)
 
 

@@ -39,8 +39,10 @@ class Host:
         # Set from just before the table's Start.
         self.runner: Runner | None = None
         self.serving = False
-        # It has closed for good, and the wallet is owed nothing.
+        # It has closed here for good, and the wallet is owed nothing that no other node will pay.
         self.retired = False
+        # Another node's config has the table, so its outbox need not be emptied here.
+        self.has_heir = False
         # Set when it is in step with its plan, or has ended.
         self.settled = asyncio.Event()
         self._plan = plan
@@ -69,6 +71,10 @@ class Host:
             found = await asyncio.to_thread(
                 recover, hosting.around.store, self.id, hosting.signer, self.epoch
             )
+        if self._plan is None and found.table.latest_settings is None:
+            # It left the config file before it had ever started.
+            self.retired = True
+            return
         runner = self.runner = Runner(self.id, found, hosting.around)
         runner.freeze(not hosting.store_up())
         if hosting.cashier:
@@ -166,7 +172,8 @@ class Host:
             await asyncio.wait_for(self._nudge.wait(), _RETIRING_POLL_S)
         with suppress(StoreAway):
             if runner.idle and runner.table.retired:
-                return (
-                    not await asyncio.to_thread(self._hosting.around.store.outbox, self.id) and not self._plan
+                owed = not self.has_heir and await asyncio.to_thread(
+                    self._hosting.around.store.outbox, self.id
                 )
+                return not owed and not self._plan
         return False

@@ -135,7 +135,7 @@ class Node:
     def knows(self, table: str) -> bool:
         if table in self.config.tables or table in self.floor.plans:
             return True
-        return self.cluster is not None and table in self.cluster.tables()
+        return self.cluster is not None and self.cluster.knows(table)
 
     def runner(self, table: str) -> Runner | None:
         return self.floor.runner(table)
