@@ -42,7 +42,7 @@ async def feed_table(call: Call, first: pb.FeedRequest) -> None:
 
 
 async def _relay(call: Call, address: str, first: pb.FeedRequest) -> None:
-    # gRPC would swallow an error raised by the iterator that it is given, so the requests go through a queue.
+    # A bad request must end this call, so the requests are read here and go on through a queue.
     passing: asyncio.Queue[pb.FeedRequest] = asyncio.Queue(1)
 
     async def passed() -> AsyncIterator[pb.FeedRequest]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import grpc
@@ -62,6 +62,7 @@ async def locate(call: Call, table: str) -> Runner | str:
 class Peers:
     def __init__(self, certificates: Certificates | None) -> None:
         self._certificates = certificates
+        self._material = certificates.material if certificates else None
         self._channels: dict[str, grpc.aio.Channel] = {}
 
     async def ask(self, address: str, call: Call, request: Message, rpc: Rpc | None = None) -> Any:
@@ -78,18 +79,27 @@ class Peers:
     ) -> AsyncIterator[Any]:
         channel = self._channel(address)
         kind: Any = channel.stream_stream if rpc.streams_requests else channel.unary_stream
-        responses = kind(f"/{rpc.method}", _serialise, rpc.response_type.FromString)(
-            requests, metadata=_headers(call)
-        )
+        method = kind(f"/{rpc.method}", _serialise, rpc.response_type.FromString)
+        if isinstance(requests, Message):
+            responses, writing = method(requests, metadata=_headers(call)), None
+        else:
+            # Given the iterator, gRPC would go on waiting for it after the other node had ended the call.
+            responses = method(metadata=_headers(call))
+            writing = asyncio.create_task(_write(responses, requests))
         try:
             with _relayed():
                 async for response in responses:
                     yield response
         finally:
             responses.cancel()
+            if writing:
+                writing.cancel()
 
     async def keep_only(self, addresses: set[str]) -> None:
         """Ends every call to any other node. One that is frozen would never end them itself."""
+        if self._certificates and self._certificates.material is not self._material:
+            # A channel would reconnect with the certificate that it was made with, long after that ran out.
+            self._material, addresses = self._certificates.material, set()
         for address in self._channels.keys() - addresses:
             await self._channels.pop(address).close()
 
@@ -101,6 +111,13 @@ class Peers:
                 else grpc.aio.insecure_channel(address, _OPTIONS)
             )
         return self._channels[address]
+
+
+async def _write(stream: grpc.aio.StreamStreamCall[Message, Any], requests: AsyncIterator[Message]) -> None:
+    # Reading tells why the call failed.
+    with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+        async for request in requests:
+            await stream.write(request)
 
 
 def _serialise(message: Message) -> bytes:
