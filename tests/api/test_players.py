@@ -5,9 +5,10 @@ import subprocess
 import sys
 
 from cutcard import v1 as pb
+from cutcard.api.tokens import new_token
 from cutcard.wallet.keys import make_key
 from cutcard.wallet.reference import ReferenceWallet
-from tests.rig import reason_of, refused, rig, until
+from tests.rig import TABLE, reason_of, refused, rig, until
 
 DETAILS = {
     "player": "p1",
@@ -53,3 +54,26 @@ async def test_a_player_is_erased_once_paid_and_the_journal_still_verifies(tmp_p
         assert b"to-erase" not in b"".join(path.read_bytes() for path in (tmp_path / "data").iterdir())
     verified = await cutcard("audit", "verify", "--data", str(tmp_path / "data"))
     assert verified.returncode == 0, verified.stdout + verified.stderr
+
+
+async def test_a_token_that_cannot_see_all_its_gateways_tables_cannot_redirect_a_win(tmp_path):
+    make_key(key := tmp_path / "wallet.key")
+    async with (
+        ReferenceWallet(key) as wallet,
+        rig(tmp_path, wallet={"url": wallet.url, "key": str(key)}, tables={TABLE: {}, "bj2": {}}) as r,
+    ):
+        narrow, token = new_token("studio", "gateway", ["bj2"])
+        r.service.node.accounts.add_token(token)
+        await r.call("RegisterPlayer", **DETAILS, token=narrow)
+        assert (await r.call("ErasePlayer", player="p1", token=narrow)).erased
+
+        wide, token = new_token("studio", "gateway")
+        r.service.node.accounts.add_token(token)
+        await r.call("RegisterPlayer", **DETAILS, token=narrow)
+        await r.open_table()
+        await r.bet(token=wide)
+        for call in (
+            r.call("RegisterPlayer", **DETAILS | {"wallet_user": "x"}, token=narrow),
+            r.call("ErasePlayer", player="p1", token=narrow),
+        ):
+            assert reason_of(await refused(call)) == "FORBIDDEN"

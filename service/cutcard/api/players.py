@@ -71,6 +71,11 @@ async def _require_settled(call: Call, player: str, what: str) -> None:
     """A win needs the player's details, so they stay until the last one has been paid."""
     if call.node.cashier is None:
         return
+    if call.caller.tables and await _has_other_tables(call):
+        raise Refuse(
+            pb.REASON_FORBIDDEN,
+            f"{what} with this token: they may have a stake at a table that it cannot see",
+        )
     request, unseen = pb.ListTablesRequest(), ""
     while True:
         page: pb.ListTablesResponse = await list_tables.handler(call, request)
@@ -87,6 +92,15 @@ async def _require_settled(call: Call, player: str, what: str) -> None:
         raise unavailable(f"{what} while table {unseen}, where they may have a stake, is not running")
     if await asyncio.to_thread(call.node.store.owes, call.caller.prefix + player):
         raise Refuse(pb.REASON_PLAYER_IN_PLAY, f"{what} until the wallet has taken all their transfers")
+
+
+async def _has_other_tables(call: Call) -> bool:
+    caller = call.caller
+    return any(
+        not (token.tables and all(map(caller.allows, token.tables)))
+        for token in await asyncio.to_thread(call.node.accounts.tokens)
+        if token.name == caller.name and token.revoked_ms is None
+    )
 
 
 RPCS = (register_player, erase_player, get_balance)
