@@ -1,10 +1,12 @@
 import json
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
 
 from cutcard.cli.key import command
 from cutcard.errors import CutcardError
+from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import open_store
 from tests.journal.desk import Desk
 
@@ -46,3 +48,12 @@ def test_a_place_with_no_key_is_explained(tmp_path, verb):
     open_store(str(tmp_path), write=True).close()
     with pytest.raises(CutcardError, match="no key yet"):
         key(verb, "--data", tmp_path)
+
+
+def test_a_key_made_ahead_is_taken_by_a_new_journal_and_never_overwritten(tmp_path):
+    path, data = tmp_path / "made.key", str(tmp_path / "data")
+    public = key("create", path).stdout.strip()
+    assert "exists" in str(CliRunner().invoke(command, ["create", str(path)]).exception)
+    with closing(open_store(data, write=True, simulated=True)) as store:
+        assert load_signer(data, path, store).verifier_key == public
+    assert path.stat().st_mode & 0o777 == 0o600

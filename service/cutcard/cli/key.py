@@ -1,6 +1,7 @@
-"""`cutcard key`: shows and rotates the key that signs the journal's checkpoints."""
+"""`cutcard key`: makes, shows and rotates the key that signs the journal's checkpoints."""
 
 import json
+import secrets
 from contextlib import closing
 from pathlib import Path
 
@@ -22,10 +23,27 @@ _data = click.option(
 
 @click.group()
 def command() -> None:
-    """Show or rotate the key that signs the journal.
+    """Make, show or rotate the key that signs the journal.
 
     The service makes the key when it first starts.
     """
+
+
+@command.command()
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+def create(file: Path) -> None:
+    """Make the key for a new journal ahead of its first start, and print the public key.
+
+    Use it where the service cannot write the file itself, as with a Kubernetes secret.
+
+    \b
+    Example:
+      cutcard key create signing.key > studio.pub
+    """
+    signer = keys.create(file, secrets.token_hex(8))
+    if signer is None:
+        raise CutcardError(f"{file} exists: to replace a key that is in use, run `cutcard key rotate`")
+    click.echo(signer.verifier_key)
 
 
 @command.command()

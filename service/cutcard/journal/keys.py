@@ -15,7 +15,7 @@ from cutcard.journal.notes import NoteError, Signer, Verifier
 from cutcard.journal.store import KeyEntry, Store
 from cutcard.text import read_text
 
-__all__ = ["KeyFile", "Signer", "key_file_path", "load_signer", "read_key_file", "rotate"]
+__all__ = ["KeyFile", "Signer", "create", "key_file_path", "load_signer", "read_key_file", "rotate"]
 
 FORMAT = 1
 MAX_KEY_FILE_BYTES = 4 << 20
@@ -45,14 +45,20 @@ def key_file_path(location: str, key_path: Path | None) -> Path:
     return Path(location) / KEY_FILE
 
 
+def create(path: Path, name: str) -> Signer | None:
+    """Writes a first key, unless the file is there. A store that has never had a key takes any."""
+    signer = Signer.generate(f"cutcard/{name}")
+    file = KeyFile(signer, (KeyEntry(signer.verifier_key, ""),))
+    return signer if write_private(path, file.encode()) else None
+
+
 def load_signer(location: str, key_path: Path | None, store: Store) -> Signer:
     """The key for a store that is open for writing. It is made if the store has never had one."""
     path = key_file_path(location, key_path)
     made = False
     # The store is asked first: another node that is starting writes the file before it tells the store.
     if not store.keys() and not path.exists():
-        signer = Signer.generate(f"cutcard/{store.info.id}")
-        made = write_private(path, KeyFile(signer, (KeyEntry(signer.verifier_key, ""),)).encode())
+        made = create(path, store.info.id) is not None
     file = _read_own(path, location)
     known = store.keys()
     if _agree(file, known):
