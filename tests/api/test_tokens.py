@@ -71,3 +71,23 @@ async def test_a_token_for_one_table_reaches_no_other(tmp_path):
                 r.call("Feed", iter([hello]), token=secrets["agent"]).read(),
             ):
                 assert reason_of(await refused(call)) == "FORBIDDEN"
+
+
+def test_a_name_has_one_role_at_a_time(tmp_path):
+    token(str(tmp_path), "create", "anna", "--role", "dealer")
+    with pytest.raises(CutcardError, match="anna already has a token as dealer"):
+        token(str(tmp_path), "create", "anna", "--role", "supervisor")
+    token(str(tmp_path), "revoke", "anna")
+    token(str(tmp_path), "create", "anna", "--role", "supervisor")
+
+
+async def test_the_wrong_directory_does_not_pass_in_silence(tmp_path):
+    wrong = tmp_path / "wrong"
+    for arguments in (["list"], ["revoke", "studio"]):
+        with pytest.raises(CutcardError, match="wrong is not a data directory"):
+            token(str(wrong), *arguments)
+    assert not wrong.exists()
+    async with rig(tmp_path) as r:
+        create = ["token", "create", "studio", "--role", "gateway", "--data"]
+        assert "no service has run in" in CliRunner().invoke(cutcard, [*create, str(wrong)]).stderr
+        assert "warning" not in CliRunner().invoke(cutcard, [*create, r.service.config.data]).stderr

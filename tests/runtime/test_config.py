@@ -1,7 +1,10 @@
 import pytest
+from click.testing import CliRunner
 
+from cutcard.cli.main import cutcard
 from cutcard.errors import CutcardError
 from cutcard.runtime.config import MAX_FILE_BYTES, load_config
+from tests.rig import rig
 
 CLEAN = """\
 data = "journal"
@@ -71,6 +74,14 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("", "tables must hold 1 to 5,000 tables"),
         ("[tables.bj1", "is not valid TOML"),
         ("data = “journal”", "use straight quotes"),
+        ('data =\xa0"journal"', "no-break spaces"),
+        ("```toml\n" + TABLE + "```", "remove the lines that start with ```"),
+        ('data = "postgresql:///cutcard"\n' + TABLE, "set `signing_key`"),
+        ('data = "mysql://db"\n' + TABLE, "data: a journal cannot be kept at a mysql:// URL"),
+        ('data = "host=db password=secret"\n' + TABLE, "data: write a database as a URL"),
+        ('data = "~no-such-user/journal"\n' + TABLE, "data starts with ~ and no known user"),
+        ('signing_key = "~no-such-user/key"\n' + TABLE, "signing_key starts with ~ and no known user"),
+        ('"\\u001b[2J" = 1', "\\x1b[2j is not a setting"),
         (b"\x89PNG\0\0\0", "is not a text file"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("#" * (MAX_FILE_BYTES + 1), "larger than the limit"),
@@ -121,3 +132,34 @@ def test_nodes_share_a_file_through_the_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("POD", "cutcard-1")
     config = load(tmp_path, '[node]\nname = "${POD}"\nadvertise = "${POD}.cutcard:50051"\n' + TABLE)
     assert (config.node.name, config.node.advertise) == ("cutcard-1", "cutcard-1.cutcard:50051")
+
+
+@pytest.mark.parametrize(("written", "title"), [("", "bj1"), ("Salon 👩\u200d💻", "Salon 👩\u200d💻")])
+def test_a_title_is_any_one_line_or_else_the_id(tmp_path, written, title):
+    assert load(tmp_path, f'{TABLE}title = "{written}"').tables["bj1"].title == title
+
+
+def test_a_table_that_no_node_could_ever_run_is_warned_of(tmp_path):
+    (warning,) = load(tmp_path, f'node.name = "north"\n{TABLE}node = "nroth"').warnings
+    assert "it is for the node nroth, so this one (north) will not run it" in warning
+
+
+def test_the_check_reads_the_signing_key(tmp_path):
+    load(tmp_path, 'signing_key = "cutcard.toml"\n' + TABLE)
+    result = CliRunner().invoke(cutcard, ["config", "check", str(tmp_path / "cutcard.toml")])
+    assert "is not a signing key" in str(result.exception)
+
+
+@pytest.mark.parametrize("key", ["listen", "metrics"])
+async def test_a_host_that_cannot_be_a_name_is_refused(tmp_path, key):
+    with pytest.raises(CutcardError, match=f"not a host's name.*--{key}"):
+        async with rig(tmp_path, security={"insecure": True}, **{key: "a..b:0"}):
+            pass
+
+
+async def test_a_temporary_directory_too_deep_for_a_socket_is_named(tmp_path, monkeypatch):
+    (deep := tmp_path / ("d" * 120)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(deep))
+    with pytest.raises(CutcardError, match="set TMPDIR to a short path"):
+        async with rig(tmp_path):
+            pass

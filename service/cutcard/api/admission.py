@@ -5,6 +5,7 @@ from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.api.caller import Caller
+from cutcard.runtime.lines import is_one_line
 from cutcard.runtime.refusal import Refuse, bad_request
 
 MAX_ID_LENGTH = 64
@@ -20,13 +21,8 @@ def check_text(name: str, value: str, max_length: int, *, required: bool = False
         raise bad_request(f"{name} is missing")
     if len(value) > max_length:
         raise bad_request(f"{name} has {len(value)} characters, and the limit is {max_length}")
-    if not value.isprintable() and not _plain(value):
+    if not is_one_line(value):
         raise bad_request(f"{name} must be one line of text, with no control characters")
-
-
-def _plain(text: str) -> bool:
-    # People's words may hold a no-break space or a joiner, which Python does not count as printable.
-    return all(char.isprintable() or char in "\xa0\u200c\u200d\u202f\u3000" for char in text)
 
 
 def admit(caller: Caller, command: pb.Command) -> pb.Command:

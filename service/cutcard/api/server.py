@@ -112,7 +112,12 @@ class Service:
         self.private_address = (
             f"unix:{stack.enter_context(tempfile.TemporaryDirectory(prefix='cutcard-'))}/api"
         )
-        server.add_insecure_port(self.private_address)
+        try:
+            server.add_insecure_port(self.private_address)
+        except RuntimeError:
+            raise CutcardError(
+                f"cannot make the socket {self.private_address}: set TMPDIR to a short path on a local disk"
+            ) from None
         await server.start()
         stack.push_async_callback(self._peers.keep_only, set())
         stack.push_async_callback(server.stop, _STOP_GRACE_S)
@@ -127,7 +132,7 @@ class Service:
             if self._certificates:
                 return server.add_secure_port(address, self._certificates.server_credentials())
             return server.add_insecure_port(address)
-        except OSError as error:
+        except (OSError, UnicodeError) as error:
             raise cannot_listen("listen", address, error) from None
         except RuntimeError:
             raise CutcardError(f"cannot listen on {address}: choose another address") from None

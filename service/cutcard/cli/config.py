@@ -7,6 +7,7 @@ import click
 from cutcard import v1 as pb
 from cutcard.api.tls import load_material
 from cutcard.cli.output import plain, say, write_json, write_table
+from cutcard.journal.keys import read_key_file
 from cutcard.journal.opening import describe
 from cutcard.runtime.config import Config, TableConfig, load_config
 
@@ -32,6 +33,9 @@ def check(file: Path, as_json: bool) -> None:
     config = load_config(file)
     config.check()
     load_material(config.security)
+    # One that is missing is made at the first start.
+    if config.signing_key and config.signing_key.exists():
+        read_key_file(config.signing_key)
     if as_json:
         tables = {
             table.id: {

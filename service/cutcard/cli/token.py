@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from datetime import UTC, datetime
+from pathlib import Path
 
 import click
 
@@ -9,8 +10,9 @@ from cutcard.api.tokens import ROLES, new_token
 from cutcard.cli.output import say, write_json, write_table
 from cutcard.clock import now_ms
 from cutcard.errors import CutcardError
-from cutcard.journal.accounts import Token
-from cutcard.journal.opening import describe, open_accounts
+from cutcard.journal.accounts import Accounts, Token
+from cutcard.journal.directory import ACCOUNTS_FILE, JOURNAL_FILE
+from cutcard.journal.opening import describe, is_postgres, open_accounts
 
 _data = click.option(
     "--data",
@@ -46,9 +48,21 @@ def create(name: str, role: str, tables: tuple[str, ...], data: str) -> None:
         name, role, [table.strip().lower() for listed in tables for table in listed.split(",")]
     )
     with closing(open_accounts(data)) as accounts:
+        for other in accounts.tokens():
+            if other.name == name and other.role != role and other.revoked_ms is None:
+                raise CutcardError(
+                    f"{name} already has a token as {other.role}, and the journal tells callers apart by name"
+                    f" alone: choose another name, or first run `cutcard token revoke {name}`"
+                )
         accounts.add_token(token)
     click.echo(secret)
     click.echo(f"Made token {token.id} for {name} ({role}) in {describe(data)}.", err=True)
+    if _lacks(data, JOURNAL_FILE):
+        click.echo(
+            f"warning: no service has run in {describe(str(Path(data).absolute()))}. The token works only"
+            " for one whose `data` is that directory: give any other with --data.",
+            err=True,
+        )
 
 
 @command.command("list")
@@ -56,7 +70,7 @@ def create(name: str, role: str, tables: tuple[str, ...], data: str) -> None:
 @_data
 def list_tokens(as_json: bool, data: str) -> None:
     """List the tokens, revoked ones too."""
-    with closing(open_accounts(data)) as accounts:
+    with closing(_existing(data)) as accounts:
         rows = [_row(token) for token in accounts.tokens()]
     if as_json:
         write_json({"tokens": iter(rows)})
@@ -72,7 +86,7 @@ def list_tokens(as_json: bool, data: str) -> None:
 @_data
 def revoke(which: str, data: str) -> None:
     """Revoke one token by its id, or all of a name. Their open streams end."""
-    with closing(open_accounts(data)) as accounts:
+    with closing(_existing(data)) as accounts:
         found = [token for token in accounts.tokens() if which in (token.id, token.name)]
         if not found:
             raise CutcardError(
@@ -81,6 +95,16 @@ def revoke(which: str, data: str) -> None:
         for token in found:
             fresh = token.revoked_ms is None and accounts.revoke_token(token.id, now_ms())
             say(f"Token {token.id} of {token.name} {'is now' if fresh else 'was already'} revoked.")
+
+
+def _lacks(data: str, file: str) -> bool:
+    return not (is_postgres(data) or Path(data, file).exists())
+
+
+def _existing(data: str) -> Accounts:
+    if _lacks(data, ACCOUNTS_FILE) and _lacks(data, JOURNAL_FILE):
+        raise CutcardError(f"{describe(data)} is not a data directory: give the service's own with --data")
+    return open_accounts(data)
 
 
 def _row(token: Token) -> dict[str, str | tuple[str, ...] | None]:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cutcard.errors import CutcardError
+from cutcard.journal.keys import key_file_path
+from cutcard.journal.location import is_postgres
 from cutcard.runtime.section import ConfigError, Section
 from cutcard.runtime.table_config import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
 from cutcard.text import host_port, is_loopback, read_text
@@ -48,6 +50,12 @@ _SECURITY_KEYS = (
 )
 _WALLET_KEYS = ("url", "key", "signature_header", "timeout_ms", "ca", "minor_digits")
 _NODE_KEYS = ("name", "advertise", "lease_ms")
+# What a file that was copied from a page tends to bring with it.
+_PASTED = (
+    ("[‘’“”]", "use straight quotes"),
+    ("(?m)^[^\"'#\n]*\xa0", "replace its no-break spaces with plain ones"),
+    ("(?m)^```", "remove the lines that start with ```"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +100,13 @@ class Config:
     @property
     def warnings(self) -> list[str]:
         found = [f"table {table.id}: {text}" for table in self.tables.values() for text in table.warnings]
+        if not is_postgres(self.data):
+            found += [
+                f"table {table.id}: it is for the node {table.node}, so this one ({self.node.name}) "
+                "will not run it, and no other can share a data directory"
+                for table in self.tables.values()
+                if table.node not in ("", self.node.name)
+            ]
         if exposed := self._exposed():
             found.append(f"{exposed} is open to the network without both TLS and tokens")
         return found
@@ -103,13 +118,14 @@ class Config:
                 f"{exposed} is beyond loopback, which needs TLS and tokens: set cert, key and tokens = true"
                 " under [security], or accept the risk with insecure = true"
             )
-        if "://" in self.data:
+        if is_postgres(self.data):
             for table in self.tables.values():
                 if table.reader.plugged_in and not table.node:
                     raise ConfigError(
                         f"tables.{table.id}.node is missing: on PostgreSQL, a table whose reader is plugged"
                         f' into a node must name it, as in node = "{self.node.name}"'
                     )
+        key_file_path(self.data, self.signing_key)
 
     def _exposed(self) -> str:
         if not (self.security.tokens and self.security.cert):
@@ -126,7 +142,7 @@ def load_config(path: Path) -> Config:
     except RecursionError:
         raise ConfigError(f"{path} is nested too deeply to be a config file") from None
     except ValueError as error:
-        hint = ": use straight quotes" if re.search("[‘’“”]", text) else ""
+        hint = next((f": {hint}" for pattern, hint in _PASTED if re.search(pattern, text)), "")
         raise ConfigError(f"{path} is not valid TOML: {error}{hint}") from None
     except CutcardError as error:
         raise ConfigError(f"{path}: {error}") from None
@@ -139,8 +155,10 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
     wallet = _wallet(top.section("wallet", _WALLET_KEYS), base, security) if "wallet" in top else None
     tables = _tables(top, base, wallet)
     data = _expand(top, "data", "cutcard-data")
+    with top.checking("data"):
+        data = data if is_postgres(data) else str(top.resolve("data", data, base))
     return Config(
-        data=data if "://" in data else str(base / Path(data).expanduser()),
+        data=data,
         listen=_address(top, "listen", "127.0.0.1:50051"),
         metrics=_address(top, "metrics", "127.0.0.1:9464", optional=True),
         http=_address(top, "http", "127.0.0.1:8080", optional=True),

@@ -43,16 +43,18 @@ async def serve_probes(node: Node, address: str) -> AsyncIterator[str]:
         host, port = host_port(address)
         try:
             await web.TCPSite(runner, host, port).start()
-        except OSError as error:
+        except (OSError, UnicodeError) as error:
             raise cannot_listen("metrics", address, error) from None
         yield join_host_port(host, runner.addresses[0][1])
     finally:
         await runner.cleanup()
 
 
-def cannot_listen(key: str, address: str, error: OSError) -> CutcardError:
-    # asyncio wraps the system's words in its own, and a failed look-up of a name has a negative number.
-    why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+def cannot_listen(key: str, address: str, error: OSError | UnicodeError) -> CutcardError:
+    why: str | None = "that is not a host's name"
+    if isinstance(error, OSError):
+        # asyncio wraps the system's words in its own, and a failed look-up of a name has a negative number.
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
     return CutcardError(
         f"cannot listen on {address} ({why}): choose another with --{key} or `{key}` in the config"
     )

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from cutcard.errors import CutcardError
+from cutcard.runtime.lines import is_one_line
+from cutcard.text import printable
 from cutcard_drivers import DriverError
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -57,7 +59,7 @@ class Section:
         value = self.values.get(key, default)
         if not isinstance(value, str):
             self.refuse(key, f"must be text in quotes, not {_shown(value)}")
-        if len(value) > max_length or not value.strip().replace("\xa0", " ").isprintable():
+        if len(value) > max_length or not is_one_line(value.strip()):
             self.refuse(key, f"must be one line of at most {max_length} characters")
         return value.strip()
 
@@ -70,7 +72,13 @@ class Section:
 
     def path(self, key: str, base: Path) -> Path | None:
         written = self.text(key)
-        return base / Path(written).expanduser() if written else None
+        return self.resolve(key, written, base) if written else None
+
+    def resolve(self, key: str, written: str, base: Path) -> Path:
+        try:
+            return base / Path(written).expanduser()
+        except RuntimeError:
+            self.refuse(key, "starts with ~ and no known user's name: write the path in full")
 
     def number(self, key: str, default: int, lowest: int, highest: int) -> int:
         value = self.values.get(key, default)
@@ -87,7 +95,7 @@ class Section:
         return truth
 
     def _place(self, key: str) -> str:
-        return ".".join(part for part in (self.where, key) if part)
+        return printable(".".join(part for part in (self.where, key) if part))
 
 
 def _shown(value: object) -> str:

@@ -99,7 +99,7 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
     side_bets = any(limits.max_side_bet for limits in settings.limits)
     return TableConfig(
         table_id,
-        table.text("title", table_id, max_length=80),
+        table.text("title", max_length=80) or table_id,
         table.text("node", max_length=64),
         settings,
         _reader(table, base),
