@@ -1,9 +1,12 @@
 """Tables that leave the config file, come back, or move to another node."""
 
+from contextlib import AsyncExitStack
+
 from cutcard import v1 as pb
 from cutcard.journal.store import OutboxItem
+from cutcard.runtime import leftovers
 from tests.api.test_feed import AGENT
-from tests.rig import TABLE, make_config, reason_of, refused, rig, until
+from tests.rig import TABLE, kinds, make_config, reason_of, refused, rig, until
 
 OTHER = {"bj2": AGENT}
 
@@ -71,3 +74,20 @@ async def test_a_node_that_has_not_yet_heard_of_a_takeover_calls_no_cursor_unkno
         for seat in (1, 2):
             await r.call("TakeSeat", seat=seat, player="p1")
         assert (await stream.read()).update.sequence == 3
+
+
+async def test_stakes_at_a_removed_table_are_taken_up_when_its_last_node_goes(
+    tmp_path, database, monkeypatch
+):
+    shared = {"data": database, "signing_key": "signing.key"}
+    monkeypatch.setattr(leftovers, "_PATIENCE_S", 0)
+    async with AsyncExitStack() as later:
+        async with rig(tmp_path, **shared, node={"name": "north"}) as north:
+            await north.open_table()
+            await north.bet()
+            south = await later.enter_async_context(
+                rig(tmp_path, **shared, node={"name": "south"}, tables=OTHER)
+            )
+        await until(lambda: south.service.node.runner(TABLE), "the table to be taken up")
+        assert "round_ended" in kinds(await south.rule(void_round={}))
+        await until(lambda: not south.service.node.knows(TABLE))

@@ -137,11 +137,17 @@ class Cluster:
                 host.stop()
         if stopping := [self._floor.hosts[t].task for t in self._giving if t in self._floor.hosts]:
             await asyncio.wait(stopping, timeout=self.beat_s)
-        for table, (holder, epoch) in self.roster.leases.items():
-            unwanted = table in self._giving or self._preferred.get(table) != self._me
-            if holder == self._me and unwanted and table not in self._floor.hosts:
-                await self._call(self._leases.release, table, epoch)
-                self._metrics.leases.labels("handed_over").inc()
+        idle = [
+            (table, epoch)
+            for table, (holder, epoch) in self.roster.leases.items()
+            if holder == self._me
+            and table not in self._floor.hosts
+            and (table in self._giving or self._preferred.get(table) != self._me)
+        ]
+        # Each is a commit of its own, and the next heartbeat waits for them.
+        for table, epoch in idle[:_HANDOVERS_IN_A_BEAT]:
+            await self._call(self._leases.release, table, epoch)
+            self._metrics.leases.labels("handed_over").inc()
         self._giving.intersection_update(self._floor.hosts)
 
     async def _take(self) -> None:

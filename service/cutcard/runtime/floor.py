@@ -8,11 +8,10 @@ from functools import partial
 import structlog
 
 from cutcard.errors import CutcardError
-from cutcard.journal.store import Fenced, Store, StoreAway, StoreFailed
+from cutcard.journal.store import Fenced, StoreAway, StoreFailed
 from cutcard.runtime.config import TableConfig
 from cutcard.runtime.host import Host, Hosting
 from cutcard.runtime.logs import fault
-from cutcard.runtime.recovery import replay_tail
 from cutcard.runtime.runner import Runner
 from cutcard_drivers import DriverError
 
@@ -100,12 +99,3 @@ class Floor:
                     {"error": str(error)} if isinstance(error, CutcardError | DriverError) else fault(error)
                 )
                 log.error("table stopped on a fault, and will start again from its journal", **cause)
-
-
-def unfinished(store: Store, known: Iterable[str]) -> list[str]:
-    """The store's other tables that still have stakes in play or transfers to make. It blocks."""
-    return [
-        table
-        for table in sorted(set(store.tables()).difference(known))
-        if store.outbox(table) or replay_tail(store, table, store.head(table))[0].has_stakes
-    ]

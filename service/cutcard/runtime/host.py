@@ -172,8 +172,6 @@ class Host:
             await asyncio.wait_for(self._nudge.wait(), _RETIRING_POLL_S)
         with suppress(StoreAway):
             if runner.idle and runner.table.retired:
-                owed = not self.has_heir and await asyncio.to_thread(
-                    self._hosting.around.store.outbox, self.id
-                )
-                return not owed and not self._plan
+                owed = await asyncio.to_thread(self._hosting.around.store.outbox, self.id)
+                return (self.has_heir or not owed) and not self._plan
         return False

@@ -18,8 +18,9 @@ from cutcard.journal.opening import open_accounts, open_store
 from cutcard.runtime.cluster import Cluster
 from cutcard.runtime.config import Config, ConfigError, TableConfig
 from cutcard.runtime.entry import Entry
-from cutcard.runtime.floor import Floor, unfinished
+from cutcard.runtime.floor import Floor
 from cutcard.runtime.host import Hosting
+from cutcard.runtime.leftovers import Leftovers
 from cutcard.runtime.logs import fault
 from cutcard.runtime.metrics import Metrics
 from cutcard.runtime.runner import Runner, Surroundings
@@ -43,7 +44,7 @@ class Node:
         self.failed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._plans = _plans(config, ports)
         self._checkpoints: CheckpointFile | None = None
-        self._ticking: asyncio.Task[None] | None = None
+        self._upkeep: list[asyncio.Task[None]] = []
         self._commits_up = self._leases_up = self.store_up = True
 
     async def open(self, stack: AsyncExitStack) -> None:
@@ -79,22 +80,21 @@ class Node:
                 self.store.leases, self.config.node, address, self.floor, self.metrics, self._on_lease_health
             )
             await self.cluster.beat()
-        for table in await asyncio.to_thread(unfinished, self.store, self.tables()):
-            structlog.get_logger().warning(
-                "not in the config, and runs only to finish its business", table=table
-            )
-            self.floor.plans[table] = None
+        leftovers = Leftovers(self.store, self.floor, self.tables)
+        await leftovers.take_up_all()
         await self._tick()
-        self._ticking = asyncio.create_task(self._keep_ticking())
+        self._upkeep = [
+            asyncio.create_task(work) for work in (self._keep_ticking(), leftovers.keep_looking())
+        ]
         await self.floor.settled()
         if self.failed.done():
             await self.failed
 
     async def stop(self) -> None:
-        if self._ticking:
-            self._ticking.cancel()
-            await asyncio.wait([self._ticking])
-            self._ticking = None
+        upkeep, self._upkeep = self._upkeep, []
+        for task in upkeep:
+            task.cancel()
+        await asyncio.gather(*upkeep, return_exceptions=True)
         if self.cluster:
             await self.cluster.leave()
             return
@@ -127,7 +127,7 @@ class Node:
 
     @property
     def ready(self) -> bool:
-        return self.store_up and self._ticking is not None and not self.failed.done()
+        return self.store_up and bool(self._upkeep) and not self.failed.done()
 
     def tables(self) -> set[str]:
         return {*self.config.tables, *self.floor.plans, *(self.cluster.tables() if self.cluster else ())}
