@@ -27,6 +27,12 @@ COUNTERS = {
     "back_counter": lambda count, last, won, rng: 10 if count >= 1 else 0,
     # Raises only after a win and cuts only after a loss, to look like a gambler.
     "covered": lambda count, last, won, rng: (max if won > 0 else min)(last, 40 if count >= 1 else 10),
+    "ramp_with_odd_cents": lambda count, last, won, rng: (
+        500 * min(max(int(count), 1), 8) + rng.randint(-9, 9)
+    ),
+    "ramp_give_or_take_a_fifth": lambda count, last, won, rng: (
+        min(max(int(count), 1), 8) * rng.randint(400, 590)
+    ),
 }
 
 
@@ -85,6 +91,14 @@ def test_a_counter_is_flagged_and_those_beside_them_are_not(name):
     [flag] = protection.findings().flags
     assert "Hi-Lo true count in" in flag.evidence
     assert flag.p_value < flag.false_alarm_rate <= 0.01
+
+
+def test_a_counter_who_adds_a_whole_chip_at_random_is_flagged_in_the_end():
+    def bettor(count, last, won, rng):
+        return COUNTERS["ramp"](count, last, won, rng) + rng.choice((0, 10))
+
+    [flag] = watched(1, 80, {"flat": HONEST["flat"], "noisy": bettor}).findings().flags
+    assert (flag.subject, "factor of 2.5" in flag.evidence) == ("noisy", True)
 
 
 def test_one_shoe_short_of_tens_is_flagged_among_honest_ones():

@@ -2,10 +2,13 @@
 
 Stakes and the count both drift slowly, so their levels often correlate by chance. Their moves do not: how
 the count has moved since a player last changed their stake is a fresh toss of a coin each time.
+
+A counter can bury the real changes among small random ones. So the test is made at several scales, each
+blind to the changes that are smaller than its own.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from cutcard.audit.protection import tails
@@ -21,6 +24,8 @@ _HI_LO = {card: 1 if 2 <= value <= 6 else -1 if value in (1, 10) else 0 for card
 _HONEST_SHARE = 0.6
 # With fewer, even a perfect record could not be flagged, and would only blunt the other players' tests.
 _MIN_MOVES = 12
+# A change counts when the larger stake is at least so many times the smaller.
+_SCALES = (1.1, 1.5, 2.5)
 
 
 class Count(NamedTuple):
@@ -38,22 +43,24 @@ class ShoeStakes:
     def __init__(self, decks: int) -> None:
         self._unseen = decks * len(DECK)
         self._count = _FRESH
-        self._chosen: dict[Purse, tuple[int, Count]] = {}
+        self._chosen: dict[Purse, list[tuple[int, Count]]] = {}
 
-    def moves(self, stakes: Mapping[Purse, int]) -> Iterator[tuple[str, bool]]:
-        """Each player whose stake changed for this round, and whether it went the way of the count.
+    def moves(self, stakes: Mapping[Purse, int]) -> Iterator[tuple[str, int, bool]]:
+        """Each player whose stake changed for this round, at which scale, and whether the count went so too.
 
         Sitting out is a stake of 0, so that a flat bettor who joins only for high counts is seen too.
         """
         now = self._count
         for purse in self._chosen.keys() | stakes.keys():
             stake = stakes.get(purse, 0)
-            before, then = self._chosen.get(purse, (0, _FRESH))
-            if stake != before:
-                self._chosen[purse] = stake, now
+            chosen = self._chosen.setdefault(purse, [(0, _FRESH)] * len(_SCALES))
+            for scale, (before, then) in enumerate(chosen):
+                if stake == before or max(stake, before) < _SCALES[scale] * min(stake, before):
+                    continue
+                chosen[scale] = stake, now
                 # The true count also creeps as the shoe runs down, which anyone could foresee.
                 if (now.running - then.running) * (now.true - then.true) > 0:
-                    yield purse[0], (stake > before) == (now.true > then.true)
+                    yield purse[0], scale, (stake > before) == (now.true > then.true)
 
     def take(self, cards: list[Card]) -> None:
         running = self._count.running + sum(_HI_LO[card] for card in cards)
@@ -65,16 +72,27 @@ class ShoeStakes:
 class PlayerMoves:
     """One player's changes of stake, at every table."""
 
-    moves: int = 0
-    with_count: int = 0
+    # Each has a count for each scale.
+    moves: list[int] = field(default_factory=lambda: [0] * len(_SCALES))
+    with_count: list[int] = field(default_factory=lambda: [0] * len(_SCALES))
+
+    def add(self, scale: int, with_count: bool) -> None:
+        self.moves[scale] += 1
+        self.with_count[scale] += with_count
 
     def outcomes(self, player: str) -> list[Outcome]:
-        if self.moves < _MIN_MOVES:
+        """That of the strongest scale, allowing for how many were tried."""
+        tried = [
+            (tails.binomial(with_count, moves, _HONEST_SHARE), times, moves, with_count)
+            for times, moves, with_count in zip(_SCALES, self.moves, self.with_count, strict=True)
+            if moves >= _MIN_MOVES
+        ]
+        if not tried:
             return []
+        p_value, times, moves, with_count = min(tried)
         evidence = (
-            f"the stake moved the same way as the Hi-Lo true count in {self.with_count:,} of "
-            f"{self.moves:,} changes ({self.with_count / self.moves:.0%}); "
+            f"the stake moved the same way as the Hi-Lo true count in {with_count:,} of {moves:,} changes "
+            f"by a factor of {times} or more ({with_count / moves:.0%}); "
             f"without counting, up to {_HONEST_SHARE:.0%} is expected"
         )
-        p_value = tails.binomial(self.with_count, self.moves, _HONEST_SHARE)
-        return [Outcome(p_value, player, "stakes", evidence)]
+        return [Outcome(min(p_value * len(tried), 1.0), player, "stakes", evidence)]

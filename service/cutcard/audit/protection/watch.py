@@ -60,9 +60,8 @@ class Protection:
         if shoe is None or shoe.cards.shoe != result.shoe:
             return  # The shoe began before the first record taken, so its count is unknown.
         if not result.void:
-            for player, with_count in shoe.stakes.moves(_stakes(table, result)):
-                self._players[player].moves += 1
-                self._players[player].with_count += with_count
+            for player, scale, with_count in shoe.stakes.moves(_stakes(table, result)):
+                self._players[player].add(scale, with_count)
         cards = _cards_as_drawn(result)
         shoe.cards.take(cards)
         shoe.stakes.take(cards)
