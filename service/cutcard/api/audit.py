@@ -3,10 +3,11 @@
 import asyncio
 import base64
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from cutcard import v1 as pb
 from cutcard.api.caller import Caller
@@ -15,7 +16,7 @@ from cutcard.audit.bundle import Selection, write_bundle
 from cutcard.audit.export import header_of, round_section, shoes_in_use
 from cutcard.audit.recall import recall
 from cutcard.audit.records import table_of
-from cutcard.audit.report import latest
+from cutcard.audit.report_process import latest_apart
 from cutcard.audit.rounds import NotInJournal, find, read_round, require_code
 from cutcard.errors import CutcardError
 from cutcard.journal.store import RoundEntry, RoundQuery, Store, StoreAway
@@ -32,9 +33,10 @@ MAX_TEXT_CHARS = 400
 MAX_RESPONSE_BYTES = 4_000_000
 
 _ROLES = (pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
-# Threads of their own: an auditor never takes one that a table needs, and recall never waits for a report.
+# A thread of its own, so that an auditor never takes one that a table needs.
 _RECALLING = ThreadPoolExecutor(1, "recall")
-_REPORTING = ThreadPoolExecutor(1, "report")
+# Each node makes one report at a time.
+_REPORTING: WeakKeyDictionary[object, asyncio.Lock] = WeakKeyDictionary()
 _Response = TypeVar(
     "_Response", pb.SearchRoundsResponse, pb.GetRoundResponse, pb.GetProofResponse, pb.GetReportResponse
 )
@@ -60,14 +62,13 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
         token = _write_token(entries[size - 1]) if len(entries) > size else ""
         return pb.SearchRoundsResponse(rounds=found, next_page_token=token)
 
-    return await _read(call, _RECALLING, search)
+    return await _read(call, search)
 
 
 @rpc("cutcard.v1.AuditService/GetRound", *_ROLES)
 async def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundResponse:
     return await _read(
         call,
-        _RECALLING,
         lambda store: recall(store, _entry(store, call.caller, request.round, MAX_RECALL_RECORDS)),
     )
 
@@ -90,7 +91,7 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
         proven = [pb.ProvenRecord(sequence=e.sequence, record=e.record, hashes=e.path) for e in entries]
         return pb.GetProofResponse(checkpoint=section.head, records=proven, bundle=b"".join(lines))
 
-    return await _read(call, _RECALLING, prove)
+    return await _read(call, prove)
 
 
 @rpc("cutcard.v1.AuditService/GetReport", *_ROLES)
@@ -98,19 +99,25 @@ async def get_report(call: Call, request: pb.GetReportRequest) -> pb.GetReportRe
     query = _span(call.caller, request)
     max_rounds = min(request.max_rounds or DEFAULT_REPORT_ROUNDS, MAX_REPORT_ROUNDS)
 
-    def report(store: Store) -> pb.GetReportResponse:
-        _require_known(store, request.table)
-        return latest(store, query, max_rounds)
+    async def report() -> pb.GetReportResponse:
+        loop = asyncio.get_running_loop()
+        await loop.run_in_executor(_RECALLING, _require_known, call.node.store, request.table)
+        async with _REPORTING.setdefault(call.node, asyncio.Lock()):
+            return await latest_apart(call.node.config.data, query, max_rounds)
 
-    return await _read(call, _REPORTING, report)
+    return await _answer(report())
 
 
 RPCS = (search_rounds, get_round, get_proof, get_report)
 
 
-async def _read(call: Call, thread: ThreadPoolExecutor, work: Callable[[Store], _Response]) -> _Response:
+async def _read(call: Call, work: Callable[[Store], _Response]) -> _Response:
+    return await _answer(asyncio.get_running_loop().run_in_executor(_RECALLING, work, call.node.store))
+
+
+async def _answer(reading: Awaitable[_Response]) -> _Response:
     try:
-        response = await asyncio.get_running_loop().run_in_executor(thread, work, call.node.store)
+        response = await reading
     except NotInJournal as error:
         raise Refuse(pb.REASON_NOT_FOUND, str(error)) from None
     except StoreAway:
