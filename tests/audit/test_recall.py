@@ -204,6 +204,7 @@ async def test_the_script_of_a_mended_round_is_the_round_as_it_stood(desk):
     assert nets == {1: result.seats[0].net}
     assert "Seat 2 was voided" in script["note"]
     assert "changed the payouts" in script["note"]
+    assert f"The nets are now seat 1 {result.seats[0].net + 1:+}, seat 2 +0." in script["note"]
 
 
 async def test_the_script_of_a_void_round(desk):
@@ -211,7 +212,9 @@ async def test_the_script_of_a_void_round(desk):
     open_round(scribe, "Ts 9d")
     result = void_round(scribe)
     scribe.commit()
-    assert (await nets_by_script(store, result))[1] == {1: 0}
+    script, nets = await nets_by_script(store, result)
+    assert nets == {1: 0}
+    assert "leaves out the cards, the decisions" in script["note"]
 
 
 def rule_at_random(scribe, dice):

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from cutcard.cli.key import command
 from cutcard.errors import CutcardError
+from cutcard.journal import transfer
 from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import open_store
 from tests.journal.desk import Desk
@@ -57,3 +58,12 @@ def test_a_key_made_ahead_is_taken_by_a_new_journal_and_never_overwritten(tmp_pa
     with closing(open_store(data, write=True, simulated=True)) as store:
         assert load_signer(data, path, store).verifier_key == public
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_the_key_in_a_backup_is_left_alone(tmp_path):
+    with Desk(str(tmp_path / "data"), tmp_path):
+        transfer.backup(str(tmp_path / "data"), str(tmp_path / "backup"))
+    before = (tmp_path / "backup" / "signing.key").read_bytes()
+    with pytest.raises(CutcardError, match="is a backup"):
+        key("rotate", "--data", tmp_path / "backup")
+    assert (tmp_path / "backup" / "signing.key").read_bytes() == before

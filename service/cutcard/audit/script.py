@@ -25,22 +25,13 @@ def round_script(store: Store, ended: Ended) -> dict[str, object]:
     entry, result = ended.entry, ended.original
     if not result.seats:
         raise CutcardError(f"round {result.round} was voided before any stake counted, so it has no script")
-    notes = []
     if result.void:
         seats = list(result.seats)
         play: dict[str, object] = {"dealer": "scripted", "play": "?? void"}
-        notes.append("The round was voided. Its cards are left out, and a misread stands for the halt.")
     else:
         seats = [seat for seat in result.seats if not is_void(seat)]
         story = records(store, entry.table, entry.first_sequence, entry.last_sequence)
         play = {"play": " ".join(_Redeal(ended, seats, (e for r in story for e in r.events)).tokens())}
-        notes += [f"Seat {seat.seat} was voided, and is left out." for seat in result.seats if is_void(seat)]
-    if result.irregularities:
-        notes.append(f"Left out: {', '.join(result.irregularities)}.")
-    if entry.amendments:
-        notes.append(
-            "A supervisor changed the payouts afterwards. These are those of the round as it was dealt."
-        )
     script = {
         "id": result.round,
         "rules": _rules(ended.rules),
@@ -51,9 +42,30 @@ def round_script(store: Store, ended: Ended) -> dict[str, object]:
             "status": "void" if result.void else "settled",
             "net": {str(seat.seat): seat.net for seat in seats},
         },
-        "note": " ".join(notes),
+        "note": " ".join(_left_out(ended)),
     }
     return {name: value for name, value in script.items() if value}
+
+
+def _left_out(ended: Ended) -> Iterator[str]:
+    result = ended.original
+    if result.void:
+        yield (
+            "The round was voided, and every stake went back. The script has the bets alone: it leaves out "
+            "the cards, the decisions and any later stakes, and a misread (??) stands for whatever halted it."
+        )
+    else:
+        yield from (
+            f"Seat {seat.seat} was voided, and is left out." for seat in result.seats if is_void(seat)
+        )
+    if result.irregularities:
+        yield f"It leaves out these slips and their remedies: {', '.join(result.irregularities)}."
+    if ended.entry.amendments:
+        nets = (f"seat {seat.seat} {seat.net:+}" for seat in ended.result.seats)
+        yield (
+            "A supervisor changed the payouts afterwards, and the script leaves that out: `expect` is the "
+            f"round as it was dealt. The nets are now {', '.join(nets)}."
+        )
 
 
 def _rules(message: pb.Rules) -> dict[str, object]:

@@ -75,7 +75,8 @@ def rounds(
         if next(matches, None):
             say("Older rounds match too: raise --limit, or narrow the search.", err=True)
         elif not lines:
-            say("No round matches.", err=True)
+            hint = " A gateway's player is written TOKEN-NAME:PLAYER." * bool(player and ":" not in player)
+            say(f"No round matches.{hint}", err=True)
 
 
 @click.command()
@@ -99,7 +100,11 @@ def show(round_id: str, data: str, script: bool, zone: tzinfo, as_json: bool) ->
         told = recall(store, entry)
         check = told.check
         if script:
-            click.echo(json.dumps(round_script(store, read_round(store, entry))))
+            written = round_script(store, read_round(store, entry))
+            click.echo(json.dumps(written))
+            # In a pipe to `cutcard play`, nobody would see it.
+            if "note" in written:
+                say(f"note: {written['note']}", err=True)
         elif as_json:
             write_json(plain(told))
         else:

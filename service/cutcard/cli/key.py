@@ -10,6 +10,7 @@ import click
 from cutcard.errors import CutcardError
 from cutcard.journal import keys
 from cutcard.journal.opening import describe, is_postgres, open_store
+from cutcard.journal.sqlite import SqliteStore
 from cutcard.text import printable
 
 _data = click.option(
@@ -95,6 +96,10 @@ def rotate(data: str, signing_key: Path | None, lost: bool) -> None:
     if signing_key is None and is_postgres(data):
         raise CutcardError("a journal in PostgreSQL keeps its key in a file: name it with --signing-key")
     with closing(open_store(data)) as store:
+        if isinstance(store, SqliteStore) and store.is_backup:
+            raise CutcardError(
+                f"{describe(data)} is a backup: rotate the key of the journal that is in service"
+            )
         file = keys.rotate(data, signing_key, store, lost=lost)
     click.echo(file.signer.verifier_key)
     path = printable(str(keys.key_file_path(data, signing_key)))
