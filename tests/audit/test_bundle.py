@@ -13,6 +13,7 @@ import pytest
 from cutcard import v1 as pb
 from cutcard.audit.bundle import MAX_LINE_CHARS, Selection
 from cutcard.audit.export import StillSecret, export
+from cutcard.audit.times import iso_time
 from cutcard.audit.verify import Known, verify_bundle
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
@@ -69,8 +70,11 @@ def test_a_span_of_time_has_whole_rounds_and_says_that_it_is_a_part(honest, out)
     verdict = verify_bundle(out, honest.known)
     [table] = verdict.tables
     assert (verdict.ok, table.rounds, table.witnessed_to) == (True, 4, table.signed_to)
-    assert "only table t1, and only a span of time" in verdict.unproven[0]
-    assert "taken on trust" in table.unproven[0]
+    span = f"from {iso_time(rounds[3].ended_ms - 1)} until {iso_time(rounds[7].ended_ms)}"
+    assert f"only table t1, and only the time {span}" in verdict.unproven[0]
+    assert "results were taken on trust" in table.unproven[0]
+    assert f"from {iso_time(rounds[2].ended_ms)} to {iso_time(rounds[6].ended_ms)}" in table.unproven[1]
+    assert f"checkpoints go on to record {rounds[-1].last_sequence}" in table.unproven[1]
 
 
 def test_a_part_cannot_pass_for_the_whole(honest, out):
@@ -79,6 +83,39 @@ def test_a_part_cannot_pass_for_the_whole(honest, out):
     lines[0]["selection"]["since_ms"] = None
     rewrite(out, lines)
     assert "the records start at" in verify_bundle(out, Known([honest.key])).faults[0].problem
+
+
+@pytest.mark.parametrize(
+    ("exported", "claimed", "problem"),
+    [
+        (lambda r: {"round": r[0].round}, lambda r: {"round": r[2].round}, "and it does not"),
+        (lambda r: {}, lambda r: {"round": r[2].round}, "and it does not"),
+        (lambda r: {"since_ms": r[4].ended_ms}, lambda r: {"since_ms": r[1].ended_ms}, "it starts at"),
+        (lambda r: {"tables": ("t1",)}, lambda r: {"tables": ["t2"]}, "other tables"),
+    ],
+)
+def test_a_bundle_must_be_what_its_header_says(honest, out, exported, claimed, problem):
+    run(honest.data, out, **exported(honest.rounds))
+    lines = lines_of(out)
+    lines[0]["selection"] |= claimed(honest.rounds)
+    rewrite(out, lines)
+    assert problem in verify_bundle(out, Known([honest.key])).faults[0].problem
+
+
+def test_a_disputed_round_cannot_be_given_as_the_record_that_is_not_replayed(honest, out):
+    run(honest.data, out, round=honest.rounds[3].round)
+    header, section, first, *_, end = lines_of(out)
+    header["selection"]["round"] = honest.rounds[2].round
+    rewrite(out, [header, section | {"last": section["first"]}, first, end])
+    assert "and it does not" in verify_bundle(out, honest.known).faults[0].problem
+
+
+def test_a_table_that_is_left_out_of_a_span_is_named(honest, out):
+    run(honest.data, out, tables=("t1",), since_ms=honest.rounds[1].ended_ms)
+    lines = lines_of(out)
+    lines[0]["selection"]["tables"] = []
+    rewrite(out, lines)
+    assert "no record of table t2" in verify_bundle(out, honest.known).unproven[1]
 
 
 def root_by_rfc_9162(leaf, index, size, path):

@@ -1,5 +1,7 @@
 """Each way to tamper with a log, on a store and on a bundle, by a forger who mends what hashes they can."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -249,3 +251,33 @@ def test_an_edit_to_any_column_of_a_store(journal, statement, problem):
 def test_edits_that_leave_traces_need_no_outside_checkpoint(journal, statement, problem):
     journal.sql(statement)
     assert problem in only_fault(verify_store(str(journal.data), Known())).problem
+
+
+@pytest.mark.parametrize(
+    ("statement", "problem"),
+    [
+        ("UPDATE signing_keys SET verifier = verifier || 'x'", "list of signing keys"),
+        ("UPDATE signing_keys SET handover = 'x'", "list of signing keys"),
+        ("DELETE FROM signing_keys", "list of signing keys"),
+        ("INSERT INTO signing_keys SELECT 1, verifier, '' FROM signing_keys", "list of signing keys"),
+        ("UPDATE round_tags SET tbl = 't\\x31' WHERE tbl = 't1' AND tag LIKE 'player%'", "the index lacks"),
+        ("DROP INDEX records_1", "'records_1' is not as cutcard defines it"),
+        ("CREATE TRIGGER t AFTER INSERT ON outbox BEGIN DELETE FROM outbox; END", "'t' is not as"),
+    ],
+)
+def test_an_edit_beside_the_records(journal, statement, problem):
+    journal.sql(statement)
+    assert problem in verify_store(str(journal.data), journal.known).faults[0].problem
+
+
+@pytest.mark.parametrize("index", ["records_1", "records_2"])
+def test_damage_to_an_index_that_only_recovery_and_export_read(journal, index):
+    path = journal.data / "journal.db"
+    with closing(sqlite3.connect(path)) as database:
+        [(page,)] = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [index])
+        [(page_bytes,)] = database.execute("PRAGMA page_size")
+    data = bytearray(path.read_bytes())
+    data[page * page_bytes - 1] ^= 1
+    path.write_bytes(data)
+    [fault] = verify_store(str(journal.data), journal.known).faults
+    assert "journal.db is damaged" in fault.problem

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.audit import workers
+from cutcard.audit import ahead, workers
 from cutcard.audit.bundle import Selection
 from cutcard.audit.export import export
 from cutcard.audit.replay import NewerEngine
@@ -25,6 +25,7 @@ from tests.audit.journals import (
     own_signer,
     rehashed,
     step_until,
+    verify_as_bundle,
     verify_as_store,
 )
 
@@ -180,9 +181,38 @@ def test_it_passes_while_the_journal_is_being_written(journal):
 
 
 def test_worker_processes_give_the_same_verdict(journal, monkeypatch):
+    write_history(str(journal.data), 4, LIVELY, tables=2)
     journal.sql("UPDATE records SET leaf = x'00' WHERE tbl = 't2' AND sequence = 9")
     alone = verify_store(str(journal.data), journal.known)
     monkeypatch.setattr(workers, "RECORDS_PER_WORKER", 1)
     monkeypatch.setattr(workers, "cores", lambda: 2)
     assert verify_store(str(journal.data), journal.known) == alone
     assert [(fault.table, fault.sequence) for fault in alone.faults] == [("t2", 9)]
+
+
+@pytest.mark.parametrize("verify", [verify_as_store, verify_as_bundle])
+def test_replay_in_a_second_process_gives_the_same_verdict(journal, monkeypatch, verify):
+    def misdeal(record):
+        next(event for event in record.events if event.HasField("round_ended")).round_ended.dealer = "other"
+
+    logs, wrong = journal.logs(), journal.rounds[4].last_sequence
+    logs["t1"][wrong - 1] = edited(logs["t1"][wrong - 1], misdeal)
+    logs["t1"] = rehashed(logs["t1"], own_signer(journal))
+    # Later damage is read first, and must not be named first.
+    logs["t1"][wrong + 2] = replace(logs["t1"][wrong + 2], record=b"\xff")
+    alone = verify(journal, logs, Known([journal.key]))
+    assert [(fault.table, fault.sequence) for fault in alone.faults] == [("t1", wrong)]
+    assert alone.tables[1].rounds == 3
+    monkeypatch.setattr(workers, "RECORDS_PER_WORKER", 1)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(ahead, "BATCH_RECORDS", 7)
+    monkeypatch.setattr("cutcard.audit.check.Replay", lambda table: pytest.fail("it replayed here"))
+    assert verify(journal, logs, Known([journal.key])) == alone
+
+
+def test_a_restore_that_nothing_signed_shows_is_not_taken_for_a_fact(journal):
+    journal.sql("UPDATE store SET lineage = '0badf00d'")
+    assert any("No signed record" in note for note in verify_store(str(journal.data), journal.known).unproven)
+    logs = journal.logs()
+    logs["t1"] = logs["t1"][: journal.rounds[-2].last_sequence]
+    assert "records were removed, or" in verify_as_store(journal, logs, journal.known).faults[0].problem

@@ -111,6 +111,13 @@ def test_show_gives_the_arithmetic_and_a_script_that_plays(honest):
     assert json.loads(played.stdout)["net"] == {str(seat.seat): seat.net for seat in result.seats}
 
 
+def test_a_script_says_beside_it_what_it_leaves_out(honest):
+    for result, words in ((honest.rounds[4], "was voided"), (honest.rounds[1], "The nets are now")):
+        shown = audit("show", result.round, "--data", honest.data, "--script")
+        assert shown.stderr == f"note: {json.loads(shown.stdout)['note']}\n"
+        assert words in shown.stderr
+
+
 def test_names_stay_text_in_csv_and_on_a_terminal(tmp_path):
     names = ("=1+1", " @SUM(A1)", "-2", "＝1", 'a";=b', "[red]x")
     write_history(str(tmp_path), 1, Play(players=names, dealers=("+dealer",), careless=True))
@@ -152,7 +159,10 @@ def test_backup_restore_and_copy_keep_every_hash(honest, location, tmp_path):
     assert "Never serve" in audit("copy", "--data", tmp_path / "restored", "--out", location).stdout
     known = ("--key", honest.key, "--checkpoint", honest.checkpoints)
     for arguments in (("verify", *known), ("report",), ("show", honest.rounds[1].round)):
-        assert as_json(*arguments, "--data", location) == as_json(*arguments, "--data", honest.data)
+        moved, original = (as_json(*arguments, "--data", data) for data in (location, honest.data))
+        if "unproven" in moved:
+            assert restored["lineage"] in moved["unproven"].pop(1)
+        assert moved == original
 
 
 def test_no_command_changes_the_data_directory(honest, tmp_path):

@@ -32,10 +32,10 @@ class Books:
         if record.input.HasField("standing"):
             self._standings.check(record.input.standing)
         amended = ended = False
-        for event in record.events:
+        for event in record.events[:]:
             match event.WhichOneof("kind"):
                 case "wager":
-                    self._wager(event.wager, record.input.wallet_answer)
+                    self._wager(event.wager, record.input)
                 case "transfer" if not amended:
                     self._transfer(event.transfer)
                 case "round_ended":
@@ -63,13 +63,15 @@ class Books:
         if _moved(transfers, before) != _owed(amendment):
             raise Wrong(f"its transfers do not add up to the change in round {before.round}")
 
-    def _wager(self, wager: pb.Wager, answer: pb.WalletAnswer) -> None:
+    def _wager(self, wager: pb.Wager, input: pb.Input) -> None:
         if wager.state == pb.WAGER_STATE_CONFIRMED:
             self._counted[wager.id] = _sum(wager)
         elif wager.state == pb.WAGER_STATE_REFUNDED and wager.id in self._counted:
             self._refunded[wager.id] = self._counted.pop(wager.id)
-        elif wager.state == pb.WAGER_STATE_FAILED and answer.wager == wager.id and answer.nothing_taken:
-            self._debited.pop(wager.id, None)
+        elif wager.state == pb.WAGER_STATE_FAILED:
+            answer = input.wallet_answer
+            if answer.wager == wager.id and answer.nothing_taken:
+                self._debited.pop(wager.id, None)
 
     def _transfer(self, transfer: pb.Transfer) -> None:
         if transfer.kind == pb.TRANSFER_KIND_DEBIT and transfer.id not in self._debited:
@@ -80,7 +82,7 @@ class Books:
             raise Wrong(f"transfer {transfer.id} matches no stake or payout")
 
     def _end(self, result: pb.RoundResult) -> None:
-        for payout in (payout for seat in result.seats for payout in seat.payouts):
+        for payout in (payout for seat in result.seats for payout in seat.payouts[:]):
             wager = payout.wager
             stakes = self._refunded if payout.outcome == pb.OUTCOME_VOID else self._counted
             if stakes.pop(wager.id, None) != _sum(wager):
@@ -101,10 +103,11 @@ class Books:
 
     def _post(self, result: pb.RoundResult, sign: int) -> None:
         for seat in result.seats:
-            staked = sum(payout.wager.amount for payout in seat.payouts)
-            paid = sum(payout.amount for payout in seat.payouts)
+            payouts = seat.payouts[:]
+            staked = sum(payout.wager.amount for payout in payouts)
+            paid = sum(payout.amount for payout in payouts)
             if (staked, paid, paid - staked) != (seat.staked, seat.paid, seat.net) or not all(
-                _is_sound(payout, seat) for payout in seat.payouts
+                _is_sound(payout, seat) for payout in payouts
             ):
                 raise Wrong(f"the money of seat {seat.seat} in round {result.round} does not add up")
             balance = self._verdict.money.setdefault(seat.currency, Balance())

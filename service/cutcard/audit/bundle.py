@@ -1,10 +1,12 @@
 """The bundle: records for another machine, as JSON Lines. docs/audit.md describes the format."""
 
 import base64
+import binascii
 import gzip
 import io
 import json
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -13,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from cutcard.audit.section import Entry, Section
+from cutcard.audit.times import iso_time
 from cutcard.audit.verdict import Wrong
 from cutcard.errors import CutcardError
 from cutcard.journal.store import KeyEntry
@@ -21,6 +24,7 @@ from cutcard.text import encodings
 FORMAT = "cutcard-bundle"
 VERSION = 1
 MAX_LINE_CHARS = 8 << 20
+_SURROGATE = re.compile(r"\\u[dD]")
 _GZIP_MARK = b"\x1f\x8b"
 _UNREADABLE = (ValueError, RecursionError, EOFError, zlib.error, gzip.BadGzipFile)
 
@@ -48,10 +52,12 @@ class Selection:
 
     def describe(self) -> str:
         """Empty if nothing is left out."""
+        since = "" if self.since_ms is None else f" from {iso_time(self.since_ms)}"
+        until = "" if self.until_ms is None else f" until {iso_time(self.until_ms)}"
         limits = (
             (self.round, f"round {self.round}"),
             (self.tables, f"table {', '.join(self.tables)}"),
-            (self.since_ms is not None or self.until_ms is not None, "a span of time"),
+            (since or until, f"the time{since}{until}"),
             (self.retired_only, "retired shoes"),
         )
         return ", and only ".join(words for applies, words in limits if applies)
@@ -149,6 +155,10 @@ class BundleReader:
                 case _:
                     raise self._damaged()
 
+    @property
+    def lines_read(self) -> int:
+        return self._line_number
+
     def position(self) -> tuple[int, int]:
         """Bytes read, and in all."""
         size = os.fstat(self._file.fileno()).st_size
@@ -165,7 +175,7 @@ class BundleReader:
                     if not isinstance(note, str) or not isinstance(path, list):
                         raise self._damaged()
                     self._pass()
-                    hashes = tuple(map(self._decode, path))
+                    hashes = tuple(map(self._decode, path)) if path else ()
                     yield Entry(sequence, self._decode(record), self._decode(leaf), note, hashes)
                 case {"table": _} | {"sha256": _}:
                     return
@@ -193,7 +203,9 @@ class BundleReader:
             while line := self._text.readline(MAX_LINE_CHARS):
                 self._line_number += 1
                 # An export is ASCII, and anything else would have to be guarded against further on.
-                if (line := line.strip("\ufeff\x1a \t\n")) and (not line.isascii() or "\\ud" in line.lower()):
+                if (line := line.strip("\ufeff\x1a \t\n")) and (
+                    not line.isascii() or _SURROGATE.search(line)
+                ):
                     raise self._damaged()
                 if line:
                     return line
@@ -203,7 +215,7 @@ class BundleReader:
 
     def _decode(self, text: Any) -> bytes:
         try:
-            return base64.b64decode(text, validate=True)
+            return binascii.a2b_base64(text, strict_mode=True)
         except (ValueError, TypeError):
             raise self._damaged() from None
 

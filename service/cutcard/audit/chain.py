@@ -9,7 +9,7 @@ from cutcard import v1 as pb
 from cutcard.audit.records import has_event
 from cutcard.audit.section import Entry, Section
 from cutcard.audit.verdict import TableVerdict, Wrong
-from cutcard.journal.handovers import trusted_keys
+from cutcard.journal.handovers import Handover, trusted_keys
 from cutcard.journal.log import SALT_BYTES, calls_for_checkpoint
 from cutcard.journal.merkle import Frontier, leaf_hash, verify_inclusion
 from cutcard.journal.notes import Checkpoint, NoteError, Origin, Verifier
@@ -36,6 +36,25 @@ def trust_in(store: str, listed: Sequence[KeyEntry], given: Iterable[Verifier] =
             roots = []
     keys = trusted_keys(roots, (entry.handover for entry in listed))
     return Trust(store, frozenset(keys), tuple(entry.key for entry in listed))
+
+
+def key_list_problem(listed: Sequence[KeyEntry]) -> str:
+    """Empty if each key follows from the one before. `show`, `key show` and the service go by this list."""
+    before = None
+    for place, entry in enumerate(listed, 1):
+        try:
+            key = Verifier.parse(entry.key)
+            if before:
+                handover = Handover.parse(entry.handover)
+                sound = (handover.old, handover.new) == (before, key) and key.signed(entry.handover)
+            else:
+                sound = not entry.handover
+        except NoteError:
+            sound = False
+        if not sound or entry.key != str(key):
+            return f"the list of signing keys is damaged at key {place}"
+        before = key
+    return ""
 
 
 def open_entry(table: str, entry: Entry, sequence: int) -> pb.Record:
@@ -70,21 +89,19 @@ class Chain:
         peak = self.tree.append(self.check_leaf(entry))
         if len(record.salt) != SALT_BYTES:
             raise Wrong("it has no salt")
-        if record.input.time_ms < self._time_ms:
+        input = record.input
+        time_ms = input.time_ms
+        if time_ms < self._time_ms:
             raise Wrong("its time is before that of the record before")
-        self._time_ms = record.input.time_ms
-        if record.input.HasField("start") and has_event(record, "table_started"):
-            self._start(record.input.start)
+        self._time_ms = time_ms
+        if input.HasField("start") and has_event(record, "table_started"):
+            self._start(input.start)
         if entry.checkpoint:
             self._check_checkpoint(entry)
         elif calls_for_checkpoint(record):
             raise Wrong("its signed checkpoint is missing")
         row = entry.row
-        if row and (row.peak, row.time_ms, row.has_snapshot) != (
-            peak,
-            record.input.time_ms,
-            record.HasField("snapshot"),
-        ):
+        if row and (row.peak, row.time_ms, row.has_snapshot) != (peak, time_ms, record.HasField("snapshot")):
             raise Wrong("the subtree hash, time or snapshot mark stored beside it does not match the records")
 
     def check_leaf(self, entry: Entry) -> bytes:
@@ -104,6 +121,8 @@ class Chain:
         if key not in self._trust.keys:
             raise Wrong(f"from here it is signed by {key}, which no trusted key vouches for")
         order = self._trust.succession
+        if start.key not in order:
+            raise Wrong(f"from here it is signed by {key}, which the list of signing keys lacks")
         if (
             str(self.key) in order
             and start.key in order[: order.index(str(self.key))]
@@ -122,7 +141,7 @@ class Chain:
         )
         if self.lineage and origin.lineage != self.lineage:
             raise Wrong(f"its checkpoint is of lineage {origin.lineage}, and the log is in {self.lineage}")
-        self.lineage = origin.lineage
+        self.lineage = self._verdict.lineage = origin.lineage
         if checkpoint.size != entry.sequence:
             raise Wrong(f"its checkpoint is that of record {checkpoint.size}")
         if checkpoint.root != self.tree.root():

@@ -1,10 +1,12 @@
 """Puts one section through every check, and stops at its first bad record."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from cutcard import v1 as pb
+from cutcard.audit.ahead import ReplayAhead
 from cutcard.audit.books import Books
 from cutcard.audit.chain import Chain, Trust, open_entry
 from cutcard.audit.derived import Derived
@@ -34,11 +36,17 @@ class Outside:
 
 
 class SectionCheck:
-    def __init__(self, section: Section, advance: Advance | None = None) -> None:
+    def __init__(
+        self, section: Section, advance: Advance | None = None, second: Executor | None = None
+    ) -> None:
+        """`second`: a process to replay in while verifying."""
         self.verdict = TableVerdict(section.table)
         # The key that signed the last checkpoint.
         self.key = ""
+        # The ends of the run, as far as it was verified.
+        self.first = self.last = pb.Record()
         self._section = section
+        self._second = second
         self._advance = advance
         self._sequence = section.first
 
@@ -46,7 +54,7 @@ class SectionCheck:
         """Only compares the events."""
         replay = Replay(self._section.table)
         with self._judged():
-            for _, record in self._records():
+            for _, record in self._records(self._section.entries):
                 replay.take(record)
                 self.verdict.rounds += has_event(record, "round_ended")
         return self.verdict
@@ -59,8 +67,12 @@ class SectionCheck:
         witness = Witness(kept, verdict, outside.accepted_losses if outside else frozenset())
         with self._judged(), closing(Standings(section.first)) as standings:
             chain = Chain(section, trust, verdict)
-            replay, books = Replay(section.table), Books(standings, verdict)
-            for entry, record in self._records():
+            books = Books(standings, verdict)
+            ahead = ReplayAhead(section, self._second) if self._second and not section.head else None
+            replay = ahead or Replay(section.table)
+            for entry, record in self._records(ahead.entries() if ahead else section.entries):
+                # While these are held, protobuf does not make them anew for each check that looks at them.
+                _held = record.input, record.events[:]
                 if entry.sequence > section.last:
                     chain.check_leaf(entry)
                     books.take_amendment(record)
@@ -68,6 +80,9 @@ class SectionCheck:
                 chain.take(entry, record)
                 witness.take(chain.tree, chain.lineage)
                 replay.take(record)
+                self.last = record
+                if entry.sequence == section.first:
+                    self.first = record
                 if entry.sequence == section.first > 1:
                     books.open_after(record)
                 else:
@@ -84,9 +99,9 @@ class SectionCheck:
                 )
         return verdict
 
-    def _records(self) -> Iterator[tuple[Entry, pb.Record]]:
+    def _records(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, pb.Record]]:
         section = self._section
-        for entry in section.entries:
+        for entry in entries:
             if self._sequence > section.last:
                 if not section.head or entry.sequence < self._sequence:
                     raise Wrong(f"record {entry.sequence} follows what should be the last")

@@ -9,7 +9,7 @@ from cutcard.journal.index import Kind, changes_of
 from cutcard.journal.store import OutboxItem
 
 _TIMED = (Kind.ROUND, Kind.TAG)
-_INDEXED = (*_TIMED, Kind.AMEND, Kind.RETIRE)
+_INDEXED = (*_TIMED, Kind.AMEND, Kind.RETIRE, Kind.OUTSIDE)
 
 
 class Derived:
@@ -22,6 +22,8 @@ class Derived:
 
     def take(self, record: pb.Record, *, signed: bool) -> None:
         sequence = record.input.sequence
+        if not signed and (not self._next or self._next.sequence > sequence) and not self._owed:
+            return
         found = set()
         while self._next and self._next.sequence <= sequence:
             found.add(self._next)

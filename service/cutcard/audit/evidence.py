@@ -72,8 +72,8 @@ class Evidence:
         query = f"SELECT {', '.join(Indexed._fields)} FROM indexed WHERE tbl = ? ORDER BY sequence"
         return map(Indexed._make, self._select(query, table))
 
-    def witnessed_tables(self) -> list[str]:
-        return [table for (table,) in self._select("SELECT DISTINCT tbl FROM witnessed")]
+    def witnessed_heads(self) -> dict[str, int]:
+        return dict(self._select("SELECT tbl, max(size) FROM witnessed GROUP BY tbl"))
 
     def indexed_heads(self) -> dict[str, int]:
         return dict(self._select("SELECT tbl, max(sequence) FROM indexed GROUP BY tbl"))

@@ -38,7 +38,7 @@ class Replay:
             if not record.input.HasField("start"):
                 return "a table's first input must be its start"
             self._table = Table(self._id)
-        if problem := difference(record.events, self._table.apply(record.input)):
+        if problem := difference(record.events[:], self._table.apply(record.input)):
             return problem
         if not record.HasField("snapshot"):
             return ""

@@ -45,6 +45,8 @@ class TableVerdict:
     # The last record that is under a good signature, and under a checkpoint from outside.
     signed_to: int = 0
     witnessed_to: int = 0
+    # That of the last checkpoint.
+    lineage: str = ""
     money: dict[str, Balance] = field(default_factory=dict)
     fault: Fault | None = None
     unproven: list[str] = field(default_factory=list)

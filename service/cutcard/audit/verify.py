@@ -1,23 +1,26 @@
 """Verifies a whole store or bundle, and says what that did not prove."""
 
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cutcard.audit.bundle import BundleReader, Selection
-from cutcard.audit.chain import Trust, trust_in
+from cutcard.audit.bundle import BundleReader
+from cutcard.audit.chain import Trust, key_list_problem, trust_in
 from cutcard.audit.check import Advance, Outside, SectionCheck
+from cutcard.audit.claims import broken_claim, extent, left_out
 from cutcard.audit.derived import Derived
 from cutcard.audit.evidence import Evidence, Sorted
 from cutcard.audit.section import Section, entry_of
 from cutcard.audit.verdict import Fault, TableVerdict, Verdict, Wrong, faults_of
-from cutcard.audit.workers import Progress, across_tables, no_progress
+from cutcard.audit.workers import Progress, across_tables, no_progress, second_process
 from cutcard.journal.notes import Verifier
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import Store
+from cutcard.journal.store import Store, StoreInfo
 
 # A row slipped in before a table's first must be seen too.
 _BEFORE_ALL = -(2**63)
@@ -42,43 +45,48 @@ def replay_store(location: str, progress: Progress = no_progress) -> Verdict:
 
 def verify_store(location: str, known: Known, progress: Progress = no_progress) -> Verdict:
     with closing(open_store(location)) as store, _scratch() as evidence:
+        damage = _look_for_damage(store)
         # The service may be writing. In this order, all that one step sees is there for the next.
         kept = evidence.add_checkpoints(store.info.id, known.checkpoint_files)
-        heads = {
-            table: store.head(table) for table in sorted({*store.tables(), *evidence.witnessed_tables()})
-        }
+        heads = {table: store.head(table) for table in sorted({*store.tables(), *evidence.witnessed_heads()})}
         evidence.add_index(store)
-        trust = trust_in(store.info.id, store.keys(), known.keys)
+        keys = store.keys()
+        trust = trust_in(store.info.id, keys, known.keys)
         outside = Outside(evidence, known.accepted_losses, True, store.info.lineage)
         tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
         _check_index_ends(store, evidence, tables)
+        problems = [key_list_problem(keys), damage.result()]
     for table in tables:
         _note_open_ends(table, heads.get(table.table, 0), known)
     beside = [
         path for path in known.checkpoint_files if path.resolve().is_relative_to(Path(location).resolve())
     ]
     notes = [f"{path} lies with the journal, so whoever can change one can change both." for path in beside]
-    return _conclude(tables, [], known, kept, notes)
+    return _conclude(tables, problems, known, kept, notes + _unsigned_marks(store.info, tables))
 
 
 def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:
-    with closing(BundleReader(path)) as bundle, _scratch() as evidence:
-        header = bundle.header
+    with closing(BundleReader(path)) as bundle, _scratch() as evidence, second_process() as second:
+        header, selection = bundle.header, bundle.header.selection
         kept = evidence.add_checkpoints(header.store, known.checkpoint_files)
+        witnessed = evidence.witnessed_heads()
         trust = trust_in(header.store, header.keys, known.keys)
+        outside = Outside(evidence, known.accepted_losses, selection.to_the_end, header.lineage)
         tables: dict[str, TableVerdict] = {}
-        faults = []
+        problems = [key_list_problem(header.keys)]
 
         def check(section: Section) -> None:
-            outside = Outside(evidence, known.accepted_losses, header.selection.to_the_end, header.lineage)
-            table = SectionCheck(section, lambda _: progress(*bundle.position())).verify(trust, outside)
-            if not table.fault and table.signed_to < section.last:
-                problem = "no signed checkpoint covers it, and an export always ends with one"
-                table.fault = Fault(table.table, max(table.signed_to + 1, section.first), problem)
-            if not table.fault and header.selection.from_the_start and section.first > 1:
-                table.fault = Fault(table.table, 1, f"it is missing: the records start at {section.first}")
+            # Many short tables repay a second process as well as one long one.
+            records = section.last - section.first + bundle.lines_read
+            run = SectionCheck(section, lambda _: progress(*bundle.position()), second(records))
+            tables[section.table] = table = run.verify(trust, outside)
+            table.fault = table.fault or broken_claim(
+                selection, section, table.signed_to, run.first, run.last
+            )
+            if not table.fault and not selection.has_all_of(table.table):
+                known_to = witnessed.get(table.table, 0)
+                table.unproven.append(extent(selection, section, run.first, run.last, known_to))
             _note_open_ends(table, section.last, known)
-            tables[table.table] = table
 
         try:
             for section in bundle.sections():
@@ -88,12 +96,13 @@ def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) ->
         except Wrong as wrong:
             # After a table's own fault, the file's checksum has nothing to add.
             if not faults_of(list(tables.values())):
-                faults.append(Fault("", 0, wrong.problem))
+                problems.append(wrong.problem)
         else:
-            for table in evidence.witnessed_tables():
-                if table not in tables and header.selection.has_all_of(table):
+            for table in witnessed:
+                if table not in tables and selection.has_all_of(table):
                     check(Section(table, 1, 0, (), ()))
-    return _conclude(list(tables.values()), faults, known, kept, _left_out(header.selection))
+    notes = left_out(selection, tables.values(), witnessed)
+    return _conclude(list(tables.values()), problems, known, kept, notes)
 
 
 @contextmanager
@@ -102,20 +111,40 @@ def _scratch() -> Iterator[Evidence]:
         yield Evidence(Path(directory, "evidence.db"))
 
 
+def _look_for_damage(store: Store) -> Future[str]:
+    """Beside the other checks, since it needs no GIL. It cannot be interrupted, so nothing waits for it."""
+    damage: Future[str] = Future()
+
+    def look() -> None:
+        try:
+            damage.set_result(store.damage())
+        except Exception as error:
+            damage.set_exception(error)
+
+    threading.Thread(target=look, daemon=True).start()
+    return damage
+
+
 def _whole_log(store: Store, table: str, head: int) -> Section:
     return Section(table, 1, head, (), map(entry_of, store.rows(table, _BEFORE_ALL, head)))
 
 
-def _replay_table(store: Store, table: str, head: int, advance: Advance) -> TableVerdict:
+def _replay_table(store: Store, table: str, head: int, advance: Advance, _: Executor | None) -> TableVerdict:
     return SectionCheck(_whole_log(store, table, head), advance).replay()
 
 
 def _verify_table(
-    trust: Trust, outside: Outside, store: Store, table: str, head: int, advance: Advance
+    trust: Trust,
+    outside: Outside,
+    store: Store,
+    table: str,
+    head: int,
+    advance: Advance,
+    second: Executor | None,
 ) -> TableVerdict:
     outbox = store.outbox(table)
     derived = Derived(outside.evidence.indexed(table), outbox)
-    verdict = SectionCheck(_whole_log(store, table, head), advance).verify(trust, outside, derived)
+    verdict = SectionCheck(_whole_log(store, table, head), advance, second).verify(trust, outside, derived)
     now = store.head(table)
     if not verdict.fault and any(item.sequence > now for item in outbox):
         verdict.fault = Fault(table, now + 1, "it is missing, though the outbox holds a transfer from later")
@@ -148,16 +177,19 @@ def _note_open_ends(table: TableVerdict, last: int, known: Known) -> None:
         )
 
 
-def _left_out(selection: Selection) -> list[str]:
-    if not selection.describe():
-        return []
-    rest = "the rest, nor that it has every later ruling" if selection.round else "the rest"
-    return [f"The bundle says that it holds only {selection.describe()}. It proves nothing of {rest}."]
+def _unsigned_marks(info: StoreInfo, tables: list[TableVerdict]) -> list[str]:
+    notes = ["The store is marked as simulated: this is not live play."] * info.simulated
+    if tables and all(table.lineage != info.lineage for table in tables):
+        notes.append(
+            f"The store says that it was restored, as lineage {info.lineage}. No signed record says so yet."
+        )
+    return notes
 
 
 def _conclude(
-    tables: list[TableVerdict], faults: list[Fault], known: Known, kept: Sorted, unproven: list[str]
+    tables: list[TableVerdict], problems: list[str], known: Known, kept: Sorted, unproven: list[str]
 ) -> Verdict:
+    faults = [Fault("", 0, problem) for problem in problems if problem]
     if not known.keys:
         unproven.append(
             "No key was given, so the journal's own was used: anyone could have made it all. Give --key."

@@ -60,9 +60,16 @@ class Witness:
         if not lineage or kept.lineage == lineage:
             return False
         if kept.lineage not in self._accepted_losses:
+            # Until the table next starts, only the store's unsigned word says that there was a restore.
+            unsigned = self._verdict.lineage != lineage
+            cause = (
+                "records were removed, or dropped by a restore that no signed record of the table shows"
+                if unsigned
+                else "a restore dropped records"
+            )
             raise Wrong(
                 f"an outside checkpoint covers record {kept.size} of lineage {kept.lineage}, and this log "
-                f"is in lineage {lineage} without it: a restore dropped records. If that loss is known, "
+                f"is in lineage {lineage} without it: {cause}. If that loss is known, "
                 f"give --accept-loss {kept.lineage}",
                 since,
             )

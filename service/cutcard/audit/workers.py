@@ -3,9 +3,11 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Mapping
-from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import FIRST_EXCEPTION, Executor, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing.sharedctypes import Synchronized
 from typing import TypeAlias
 
@@ -17,13 +19,14 @@ from cutcard.journal.store import Store
 
 # Told (done, total).
 Progress: TypeAlias = Callable[[int, int], None]
-# Given the store, a table and its last record. It must pickle.
-Job: TypeAlias = Callable[[Store, str, int, Advance], TableVerdict]
+# Given the store, a table, its last record, and perhaps a second process to use. It must pickle.
+Job: TypeAlias = Callable[[Store, str, int, Advance, Executor | None], TableVerdict]
 
 # Below this, starting a process costs more than it saves.
-RECORDS_PER_WORKER = 25_000
+RECORDS_PER_WORKER = 15_000
 _PROGRESS_INTERVAL_S = 0.2
 _STOP = -(2**62)
+_KILLED = "a worker process was killed, so the check is unfinished: run it again"
 
 
 def no_progress(done: int, total: int) -> None:
@@ -39,7 +42,8 @@ def across_tables(
 ) -> list[TableVerdict]:
     total = sum(heads.values())
     workers = min(cores(), len(heads), total // RECORDS_PER_WORKER)
-    if workers > 1:
+    # Two workers are no use if one table is most of the work: that one is better shared.
+    if workers > 1 and 3 * max(heads.values()) <= 2 * total:
         return _in_processes(location, heads, job, progress, workers)
     done = 0
 
@@ -48,7 +52,28 @@ def across_tables(
         done += records
         progress(done, total)
 
-    return [job(store, table, head, advance) for table, head in heads.items()]
+    with second_process() as second:
+        return [job(store, table, head, advance, second(head)) for table, head in heads.items()]
+
+
+@contextmanager
+def second_process() -> Iterator[Callable[[int], Executor | None]]:
+    """Gives a function that offers the process for so many records, if that is worth its start."""
+    pool: ProcessPoolExecutor | None = None
+
+    def offer(records: int) -> Executor | None:
+        nonlocal pool
+        if not pool and records >= RECORDS_PER_WORKER and cores() > 1:
+            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
+        return pool
+
+    try:
+        yield offer
+    except BrokenProcessPool:
+        raise CutcardError(_KILLED) from None
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
 def _in_processes(
@@ -68,7 +93,7 @@ def _in_processes(
             progress(done.value, sum(heads.values()))
         return [futures[table].result() for table in heads]
     except BrokenProcessPool:
-        raise CutcardError("a worker process was killed, so the check is unfinished: run it again") from None
+        raise CutcardError(_KILLED) from None
     finally:
         done.value = _STOP
         pool.shutdown(cancel_futures=True)
@@ -83,19 +108,28 @@ _store: Store | None = None
 def _start_worker(location: str, done: "Synchronized[int]") -> None:
     global _location, _done
     _location, _done = location, done
+    _follow_parent()
+
+
+def _follow_parent() -> None:
+    """Ctrl-C is for the parent to act on, and a worker must not outlive one that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _work(job: Job, table: str, head: int) -> TableVerdict:
     global _store
     _store = _store or open_store(_location)
-    return job(_store, table, head, _advance)
+    return job(_store, table, head, _advance, None)
 
 
 def _advance(records: int) -> None:
-    parent = multiprocessing.parent_process()
-    if parent and not parent.is_alive():
-        os._exit(1)
     with _done.get_lock():
         _done.value += records
         if _done.value < 0:

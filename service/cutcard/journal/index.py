@@ -20,6 +20,7 @@ class Kind(StrEnum):
     TAG = "tag"
     AMEND = "amend"
     RETIRE = "retire"
+    OUTSIDE = "outside"
     OWE = "owe"
     PARK = "park"
     DROP = "drop"
@@ -83,9 +84,8 @@ def changes_of(record: pb.Record) -> list[Change]:
                 changes.append(Change(Kind.PARK, lookup_key(event.transfer_parked.transfer.id), cause))
             case "ruling_made" if event.ruling_made.ruling.HasField("resolve_transfer"):
                 ruling = event.ruling_made.ruling.resolve_transfer
-                changes.append(
-                    Change(Kind.DROP if ruling.settled_outside else Kind.PARK, lookup_key(ruling.transfer))
-                )
+                kinds = (Kind.DROP, Kind.OUTSIDE) if ruling.settled_outside else (Kind.PARK,)
+                changes += (Change(kind, lookup_key(ruling.transfer)) for kind in kinds)
     return changes
 
 

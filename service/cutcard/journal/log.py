@@ -16,7 +16,8 @@ _SIGNED_EVENTS = frozenset({"round_ended", "round_amended", "ruling_made", "shoe
 
 
 def calls_for_checkpoint(record: pb.Record) -> bool:
-    for event in record.events:
+    # A slice is quicker to walk than protobuf's own container.
+    for event in record.events[:]:
         kind = event.WhichOneof("kind")
         if kind in _SIGNED_EVENTS:
             return True

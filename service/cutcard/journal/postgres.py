@@ -63,6 +63,10 @@ class PostgresStore(Queries):
             batch.table for batch, verdict in zip(joined, verdicts, strict=True) if verdict == "f"
         }
 
+    def damage(self) -> str:
+        # Only the server can read its files: see `pg_amcheck`.
+        return ""
+
     def add_key(self, position: int, entry: KeyEntry) -> None:
         self._writable().run(schema.ADD_KEY, (position, entry.key, entry.handover))
 

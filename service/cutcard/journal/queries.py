@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -22,6 +23,7 @@ _INDEX = {
     Kind.TAG: ("round_tags", "tag, ended_ms, tbl, sequence", "sequence, ended_ms, round, tag"),
     Kind.AMEND: ("amendments", "round, sequence", "sequence, 0, round"),
     Kind.RETIRE: ("retired_shoes", "shoe", "sequence, 0, shoe"),
+    Kind.OUTSIDE: ("settled_outside", "id", "sequence, 0, id"),
 }
 _OUTBOX = "SELECT time_ms, tbl, sequence, place, transfer, parked FROM outbox"
 
@@ -119,7 +121,7 @@ class Queries:
             ):
                 for table, sequence, time_ms, *change in (found[width:] for found in page):
                     yield IndexEntry(
-                        unescape(_text(table)), self._whole(sequence, table), time_ms, Change(kind, *change)
+                        _table_named(table), self._whole(sequence, table), time_ms, Change(kind, *change)
                     )
                 # Damaged text does not read back as it is stored, and could lead to one page for ever.
                 if page[-1][:width] == after:
@@ -145,6 +147,9 @@ class Queries:
             return self._items(self._run(f"{select} {oldest}"))
         found = self._among(f"{select} AND tbl", [escape(table) for table in set(tables)], ending=oldest)
         return self._items(heapq.nsmallest(limit, found))
+
+    def was_settled_outside(self, transfer_id: str) -> bool:
+        return bool(self._run("SELECT 1 FROM settled_outside WHERE id = ?", [lookup_key(transfer_id)]))
 
     def owes(self, player: str) -> bool:
         return bool(self._run("SELECT 1 FROM outbox WHERE player = ? LIMIT 1", [lookup_key(player)]))
@@ -243,6 +248,13 @@ class Queries:
                 f"{self._name} is damaged: table {table!r} has {value!r:.40} in place of a number"
             )
         return value
+
+
+@lru_cache(maxsize=4096)
+def _table_named(stored: object) -> str:
+    """Another spelling of a name would be missed by a search, so it must not pass for that table."""
+    name = unescape(_text(stored))
+    return name if escape(name) == stored else repr(stored)
 
 
 def _bounded(number: int | None) -> int:

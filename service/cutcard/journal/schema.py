@@ -74,6 +74,7 @@ CONTENTS = (
     ),
     Relation("amendments", "round:text sequence:int tbl:text", "round, sequence"),
     Relation("retired_shoes", "shoe:text tbl:text sequence:int", "shoe"),
+    Relation("settled_outside", "id:text tbl:text sequence:int", "id"),
     Relation(
         "outbox",
         "id:text tbl:text sequence:int place:int time_ms:int player:text transfer:blob parked:text",
@@ -100,6 +101,8 @@ CHANGES = {
     " ON CONFLICT DO NOTHING",
     Kind.AMEND: "INSERT INTO amendments VALUES (new.name, new.sequence, new.tbl) ON CONFLICT DO NOTHING",
     Kind.RETIRE: "INSERT INTO retired_shoes VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
+    Kind.OUTSIDE: "INSERT INTO settled_outside VALUES (new.name, new.tbl, new.sequence)"
+    " ON CONFLICT DO NOTHING",
     Kind.OWE: "INSERT INTO outbox"
     " VALUES (new.name, new.tbl, new.sequence, new.number, new.time_ms, new.detail, new.data, '')"
     " ON CONFLICT DO NOTHING",

@@ -4,7 +4,7 @@ import functools
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from cutcard.journal import schema
@@ -42,6 +42,8 @@ _STEPS = {
     " VALUES (new.tbl, new.sequence, new.time_ms, new.data, new.leaf, new.peak, new.number, new.detail)",
     **{kind.value: statement for kind, statement in schema.CHANGES.items()},
 }
+_RELATIONS = (schema.IDENTITY, *schema.CONTENTS)
+_DEFINITIONS = "SELECT type, name, sql FROM sqlite_master"
 _MAX_STEPS = 1024
 _MAX_NOTED_HEADS = 100_000
 WRITER_SETTINGS = (
@@ -96,6 +98,17 @@ class SqliteStore(Queries):
             _take_steps(writer, values)
             return fenced
 
+    def damage(self) -> str:
+        with closing(connect(None)) as model:
+            model.deserialize(blank(JOURNAL_ID, _RELATIONS))
+            wanted = set(model.execute(_DEFINITIONS))
+        found = set(self.reader.run(_DEFINITIONS))
+        # An index or a table that someone added does no harm. A trigger could change what is written.
+        if odd := wanted - found or {each for each in found if each[0] == "trigger"}:
+            return f"{JOURNAL_FILE} is damaged: {min(odd)[1][:80]!r} is not as cutcard defines it"
+        [(finding,)] = self.reader.run("PRAGMA integrity_check(1)")
+        return "" if finding == "ok" else f"{JOURNAL_FILE} is damaged: {' '.join(finding.split())[:200]}"
+
     def add_key(self, position: int, entry: KeyEntry) -> None:
         with self._write() as writer:
             writer.execute(schema.ADD_KEY, (position, entry.key, entry.handover))
@@ -120,8 +133,7 @@ class SqliteStore(Queries):
         if not create:
             why = f"it has no {JOURNAL_FILE}" if directory.exists() else "there is no such directory"
             raise StoreError(f"there is no journal in {directory}: {why}")
-        relations = (schema.IDENTITY, *schema.CONTENTS)
-        write_private(self.path, blank(JOURNAL_ID, relations, schema.new_identity(simulated)))
+        write_private(self.path, blank(JOURNAL_ID, _RELATIONS, schema.new_identity(simulated)))
 
     def _identify(self) -> tuple[StoreInfo, bool]:
         check_header(self.reader, self.path, JOURNAL_ID)

@@ -1,5 +1,6 @@
 """One SQLite file: making it, connecting to it, and saying what is wrong with it."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -84,6 +85,7 @@ class Reader:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._wal = Path(f"{os.path.realpath(path)}-wal")
         self._pool = Pool(self.connect, MAX_READERS)
 
     def connect(self) -> Connection:
@@ -115,7 +117,7 @@ class Reader:
 
     def _rest(self) -> tuple[int, int] | None:
         try:
-            if Path(f"{self._path.resolve()}-wal").exists():
+            if self._wal.exists():
                 return None
             status = self._path.stat()
         except OSError as error:

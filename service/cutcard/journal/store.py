@@ -220,11 +220,17 @@ class Store(Protocol):
     def parked(self, tables: Sequence[str], limit: int) -> list[OutboxItem]:
         """The oldest parked transfers of those tables, or of all if none is named."""
 
+    def was_settled_outside(self, transfer_id: str) -> bool:
+        """Whether a supervisor ruled that the transfer's money moved by other means than the wallet."""
+
     def owes(self, player: str) -> bool:
         """Whether any transfer for the player is undelivered."""
 
     def keys(self) -> list[KeyEntry]:
         """Oldest first. The list proves nothing by itself: see `handovers.trusted_keys`."""
+
+    def damage(self) -> str:
+        """What is wrong with the database's own structure, which reading every row would not show; or ""."""
 
     def add_key(self, position: int, entry: KeyEntry) -> None:
         """Puts the entry at that place in `keys`, unless the place is taken."""
