@@ -2,11 +2,12 @@
 
 import asyncio
 import signal
+import socket
 import time
 import urllib.error
 import urllib.request
 from collections import Counter
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 
 from cutcard import v1 as pb
 from cutcard.api.tokens import new_token
@@ -21,7 +22,7 @@ from cutcard.sim.studio import Access, open_studio
 from cutcard.sim.tally import Tally
 from cutcard.wallet.keys import make_key
 from cutcard.wallet.reference import OPENING_BALANCE, ReferenceWallet
-from tests.rig import free_port, rig, until
+from tests.rig import rig, until
 
 CONFIG = """
 data = "{database}"
@@ -104,6 +105,15 @@ def tables_for_both(addresses):
     return [t for name in NAMES for t in sorted(t for t in candidates if preferred(t, members) == name)[:2]]
 
 
+@contextmanager
+def reserved_address():
+    """Bound and not listening: a node can listen there, and no other connection is given the port."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{holder.getsockname()[1]}"
+
+
 @asynccontextmanager
 async def floor_in_play(directory, database):
     authority = Authority(directory)
@@ -114,9 +124,9 @@ async def floor_in_play(directory, database):
         for role in ("gateway", "dealer", "supervisor", "agent"):
             tokens[role], token = new_token(role, role)
             accounts.add_token(token)
-    addresses = {name: f"127.0.0.1:{free_port()}" for name in NAMES}
-    tables = tables_for_both(addresses)
     async with AsyncExitStack() as stack:
+        addresses = {name: stack.enter_context(reserved_address()) for name in NAMES}
+        tables = tables_for_both(addresses)
         floor = Floor(database, await stack.enter_async_context(ReferenceWallet(directory / "wallet.key")))
         for name, address in addresses.items():
             config = CONFIG.format(database=database, address=address, name=name, wallet=floor.wallet.url)
