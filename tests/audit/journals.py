@@ -140,7 +140,7 @@ def verify_as_store(journal, logs, known):
     journal.sql(
         *(
             f"DELETE FROM {name}"
-            for name in ("records", "rounds", "round_tags", "amendments", "retired_shoes")
+            for name in ("records", "rounds", "round_tags", "amendments", "retired_shoes", "settled_outside")
         )
     )
     with closing(open_store(str(journal.data), write=True)) as store:

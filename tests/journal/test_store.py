@@ -175,6 +175,7 @@ def test_the_outbox_follows_the_events(desk):
     store.commit([], ["a-back", "unknown"])
     assert [(item.transfer.id, item.parked) for item in store.outbox("t")] == [("m", "")]
     assert not store.owes("bob")
+    assert [name for name in ("z", "m", "a-back", "u1") if store.was_settled_outside(name)] == ["z"]
 
 
 def test_odd_text_breaks_no_commit_and_no_search(desk):

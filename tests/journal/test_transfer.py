@@ -16,8 +16,11 @@ from tests.journal.desk import Desk, ended, parked, transfer
 
 
 def furnish(desk):
+    outside = pb.Event(
+        ruling_made={"ruling": {"resolve_transfer": {"transfer": "w0", "settled_outside": True}}}
+    )
     desk.fill("t", 45)
-    desk.write("u", ended("r", ["a\\b\t\0é"]), transfer("w1"), transfer("w2"), parked("w2"))
+    desk.write("u", ended("r", ["a\\b\t\0é"]), transfer("w1"), transfer("w2"), parked("w2"), outside)
     desk.write("u", pb.Event(round_amended={"after": {"round": "r"}}), pb.Event(shoe_retired={"shoe": "s"}))
     with closing(open_accounts(desk.location)) as accounts:
         accounts.add_token(Token("id", b"\0digest", "name", "dealer", ("t",), 1))
@@ -26,6 +29,7 @@ def furnish(desk):
 
 def everything(location):
     with closing(open_store(location)) as store, closing(open_accounts(location)) as accounts:
+        assert store.was_settled_outside("w0")
         tables = {table: (list(store.rows(table)), store.outbox(table)) for table in store.tables()}
         return tables, list(store.index_entries()), store.keys(), accounts.tokens(), accounts.player("ann")
 

@@ -12,7 +12,9 @@ from prometheus_client import CollectorRegistry
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.accounts import Player
-from cutcard.journal.opening import open_accounts
+from cutcard.journal.keys import load_signer
+from cutcard.journal.log import Log
+from cutcard.journal.opening import open_accounts, open_store
 from cutcard.wallet.cashier import Cashier
 from cutcard.wallet.keys import new_key
 from cutcard.wallet.protocol import transaction_uuid
@@ -90,12 +92,18 @@ def is_for(fields, transfer):
 
 
 class Desk:
-    def __init__(self, wallet, accounts, settings):
-        self.wallet, self.accounts = wallet, accounts
+    def __init__(self, wallet, location, settings):
+        self.wallet, self.location = wallet, location
+        self.store, self.accounts = open_store(location, write=True), open_accounts(location)
         self.reports, self.delivered = [], []
         self.registry = CollectorRegistry()
         self.cashier = Cashier(
-            settings, accounts, lambda _, it: self.reports.append(it), self.delivered.append, self.registry
+            settings,
+            self.store,
+            self.accounts,
+            lambda _, it: self.reports.append(it),
+            self.delivered.append,
+            self.registry,
         )
         self.cashier.adopt("bj1", [], [])
 
@@ -108,7 +116,11 @@ class Desk:
 
     def resolve(self, transfer, settled_outside=False):
         ruling = {"resolve_transfer": {"transfer": transfer.id, "settled_outside": settled_outside}}
-        self.cashier.take("bj1", now_ms(), [pb.Event(ruling_made={"ruling": ruling})])
+        log = Log.open(self.store, "bj1", load_signer(self.location, None, self.store))
+        record = pb.Record(input={"sequence": log.size + 1}, events=[{"ruling_made": {"ruling": ruling}}])
+        log.seal(record)
+        assert not self.store.commit([log.take()])
+        self.cashier.take("bj1", now_ms(), record.events)
 
     def answers(self, bet):
         return [it.wallet_answer for it in self.reports if it.wallet_answer.wager == bet.id]
@@ -139,14 +151,14 @@ class Desk:
 async def open_desk(directory, url=None, **settings):
     """Ann and Bob are registered, with 100.00 each."""
     key = key_in(directory)
-    accounts = open_accounts(str(directory / "data"))
     async with WatchedWallet(key, opening_balance=100) as wallet:
         settings = WalletSettings(url or wallet.url, key, **{"timeout_ms": PATIENT_MS} | settings)
-        desk = Desk(wallet, accounts, settings)
+        desk = Desk(wallet, str(directory / "data"), settings)
         desk.register("ann")
         desk.register("bob")
         try:
             yield desk
         finally:
             await desk.cashier.close()
-            accounts.close()
+            desk.accounts.close()
+            desk.store.close()

@@ -91,9 +91,44 @@ async def test_a_win_settled_outside_is_not_paid_again_by_an_adjustment(desk):
     desk.take(rollback(WIN), win(BET, 2500, 1))
     await desk.settle()
     assert (desk.parked(), await desk.cents()) == ([("w1-win0-back", "UNDOES_SETTLED_OUTSIDE")], 9000)
+    desk.resolve(rollback(WIN))
+    await desk.settle()
+    assert (len(desk.parked()), await desk.cents()) == (2, 9000)
     desk.resolve(rollback(WIN), settled_outside=True)
     await desk.settle()
     assert await desk.cents() == 11_500
+
+
+async def test_a_loss_settled_outside_has_nothing_to_take_back(desk):
+    await desk.stake(BET)
+    desk.cashier.adopt("bj1", [stored(loss := win(BET, 0), "RS_ERROR_USER_DISABLED")], [])
+    desk.resolve(loss, settled_outside=True)
+    desk.take(rollback(loss), win(BET, 2500, 1))
+    await desk.settle()
+    assert (desk.parked(), await desk.cents()) == ([], 11_500)
+
+
+async def test_a_rollback_settled_outside_is_not_made_again_by_a_void(desk):
+    await desk.stake(BET)
+    desk.wallet.hook = refusing(rollback(WIN), "NOT_ENOUGH_MONEY")
+    desk.take(WIN, rollback(WIN), second := win(BET, 2500, 1))
+    await desk.settle()
+    desk.resolve(rollback(WIN), settled_outside=True)
+    desk.take(rollback(second), rollback(BET))
+    await desk.settle()
+    # The first win stands in the wallet, since it was taken back by other means.
+    assert (len(desk.parked()), await desk.cents()) == (1, 12_000)
+
+
+async def test_a_win_is_not_rolled_back_while_the_store_cannot_say_how_it_was_paid(desk, monkeypatch):
+    await desk.stake(BET)
+    with monkeypatch.context() as patch:
+        patch.setattr(desk.store, "was_settled_outside", lambda _: 1 / 0)
+        desk.take(WIN, rollback(WIN))
+        await until(lambda: desk.metric("wallet_requests_total", call="rollback", result="unsent") >= 2)
+        assert not desk.wallet.attempts(rollback(WIN))
+    await desk.settle()
+    assert (desk.parked(), await desk.cents()) == ([], 9000)
 
 
 async def test_transfers_delivered_just_before_a_crash_move_nothing_again(desk):

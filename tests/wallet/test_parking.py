@@ -3,47 +3,88 @@
 import pytest
 
 from cutcard import v1 as pb
+from cutcard.audit.verify import Known, verify_store
+from cutcard.journal.opening import is_postgres
 from cutcard.wallet.protocol import Call
 from tests.rig import rig, until
 from tests.wallet.desk import PATIENT_MS, WatchedWallet, answer
 
 
-@pytest.mark.parametrize(("settled_outside", "balance"), [(False, 11_000_000), (True, 9_000_000)])
-async def test_a_parked_win_outlasts_a_restart_and_follows_the_ruling(
-    tmp_path, key, settled_outside, balance
-):
+@pytest.fixture
+async def wallet(key):
+    async with WatchedWallet(key, opening_balance=100) as wallet:
+        yield wallet
+
+
+@pytest.fixture
+def config(wallet, key):
+    return {"wallet": {"url": wallet.url, "key": str(key), "timeout_ms": PATIENT_MS}}
+
+
+async def parked(r):
+    async def listed():
+        return list((await r.call("ListParkedTransfers")).transfers)
+
+    [it] = await until(listed)
+    return it
+
+
+async def resolve(r, it, settled_outside):
+    async def emptied():
+        return not r.service.node.store.owes("p1") and not (await r.metrics())["cutcard_outbox_depth"]
+
+    await r.rule(resolve_transfer={"transfer": it.transfer.id, "settled_outside": settled_outside})
+    await until(emptied)
+
+
+async def park_a_win(r, wallet):
+    """Of 20.00, on a stake of 10.00."""
+
     async def disable(call, fields, request):
         return answer(fields, "RS_ERROR_USER_DISABLED") if call is Call.WIN else None
-
-    async def parked():
-        return list((await r.call("ListParkedTransfers")).transfers)
 
     async def confirmed():
         return any(
             it.state == pb.WAGER_STATE_CONFIRMED for seat in (await r.state()).seats for it in seat.wagers
         )
 
-    async def emptied():
-        return not r.service.node.store.owes("p1") and not (await r.metrics())["cutcard_outbox_depth"]
+    wallet.hook = disable
+    await r.call("RegisterPlayer", player="p1", wallet_token="token")
+    await r.open_table()
+    await r.bet()
+    await until(confirmed)
+    await r.act("close_betting")
+    await r.deal(r.reader, "Ts 9d Kh 8c")
+    await r.decide("stand")
+    await r.act("reveal")
+    await r.act("end")
+    it = await parked(r)
+    wallet.hook = None
+    return it
 
-    async with WatchedWallet(key, opening_balance=100) as wallet:
-        wallet.hook = disable
-        config = {"wallet": {"url": wallet.url, "key": str(key), "timeout_ms": PATIENT_MS}}
-        async with rig(tmp_path, **config) as r:
-            await r.call("RegisterPlayer", player="p1", wallet_token="token")
-            await r.open_table()
-            await r.bet()
-            await until(confirmed)
-            await r.act("close_betting")
-            await r.deal(r.reader, "Ts 9d Kh 8c")
-            await r.decide("stand")
-            await r.act("reveal")
-            await r.act("end")
-            await until(parked)
-        wallet.hook = None
-        async with rig(tmp_path, **config) as r:
-            [it] = await parked()
-            assert (it.cause, (await r.metrics())["cutcard_outbox_parked"]) == ("RS_ERROR_USER_DISABLED", 1)
-            await r.rule(resolve_transfer={"transfer": it.transfer.id, "settled_outside": settled_outside})
-            await until(emptied)
-        assert await wallet.balance("p1", "EUR") == balance
+
+async def test_a_parked_win_outlasts_a_restart_and_is_paid_on_a_ruling(tmp_path, wallet, config):
+    async with rig(tmp_path, **config) as r:
+        await park_a_win(r, wallet)
+    async with rig(tmp_path, **config) as r:
+        it = await parked(r)
+        assert (it.cause, (await r.metrics())["cutcard_outbox_parked"]) == ("RS_ERROR_USER_DISABLED", 1)
+        await resolve(r, it, settled_outside=False)
+    assert await wallet.balance("p1", "EUR") == 11_000_000
+
+
+async def test_a_win_settled_outside_is_not_paid_again_after_a_restart(tmp_path, wallet, config, location):
+    config["data"] = location
+    if is_postgres(location):
+        config["signing_key"] = str(tmp_path / "signing.key")
+    async with rig(tmp_path, **config) as r:
+        win = await park_a_win(r, wallet)
+        await resolve(r, win, settled_outside=True)
+    async with rig(tmp_path, **config) as r:
+        await r.rule(adjust={"round": win.transfer.round, "wager": win.transfer.reference, "payout": 2500})
+        it = await parked(r)
+        assert (it.transfer.reference, it.cause) == (win.transfer.id, "UNDOES_SETTLED_OUTSIDE")
+        assert await wallet.balance("p1", "EUR") == 9_000_000
+        await resolve(r, it, settled_outside=True)
+    assert await wallet.balance("p1", "EUR") == 11_500_000
+    assert verify_store(location, Known()).ok

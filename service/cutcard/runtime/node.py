@@ -62,7 +62,7 @@ class Node:
         stack.push_async_callback(committer.close)
         if config.wallet:
             self.cashier = Cashier(
-                config.wallet, self.accounts, self._report, committer.delivered, self.registry
+                config.wallet, self.store, self.accounts, self._report, committer.delivered, self.registry
             )
             stack.push_async_callback(self.cashier.close)
         around = Surroundings(

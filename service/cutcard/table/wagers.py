@@ -60,6 +60,10 @@ def win_id(wager_id: str, revision: int) -> str:
     return f"{wager_id}-win{revision}"
 
 
+def is_win_id(transfer_id: str) -> bool:
+    return transfer_id.rstrip("0123456789").endswith("-win")
+
+
 def pay(state: State, round_id: str, wager: Wager | pb.Wager, amount: int, revision: int = 0) -> None:
     if wager.by_wallet:
         id = win_id(wager.id, revision)

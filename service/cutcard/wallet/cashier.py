@@ -8,7 +8,7 @@ from prometheus_client import CollectorRegistry
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
 from cutcard.journal.accounts import Accounts
-from cutcard.journal.store import OutboxItem
+from cutcard.journal.store import OutboxItem, Store
 from cutcard.wallet.debits import Debits, Report
 from cutcard.wallet.outbox import Outbox
 from cutcard.wallet.protocol import Call, Reply, Status, Unsent
@@ -36,6 +36,7 @@ class Cashier:
     def __init__(
         self,
         settings: WalletSettings,
+        store: Store,
         accounts: Accounts,
         report: Report,
         delivered: Callable[[str], None],
@@ -44,7 +45,7 @@ class Cashier:
         self._timeout_s = settings.timeout_ms / 1000
         self._teller = Teller(settings, accounts, registry)
         self._debits = Debits(self._teller, report, settings.timeout_ms)
-        self._outbox = Outbox(self._teller, self._debits, report, delivered, registry)
+        self._outbox = Outbox(store, self._teller, self._debits, report, delivered, registry)
         self._balance_slots = asyncio.Semaphore(MAX_BALANCE_CALLS)
         self._tables: set[str] = set()
 

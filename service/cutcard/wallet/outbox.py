@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import random
 import time
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -13,8 +12,10 @@ from prometheus_client import CollectorRegistry, Gauge
 
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
+from cutcard.journal.store import Store
+from cutcard.table.wagers import is_win_id
 from cutcard.wallet.debits import Debits, Report
-from cutcard.wallet.protocol import Reply, Silence, Status, Unsent, transaction_uuid
+from cutcard.wallet.protocol import Call, Reply, Silence, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
 
 # First attempts, retries and debits each have connections of their own, so none can starve another.
@@ -29,7 +30,6 @@ RENEWAL_WAIT_S = 600.0
 # Past these, new stakes are refused: that is what bounds the outbox.
 MAX_DEPTH = 10_000
 MAX_DEPTH_FOR_A_PLAYER = 500
-MAX_SETTLED_OUTSIDE = 10_000
 
 # A wrong key or partner fails every transfer alike. One fix mends them all, so none is parked.
 _PASSING = {*Silence, Unsent.STORE_AWAY, Status.UNKNOWN, Status.INVALID_SIGNATURE, Status.INVALID_PARTNER}
@@ -67,19 +67,20 @@ class _Player:
 class Outbox:
     def __init__(
         self,
+        store: Store,
         teller: Teller,
         debits: Debits,
         report: Report,
         delivered: Callable[[str], None],
         registry: CollectorRegistry,
     ) -> None:
+        self._store = store
         self._teller = teller
         self._debits = debits
         self._report = report
         self._delivered = delivered
         self._entries: dict[str, _Entry] = {}
         self._players: dict[str, _Player] = {}
-        self._settled_outside: deque[str] = deque(maxlen=MAX_SETTLED_OUTSIDE)
         self._first_attempts = asyncio.Semaphore(MAX_FIRST_ATTEMPTS)
         self._retries = asyncio.Semaphore(MAX_RETRIES)
         for name, meaning, read in (
@@ -109,7 +110,6 @@ class Outbox:
             return
         entry.parked = False
         if settled_outside:
-            self._settled_outside.append(transfer_id)
             self._drop(entry)
         self._move(entry.transfer)
 
@@ -176,10 +176,6 @@ class Outbox:
     async def _deliver(self, player: _Player, lane: _Lane, entry: _Entry) -> Reply:
         """Tries until the wallet takes the transfer or refuses it for good."""
         if entry.transfer.kind == pb.TRANSFER_KIND_ROLLBACK:
-            if entry.transfer.reference in self._settled_outside:
-                # The wallet never saw that win: it would take nothing back, and pay the new one too.
-                self._settled_outside.remove(entry.transfer.reference)
-                return Reply(Unsent.UNDOES_SETTLED_OUTSIDE)
             await self._debits.make_way_for(entry.transfer)
             if self._debits.took_nothing(entry.transfer.reference):
                 # The table ordered this before it heard so. For an unregistered player it could never go.
@@ -207,12 +203,25 @@ class Outbox:
     async def _attempt(self, player: _Player, entry: _Entry) -> Reply:
         if not entry.retry:
             async with self._first_attempts:
-                return await self._teller.send(entry.table, entry.transfer)
+                return await self._send(entry)
         async with player.retrying, self._retries:
-            reply = await self._teller.send(entry.table, entry.transfer)
+            reply = await self._send(entry)
             if reply.status is not Status.OK:
                 await asyncio.sleep(RETRY_REST_S)
             return reply
+
+    async def _send(self, entry: _Entry) -> Reply:
+        transfer = entry.transfer
+        if transfer.amount and is_win_id(transfer.reference):
+            try:
+                if await asyncio.to_thread(self._store.was_settled_outside, transfer.reference):
+                    # The wallet never booked that win: it would take nothing back, and pay the new one too.
+                    return Reply(Unsent.UNDOES_SETTLED_OUTSIDE)
+            except Exception as error:
+                # Whatever ails the store, the transfer must live to be tried again.
+                unread = Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
+                return self._teller.count(Call.ROLLBACK, unread)
+        return await self._teller.send(entry.table, transfer)
 
     # These two may run on the thread that serves metrics, so each takes a copy in one step.
     def _oldest_s(self) -> float:
