@@ -1,7 +1,7 @@
 """The order in which racing inputs reach a table."""
 
 from cutcard import v1 as pb
-from cutcard.runtime.inbox import SYNC_TIMEOUT_S, Inbox, Job
+from cutcard.runtime.inbox import RETRY_WINDOW_S, SYNC_TIMEOUT_S, Inbox, Job
 
 GRACE_S = 0.25
 
@@ -139,3 +139,12 @@ def test_an_act_is_handed_back_when_the_reader_stays_silent():
     assert race.inbox.stranded(SYNC_TIMEOUT_S - 0.1) == []
     assert [job.key for job in race.inbox.stranded(SYNC_TIMEOUT_S)] == ["peek"]
     assert len(race.inbox) == 0
+
+
+def test_a_card_from_a_reader_that_is_back_waits_for_the_act_that_was_just_handed_back():
+    race = Race("card")
+    race.act("reveal", synced=False)
+    assert race.inbox.stranded(SYNC_TIMEOUT_S)
+    race.read("card", SYNC_TIMEOUT_S)
+    assert race.taken(SYNC_TIMEOUT_S + GRACE_S) == []
+    assert race.taken(SYNC_TIMEOUT_S + RETRY_WINDOW_S) == ["card"]

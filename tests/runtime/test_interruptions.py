@@ -70,6 +70,23 @@ async def test_a_card_waits_for_the_reveal_that_is_retried_after_a_handover(tmp_
         await assert_no_slip(r)
 
 
+async def test_a_stopping_table_takes_the_act_that_a_card_from_its_own_port_waits_for(tmp_path):
+    async with rig(tmp_path, grace_ms=2000) as r:
+        round_id = await r.open_table()
+        await r.bet()
+        runner = r.service.node.runner(TABLE)
+        r.reader.present("Ts")
+        await until(lambda: runner._inbox.reads_waiting)
+        stopping = asyncio.ensure_future(r.service.node.stop())
+        await until(lambda: runner._stopping)
+        await r.act("close_betting", round=round_id)
+        await stopping
+    async with rig(tmp_path) as r:
+        state = await r.state()
+        assert [slip.code for slip in state.irregularities] == ["reader_gap"]
+        assert state.seats[0].hands[0].cards == ["Ts"]
+
+
 async def test_a_stall_of_the_process_does_not_use_up_the_grace(tmp_path):
     async with rig(tmp_path, grace_ms=500) as r:
         round_id = await r.open_table()

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+import structlog
+
 from cutcard import __version__
 from cutcard import v1 as pb
 from cutcard.journal.keys import Signer
@@ -79,11 +81,16 @@ class Host:
         runner.freeze(not hosting.store_up())
         if hosting.cashier:
             hosting.cashier.adopt(self.id, found.outbox, found.table.pending_debits())
+        elif found.outbox:
+            structlog.get_logger(table=self.id).error(
+                "transfers are owed, and no wallet is configured", transfers=len(found.outbox)
+            )
         running = asyncio.create_task(runner.run())
         running.add_done_callback(lambda _: self._nudge.set())
         try:
             await self._keep_in_step(runner, running, found)
-            self.serving = False
+            # A card from the table's own port may still be waiting for a command.
+            self.serving &= not (runner.reader.resends or running.done())
             await runner.reader.close()
             runner.stop()
             await running

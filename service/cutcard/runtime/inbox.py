@@ -132,6 +132,8 @@ class Inbox:
         """Removes the acts that have waited too long for the reader, and the commands in line behind them."""
         if self._acts and not self._ready_act() and now_s >= self._acts[0].arrived_s + SYNC_TIMEOUT_S:
             stranded, self._acts = list(self._acts), deque()
+            if self._held_until_s < now_s + RETRY_WINDOW_S:
+                self.hold_for_retries(now_s)
             return stranded
         return []
 

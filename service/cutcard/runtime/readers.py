@@ -81,7 +81,10 @@ class LocalReader:
         timeout.cancel()
 
     def sync(self, done: Callable[[], None]) -> None:
-        self._port.sync(partial(self._post, done))
+        if self._closed:
+            done()
+        else:
+            self._port.sync(partial(self._post, done))
 
     async def close(self) -> None:
         if self._closing is None:

@@ -88,7 +88,7 @@ class Runner:
     # Inputs
 
     def command(self, caller: str, command: pb.Command, answer: Answer, lane: object = None) -> None:
-        if self._stopping or self._ended:
+        if self._ended or (self._stopping and not self._must_store_reads):
             raise unavailable(f"table {self.id} is stopping here")
         if self._frozen:
             raise unavailable("the store is away")
@@ -147,7 +147,8 @@ class Runner:
     def stop(self) -> None:
         """`run` returns once each read that has arrived is on disk, or sure to be sent again."""
         self._stopping = True
-        # The command that would make an early card due is now turned away, so leave the card to follow it.
+        # An agent's early card follows the command that it waits for to the table's next owner. Any other
+        # has its grace here, and commands are taken until it is stored.
         self._inbox.hold(math.inf if self.reader.resends else 0.0)
         self._follow_timer()
         self._wake()
@@ -206,13 +207,17 @@ class Runner:
                 if self._sealed:
                     await self._around.committer.commit(self._log.take())
                 elif not self._after_commit:
-                    if self._stopping and (self.reader.resends or not self._inbox.reads_waiting):
+                    if self._stopping and not self._must_store_reads:
                         return
                     await self._sleep()
                     continue
                 self._publish()
         finally:
             self._end()
+
+    @property
+    def _must_store_reads(self) -> bool:
+        return self._inbox.reads_waiting > 0 and not self.reader.resends
 
     async def _fill(self) -> None:
         now_s = time.monotonic()
