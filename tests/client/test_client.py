@@ -90,6 +90,39 @@ async def test_a_command_whose_answer_was_lost_takes_effect_once(tmp_path, batch
 
 
 @both_ways
+async def test_a_command_that_took_effect_is_not_called_refused_when_its_retry_is(tmp_path, batched):
+    async with (
+        rig(tmp_path / "open") as r,
+        rig(tmp_path / "locked", security={"tokens": True}) as locked,
+        Relay(r.service.address) as relay,
+        Client([relay.address, locked.service.address], batched=batched) as client,
+    ):
+        await client.sign_in(TABLE, "dealer-1")
+        relay.loses_replies = True
+        change = asyncio.create_task(client.change_shoe(TABLE, request_id="mine"))
+        await r.due(pb.DUE_KIND_BETS)
+        relay.hang_up()
+        with pytest.raises(Unavailable, match="Bearer TOKEN") as raised:
+            await change
+    assert raised.value.request_id == "mine"
+
+
+@both_ways
+async def test_a_try_that_never_left_leaves_no_doubt(tmp_path, batched, dead_address):
+    async with rig(tmp_path) as r, Client([dead_address, r.service.address], batched=batched) as client:
+        with pytest.raises(Refused) as raised:
+            await client.take_seat("nowhere", 1, "p1")
+    assert raised.value.reason == pb.REASON_UNKNOWN_TABLE
+
+
+async def test_a_command_is_not_called_refused_because_its_stream_was(tmp_path):
+    async with rig(tmp_path) as r, Client(r.service.address, batched=True) as client:
+        await client.sign_in(TABLE, "dealer-1")
+        with pytest.raises(Unavailable, match="larger than max"):
+            await client.take_seat(TABLE, 1, "p" * 1_100_000)
+
+
+@both_ways
 async def test_one_id_for_two_commands_is_refused_once(tmp_path, batched):
     async with rig(tmp_path) as r, Client(r.service.address, batched=batched) as client:
         seats = [client.take_seat(TABLE, seat, "p1", request_id="same") for seat in (1, 2)]

@@ -77,14 +77,19 @@ class CommandStream:
                 await self._call.write(pb.StreamCommandsRequest(commands=batch))
 
     async def _read(self) -> None:
+        accepted = False
         try:
             async for response in self._call:
+                accepted = True
                 for answer in response.answers:
                     waiting = self._waiting.get((answer.table, answer.request_id))
                     if waiting and not waiting.done():
                         waiting.set_result(answer)
         except grpc.aio.AioRpcError as error:
-            self._failure = from_status(error)
+            # A stream that is ended in mid-life, as when its token is revoked, may owe answers to
+            # commands that took effect.
+            failure = from_status(error)
+            self._failure = Unavailable(str(failure)) if accepted else failure
         finally:
             self._call.cancel()
             self._writer.cancel()

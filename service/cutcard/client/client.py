@@ -164,15 +164,17 @@ class Client:
             raise CutcardError("the command is empty: set one of its fields")
         request = getattr(command, kind)
         request.request_id = request.request_id or secrets.token_hex(12)
-        try:
+
+        async def attempt(node: Node, timeout_s: float) -> pb.Update:
             if self._batched:
-                return await self._nodes.ask(
-                    lambda node, timeout_s: self._stream(node).send(
-                        command, request.table, request.request_id, timeout_s
-                    )
-                )
-            update: pb.Update = (await self._ask(_RPCS[kind], request)).update
+                return await self._stream(node).send(command, request.table, request.request_id, timeout_s)
+            update: pb.Update = (
+                await _RPCS[kind](node)(request, timeout=timeout_s, metadata=self.metadata)
+            ).update
             return update
+
+        try:
+            return await self._nodes.ask(attempt, command=True)
         except Unavailable as error:
             error.request_id = request.request_id
             raise

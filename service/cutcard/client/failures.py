@@ -10,6 +10,17 @@ _Code = grpc.StatusCode
 # Without a reason from the service, these all mean that the connection or the node went away.
 _CUT_OFF = {_Code.UNAVAILABLE, _Code.DEADLINE_EXCEEDED, _Code.CANCELLED, _Code.INTERNAL, _Code.UNKNOWN}
 _PASSING = {pb.REASON_UNAVAILABLE, pb.REASON_SLOW_SUBSCRIBER}
+# These can be given without a look at the request id, so they say nothing of an earlier try.
+_AT_THE_DOOR = {
+    pb.REASON_UNSPECIFIED,
+    pb.REASON_BAD_TOKEN,
+    pb.REASON_FORBIDDEN,
+    pb.REASON_LIMIT_EXCEEDED,
+    pb.REASON_UNKNOWN_TABLE,
+    pb.REASON_INTERNAL,
+}
+# gRPC's words for a call that never left. Should they change, such a call only counts as in doubt.
+_NEVER_SENT = "failed to connect to all addresses"
 
 
 class Refused(CutcardError):
@@ -27,6 +38,14 @@ class Unavailable(CutcardError):
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
         self.request_id = ""
+
+
+def may_have_arrived(failure: Unavailable) -> bool:
+    return _NEVER_SENT not in str(failure)
+
+
+def speaks_for_every_try(refusal: Refused) -> bool:
+    return refusal.reason not in _AT_THE_DOOR
 
 
 def from_refusal(reason: pb.Reason.ValueType, message: str) -> Refused | Unavailable:

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import grpc
 
-from cutcard.client.failures import Unavailable, from_status
+from cutcard.client.failures import Refused, Unavailable, from_status, may_have_arrived, speaks_for_every_try
 from cutcard.errors import CutcardError
 from cutcard.text import host_port, is_loopback
 from cutcard.v1.dealer_service_pb2_grpc import DealerServiceStub
@@ -119,15 +119,25 @@ class Nodes:
         if self._opened.get(self._index) is node:
             self._index = (self._index + 1) % len(self.addresses)
 
-    async def ask(self, attempt: Callable[[Node, float], Awaitable[T]]) -> T:
-        """Calls `attempt` with a node and a timeout until it is answered or refused, or patience runs out."""
-        tries = Tries(self)
+    async def ask(self, attempt: Callable[[Node, float], Awaitable[T]], *, command: bool = False) -> T:
+        """Calls `attempt` with a node and a timeout until it is answered or refused, or patience runs out.
+
+        A `command` that may have taken effect on an unanswered try is never reported as refused.
+        """
+        tries, in_doubt = Tries(self), False
         while True:
             node = self.current
             try:
                 return await attempt(node, tries.timeout_s)
-            except (grpc.aio.AioRpcError, Unavailable) as error:
-                await tries.failed(node, error)
+            except grpc.aio.AioRpcError as error:
+                failure = from_status(error)
+            except (Refused, Unavailable) as error:
+                failure = error
+            if isinstance(failure, Unavailable):
+                in_doubt = in_doubt or (command and may_have_arrived(failure))
+            elif in_doubt and not speaks_for_every_try(failure):
+                raise Unavailable(f"one try got no answer, and the next was refused: {failure}")
+            await tries.failed(node, failure)
 
     async def close(self) -> None:
         self._closed = True
@@ -150,10 +160,9 @@ class Tries:
     def timeout_s(self) -> float:
         return min(ATTEMPT_S, max(self._deadline_s - time.monotonic(), _LONGEST_PAUSE_S))
 
-    async def failed(self, node: Node, error: grpc.aio.AioRpcError | Unavailable) -> None:
+    async def failed(self, node: Node, failure: Refused | Unavailable) -> None:
         """Returns when it is time for the next attempt, or raises if there is to be none."""
-        failure = error if isinstance(error, Unavailable) else from_status(error)
-        if not isinstance(failure, Unavailable):
+        if isinstance(failure, Refused):
             raise failure from None
         self._nodes.leave(node)
         if time.monotonic() >= self._deadline_s:

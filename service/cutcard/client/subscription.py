@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 import grpc
 
 from cutcard import v1 as pb
-from cutcard.client.failures import Unavailable
+from cutcard.client.failures import Refused, Unavailable, from_status
 from cutcard.client.nodes import ATTEMPT_S, Nodes, Tries
 
 
@@ -20,7 +20,7 @@ async def subscribe(
         opened_s = time.monotonic()
         heard = False
         call = node.tables.WatchTables(request, metadata=metadata)
-        failure: grpc.aio.AioRpcError | Unavailable = Unavailable("the service ended the stream")
+        failure: Refused | Unavailable = Unavailable("the service ended the stream")
         try:
             async for batch in call:
                 heard = True
@@ -32,7 +32,7 @@ async def subscribe(
                         cursor.after_sequence = state.sequence
                 yield batch
         except grpc.aio.AioRpcError as error:
-            failure = error
+            failure = from_status(error)
         finally:
             call.cancel()
         # A quiet table sends nothing, so a stream that stayed open counts as having worked.
