@@ -2,7 +2,9 @@
 
 import asyncio
 import shutil
+import threading
 from contextlib import asynccontextmanager, closing
+from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -12,10 +14,11 @@ from cutcard.agent import Agent, feed
 from cutcard.agent.spool import Spool
 from cutcard.errors import CutcardError
 from cutcard.v1.reader_pb2_grpc import ReaderServiceServicer, add_ReaderServiceServicer_to_server
+from cutcard_drivers import port
 from cutcard_drivers.codecs import ssi
 from cutcard_drivers.line import readable
 from cutcard_drivers.port import PortSettings
-from tests.drivers.lines import free_port, pseudo_terminal
+from tests.drivers.lines import PATIENCE_S, free_port, pseudo_terminal
 
 
 class Call:
@@ -159,6 +162,27 @@ async def test_a_read_that_cannot_be_spooled_is_not_acknowledged_and_stops_the_a
             line[0].write(ssi.packet(0xF3, 0, 0, b"\x031010"))
             await agent.wait()
     assert not readable([line[0].fileno()], 0)
+
+
+async def test_a_slow_disk_does_not_double_a_card_that_stays_in_view(node, line, start, monkeypatch):
+    # The port's clock moves only when the test says: 0.3 s for each repeat that the scanner sends.
+    clock = SimpleNamespace(now_s=0.0)
+    monkeypatch.setattr(port, "time", SimpleNamespace(monotonic=lambda: clock.now_s))
+    disk, append = threading.Event(), Spool.append
+    async with start("barcode") as agent:
+        call = await node.accept()
+        monkeypatch.setattr(Spool, "append", lambda *arguments: disk.wait() and append(*arguments))
+        try:
+            for _ in range(4):
+                line[0].write(b"1010\r")
+                heard = threading.Event()
+                agent._port.sync(heard.set)
+                assert await asyncio.to_thread(heard.wait, PATIENCE_S)
+                clock.now_s += 0.3
+        finally:
+            disk.set()
+        line[0].write(b"4130\r")
+        assert await call.hear_reads(3) == [(1, "GAP"), (2, "As"), (3, "Kd")]
 
 
 async def test_a_journal_that_has_forgotten_the_stream_gets_a_gap_first(node, line, start):

@@ -3,7 +3,9 @@
 import asyncio
 import itertools
 import random
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Self
@@ -21,6 +23,8 @@ from cutcard_drivers.events import ReaderEvent
 from cutcard_drivers.port import PortSettings, ReaderPort
 
 _MAX_DETAIL_CHARS = 200
+# Past this many reads not yet on disk, the reader is left to wait.
+_MAX_UNWRITTEN = 1_000
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 1.0
 
 
@@ -56,6 +60,8 @@ class Agent:
         self._stopped = asyncio.Event()
         self._failure: Exception | None = None
         self._spool_failed = False
+        self._writer = ThreadPoolExecutor(1, "spool")
+        self._room = threading.Semaphore(_MAX_UNWRITTEN)
         self._reader_up = False
         self._feed: Feed | None = None
         self._follower: asyncio.Task[None] | None = None
@@ -70,6 +76,7 @@ class Agent:
             stack.push_async_callback(asyncio.to_thread, spool.close)
             self._most_sent = spool.last
             await asyncio.to_thread(spool.append, gap("the agent started, and a card may have gone by"))
+            stack.push_async_callback(asyncio.to_thread, self._writer.shutdown)
             self._port = ReaderPort(self._settings, self._on_event, self._on_link, last_stored=spool.last_raw)
             self._port.start()
             stack.push_async_callback(asyncio.to_thread, self._port.close)
@@ -99,12 +106,10 @@ class Agent:
         if self._failure:
             raise self._failure
 
-    # On the port's thread
+    # On the port's thread. It never waits for the disk: a scanner's repeats are told from new cards by when
+    # they are seen, so a slow write would double a card.
 
     def _on_event(self, event: ReaderEvent) -> None:
-        # Once a read is missing from the spool, no later one may go in.
-        if self._spool_failed:
-            return
         read = pb.Read(
             kind=pb.ReadKind.Value(f"READ_KIND_{event.kind.name}"),
             card=event.card,
@@ -112,21 +117,35 @@ class Agent:
             raw=event.raw,
             seen_ms=now_ms(),
         )
+        self._room.acquire()
+        self._in_turn(self._write, read, event)
+
+    def _on_link(self, up: bool, why: str) -> None:
+        self._in_turn(self._soon, self._link_changed, up, why)
+
+    def _in_turn(self, job: Callable[..., None], *arguments: object) -> None:
+        """Runs the job on the writer's thread, after the reads so far have been written."""
+        # A port that was still dialling can outlive the writer.
+        with suppress(RuntimeError):
+            self._writer.submit(job, *arguments)
+
+    # On the writer's thread
+
+    def _write(self, read: pb.Read, event: ReaderEvent) -> None:
+        self._room.release()
+        # Once a read is missing from the spool, no later one may go in.
+        if self._spool_failed:
+            return
         try:
             if self._spool.append(read):
                 self._port.stored(event)
-        except CutcardError as error:
+        except Exception as error:
             self._spool_failed = True
             self._soon(self._fail, error)
         self._soon(self._wake_feed)
 
-    def _on_link(self, up: bool, why: str) -> None:
-        self._soon(self._link_changed, up, why)
-
     def _soon(self, callback: Callable[..., None], *arguments: object) -> None:
-        # A port that was still dialling can outlive the loop.
-        with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(callback, *arguments)
+        self._loop.call_soon_threadsafe(callback, *arguments)
 
     # On the loop
 
@@ -148,7 +167,7 @@ class Agent:
             if not self._spool_failed:
                 self._soon(done)
 
-        self._port.sync(synced)
+        self._port.sync(lambda: self._in_turn(synced))
 
     def _fail(self, error: Exception) -> None:
         self._failure = self._failure or error
