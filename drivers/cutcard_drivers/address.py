@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from cutcard_drivers import DriverError
 
-_FORMS = "a device path such as /dev/ttyUSB0, usb:SERIALNUMBER, socket://HOST:PORT or rfc2217://HOST:PORT"
+_FORMS = "a path such as /dev/ttyUSB0 or ./shoe, usb:SERIALNUMBER, socket://HOST:PORT or rfc2217://HOST:PORT"
 
 
 @dataclass(frozen=True)

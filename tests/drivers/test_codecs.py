@@ -29,6 +29,9 @@ WITHHELD = hex_("05 31 44 81 80 03 37 37")
         (b"[Game]<Card:1S>[Game]<Card:4X>", ["misread", "misread"]),
         (b"[Game]<Card:4[Game]<Card:5S>", ["misread", "5s"]),
         (b"<Card:4S>", ["misread"]),
+        (b" [Game]<Card:4s>  [Manual Burn Cards]<Card:td> ", ["4s", "Td"]),
+        (b"[Game]<Result:Banker>[Manual Burn Cards]<Waiting>[Standby]<Idle>", ["status"] * 3),
+        (b"[Game]<Gxme>[Game]<Gam>[Game]<Card:?>[Game]<\xf8\x80x\xfe>[Game]<>", ["misread"] * 5),
     ],
 )
 def test_beetek(data, expected):

@@ -5,8 +5,9 @@ import pytest
 from cutcard_drivers import DriverError
 from cutcard_drivers.emulator import EmulatedReader, Faults
 from cutcard_drivers.events import DECK
+from cutcard_drivers.line import readable
 from cutcard_drivers.shoe import Shoe
-from tests.drivers.lines import Host
+from tests.drivers.lines import Host, eventually
 
 
 def test_a_seed_repeats_its_faults():
@@ -26,6 +27,22 @@ def test_an_unplugging_fault_is_seen_as_a_gap():
     with EmulatedReader("beetek", faults=Faults(unplugs=1)) as reader, Host("beetek", reader.address) as host:
         reader.present("As")
         assert host.told(3) == ["gap", "gap", "As"]
+
+
+def test_a_reader_left_idle_looks_for_a_host_ever_less_often_and_still_finds_one(monkeypatch):
+    waits_s = []
+
+    def noting(descriptors, timeout_s):
+        waits_s.append(timeout_s)
+        return readable(descriptors, timeout_s)
+
+    monkeypatch.setattr("cutcard_drivers.emulator.reader.readable", noting)
+    with EmulatedReader("beetek") as reader:
+        eventually(lambda: len(waits_s) >= 3)
+        assert waits_s[0] < waits_s[1] < waits_s[2]
+        with Host("beetek", reader.address) as host:
+            reader.present("As")
+            assert host.told(1) == ["As"]
 
 
 def test_only_some_formats_report_a_cut_card():

@@ -9,11 +9,13 @@ from cutcard_drivers.events import Kind, ReaderEvent
 _MAX_FRAME_BYTES = 200
 _DEALING_MODES = (b"Game", b"Manual Burn Cards")
 _FRAME = re.compile(rb"(?:\[([^\[\]<>]{0,40})\][\s\0]{0,8})?<([^\[\]<>]{0,120})>\Z")
-_CARD = re.compile(rb"Card:((?:10|[2-9TJQKA])[SHDC])")
+_CARD = re.compile(rb"Card:((?:10|[2-9TJQKA])[SHDC])", re.IGNORECASE)
 _STATUS_WORD = re.compile(rb"W0x[0-9A-Fa-f]{1,8}")
 _ALARM_CODE = re.compile(rb"Alarm:(E\d{1,2})(?: |\Z)")
 # What is left of a card or a failed read that lost its start, its middle or its end.
 _TRACE_OF_A_READ = re.compile(rb"\[Ga|\[Man|ame\]|rds\]|<Ca|ard:|[02-9TJQKA][SHDC]>|Not Read|<Game>|\]<Al")
+# Plain words, and not what one fault could make of a card's message or a failed read's.
+_OTHER_NEWS = re.compile(rb"(?!.?ga|.*(?:card|read|me.?\Z))[a-z][a-z0-9 :=,._-]{2,}", re.IGNORECASE)
 
 
 class BeetekCodec(Codec):
@@ -64,7 +66,7 @@ def _message(mode: bytes | None, body: bytes, raw: bytes) -> ReaderEvent:
         )
     if _TRACE_OF_A_READ.search(b"<" + body + b">"):
         return ReaderEvent(Kind.MISREAD, detail="a card's message was damaged", raw=raw)
-    if dealing:
+    if dealing and not _OTHER_NEWS.fullmatch(body):
         return ReaderEvent(Kind.MISREAD, detail="an unknown message came where a card would", raw=raw)
     return ReaderEvent(Kind.STATUS if mode else Kind.NOISE, detail="unknown message", raw=raw)
 

@@ -20,7 +20,7 @@ from cutcard_drivers.registry import lookup
 
 MAX_QUEUED = 10_000
 _RESENDS = 2
-_POLL_S = 0.02
+_POLL_S, _LONGEST_POLL_S = 0.02, 2.0
 _FRAGMENT_PAUSE_S = 0.001
 _UNPLUGGED_S = 0.1
 _DRAIN_TIMEOUT_S = 2.0
@@ -73,6 +73,7 @@ class EmulatedReader:
         # Under that condition. An act leaves the queue when it is done.
         self._acts: deque[str | _Act] = deque()
         self._open = self._closed = False
+        self._open_awaited = 0
         self._woken, self._wake = os.pipe()
         os.set_blocking(self._wake, False)
         self._thread = threading.Thread(target=self._run, name=f"emulated {protocol}", daemon=True)
@@ -107,7 +108,14 @@ class EmulatedReader:
     def wait_until_open(self, timeout_s: float) -> bool:
         """Block until a host is listening, with no unplugging still to come."""
         with self._changed:
-            return self._changed.wait_for(lambda: self._open and _Act.UNPLUG not in self._acts, timeout_s)
+            if self._closed:
+                return False
+            self._open_awaited += 1
+            self._wake_thread()
+            try:
+                return self._changed.wait_for(lambda: self._open and _Act.UNPLUG not in self._acts, timeout_s)
+            finally:
+                self._open_awaited -= 1
 
     def wait_until_sent(self, timeout_s: float) -> bool:
         """Block until every act so far has been done."""
@@ -151,6 +159,7 @@ class EmulatedReader:
     def _wait(self, until: Callable[[], bool], timeout_s: float | None = None) -> bool:
         """Tend the cable until the condition holds. False on a timeout, or once closed."""
         deadline = None if timeout_s is None else time.monotonic() + timeout_s
+        poll_s = _POLL_S
         while not self._closed:
             self._received = (self._received + self._cable.receive())[-256:]
             self._awaiting_host = self._awaiting_host and not self._cable.listening
@@ -160,12 +169,16 @@ class EmulatedReader:
                     self._changed.notify_all()
                 if until():
                     return True
+                urgent = self._acts or self._open_awaited or self._open or self._cable.opening
+            # Nothing signals that a host has opened a pseudo-terminal. A read wakes the thread, so an idle
+            # reader can look seldom, and hundreds of them then cost nothing.
+            poll_s = _POLL_S if urgent else min(2 * poll_s, _LONGEST_POLL_S)
             wait_s = None if deadline is None else deadline - time.monotonic()
             if wait_s is not None and wait_s <= 0:
                 break
             descriptor = self._cable.descriptor()
             if self._cable.opening or (descriptor is None and self._plugged):
-                wait_s = min(wait_s or _POLL_S, _POLL_S)
+                wait_s = min(wait_s or poll_s, poll_s)
             watched = [self._woken] if descriptor is None else [self._woken, descriptor]
             if self._woken in readable(watched, wait_s):
                 os.read(self._woken, 4096)
