@@ -1,3 +1,4 @@
+import asyncio
 import os
 import pty
 import re
@@ -5,13 +6,15 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import aclosing, closing, suppress
 
 import pytest
 from click.testing import CliRunner
 
 from cutcard.cli.demo import command as demo_command
+from cutcard.client import Client
 from cutcard.journal.opening import open_store
+from tests.cli.in_process import run_here
 
 ANY_PORTS = ("--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--http", "127.0.0.1:0")
 
@@ -54,17 +57,20 @@ def test_a_seed_gives_the_same_rounds_on_any_reader_and_the_summary_adds_up(tmp_
     assert not list(tmp_path.iterdir())
 
 
+async def first_card(address):
+    async with Client(address) as client, aclosing(client.updates("bj1", 0)) as updates:
+        async for update in updates:
+            if any(event.card_dealt.seat for event in update.events):
+                return
+
+
 def test_a_second_run_clears_up_after_a_killed_one_and_carries_on(tmp_path):
     data = tmp_path / "data"
     command = [sys.executable, "-m", "cutcard", "demo", "--seed", "3", "--data", data, *ANY_PORTS]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as first:
         try:
             address = next(line.split()[1] for line in first.stdout if line.startswith("API"))
-            watch = [sys.executable, "-m", "cutcard", "table", "watch", "--after", "0", "--server", address]
-            with subprocess.Popen(watch, stdout=subprocess.PIPE, text=True) as watching:
-                assert any("gets" in line for line in watching.stdout)
-                first.kill()
-                watching.send_signal(signal.SIGINT)
+            asyncio.run(first_card(address))
         finally:
             first.kill()
     output = demo("--rounds", 2, "--seed", 3, "--data", data)
@@ -72,7 +78,8 @@ def test_a_second_run_clears_up_after_a_killed_one_and_carries_on(tmp_path):
     assert len(results(output, "bj1")) == 2
     assert row(output, "Slips") == "0"
     assert "exactly" in row(output, "Wallet")
-    assert cutcard("audit", "replay", "--data", data).returncode == 0
+    assert run_here("audit", "replay", "--data", data).returncode == 0
+    assert [file.name for file in data.iterdir() if file.stat().st_mode & 0o077] == []
 
 
 def test_a_live_store_is_refused_and_left_alone(tmp_path):

@@ -4,7 +4,9 @@ import asyncio
 import math
 import secrets
 import shlex
+import shutil
 import sys
+import textwrap
 import time
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -17,12 +19,14 @@ from cutcard.cli.hosting import address_options, start_console, until_stopped
 from cutcard.cli.narration import net
 from cutcard.runtime.config import OFF
 from cutcard.runtime.logs import configure_logging
+from cutcard.runtime.tuning import tune_process
 from cutcard.sim.demo import CURRENCY, Demo, Plan, open_demo
 from cutcard.sim.tally import Tally
 from cutcard_drivers.registry import lookup
 
 # Each takes a thread and a few file descriptors.
 MAX_TABLES = 200
+_NAME_COLUMNS = 10
 
 
 @click.command("demo")
@@ -80,6 +84,7 @@ def command(
     )
     screen = Screen()
     configure_logging("error" if screen.live else "warning")
+    tune_process()
     if not asyncio.run(_run(plan, screen)):
         sys.exit(1)
 
@@ -89,7 +94,8 @@ async def _run(plan: Plan, screen: Screen) -> bool:
     demo = gaps = None
     started_s = time.monotonic()
     async with AsyncExitStack() as stack, until_stopped():
-        demo = await stack.enter_async_context(open_demo(plan, screen.take))
+        with screen.starting():
+            demo = await stack.enter_async_context(open_demo(plan, screen.take))
         _introduce(plan, demo, await start_console(demo.service, stack))
         tally, started_s = demo.tally, time.monotonic()
         async with screen.showing(demo.states, lambda: _progress(plan, tally)):
@@ -120,7 +126,7 @@ def _introduce(plan: Plan, demo: Demo, console: str) -> None:
 def _progress(plan: Plan, tally: Tally) -> str:
     goal = f" of {plan.rounds * plan.tables:,}" if plan.rounds else ""
     house, slips = net(tally.staked - tally.paid, CURRENCY), tally.slips.total()
-    return f"Rounds {tally.rounds.total():,}{goal} · house {house} · slips {slips:,} · Ctrl-C stops"
+    return f"Rounds {tally.rounds.total():,}{goal} · house {house} · slips {slips:,}"
 
 
 def _summarise(plan: Plan, tally: Tally, gaps: dict[str, int] | None, seconds: float) -> None:
@@ -132,7 +138,7 @@ def _summarise(plan: Plan, tally: Tally, gaps: dict[str, int] | None, seconds: f
         "Staked": priced(tally.staked, CURRENCY),
         "Paid": priced(tally.paid, CURRENCY),
         "House": net(tally.staked - tally.paid, CURRENCY),
-        "Slips": f"{tally.slips.total():,} ({slips})" if slips else "0",
+        "Slips": _fitted(f"{tally.slips.total():,} ({slips})") if slips else "0",
         "Rulings": f"{tally.rulings:,}",
     }
     if gaps:
@@ -147,6 +153,13 @@ def _summarise(plan: Plan, tally: Tally, gaps: dict[str, int] | None, seconds: f
     _rows(rows)
 
 
+def _fitted(value: str) -> str:
+    if not sys.stdout.isatty():
+        return value
+    width = max(shutil.get_terminal_size().columns - _NAME_COLUMNS, _NAME_COLUMNS)
+    return f"\n{'':{_NAME_COLUMNS}}".join(textwrap.wrap(value, width))
+
+
 def _rows(rows: dict[str, str]) -> None:
     for name, value in rows.items():
-        click.echo(f"{click.style(f'{name:<9}', bold=True)} {value}")
+        click.echo(f"{click.style(f'{name:{_NAME_COLUMNS}}', bold=True)}{value}")

@@ -1,5 +1,7 @@
 """The few words that live output needs beyond those of a recalled round."""
 
+from collections import Counter
+
 from cutcard import v1 as pb
 from cutcard.audit.wording import in_words, priced, word
 from cutcard.text import printable
@@ -15,6 +17,16 @@ def _result(result: pb.RoundResult) -> str:
         return f"Round {result.round} is void: every stake goes back."
     seats = ", ".join(f"seat {seat.seat} {net(seat.net, seat.currency)}" for seat in result.seats)
     return f"Round {result.round}: dealer {worth(result.dealer_hand)}; {seats}."
+
+
+def outcome(result: pb.RoundResult) -> str:
+    """A round's result in a line that fits 80 columns, however many played."""
+    title = f"Round {printable(result.round.rpartition('-')[2])}"
+    if result.void:
+        return f"{title} is void: every stake goes back."
+    counts = Counter("won" if seat.net > 0 else "lost" if seat.net < 0 else "even" for seat in result.seats)
+    seats = ", ".join(f"{counts[how]} {how}" for how in ("won", "lost", "even") if counts[how])
+    return f"{title}: dealer {worth(result.dealer_hand)}; seats {seats}."
 
 
 def net(amount: int, currency: str) -> str:

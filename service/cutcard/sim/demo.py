@@ -29,6 +29,8 @@ RULES = Rules()
 _USUAL_ADDRESSES = {"listen": "127.0.0.1:50051", "metrics": "127.0.0.1:9464", "http": "127.0.0.1:8080"}
 _OPENING_BALANCE = 100_000
 _DRAIN_S = 30.0
+# Brisker than life, and still easy to follow: a round takes about ten seconds.
+_PACE = 0.4
 # Simulated players answer at once, so these are for a visitor.
 _TIMERS = {"betting_ms": 20_000, "offers_ms": 20_000, "decision_ms": 30_000, "wallet_ms": 20_000}
 
@@ -63,7 +65,9 @@ class Demo:
         self._wallet = wallet
 
     def states(self) -> list[pb.TableState]:
-        return [post.crew.view.state for post in self._house.posts.values()]
+        """In the order of their numbers: bj2 before bj10."""
+        posts = self._house.posts
+        return [posts[table].crew.view.state for table in sorted(posts, key=lambda id: (len(id), id))]
 
     async def play(self) -> dict[str, int]:
         """Plays the plan's rounds. Gives any difference between a player's balance and their results."""
@@ -109,7 +113,9 @@ async def open_demo(plan: Plan, on_update: Callable[[pb.Update], None]) -> Async
         wallet = ReferenceWallet(key, data / "demo-wallet.sqlite", opening_balance=_OPENING_BALANCE)
         await stack.enter_async_context(wallet)
         strategy = (await asyncio.to_thread(analyse, RULES)).strategy
-        cast = Cast(plan.seed, 0 if plan.fast else 1, strategy, plan.slip_rate, CHANCES.keys(), plan.rounds)
+        cast = Cast(
+            plan.seed, 0 if plan.fast else _PACE, strategy, plan.slip_rate, CHANCES.keys(), plan.rounds
+        )
         house = House(cast, report)
         usual = {name: address for name, address in _USUAL_ADDRESSES.items() if name not in plan.addresses}
         busy = {name: address for name, address in usual.items() if _is_busy(address)}

@@ -60,14 +60,18 @@ class Ledger:
         self._opening_balance = opening_balance
         uri = f"{path.absolute().as_uri()}?mode={'rwc' if write else 'ro'}" if path else ":memory:"
         try:
+            # It holds players' balances. SQLite would make it readable by all.
+            if path and write and not path.exists():
+                path.touch(mode=0o600)
             self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
             try:
                 self._prepare(path, write)
             except BaseException:
                 self._db.close()
                 raise
-        except sqlite3.Error as error:
-            raise CutcardError(f"cannot open the wallet's database {path}: {error}") from None
+        except (sqlite3.Error, OSError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise CutcardError(f"cannot open the wallet's database {path}: {reason}") from None
 
     def _prepare(self, path: Path | None, write: bool) -> None:
         if write and not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():

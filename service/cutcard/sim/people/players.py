@@ -11,7 +11,8 @@ from cutcard.game.maths import Strategy
 from cutcard.sim.people.move import Move
 from cutcard.sim.people.view import TableView
 
-_BET_S = 2.5
+# Until the first bet, the last round's results stay on the felt.
+_BET_S = 5.0
 _THINK_S = 1.1
 _AFTER_FAILED_BETS_S = 1.0
 # Multiples of the table's minimum.
@@ -42,7 +43,7 @@ class Players:
     def move(self) -> Move | None:
         view, due = self._view, self._view.state.due
         if due.kind == pb.DUE_KIND_BETS and self._bet_on != due.round:
-            return Move(partial(self._bet, due.round), _BET_S)
+            return Move(partial(self._bet, due.round), _BET_S if view.rounds_ended else _THINK_S)
         if view.waits_for_wallet:
             return None
         if due.kind == pb.DUE_KIND_BETS and not view.has_stakes:
