@@ -14,7 +14,14 @@ def private_cache(tmp_path_factory):
             cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
             if os.path.isdir(browsers := os.path.join(cache, "ms-playwright")):
                 patch.setenv("PLAYWRIGHT_BROWSERS_PATH", browsers)
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        # One for the whole run, so that xdist's workers do not each work out the same strategies.
+        run = tmp_path_factory.getbasetemp()
+        shared = run.parent if "PYTEST_XDIST_WORKER" in os.environ else run
+        patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
+        # Where Python may not write beside the source, each process would compile all of it again.
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(shared / "bytecode"))
         yield
 
 

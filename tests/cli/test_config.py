@@ -1,14 +1,15 @@
 import json
-import subprocess
-import sys
+from contextlib import chdir
+
+from tests.cli.in_process import run_here
 
 TABLE = '[tables.bj1]\nreader.agent = true\nrules = { preset = "european", decks = 1 }\n'
 
 
 def check(tmp_path, text, *flags):
     (tmp_path / "cutcard.toml").write_text(text)
-    command = [sys.executable, "-m", "cutcard", "config", "check", "cutcard.toml", *flags]
-    return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    with chdir(tmp_path):
+        return run_here("config", "check", "cutcard.toml", *flags)
 
 
 def test_a_good_file_is_shown_with_its_defaults_and_without_its_password(tmp_path):

@@ -1,4 +1,4 @@
-"""`cutcard play`, as a process."""
+"""`cutcard play`."""
 
 import json
 import os
@@ -7,6 +7,8 @@ import subprocess
 import sys
 
 import pytest
+
+from tests.cli.in_process import run_here
 
 PLAY = [sys.executable, "-m", "cutcard", "play"]
 WIN = {"bets": {"1": 1000}, "play": "Th 9d Kc 8s stand"}
@@ -18,7 +20,7 @@ def lines(*scripts):
 
 
 def run(*arguments, stdin=""):
-    return subprocess.run([*PLAY, *arguments], input=stdin, capture_output=True, text=True)
+    return run_here("play", *arguments, stdin=stdin)
 
 
 def test_a_bad_line_fails_the_run_and_stops_no_other():

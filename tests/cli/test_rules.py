@@ -1,13 +1,12 @@
 """`cutcard rules show`."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from click.testing import CliRunner
 
 from cutcard.cli.rules import command
+from tests.cli.in_process import run_here
 
 
 def show(*arguments):
@@ -56,9 +55,7 @@ def test_a_table_without_splits_has_no_pairs_in_its_chart():
     ],
 )
 def test_bad_rules_get_one_clear_line(arguments, said):
-    done = subprocess.run(
-        [sys.executable, "-m", "cutcard", "rules", "show", *arguments.split()], capture_output=True, text=True
-    )
+    done = run_here("rules", "show", *arguments.split())
     [line] = done.stderr.splitlines()
     assert said in line
     assert (done.returncode, done.stdout) == (2, "")
