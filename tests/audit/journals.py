@@ -109,6 +109,9 @@ def keep_checkpoints(location, path):
 def edited(row, edit):
     record = pb.Record.FromString(row.record)
     edit(record)
+    # Protobuf may write a map's entries in another order each time, which would be an edit too.
+    if record == pb.Record.FromString(row.record):
+        return row
     return replace(row, record=record.SerializeToString())
 
 
