@@ -1,5 +1,6 @@
 """Honest journals verify, whatever has happened to them, and the verdict says what it did not prove."""
 
+import sqlite3
 import threading
 from contextlib import closing
 from dataclasses import replace
@@ -216,3 +217,13 @@ def test_a_restore_that_nothing_signed_shows_is_not_taken_for_a_fact(journal):
     logs = journal.logs()
     logs["t1"] = logs["t1"][: journal.rounds[-2].last_sequence]
     assert "records were removed, or" in verify_as_store(journal, logs, journal.known).faults[0].problem
+
+
+def test_simulated_play_cannot_be_passed_off_as_live(tmp_path):
+    write_history(data := str(tmp_path / "data"), 1)
+    bundle = verify_bundle(exported(data, tmp_path / "bundle.jsonl"), Known())
+    assert "not live play" in " ".join(bundle.unproven)
+    with closing(sqlite3.connect(tmp_path / "data" / "journal.db")) as database, database:
+        database.execute("UPDATE store SET simulated = 0")
+    (fault,) = verify_store(data, Known()).faults
+    assert "the store is marked live, and its records are not" in str(fault)

@@ -134,6 +134,7 @@ class Chain:
                 "if a node still had the old key file, and not if the old key was stolen."
             )
         self.key, self.lineage = key, start.lineage
+        self._verdict.simulated = start.simulated
 
     def _check_checkpoint(self, entry: Entry) -> None:
         checkpoint, origin, self.key = self._signed(

@@ -35,6 +35,8 @@ CREATE INDEX undone ON journal (reference) WHERE call = 'rollback';
 _PAIRS = """
 SELECT j.*, s.line, s.call AS line_call, s.currency AS line_currency, s.amount AS line_amount, s.user,
     EXISTS (SELECT 1 FROM journal WHERE call = 'rollback' AND reference = j.id) AS undone,
+    EXISTS (SELECT 1 FROM journal WHERE call = 'rollback' AND reference = j.id AND settled_outside)
+        AS undone_outside,
     r.call AS ref_call, r.asked AS ref_asked, r.debited AS ref_debited,
     r.settled_outside AS ref_settled_outside, rs.line AS ref_line, rs.user AS ref_user
 FROM journal j LEFT JOIN statement s ON s.uuid = j.uuid
@@ -60,6 +62,7 @@ class Kind(StrEnum):
     NOT_TAKEN = "not_taken"
     UNMATCHED_ROLLBACK = "unmatched_rollback"
     UNDOES_SETTLED_OUTSIDE = "undoes_settled_outside"
+    ALSO_SETTLED_OUTSIDE = "also_settled_outside"
     REPEATED = "repeated"
     UNKNOWN = "unknown"
 
@@ -75,6 +78,7 @@ MEANINGS = {
     Kind.NOT_TAKEN: "the wallet took a stake that it said it had refused",
     Kind.UNMATCHED_ROLLBACK: "the wallet moved money to undo a transaction that it never booked",
     Kind.UNDOES_SETTLED_OUTSIDE: "it undoes a win that was paid outside the wallet: take that back too",
+    Kind.ALSO_SETTLED_OUTSIDE: "the wallet booked it, and it was settled outside too: it may have moved twice",
     Kind.REPEATED: "the statement has it more than once",
     Kind.UNKNOWN: "the journal has no such transfer",
 }
@@ -206,8 +210,10 @@ def _fault_in_line(it: sqlite3.Row) -> Kind | None:
         return Kind.CALL
     if it["line_currency"] != it["currency"]:
         return Kind.CURRENCY
+    if it["settled_outside"]:
+        return Kind.ALSO_SETTLED_OUTSIDE if it["line_amount"] else None
     if it["call"] == Call.ROLLBACK and not it["ref_line"]:
-        if it["ref_settled_outside"] and not it["settled_outside"] and it["amount"]:
+        if it["ref_settled_outside"] and it["amount"]:
             return Kind.UNDOES_SETTLED_OUTSIDE
         if it["ref_asked"] and not it["ref_settled_outside"]:
             return Kind.UNMATCHED_ROLLBACK if it["line_amount"] else None
@@ -233,7 +239,7 @@ def _fault_in_absence(it: sqlite3.Row) -> Kind | None:
         return None
     match it["call"]:
         case Call.BET:
-            needed = it["debited"] and not it["undone"]
+            needed = it["debited"] and (it["undone_outside"] or not it["undone"])
         case Call.ROLLBACK if it["ref_settled_outside"]:
             return Kind.UNDOES_SETTLED_OUTSIDE
         case Call.ROLLBACK:

@@ -50,6 +50,8 @@ class TableVerdict:
     money: dict[str, Balance] = field(default_factory=dict)
     fault: Fault | None = None
     unproven: list[str] = field(default_factory=list)
+    # As its last start says. None if no start was among the records.
+    simulated: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,14 +55,14 @@ def verify_store(location: str, known: Known, progress: Progress = no_progress) 
         outside = Outside(evidence, known.accepted_losses, True, store.info.lineage)
         tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
         _check_index_ends(store, evidence, tables)
-        problems = [key_list_problem(keys), damage.result()]
+        problems = [key_list_problem(keys), damage.result(), _changed_mark(store.info, tables)]
     for table in tables:
         _note_open_ends(table, heads.get(table.table, 0), known)
     beside = [
         path for path in known.checkpoint_files if path.resolve().is_relative_to(Path(location).resolve())
     ]
     notes = [f"{path} lies with the journal, so whoever can change one can change both." for path in beside]
-    return _conclude(tables, problems, known, kept, notes + _unsigned_marks(store.info, tables))
+    return _conclude(tables, problems, known, kept, notes + _unsigned_lineage(store.info, tables))
 
 
 def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:
@@ -177,19 +177,26 @@ def _note_open_ends(table: TableVerdict, last: int, known: Known) -> None:
         )
 
 
-def _unsigned_marks(info: StoreInfo, tables: list[TableVerdict]) -> list[str]:
-    notes = ["The store is marked as simulated: this is not live play."] * info.simulated
-    if tables and all(table.lineage != info.lineage for table in tables):
-        notes.append(
-            f"The store says that it was restored, as lineage {info.lineage}. No signed record says so yet."
-        )
-    return notes
+def _unsigned_lineage(info: StoreInfo, tables: list[TableVerdict]) -> list[str]:
+    restored = bool(tables) and all(table.lineage != info.lineage for table in tables)
+    return [
+        f"The store says that it was restored, as lineage {info.lineage}. No signed record says so yet."
+    ] * restored
+
+
+def _changed_mark(info: StoreInfo, tables: list[TableVerdict]) -> str:
+    changed = any(table.simulated not in (None, info.simulated) for table in tables)
+    return (
+        f"the store is marked {'simulated' if info.simulated else 'live'}, and its records are not" * changed
+    )
 
 
 def _conclude(
     tables: list[TableVerdict], problems: list[str], known: Known, kept: Sorted, unproven: list[str]
 ) -> Verdict:
     faults = [Fault("", 0, problem) for problem in problems if problem]
+    if any(table.simulated for table in tables):
+        unproven.append("The records are marked as simulated: this is not live play.")
     if not known.keys:
         unproven.append(
             "No key was given, so the journal's own was used: anyone could have made it all. Give --key."

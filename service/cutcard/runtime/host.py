@@ -134,6 +134,7 @@ class Host:
             version=__version__,
             node=self._hosting.around.node,
             lineage=self._hosting.around.store.info.lineage,
+            simulated=self._hosting.around.store.info.simulated,
             key=self._hosting.signer.verifier_key,
             settings=plan.settings if plan else runner.table.latest_settings,
             reader_gap=blind,

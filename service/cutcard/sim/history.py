@@ -98,7 +98,11 @@ class Scribe:
             assume_peek=play.assume_peek,
         )
         start = pb.Start(
-            version=__version__, lineage=store.info.lineage, key=signer.verifier_key, settings=settings
+            version=__version__,
+            simulated=True,
+            lineage=store.info.lineage,
+            key=signer.verifier_key,
+            settings=settings,
         )
         self.send(pb.Input(start=start))
 

@@ -165,6 +165,7 @@ class Start(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     READER_GAP_FIELD_NUMBER: _builtins.int
     REPLAY_MISMATCH_FIELD_NUMBER: _builtins.int
+    SIMULATED_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     node: _builtins.str
     lineage: _builtins.str
@@ -173,6 +174,8 @@ class Start(_message.Message):
     """The reader's port was closed meanwhile, so a card may have been missed."""
     replay_mismatch: _builtins.str
     """If replaying the journal gave another outcome than the one recorded: where. The table halts."""
+    simulated: _builtins.bool
+    """The store's mark, put where it is signed: no real money is played for."""
     @_builtins.property
     def settings(self) -> _settings_pb2.Settings:
         """Those of the config file, as in `Input.configure`."""
@@ -187,10 +190,11 @@ class Start(_message.Message):
         settings: _settings_pb2.Settings | None = ...,
         reader_gap: _builtins.bool = ...,
         replay_mismatch: _builtins.str = ...,
+        simulated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lineage", b"lineage", "node", b"node", "reader_gap", b"reader_gap", "replay_mismatch", b"replay_mismatch", "settings", b"settings", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lineage", b"lineage", "node", b"node", "reader_gap", b"reader_gap", "replay_mismatch", b"replay_mismatch", "settings", b"settings", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
