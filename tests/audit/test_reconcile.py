@@ -22,8 +22,9 @@ WIN = win(BET, 2000)
 TAKEN = pb.WalletAnswer(wager="w1", debited=True)
 DECLINED = pb.WalletAnswer(wager="w1", nothing_taken=True)
 PARKED = pb.Event(transfer_parked={"transfer": WIN, "cause": "RS_ERROR_USER_DISABLED"})
-OUTSIDE = pb.Event(
-    ruling_made={"ruling": {"resolve_transfer": {"transfer": WIN.id, "settled_outside": True}}}
+OUTSIDE, WIN_BACK_OUTSIDE, BET_BACK_OUTSIDE = (
+    pb.Event(ruling_made={"ruling": {"resolve_transfer": {"transfer": it.id, "settled_outside": True}}})
+    for it in (WIN, rollback(WIN), rollback(BET))
 )
 ADJUSTED = [rollback(WIN), win(BET, 1000, 1)]
 
@@ -79,6 +80,15 @@ AGREEING = {
     "a cancelled bet left out": ([BET, TAKEN, rollback(BET)], []),
     "an adjustment": ([BET, TAKEN, WIN, *ADJUSTED], [BET, WIN, *ADJUSTED]),
     "settled outside": ([BET, TAKEN, WIN, PARKED, OUTSIDE], [BET]),
+    "paid and taken back outside": (
+        [BET, TAKEN, WIN, OUTSIDE, *ADJUSTED, WIN_BACK_OUTSIDE],
+        [BET, ADJUSTED[1]],
+    ),
+    "refunded outside": ([BET, TAKEN, rollback(BET), BET_BACK_OUTSIDE], [BET]),
+    "refunded outside, and booked as 0": (
+        [BET, TAKEN, rollback(BET), BET_BACK_OUTSIDE],
+        [BET, line(rollback(BET), amount=0)],
+    ),
 }
 DIFFERING = {
     "a free bet": ([BET, TAKEN, WIN], [WIN], Kind.MISSING, "w1"),
@@ -107,6 +117,14 @@ DIFFERING = {
     "twice": ([BET, TAKEN, WIN], [BET, WIN, WIN], Kind.REPEATED, "w1-win0"),
     "a stranger": ([BET, TAKEN], [BET, debit("w9")], Kind.UNKNOWN, None),
     "parked": ([BET, TAKEN, WIN, PARKED], [BET], Kind.PARKED, "w1-win0"),
+    "paid both ways": ([BET, TAKEN, WIN, OUTSIDE], [BET, WIN], Kind.ALSO_SETTLED_OUTSIDE, "w1-win0"),
+    "refunded both ways": (
+        [BET, TAKEN, rollback(BET), BET_BACK_OUTSIDE],
+        [BET, rollback(BET)],
+        Kind.ALSO_SETTLED_OUTSIDE,
+        "w1-back",
+    ),
+    "refunded outside, never taken": ([BET, TAKEN, rollback(BET), BET_BACK_OUTSIDE], [], Kind.MISSING, "w1"),
     "paid outside, then again": (
         [BET, TAKEN, WIN, PARKED, OUTSIDE, *ADJUSTED],
         [BET, line(ADJUSTED[0], amount=0), ADJUSTED[1]],

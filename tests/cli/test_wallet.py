@@ -1,7 +1,6 @@
 import json
 import signal
-import subprocess
-import sys
+from contextlib import chdir
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +8,7 @@ from click.testing import CliRunner
 from cutcard.cli.wallet import command
 from cutcard.wallet.conformance import RULES
 from cutcard.wallet.statement import Layout, read_statement
+from tests.cli.in_process import run_here
 from tests.wallet.desk import PATIENT_MS, key_in
 from tests.wallet.process import WalletProcess
 
@@ -17,24 +17,22 @@ def run(*arguments):
     return CliRunner().invoke(command, list(map(str, arguments)))
 
 
-def test_a_key_a_wallet_a_check_and_a_statement(tmp_path):
-    key, data = tmp_path / "wallet.key", tmp_path / "wallet.db"
-    assert "give it to the operator" in run("key", key).output
-    with WalletProcess(tmp_path / "wallet.key.pub", data, "--signature-header", "X-Mine") as wallet:
-        check = [
-            "check",
-            wallet.url,
-            "--key",
-            key,
-            "--user",
-            "ann",
-            "--token",
-            "t",
-            "--timeout-ms",
-            PATIENT_MS,
-        ]
-        assert "RS_ERROR_INVALID_SIGNATURE" in str(run(*check).exception)
-        check += ["--signature-header", "X-Mine"]
+def test_a_key_is_made_or_the_cause_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "wallet.key.pub: give it to the operator" in run("key").output
+    assert "cannot write the key nowhere/my.key" in str(run("key", "nowhere/my.key").exception)
+
+
+def test_a_wallet_a_check_and_a_statement_need_no_set_up(tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    with WalletProcess(tmp_path, "--signature-header", "X-Mine") as wallet:
+        check = ["check", wallet.url, "--timeout-ms", PATIENT_MS, "--signature-header", "X-Mine"]
+        monkeypatch.chdir(elsewhere)
+        keyless = run(*check)
+        assert "throwaway key" in keyless.stderr and "with --key" in str(keyless.exception)
+        assert not list(elsewhere.iterdir())
+        monkeypatch.chdir(tmp_path)
+        assert "RS_ERROR_INVALID_SIGNATURE" in str(run(*check[:-2]).exception)
         passed = run(*check, "--currency", "jpy")
         assert passed.exit_code == 0
         assert f"{len(RULES) - 1} passed, 0 failed, 1 skipped. The balance is as it was." in passed.output
@@ -42,7 +40,7 @@ def test_a_key_a_wallet_a_check_and_a_statement(tmp_path):
         report = json.loads(failed.output)
         assert (failed.exit_code, report["ok"], report["balance_change"]) == (1, False, 0)
         assert "not RS_ERROR_TOKEN_EXPIRED" in report["rules"][-1]["detail"]
-        (statement := tmp_path / "statement.csv").write_text(run("statement", "--data", data).output)
+        (statement := tmp_path / "statement.csv").write_text(run("statement").output)
         amounts = [line.amount for line in read_statement(statement, Layout())]
         assert len(amounts) > 50 and sum(amounts) == 0
         assert wallet.stop(signal.SIGTERM) == 0
@@ -57,7 +55,7 @@ def test_a_switch_out_of_range_is_refused(tmp_path, option):
 
 
 def test_a_missing_file_is_one_line_and_is_not_made(tmp_path):
-    arguments = [sys.executable, "-m", "cutcard", "wallet", "statement"]
-    result = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True)
+    with chdir(tmp_path):
+        result = run_here("wallet", "statement")
     assert (result.returncode, result.stderr.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
     assert "wallet.db" in result.stderr

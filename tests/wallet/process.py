@@ -8,14 +8,15 @@ import sys
 class WalletProcess:
     """It keeps its port when it is started again."""
 
-    def __init__(self, key, data, *options):
+    def __init__(self, directory, *options):
         self.url = "http://127.0.0.1:0"
-        self._serve = [sys.executable, "-m", "cutcard", "wallet", "serve", "--key", key, "--data", data]
+        self._directory = directory
         self._options = options
 
     def start(self, *options):
-        arguments = [*self._serve, "--listen", self.url.removeprefix("http://"), *self._options, *options]
-        self._process = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.PIPE, text=True)
+        listen = f"--listen={self.url.removeprefix('http://')}"
+        arguments = [sys.executable, "-m", "cutcard", "wallet", "serve", listen, *self._options, *options]
+        self._process = subprocess.Popen(arguments, cwd=self._directory, stdout=subprocess.PIPE, text=True)
         with self._process.stdout as out:
             line = out.readline()
         assert line.startswith("the reference wallet is at http://")

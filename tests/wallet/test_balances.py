@@ -7,19 +7,20 @@ Run it with -s to see its figures.
 import asyncio
 import os
 import random
-import subprocess
-import sys
 from collections import Counter
 from contextlib import AsyncExitStack, closing
 
 import pytest
+from click.testing import CliRunner
 
 from cutcard import v1 as pb
+from cutcard.cli import reconcile
 from cutcard.client import Client
 from cutcard.journal.opening import open_store
 from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Supervisor, TableView, keep_current
 from cutcard.sim.process import ServeProcess
 from cutcard.wallet.ledger import Ledger
+from cutcard.wallet.statement import write_statement
 from cutcard_drivers.emulator import EmulatedReader
 from tests.rig import free_port
 from tests.wallet.desk import key_in, until
@@ -148,18 +149,13 @@ def read_journal(store):
     return net, seen
 
 
-def cutcard(*arguments, cwd):
-    return subprocess.run(
-        [sys.executable, "-m", "cutcard", *arguments], cwd=cwd, capture_output=True, text=True
-    )
-
-
 @pytest.mark.timeout(3 * PATIENCE_S)
 async def test_every_balance_ends_where_the_journal_says(tmp_path):
     kills = Counter()
     async with AsyncExitStack() as stack:
         opening = f"--opening-balance={OPENING_MAJOR}"
-        wallet = WalletProcess(key_in(tmp_path), tmp_path / "wallet.db", opening, f"--seed={SEED}", *FAULTS)
+        key_in(tmp_path)
+        wallet = WalletProcess(tmp_path, opening, f"--seed={SEED}", *FAULTS)
         stack.enter_context(wallet)
         readers = {table: stack.enter_context(EmulatedReader("beetek")) for table in TABLES}
         config = CONFIG.format(port=free_port(), url=wallet.url) + "".join(
@@ -182,6 +178,8 @@ async def test_every_balance_ends_where_the_journal_says(tmp_path):
         net, seen = read_journal(store)
         ledger = stack.enter_context(closing(Ledger(tmp_path / "wallet.db", write=False)))
         balances = {player: ledger.balance(player, "EUR") - OPENING_MAJOR * 100_000 for player in PLAYERS}
+        with (statement := tmp_path / "statement.csv").open("w") as out:
+            write_statement(ledger.bookings(), out)
 
     print(dict(kills), net, dict(seen))
     assert balances == {player: cents * 1000 for player, cents in net.items()}
@@ -190,8 +188,6 @@ async def test_every_balance_ends_where_the_journal_says(tmp_path):
     assert service.logged("debit failed") and service.logged("transfer will be retried")
     assert "secret" not in service.log.read_text().lower()
 
-    statement = cutcard("wallet", "statement", cwd=tmp_path).stdout
-    (tmp_path / "statement.csv").write_text(statement)
-    reconciled = cutcard("audit", "reconcile", "statement.csv", "--data", "data", cwd=tmp_path)
-    print(reconciled.stdout)
-    assert reconciled.returncode == 0, reconciled
+    reconciled = CliRunner().invoke(reconcile.command, [str(statement), "--data", str(tmp_path / "data")])
+    print(reconciled.output)
+    assert reconciled.exit_code == 0, reconciled

@@ -176,5 +176,5 @@ async def test_an_account_that_cannot_be_used_is_named_as_the_cause(key):
     async with ReferenceWallet(key, opening_balance=9) as wallet:
         with pytest.raises(CutcardError, match=r"holds 9\.00 EUR, and the check needs 10\.00"):
             await check(wallet.url, key)
-        with pytest.raises(CutcardError, match="RS_ERROR_INVALID_TOKEN"):
+        with pytest.raises(CutcardError, match=r"RS_ERROR_INVALID_TOKEN: .* --token"):
             await check(wallet.url, key, Account("ann", "invalid", "EUR", "bj1"))

@@ -145,6 +145,19 @@ async def test_after_a_restart_no_refusal_proves_that_nothing_was_taken(desk, be
     assert not debited and not nothing_taken
 
 
+async def test_a_refusal_that_missed_the_journal_does_not_cancel_a_later_rollback(desk):
+    desk.accounts.erase_player("ann")
+    bet = debit("w1")
+    assert await desk.stake(bet) == (False, "UNKNOWN_PLAYER", True)
+    desk.reports.clear()
+    desk.register("ann")
+    desk.cashier.adopt("bj1", [], [bet])
+    assert await desk.answered(bet) == TAKEN
+    desk.take(rollback(bet))
+    await desk.settle()
+    assert await desk.cents() == 10_000
+
+
 async def test_a_rollback_waits_for_its_own_debit(desk):
     free = asyncio.Event()
 

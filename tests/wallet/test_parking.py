@@ -1,6 +1,7 @@
 """A refused win through the whole service: the journal, a restart, and a supervisor's ruling."""
 
 import pytest
+from structlog.testing import capture_logs
 
 from cutcard import v1 as pb
 from cutcard.audit.verify import Known, verify_store
@@ -66,6 +67,9 @@ async def park_a_win(r, wallet):
 async def test_a_parked_win_outlasts_a_restart_and_is_paid_on_a_ruling(tmp_path, wallet, config):
     async with rig(tmp_path, **config) as r:
         await park_a_win(r, wallet)
+    with capture_logs() as lines:
+        async with rig(tmp_path):
+            assert "transfers are owed, and no wallet is configured" in [line["event"] for line in lines]
     async with rig(tmp_path, **config) as r:
         it = await parked(r)
         assert (it.cause, (await r.metrics())["cutcard_outbox_parked"]) == ("RS_ERROR_USER_DISABLED", 1)

@@ -78,7 +78,7 @@ MEANINGS = {
     Kind.NOT_TAKEN: "the wallet took a stake that it said it had refused",
     Kind.UNMATCHED_ROLLBACK: "the wallet moved money to undo a transaction that it never booked",
     Kind.UNDOES_SETTLED_OUTSIDE: "it undoes a win that was paid outside the wallet: take that back too",
-    Kind.ALSO_SETTLED_OUTSIDE: "the wallet booked it, and it was settled outside too: it may have moved twice",
+    Kind.ALSO_SETTLED_OUTSIDE: "it was booked, and settled outside too: the money may have moved twice",
     Kind.REPEATED: "the statement has it more than once",
     Kind.UNKNOWN: "the journal has no such transfer",
 }

@@ -5,6 +5,7 @@ import dataclasses
 import json
 import signal
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +16,7 @@ import click
 from cutcard.cli.wallet_options import minor_digits_option
 from cutcard.text import printable
 from cutcard.wallet.conformance import Finding, Verdict, check_wallet
-from cutcard.wallet.keys import make_key
+from cutcard.wallet.keys import make_key, public_half
 from cutcard.wallet.ledger import Ledger
 from cutcard.wallet.money import in_major_units
 from cutcard.wallet.probe import Account
@@ -23,6 +24,8 @@ from cutcard.wallet.reference import OPENING_BALANCE, Faults, ReferenceWallet
 from cutcard.wallet.settings import MAX_TIMEOUT_MS, MIN_TIMEOUT_MS, SIGNATURE_HEADER, WalletSettings
 from cutcard.wallet.statement import write_statement
 
+_KEY = Path("wallet.key")
+_TEST_ACCOUNT = "cutcard-check"
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _data = click.option("--data", type=_FILE, default="wallet.db", help="The reference wallet's SQLite file.")
 _header = click.option(
@@ -46,22 +49,37 @@ def command() -> None:
 
 
 @command.command("key")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=_FILE, default=_KEY)
 def key_command(file: Path) -> None:
     """Make the key that signs requests to the wallet.
 
     Writes FILE, which only you may read, and FILE.pub, which is for the operator.
+    FILE is wallet.key unless you name another.
 
     \b
-        cutcard wallet key wallet.key
+        cutcard wallet key
     """
+    _write_key(file)
+
+
+def _write_key(file: Path, *, err: bool = False) -> None:
     public = make_key(file)
-    click.echo(printable(f"wrote {file}: keep it private, and set it as wallet.key in the config file"))
-    click.echo(printable(f"wrote {public}: give it to the operator"))
+    click.echo(printable(f"wrote {file}: keep it private, and name it as `key` under [wallet]"), err=err)
+    click.echo(printable(f"wrote {public}: give it to the operator"), err=err)
+
+
+def _usual_key() -> Path:
+    """The half of the usual pair that is here, made now if neither is."""
+    halves = [path for path in (public_half(_KEY), _KEY) if path.exists()]
+    if not halves:
+        _write_key(_KEY, err=True)
+    return halves[0] if halves else _KEY
 
 
 @command.command("serve")
-@click.option("--key", type=_FILE, required=True, help="cutcard's key, public or private.")
+@click.option(
+    "--key", type=_FILE, help="cutcard's key, public or private.  [default: wallet.key, made if missing]"
+)
 @_data
 @click.option("--listen", metavar="HOST:PORT", default="127.0.0.1:8090", help="Port 0 picks a free one.")
 @click.option(
@@ -80,18 +98,18 @@ def key_command(file: Path) -> None:
 @_rate("--lose-rate", 0.0, "The share that are handled but get no reply.")
 @_rate("--twice-rate", 0.0, "The share that are handled twice.")
 @click.option("--seed", default=0, help="Decides which requests meet a fault.")
-def serve_command(key: Path, data: Path, **options: Any) -> None:
+def serve_command(key: Path | None, data: Path, **options: Any) -> None:
     """Run the reference wallet, with play money, until SIGTERM or Ctrl-C.
 
     It opens an account for any user and currency. It takes any token, except that one starting
     with "invalid" is always refused, and one starting with "expired" is refused for bets and balances.
 
     \b
-        cutcard wallet serve --key wallet.key.pub
-        cutcard wallet serve --key wallet.key.pub --delay-ms 3000 --delay-rate 0.05 --lose-rate 0.05
+        cutcard wallet serve
+        cutcard wallet serve --delay-ms 3000 --delay-rate 0.05 --lose-rate 0.05
     """
     faults = Faults(**{field.name: options.pop(field.name) for field in dataclasses.fields(Faults)})
-    asyncio.run(_serve(ReferenceWallet(key, data, faults=faults, **options)))
+    asyncio.run(_serve(ReferenceWallet(key or _usual_key(), data, faults=faults, **options)))
 
 
 async def _serve(wallet: ReferenceWallet) -> None:
@@ -100,6 +118,7 @@ async def _serve(wallet: ReferenceWallet) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     async with wallet:
         click.echo(f"the reference wallet is at {wallet.url}")
+        click.echo(f"set it as `url` under [wallet], or try: cutcard wallet check {wallet.url}", err=True)
         await stopped.wait()
 
 
@@ -117,10 +136,10 @@ def statement_command(data: Path) -> None:
 
 @command.command("check")
 @click.argument("url")
-@click.option("--key", type=_FILE, required=True, help="cutcard's private key.")
-@click.option("--user", required=True, help="A test user that nothing else is using.")
+@click.option("--key", type=_FILE, help="cutcard's private key.  [default: wallet.key]")
+@click.option("--user", default=_TEST_ACCOUNT, help="A test user that nothing else is using.")
 @click.option(
-    "--token", required=True, envvar="CUTCARD_WALLET_TOKEN", show_envvar=True, help="Its game token."
+    "--token", default=_TEST_ACCOUNT, envvar="CUTCARD_WALLET_TOKEN", show_envvar=True, help="Its game token."
 )
 @click.option("--expired-token", default="", help="An expired token of that user, for one more rule.")
 @click.option("--currency", default="EUR", help="The user's currency.")
@@ -140,6 +159,7 @@ def statement_command(data: Path) -> None:
 @click.option("--ca", type=_FILE, help="The authority that signed the wallet's certificate, in PEM.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def check_command(
+    key: Path | None,
     user: str,
     token: str,
     expired_token: str,
@@ -152,12 +172,14 @@ def check_command(
     """Test the wallet at URL against each rule of the protocol.
 
     It makes real transactions, so use a test wallet. The account needs ten stakes, and ends with
-    the balance that it began with. Exits 1 if a rule is broken.
+    the balance that it began with. Exits 1 if a rule is broken. The defaults suit
+    `cutcard wallet serve`; an operator's wallet needs --user and --token.
 
     \b
-        cutcard wallet check http://127.0.0.1:8090 --key wallet.key --user ann --token any
+        cutcard wallet check http://127.0.0.1:8090
+        cutcard wallet check https://test.example.com/cutcard --user ann --token TOKEN
     """
-    settings = WalletSettings(**wallet)
+    settings = WalletSettings(key=key or _key_for_check(), **wallet)
     settings.check(insecure=True)
     account = Account(user, token, currency.upper(), game, expired_token)
     findings: list[Finding] = []
@@ -181,3 +203,13 @@ def check_command(
         balance = off if drift else "is as it was"
         click.echo(f"\n{passed} passed, {failed} failed, {skipped} skipped. The balance {balance}.")
     sys.exit(0 if ok else 1)
+
+
+def _key_for_check() -> Path:
+    """With no key, the check can still reach the wallet, and test one that ignores signatures."""
+    if _KEY.exists():
+        return _KEY
+    click.echo(f"there is no {_KEY} here and no --key, so a throwaway key signs the requests", err=True)
+    key = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory())) / _KEY
+    make_key(key)
+    return key

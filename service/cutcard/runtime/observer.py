@@ -126,14 +126,6 @@ class Observer:
                 self._metrics.add_currencies(event.settings_changed.after)
                 if event.settings_changed.HasField("before"):
                     self.log.info("settings changed")
-            case "transfer_parked":
-                parked = event.transfer_parked
-                self.log.error(
-                    "transfer parked",
-                    round=parked.transfer.round,
-                    transfer=parked.transfer.id,
-                    cause=parked.cause,
-                )
 
     def _round_ended(self, result: pb.RoundResult) -> None:
         metrics, outcome = self._metrics, "void" if result.void else "settled"

@@ -11,11 +11,24 @@ from cutcard.wallet.keys import sign
 from cutcard.wallet.link import Link
 from cutcard.wallet.money import in_major_units
 from cutcard.wallet.probe import Account, Broken, Probe, Request
-from cutcard.wallet.protocol import Call, Status, encode
+from cutcard.wallet.protocol import Call, Silence, Status, encode
 from cutcard.wallet.settings import WalletSettings
 
 AT_ONCE = 5
 STAKES_NEEDED = 10
+# What to try when the very first call fails.
+_ADVICE = {
+    Silence.UNREACHABLE: "check the URL and --ca, or start a wallet with `cutcard wallet serve`",
+    Silence.HTTP_ERROR: "the URL must be the part before /user/balance",
+    Silence.TIMEOUT: "allow more time with --timeout-ms",
+    Status.INVALID_SIGNATURE: "give the private half of the key that the wallet trusts with --key, "
+    "and check --signature-header",
+    Status.WRONG_CURRENCY: "give the user's currency with --currency",
+    **dict.fromkeys(
+        (Status.INVALID_TOKEN, Status.TOKEN_EXPIRED, Status.USER_DISABLED),
+        "give a test user and its game token with --user and --token",
+    ),
+}
 
 
 class Verdict(StrEnum):
@@ -50,7 +63,11 @@ async def check_wallet(
     link = Link(settings)
     try:
         probe = Probe(settings, link, account, stake_minor)
-        opening = probe.balance = await probe.ask_balance()
+        first = await probe.send(probe.enquiry)
+        if first.status is not Status.OK:
+            advice = _ADVICE.get(first.status, "the wallet's own log may say why")
+            raise CutcardError(f"the first call, to user/balance, got {first}: {advice}")
+        opening = probe.balance = first.balance
         if opening < STAKES_NEEDED * probe.stake:
             raise CutcardError(
                 f"the test account holds {in_major_units(opening)} {account.currency}, "

@@ -45,7 +45,7 @@ class Debits:
         self._timeout_s = timeout_ms / 1000
         self._slots = asyncio.Semaphore(MAX_AT_ONCE)
         self._players: dict[str, _Player] = {}
-        self._untaken: deque[str] = deque(maxlen=MAX_REMEMBERED)
+        self._untaken: deque[tuple[str, str]] = deque(maxlen=MAX_REMEMBERED)
 
     def start(
         self,
@@ -77,11 +77,13 @@ class Debits:
             debit.task.cancel()
             self._answer(debit, Reply(Unsent.WITHDRAWN))
 
-    def took_nothing(self, wager: str) -> bool:
+    def took_nothing(self, table: str, wager: str) -> bool:
         """True only if it is certain."""
-        return wager in self._untaken
+        return (table, wager) in self._untaken
 
     def release(self, table: str) -> None:
+        # A refusal may not have reached the journal. The next owner then asks again, and may get the money.
+        self._untaken = deque((each for each in self._untaken if each[0] != table), MAX_REMEMBERED)
         for debit in self._all():
             if debit.table == table:
                 debit.task.cancel()
@@ -138,7 +140,7 @@ class Debits:
             nothing_taken=not debit.repeat and (declined or isinstance(reply.status, Unsent)),
         )
         if answer.nothing_taken:
-            self._untaken.append(wager)
+            self._untaken.append((debit.table, wager))
         self._report(debit.table, pb.Input(wallet_answer=answer))
 
     def _drop(self, debit: _Debit) -> None:

@@ -19,19 +19,26 @@ def new_key() -> rsa.RSAPrivateKey:
     return rsa.generate_private_key(public_exponent=65537, key_size=KEY_BITS)
 
 
+def public_half(path: Path) -> Path:
+    return path.with_name(path.name + ".pub")
+
+
 def make_key(path: Path) -> Path:
     """Writes a new private key, and its public half beside it. Returns the path of the public half."""
-    public_path = path.with_name(path.name + ".pub")
+    public_path = public_half(path)
     for taken in (path, public_path):
         if os.path.lexists(taken):
             raise CutcardError(f"{taken} already exists, and a key is never overwritten: choose another name")
     key = new_key()
     pem = serialization.Encoding.PEM
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-        file.write(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
-    public_path.write_bytes(
-        key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo)
-    )
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    public = key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo)
+    try:
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(private)
+        public_path.write_bytes(public)
+    except OSError as error:
+        raise CutcardError(f"cannot write the key {path}: {error.strerror}") from None
     return public_path
 
 

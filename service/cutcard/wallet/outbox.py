@@ -177,7 +177,7 @@ class Outbox:
         """Tries until the wallet takes the transfer or refuses it for good."""
         if entry.transfer.kind == pb.TRANSFER_KIND_ROLLBACK:
             await self._debits.make_way_for(entry.transfer)
-            if self._debits.took_nothing(entry.transfer.reference):
+            if self._debits.took_nothing(entry.table, entry.transfer.reference):
                 # The table ordered this before it heard so. For an unregistered player it could never go.
                 return Reply(Status.OK)
         backoff_s = FIRST_BACKOFF_S
@@ -235,5 +235,10 @@ class Outbox:
 
 
 def _named(entry: _Entry) -> dict[str, str]:
-    transfer_id = entry.transfer.id
-    return {"table": entry.table, "transfer": transfer_id, "transaction_uuid": transaction_uuid(transfer_id)}
+    transfer = entry.transfer
+    return {
+        "table": entry.table,
+        "round": transfer.round,
+        "transfer": transfer.id,
+        "transaction_uuid": transaction_uuid(transfer.id),
+    }
