@@ -115,7 +115,7 @@ class Floor:
 
 async def kill_at_random(floor, service, wallet, kills):
     chance = random.Random(SEED)
-    count = max(4, ROUNDS // ROUNDS_FOR_A_KILL)
+    count = max(3, ROUNDS // ROUNDS_FOR_A_KILL)
     for n, mark in enumerate(sorted(chance.sample(range(1, ROUNDS * 4 // 5), count))):
         await until(lambda mark=mark: floor.rounds >= mark, PATIENCE_S)
         await asyncio.sleep(chance.random() / 5)

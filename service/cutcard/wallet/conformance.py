@@ -17,7 +17,7 @@ from cutcard.wallet.settings import WalletSettings
 AT_ONCE = 5
 STAKES_NEEDED = 10
 # What to try when the very first call fails.
-_ADVICE = {
+_ADVICE: dict[str, str] = {
     Silence.UNREACHABLE: "check the URL and --ca, or start a wallet with `cutcard wallet serve`",
     Silence.HTTP_ERROR: "the URL must be the part before /user/balance",
     Silence.TIMEOUT: "allow more time with --timeout-ms",

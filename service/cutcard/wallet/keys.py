@@ -2,6 +2,7 @@
 
 import base64
 import os
+from functools import lru_cache
 from pathlib import Path
 
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
@@ -61,10 +62,7 @@ def _load(path: Path) -> rsa.RSAPrivateKey | rsa.RSAPublicKey:
     ).encode()
     key: object
     try:
-        if b"PRIVATE KEY-----" in pem:
-            key = serialization.load_pem_private_key(pem, password=None)
-        else:
-            key = serialization.load_pem_public_key(pem)
+        key = _parse(pem)
     except TypeError:
         raise CutcardError(f"{path} has a passphrase: remove it with `openssl pkey`") from None
     except (ValueError, UnsupportedAlgorithm):
@@ -74,6 +72,14 @@ def _load(path: Path) -> rsa.RSAPrivateKey | rsa.RSAPublicKey:
     if key.key_size < KEY_BITS:
         raise CutcardError(f"{path} is a key of {key.key_size} bits: it needs at least {KEY_BITS}")
     return key
+
+
+# OpenSSL tests a private key's primes each time, and every check of the config loads it again.
+@lru_cache(maxsize=2)
+def _parse(pem: bytes) -> object:
+    if b"PRIVATE KEY-----" in pem:
+        return serialization.load_pem_private_key(pem, password=None)
+    return serialization.load_pem_public_key(pem)
 
 
 def sign(key: rsa.RSAPrivateKey, body: bytes) -> str:
