@@ -132,6 +132,7 @@ def test_a_terminal_gets_the_felt_and_ctrl_c_the_summary():
         ("--slips", "nan", "0 to 1"),
         ("--reader", "abacus", "beetek"),
         ("--listen", "off", "HOST:PORT"),
+        ("--http", "0.0.0.0:0", "add --insecure"),
         ("--data", "postgresql://db", "directory"),
     ],
 )

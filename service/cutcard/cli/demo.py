@@ -22,6 +22,7 @@ from cutcard.runtime.logs import configure_logging
 from cutcard.runtime.tuning import tune_process
 from cutcard.sim.demo import CURRENCY, Demo, Plan, open_demo
 from cutcard.sim.tally import Tally
+from cutcard.text import host_port, is_loopback
 from cutcard_drivers.registry import lookup
 
 # Each takes a thread and a few file descriptors.
@@ -70,6 +71,11 @@ def command(
         raise click.BadParameter("give a number from 0 to 1", param_hint="--slips")
     if data is not None and (not data or "://" in data):
         raise click.BadParameter("the demo keeps its journal in a directory", param_hint="--data")
+    for name in ("listen", "http"):
+        address = addresses[name]
+        if address and address != OFF and not (insecure or is_loopback(host_port(address)[0])):
+            why = "it is beyond loopback, and the demo has no tokens: add --insecure to let anyone in"
+            raise click.BadParameter(why, param_hint=f"--{name}")
     lookup(reader.lower())
     plan = Plan(
         seed=secrets.randbelow(1_000_000) if seed is None else seed,
