@@ -51,7 +51,8 @@ key = "wallet.key"
 timeout_ms = 700
 [defaults]
 burn_cards = 0
-timers = {{ wallet_ms = 500 }}
+# A Ready or an answer that is refused during the halt after a kill is not sent again.
+timers = {{ wallet_ms = 500, betting_ms = 1000, offers_ms = 1000 }}
 """
 PATIENCE_S = 100 + ROUNDS
 
