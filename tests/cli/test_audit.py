@@ -161,7 +161,8 @@ def test_backup_restore_and_copy_keep_every_hash(honest, location, tmp_path):
     for arguments in (("verify", *known), ("report",), ("show", honest.rounds[1].round)):
         moved, original = (as_json(*arguments, "--data", data) for data in (location, honest.data))
         if "unproven" in moved:
-            assert restored["lineage"] in moved["unproven"].pop(1)
+            [caveat] = [line for line in moved["unproven"] if restored["lineage"] in line]
+            moved["unproven"].remove(caveat)
         assert moved == original
 
 
