@@ -1,4 +1,4 @@
-"""Generates docs/api.md from the protos' comments and the server's rules. With --check, fails if it is stale."""
+"""Generates docs/api.md from the protos' comments and the server's rules. --check fails if it is stale."""
 
 import subprocess
 import sys
@@ -17,9 +17,9 @@ PROTO = Path(__file__).resolve().parent
 TARGET = PROTO.parent / "docs" / "api.md"
 HEAD = """# API reference
 
-`make proto` generates this page from `proto/cutcard/v1`. [Connecting a studio](integration.md) shows how to use
-the API, and [Security](security.md) has its tokens and limits. The standard health service and reflection are
-served too.
+`make proto` generates this page from `proto/cutcard/v1`. [Connecting a studio](integration.md) shows how to
+use the API, and [Security](security.md) has its tokens and limits. The standard health service and
+reflection are served too.
 """
 # Stored in the journal, and never sent over the API.
 LEFT_OUT = {"snapshot.proto"}

@@ -62,8 +62,8 @@ class Screen:
         def draw(hint: str) -> None:
             tables = self._terminal.render_lines(self._tables(states()), pad=False)
             news = self._latest_news(min(max(self._lines - len(tables), _FEWEST_NEWS_LINES), _NEWS_LINES))
-            parts = SegmentLines(tables, new_lines=True), *news, as_text(footer() + hint, "bold")
-            live.update(Group(*parts), refresh=True)
+            whole = Group(SegmentLines(tables, new_lines=True), *news, as_text(footer() + hint, "bold"))
+            live.update(whole, refresh=True)
 
         async def keep_drawing() -> None:
             drawn = None

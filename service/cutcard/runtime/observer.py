@@ -103,7 +103,7 @@ class Observer:
                 self._metrics.rulings.labels(ruling.WhichOneof("kind")).inc()
                 self.log.info(
                     "ruling",
-                    round=self._round,
+                    round=ruling.adjust.round or ruling.void_settled.round or self._round,
                     kind=ruling.WhichOneof("kind"),
                     supervisor=ruling.supervisor,
                     reason=ruling.reason,

@@ -55,7 +55,7 @@ async def measure_floors(directory: Path, seconds: float) -> Floors:
 
 
 async def _round_trip_ms(call: Any, seconds: float, pause_s: float) -> float:
-    times_s, end_s = [], time.monotonic() + seconds
+    times_s, end_s = list[float](), time.monotonic() + seconds
     while (sent_s := time.monotonic()) < end_s or not times_s:
         await call.write(_PAYLOAD)
         await call.read()
@@ -83,7 +83,7 @@ def _commit_ms(path: Path, seconds: float, pause_s: float) -> float:
         for setting in ("journal_mode = WAL", *WRITER_SETTINGS):
             database.execute(f"PRAGMA {setting}").fetchall()
         database.execute("CREATE TABLE IF NOT EXISTS records (record BLOB)")
-        times_s, end_s = [], time.monotonic() + seconds
+        times_s, end_s = list[float](), time.monotonic() + seconds
         while (start_s := time.monotonic()) < end_s or not times_s:
             database.execute("INSERT INTO records VALUES (?)", [_PAYLOAD])
             times_s.append(time.monotonic() - start_s)
