@@ -250,6 +250,17 @@ async def test_a_table_waits_out_a_store_that_is_away_and_no_timer_runs(tmp_path
         assert not (await r.decide("stand")).events[0].decided.timed_out
 
 
+async def test_a_failed_commit_of_deliveries_alone_stops_the_service(tmp_path, monkeypatch):
+    def full(*_):
+        raise StoreFailed("the disk is full")
+
+    async with rig(tmp_path) as r:
+        monkeypatch.setattr(r.service.node.store, "commit", full)
+        r.service.node.runner(TABLE)._around.committer.delivered("a-win")
+        with pytest.raises(StoreFailed, match="the disk is full"):
+            await asyncio.wait_for(r.service.failed, 10)
+
+
 async def test_a_failed_commit_acknowledges_nothing_and_stops_the_service(tmp_path, monkeypatch):
     def full(*_):
         raise StoreFailed("the disk is full")

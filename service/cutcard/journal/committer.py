@@ -28,11 +28,16 @@ class Committer:
     """
 
     def __init__(
-        self, store: Store, on_commit: Callable[[float, int], None], on_health: Callable[[bool], None]
+        self,
+        store: Store,
+        on_commit: Callable[[float, int], None],
+        on_health: Callable[[bool], None],
+        on_failure: Callable[[StoreFailed], None] = lambda _: None,
     ) -> None:
         self._store = store
         self._on_commit = on_commit
         self._on_health = on_health
+        self._on_failure = on_failure
         self._loop = asyncio.get_running_loop()
         self._wake = threading.Condition(threading.Lock())
         self._waiting: deque[_Waiter] = deque()
@@ -152,6 +157,8 @@ class Committer:
                 stored.set_exception(_like(refusal))
         if isinstance(refusal, StoreFailed):
             self._on_health(False)
+            # The commit may have held only deliveries, and then no caller hears of it.
+            self._on_failure(refusal)
 
 
 def _like(error: StoreError) -> StoreError:

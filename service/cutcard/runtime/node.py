@@ -58,7 +58,7 @@ class Node:
         if path := config.checkpoint_file or beside:
             self._checkpoints = CheckpointFile(path)
             stack.callback(self._checkpoints.close)
-        committer = Committer(self.store, self._on_commit, self._on_commit_health)
+        committer = Committer(self.store, self._on_commit, self._on_commit_health, self._fail)
         stack.push_async_callback(committer.close)
         if config.wallet:
             self.cashier = Cashier(

@@ -23,12 +23,14 @@ class Disk:
         store: Store,
         on_commit: Callable[[float, int], None],
         on_health: Callable[[bool], None],
+        on_failure: Callable[[StoreFailed], None],
     ) -> None:
         self._chance = chance
         self._wal = data / "journal.db-wal"
         self._store = store
         self._on_commit = on_commit
         self._on_health = on_health
+        self._on_failure = on_failure
         self._waiting: list[tuple[Batch, asyncio.Future[None]]] = []
         self._delivered: list[str] = []
         self._writing: asyncio.Task[None] | None = None
@@ -111,6 +113,7 @@ class Disk:
             if not stored.done():
                 stored.set_exception(StoreFailed(*failure.args))
         self._on_health(False)
+        self._on_failure(failure)
 
 
 @contextmanager
