@@ -179,3 +179,13 @@ def test_a_planted_bug_is_caught(plant, check, words, monkeypatch, tmp_path):
         if any(finding.check is check and words in finding.text for finding in found):
             return
     pytest.fail(f"the auditor found only {found}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_no_bug_nothing_is_found_however_thick_the_faults(seed, monkeypatch, tmp_path):
+    monkeypatch.setattr(episode, "_MEAN_UPDATES_BETWEEN_FAULTS", 15)
+    monkeypatch.setattr(episode, "TABLES", episode.TABLES[:2])
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    outcome = run(Episode(seed, 1, ROUNDS, "rounds")).outcome
+    assert outcome.findings == []
+    assert outcome.counts["service.crash"]

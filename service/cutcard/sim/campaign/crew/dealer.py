@@ -12,7 +12,7 @@ from cutcard.sim.campaign.crew.screen import Screen
 from cutcard_drivers.events import DECK
 
 _CARDS_BEHIND_CUT_CARD = 20
-# Longer than any grace, so that a read still on its way has shown by then.
+# Long enough for a reader to send a read again after a restart.
 _QUIET_S = 1.0
 
 
@@ -106,6 +106,9 @@ class Dealer:
         await self._wire.report(card)
         while screen.last_read == last_read and screen.gaps == gaps:
             await screen.changed()
+        if screen.last_read == last_read:
+            # The read may only be waiting out a grace, of no fixed length. A halted table takes it at once.
+            await self._desk.send("act", act=pb.ACT_CALL_SUPERVISOR)
         seen = 0
         while screen.last_read == last_read and screen.sequence != seen:
             seen = screen.sequence

@@ -21,6 +21,7 @@ from cutcard_drivers.port import PortSettings
 
 _MEAN_UPDATES_BETWEEN_FAULTS = 500
 _JUMPS_S = (2, 700, 3_600, 40 * 86_400)
+_STOP_S = 60
 _DEVICES = "/dev/campaign/"
 
 
@@ -64,7 +65,7 @@ class _Episode:
             await trial.run(LocalDoor(lambda: self._life), self._lines, self._havoc(rounds), self._owed)
             trial.evidence.output += self._life.metrics()
             self._life.stop()
-            await self._life.task
+            await asyncio.wait_for(self._life.task, _STOP_S)
         moved = await self._bank.close()
         trial.evidence.moved = moved if self._has_wallet else None
 
@@ -107,7 +108,7 @@ class _Episode:
             chance.counts["service.crash"] += 1
             life.crash()
         while True:
-            await life.task
+            await asyncio.shield(life.task)
             await asyncio.sleep(chance.uniform(0, 2))
             life = self._life = self._new_life()
             await life.opened.wait()
