@@ -8,7 +8,7 @@ demo: install
 	$(BIN)/cutcard demo --rounds 5
 
 test: dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -ra
+	$(BIN)/pytest --numprocesses 4 --dist worksteal -ra
 
 lint: dev
 	$(BIN)/ruff check

@@ -14,7 +14,8 @@ from cutcard.client.failures import from_status
 from cutcard.errors import CutcardError
 from cutcard.v1.reader_pb2_grpc import ReaderServiceStub
 
-HEARTBEAT_S = 1.0
+# Probes keep the order of reads, so this only shows that the agent is there. A node hears it from each table.
+HEARTBEAT_S = 3.0
 _MAX_BATCH = 500
 # Pings find a frozen process. This finds a node that answers them and does nothing else.
 _ANSWER_TIMEOUT_S = 5.0

@@ -13,7 +13,7 @@ from cutcard.runtime.refusal import Refuse, bad_request, unavailable
 from cutcard_drivers.events import MAX_RAW_BYTES
 
 MAX_READS_IN_A_MESSAGE = 500
-SILENCE_S = 5.0
+SILENCE_S = 10.0
 _KINDS = frozenset(pb.ReadKind.values()) - {pb.READ_KIND_UNSPECIFIED}
 
 

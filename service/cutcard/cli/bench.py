@@ -1,6 +1,5 @@
 """`cutcard bench`: measures the service on this machine."""
 
-import asyncio
 import os
 import platform
 import sqlite3
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import click
 import grpc
+import uvloop
 
 from cutcard import __version__
 from cutcard.cli.output import say, write_json
@@ -22,7 +22,7 @@ from cutcard.sim.bench.floors import Floors, measure_floors
 
 _USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor")
 _PARTS = (*_USUAL, "cluster", "day")
-_STUDIO_TABLES = (1_000, 1_500, 2_000)
+_STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Run:
     "--tables",
     type=click.IntRange(1, 5_000),
     multiple=True,
-    help="May be repeated. Default: 1000, 1500 and 2000 for studio, 1000 for cluster, 40 for real_floor.",
+    help="May be repeated. Default: 1000 and upward for studio, 1000 for cluster, 40 for real_floor.",
 )
 @click.option(
     "--rounds", type=click.IntRange(1), default=1_000, show_default=True, help="The shorter history's length."
@@ -83,7 +83,7 @@ def command(
     chosen = parts or (*_USUAL, *(["cluster"] if postgres else []))
     configure_logging("error")
     tune_process()
-    asyncio.run(_report(chosen, Run(seconds, tables, rounds, postgres), directory, as_json))
+    uvloop.run(_report(chosen, Run(seconds, tables, rounds, postgres), directory, as_json))
 
 
 async def _report(parts: Sequence[str], run: Run, directory: Path, as_json: bool) -> None:

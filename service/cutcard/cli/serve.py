@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 import structlog
+import uvloop
 
 from cutcard.api.server import Service
 from cutcard.cli.hosting import address_options, start_console, until_stopped
@@ -81,7 +82,7 @@ def command(path: Path | None, insecure: bool, log_level: str, **flags: Any) -> 
 
     configure_logging(log_level)
     tune_process()
-    asyncio.run(_serve(read))
+    uvloop.run(_serve(read))
 
 
 async def _serve(read: Callable[[], Config]) -> None:

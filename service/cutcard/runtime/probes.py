@@ -1,18 +1,43 @@
 """The HTTP port for operations: /metrics, /healthz and /readyz."""
 
 import asyncio
+import copy
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from aiohttp import web
-from prometheus_client import generate_latest
+from prometheus_client import CollectorRegistry, Metric, generate_latest
+from prometheus_client.registry import Collector
 
 from cutcard.errors import CutcardError
 from cutcard.runtime.node import Node
 from cutcard.text import host_port, join_host_port
 
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+_SAMPLES_IN_A_SLICE = 100
+_BETWEEN_SLICES_S = 0.002
+
+
+class _Slice(Collector):
+    def __init__(self, family: Metric, start: int) -> None:
+        self._family = copy.copy(family)
+        self._family.samples = family.samples[start : start + _SAMPLES_IN_A_SLICE]
+
+    def collect(self) -> list[Metric]:
+        return [self._family]
+
+
+async def exposition(registry: CollectorRegistry) -> bytes:
+    """Made a slice at a time: with a thousand tables, all at once would hold up cards, even on a thread."""
+    parts = []
+    for family in registry.collect():
+        parts.append(generate_latest(_Slice(family, 0)))
+        for start in range(_SAMPLES_IN_A_SLICE, len(family.samples), _SAMPLES_IN_A_SLICE):
+            await asyncio.sleep(_BETWEEN_SLICES_S)
+            # The family's HELP and TYPE lines have been written.
+            parts.append(generate_latest(_Slice(family, start)).split(b"\n", 2)[2])
+    return b"".join(parts)
 
 
 @asynccontextmanager
@@ -22,7 +47,7 @@ async def serve_probes(node: Node, address: str) -> AsyncIterator[str]:
 
     async def metrics(_: web.Request) -> web.Response:
         async with one_at_a_time:
-            body = await asyncio.to_thread(generate_latest, node.registry)
+            body = await exposition(node.registry)
         return web.Response(body=body, headers={"Content-Type": _METRICS_TYPE})
 
     async def alive(_: web.Request) -> web.Response:

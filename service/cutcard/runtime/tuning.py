@@ -16,6 +16,7 @@ def tune_process() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
     # The commit thread and gRPC's wait this long for a busy event loop. The default is 5 ms.
     sys.setswitchinterval(0.001)
-    # A full collection stops every table for as long as it takes, so it skips the modules and runs seldom.
+    # Steady play makes no cycles, and even a young collection stops a thousand tables for 40 ms. So the
+    # collector skips the modules, and waits for more growth than the ebb and flow of waiting tasks.
     gc.freeze()
-    gc.set_threshold(20_000, 10, 100)
+    gc.set_threshold(50_000, 10, 10)

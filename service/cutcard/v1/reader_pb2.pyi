@@ -46,7 +46,7 @@ Global___Hello: _TypeAlias = Hello  # noqa: Y015
 
 @_typing.final
 class Heartbeat(_message.Message):
-    """Sent every second, and at once in answer to a probe or when the port opens or closes."""
+    """Sent after 3 seconds with nothing else to send, and at once in answer to a probe or when the port opens or closes."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -52,7 +52,7 @@ class ReaderServiceServicer:
         dropped. A newer feed for the table ends this one with FAILED_PRECONDITION if its stream differs.
 
         The table's timers and the dealer's acts wait until the agent has answered a probe sent after them,
-        so a silent agent stops the table. A feed with no message for 5 seconds is ended.
+        so a silent agent stops the table. A feed with no message for 10 seconds is ended.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

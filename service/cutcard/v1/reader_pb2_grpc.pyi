@@ -39,7 +39,7 @@ class ReaderServiceStub:
     dropped. A newer feed for the table ends this one with FAILED_PRECONDITION if its stream differs.
 
     The table's timers and the dealer's acts wait until the agent has answered a probe sent after them,
-    so a silent agent stops the table. A feed with no message for 5 seconds is ended.
+    so a silent agent stops the table. A feed with no message for 10 seconds is ended.
     """
 
 @_typing.type_check_only
@@ -53,7 +53,7 @@ class ReaderServiceAsyncStub(ReaderServiceStub):
     dropped. A newer feed for the table ends this one with FAILED_PRECONDITION if its stream differs.
 
     The table's timers and the dealer's acts wait until the agent has answered a probe sent after them,
-    so a silent agent stops the table. A feed with no message for 5 seconds is ended.
+    so a silent agent stops the table. A feed with no message for 10 seconds is ended.
     """
 
 class ReaderServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -70,7 +70,7 @@ class ReaderServiceServicer(metaclass=_abc_1.ABCMeta):
         dropped. A newer feed for the table ends this one with FAILED_PRECONDITION if its stream differs.
 
         The table's timers and the dealer's acts wait until the agent has answered a probe sent after them,
-        so a silent agent stops the table. A feed with no message for 5 seconds is ended.
+        so a silent agent stops the table. A feed with no message for 10 seconds is ended.
         """
 
 def add_ReaderServiceServicer_to_server(servicer: ReaderServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -223,15 +223,12 @@ class Outbox:
                 return self._teller.count(Call.ROLLBACK, unread)
         return await self._teller.send(entry.table, transfer)
 
-    # These two may run on the thread that serves metrics, so each takes a copy in one step.
     def _oldest_s(self) -> float:
         now = now_ms()
-        return (
-            max(0, now - min((entry.time_ms for entry in list(self._entries.values())), default=now)) / 1000
-        )
+        return max(0, now - min((entry.time_ms for entry in self._entries.values()), default=now)) / 1000
 
     def _parked(self) -> float:
-        return sum(entry.parked for entry in list(self._entries.values()))
+        return sum(entry.parked for entry in self._entries.values())
 
 
 def _named(entry: _Entry) -> dict[str, str]:

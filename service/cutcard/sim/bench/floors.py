@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import grpc
+import uvloop
 
 from cutcard.journal.sqlite import WRITER_SETTINGS
 
@@ -108,4 +109,4 @@ async def _serve_echo() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(_serve_echo())
+    uvloop.run(_serve_echo())

@@ -9,7 +9,7 @@ from cutcard.game.cards import DECK
 
 SEATS = range(1, 8)
 # Measured with these players, the changes of shoe included.
-INPUTS_IN_A_ROUND = 44.5
+INPUTS_IN_A_ROUND = 44.1
 # The timers run, and are too long to fire.
 TABLE_DEFAULTS = """
 [defaults]
