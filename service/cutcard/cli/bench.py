@@ -66,7 +66,7 @@ def command(
 ) -> None:
     """Measure a real service, with the load in another process, beside bare gRPC and bare SQLite.
 
-    With no PART it runs all but the last two, and takes about 7 minutes.
+    With no PART it runs all but the last two, and takes about 10 minutes.
 
     \b
         quiet       serial byte to subscriber, on one table

@@ -51,8 +51,8 @@ WRITER_SETTINGS = (
     # On macOS a plain fsync leaves the data in the drive's cache.
     "fullfsync = ON",
     "temp_store = MEMORY",
-    # In KiB. It holds the last page of each index for some thousands of tables.
-    "cache_size = -65536",
+    # In KiB. It holds the last index page of a few thousand tables, and more would only fill with history.
+    "cache_size = -12288",
     "wal_autocheckpoint = 4000",
     f"journal_size_limit = {64 << 20}",
 )

@@ -87,8 +87,7 @@ async def _measure(
                 await load.add(node.address, tables[index :: len(nodes)], feeds=True, one_stream=False)
             await _spread_over_the_round(load.posts)
             before = [await asyncio.to_thread(usage, node) for node in nodes]
-            rounds, own_cpu_s = sum(post.puppet.rounds for post in load.posts), time.process_time()
-            start_s = time.monotonic()
+            start_s, own_cpu_s = time.monotonic(), time.process_time()
             scraping = asyncio.create_task(_scrape(nodes))
             await asyncio.gather(*(_keep_pace(post, start_s, seconds, samples_s) for post in load.posts))
             scraping.cancel()
@@ -97,16 +96,14 @@ async def _measure(
     except CutcardError as error:
         return heading | {"met": False, "failure": str(error)}
     found, memory_mb = latencies(samples_s), max(used.memory_mb for used in after)
-    rounds = sum(post.puppet.rounds for post in load.posts) - rounds
+    spent = list(zip(before, after, strict=True))
     return heading | {
         "met": found["p99_ms"] < _TARGET_P99_MS and memory_mb < _TARGET_MB,
         **found,
         "memory_mb": memory_mb,
         "cards": len(samples_s),
-        "rounds_per_table_hour": round(rounds / len(tables) * 3600 / elapsed_s, 1),
-        "service_cpu_percent": round(
-            sum(b.cpu_s - a.cpu_s for a, b in zip(before, after, strict=True)) / elapsed_s * 100
-        ),
+        "inputs_per_second": round(sum(b.records - a.records for a, b in spent) / elapsed_s),
+        "service_cpu_percent": round(sum(b.cpu_s - a.cpu_s for a, b in spent) / elapsed_s * 100),
         "load_cpu_percent": round(own_cpu_s / elapsed_s * 100),
     }
 
