@@ -10,13 +10,13 @@ from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 
 from cutcard import v1 as pb
-from cutcard.api.tokens import new_token
 from cutcard.audit.verify import Known, verify_store
 from cutcard.client import Tls
-from cutcard.journal.opening import open_accounts, open_store
+from cutcard.journal.opening import open_store
 from cutcard.journal.store import Member
 from cutcard.runtime.placement import preferred
 from cutcard.sim.authority import Authority
+from cutcard.sim.bench.load import make_tokens
 from cutcard.sim.process import ServeProcess
 from cutcard.sim.studio import Access, open_studio
 from cutcard.sim.tally import Tally
@@ -119,11 +119,7 @@ async def floor_in_play(directory, database):
     authority = Authority(directory)
     authority.issue("node")
     make_key(directory / "wallet.key")
-    tokens = {}
-    with closing(open_accounts(database)) as accounts:
-        for role in ("gateway", "dealer", "supervisor", "agent"):
-            tokens[role], token = new_token(role, role)
-            accounts.add_token(token)
+    tokens = make_tokens(database)
     async with AsyncExitStack() as stack:
         addresses = {name: stack.enter_context(reserved_address()) for name in NAMES}
         tables = tables_for_both(addresses)

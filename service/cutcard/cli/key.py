@@ -7,19 +7,12 @@ from pathlib import Path
 
 import click
 
+from cutcard.cli.audit_options import data_option
 from cutcard.errors import CutcardError
 from cutcard.journal import keys
 from cutcard.journal.opening import describe, is_postgres, open_store
 from cutcard.journal.sqlite import SqliteStore
 from cutcard.text import printable
-
-_data = click.option(
-    "--data",
-    default="cutcard-data",
-    show_default=True,
-    metavar="DIR|URL",
-    help="The journal: a data directory or a postgresql:// URL.",
-)
 
 
 @click.group()
@@ -48,7 +41,7 @@ def create(file: Path) -> None:
 
 
 @command.command()
-@_data
+@data_option
 @click.option("--all", "every", is_flag=True, help="Print the earlier keys too, oldest first.")
 @click.option("--json", "as_json", is_flag=True, help="Print every key and its handover note as JSON.")
 def show(data: str, every: bool, as_json: bool) -> None:
@@ -73,7 +66,7 @@ def show(data: str, every: bool, as_json: bool) -> None:
 
 
 @command.command()
-@_data
+@data_option
 @click.option(
     "--signing-key",
     type=click.Path(path_type=Path),

@@ -15,7 +15,7 @@ from cutcard.journal.keys import Signer, load_signer
 from cutcard.journal.log import Log
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Member, Store, StoreError
-from cutcard.table import Table
+from cutcard.runtime.recovery import replay_tail
 from cutcard.table.settings import rules_to_proto
 
 COUNTER = "counter"
@@ -79,7 +79,7 @@ class Scribe:
         self._shoe: list[Card] = []
         self._count = self._shoes = 0
         self._delivered: list[str] = []
-        self.table = _recover(store, table_id)
+        self.table, _ = replay_tail(store, table_id, self._log.size)
         self.results: list[pb.RoundResult] = []
         limits = [
             pb.Limits(currency=c, min_bet=1, max_bet=10**7, max_side_bet=10**5) for c in play.currencies
@@ -265,11 +265,3 @@ def _epoch(store: Store, table: str) -> int:
     if table not in epochs:
         raise StoreError(f"table {table} is in use by a running node: stop that first")
     return epochs[table]
-
-
-def _recover(store: Store, table_id: str) -> Table:
-    rest = store.last_snapshot(table_id)
-    table = Table.restore(table_id, pb.Record.FromString(rest.record).snapshot) if rest else Table(table_id)
-    for row in store.rows(table_id, rest.sequence + 1 if rest else 1):
-        table.apply(pb.Record.FromString(row.record).input)
-    return table
