@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import click
 
-from cutcard.audit.recall import recall
+from cutcard.audit.recall.round import recall
 from cutcard.audit.rounds import find
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store

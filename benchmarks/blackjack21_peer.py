@@ -12,9 +12,9 @@ from dataclasses import replace
 import blackjack21 as peer
 import click
 
-from cutcard.analysis import analyse
-from cutcard.game.maths import Strategy
-from cutcard.game.rules import PRESETS
+from cutcard.blackjack.maths import Strategy
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.rules.options import PRESETS
 from cutcard.sim.heads_up import BET, HeadsUp
 from cutcard.sim.simulate import Sums
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from google.protobuf import descriptor_pb2 as described
 
-from cutcard.api.caller import role_name
+from cutcard.api.access.caller import role_name
 from cutcard.api.server import RPCS
 from cutcard.sim.house import Cast, House
 from cutcard.sim.practice import Practice

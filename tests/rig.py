@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from cutcard import v1 as pb
 from cutcard.api.server import RPCS, Service
-from cutcard.runtime.config import parse_config
+from cutcard.config.service import parse_config
 from cutcard_drivers.emulator import EmulatedReader
 
 PATIENCE_S = 60

@@ -14,6 +14,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
+# People's words may hold a no-break space or a joiner, which Python does not count as printable.
+_HARMLESS = "\xa0\u200c\u200d\u202f\u3000"
+
 
 def decode(data: bytes, name: str) -> str:
     """The text with every line ending in LF. Takes UTF-8, UTF-16, UTF-32 and Windows-1252."""
@@ -51,6 +54,10 @@ def read_text(path: Path, max_bytes: int) -> str:
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that it cannot steer a terminal."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def is_one_line(text: str) -> bool:
+    return text.isprintable() or all(char.isprintable() or char in _HARMLESS for char in text)
 
 
 def host_port(address: str) -> tuple[str, int]:

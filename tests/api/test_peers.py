@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.api.feed import feed_table
+from cutcard.api.access.tls import Certificates, load_material
 from cutcard.api.peers import Peers
-from cutcard.api.tables import get_caller
-from cutcard.api.tls import Certificates, load_material
-from cutcard.runtime.refusal import Refuse
+from cutcard.api.services.reader import feed_table
+from cutcard.api.services.tables import get_caller
+from cutcard.refusal import Refused
 from cutcard.sim.authority import Authority
 from tests.rig import make_config, rig, until
 
@@ -27,7 +27,7 @@ async def test_a_stream_that_the_other_node_ends_leaves_no_task_behind(tmp_path)
 
     async with rig(tmp_path) as r:
         peers = Peers(None)
-        with pytest.raises(Refuse, match="there is no table 'none'"):
+        with pytest.raises(Refused, match="there is no table 'none'"):
             await anext(
                 peers.stream(r.service.address, SimpleNamespace(authorization=""), feed_table, requests())
             )
@@ -44,7 +44,7 @@ async def test_a_node_shows_the_others_its_renewed_certificate(tmp_path):
     certificates = Certificates(ours, load_material(ours))
     peers, call = Peers(certificates), SimpleNamespace(authorization="", rpc=get_caller)
     async with rig(tmp_path, security=theirs) as r:
-        with pytest.raises(Refuse, match="cannot be reached"):
+        with pytest.raises(Refused, match="cannot be reached"):
             await peers.ask(r.service.address, call, pb.GetCallerRequest())
         new.issue("peer")
         certificates.refresh()

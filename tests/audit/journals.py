@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cutcard import v1 as pb
-from cutcard.audit.bundle import Selection, write_bundle
-from cutcard.audit.export import header_of
-from cutcard.audit.section import Section, entry_of
-from cutcard.audit.verify import Known, verify_bundle, verify_store
+from cutcard.audit.export.bundle import Selection, write_bundle
+from cutcard.audit.export.selection import header_of
+from cutcard.audit.segment import Segment, hashed_record
+from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
 from cutcard.journal.keys import read_key_file
-from cutcard.journal.merkle import Frontier, leaf_hash
-from cutcard.journal.notes import Checkpoint, Verifier, sign_checkpoint
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Batch
+from cutcard.journal.tlog.merkle import Frontier, leaf_hash
+from cutcard.journal.tlog.notes import Checkpoint, Verifier, sign_checkpoint
 from cutcard.sim.history import Play, Scribe, open_history
 
 LIVELY = Play(careless=True, slip_rate=0.03, wallet=True, currencies=("EUR", "JPY"))
@@ -153,7 +153,7 @@ def verify_as_store(journal, logs, known):
 
 def verify_as_bundle(journal, logs, known):
     path = journal.data.parent / "forged.jsonl"
-    sections = [Section(table, 1, len(rows), (), map(entry_of, rows)) for table, rows in logs.items()]
+    sections = [Segment(table, 1, len(rows), (), map(hashed_record, rows)) for table, rows in logs.items()]
     with closing(open_store(str(journal.data))) as store, path.open("wb") as file:
         write_bundle(file.write, header_of(store, Selection()), sections)
     return verify_bundle(path, known)

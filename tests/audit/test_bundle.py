@@ -11,10 +11,10 @@ from hashlib import sha256
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.audit.bundle import MAX_LINE_CHARS, Selection
-from cutcard.audit.export import StillSecret, export
+from cutcard.audit.export.bundle import MAX_LINE_CHARS, Selection
+from cutcard.audit.export.selection import StillSecret, export
 from cutcard.audit.times import iso_time
-from cutcard.audit.verify import Known, verify_bundle
+from cutcard.audit.verify.verifier import Known, verify_bundle
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.sim.history import Play, Scribe, open_history

@@ -7,19 +7,20 @@ from contextlib import closing
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.audit import story, wording
-from cutcard.audit.recall import recall
+from cutcard.audit.recall import story
+from cutcard.audit.recall.round import recall
+from cutcard.audit.recall.script import round_script
 from cutcard.audit.rounds import find, read_round, search
-from cutcard.audit.script import round_script
-from cutcard.audit.verify import Known, verify_store
-from cutcard.game.cards import DECK
-from cutcard.game.rules import OPTIONS, Rules
+from cutcard.audit.verify.verifier import Known, verify_store
+from cutcard.blackjack.rules.cards import DECK
+from cutcard.blackjack.rules.options import OPTIONS, Rules
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
 from cutcard.sim.history import Play, Scribe, open_history
 from cutcard.sim.scripts.interpreter import play
 from cutcard.sim.scripts.offline import Offline
 from cutcard.sim.scripts.script import parse_line
+from cutcard.wording import events
 from tests.audit.journals import HALT, adjust, decide, open_round, step_until, void_round
 
 
@@ -158,7 +159,7 @@ def test_a_round_keeps_its_own_rules_when_they_change_at_its_end(desk):
 def test_every_kind_of_event_has_words():
     for field in pb.Event.DESCRIPTOR.fields:
         event = pb.Event(**{field.name: {"kind": pb.DUE_KIND_DECISION} if field.name == "due" else {}})
-        assert wording.in_words(event), field.name
+        assert events.in_words(event), field.name
 
 
 @pytest.mark.parametrize("seed", range(8))

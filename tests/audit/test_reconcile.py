@@ -7,13 +7,13 @@ from click.testing import CliRunner
 from cutcard import v1 as pb
 from cutcard.audit import reconcile as module
 from cutcard.audit.reconcile import MARGIN_MS, MEANINGS, Kind, reconcile
-from cutcard.cli.reconcile import command
+from cutcard.cli.audit.reconcile import command
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import load_signer
 from cutcard.journal.log import Log
 from cutcard.journal.opening import open_store
-from cutcard.wallet.protocol import CALLS, Call, transaction_uuid
-from cutcard.wallet.statement import Line
+from cutcard.wallet.protocols.hub88 import CALLS, Operation, transaction_uuid
+from cutcard.wallet.statements.reading import Line
 from tests.wallet.desk import debit, rollback, win
 
 NOON_MS = 1_800_000_000_000
@@ -112,7 +112,7 @@ DIFFERING = {
         "w1-back",
     ),
     "currency": ([BET, TAKEN], [line(BET, currency="USD")], Kind.CURRENCY, "w1"),
-    "kind": ([BET, TAKEN], [line(BET, call=Call.WIN)], Kind.CALL, "w1"),
+    "kind": ([BET, TAKEN], [line(BET, call=Operation.WIN)], Kind.CALL, "w1"),
     "user": ([BET, TAKEN, WIN], [BET, line(WIN, user="v")], Kind.USER, "w1-win0"),
     "twice": ([BET, TAKEN, WIN], [BET, WIN, WIN], Kind.REPEATED, "w1-win0"),
     "a stranger": ([BET, TAKEN], [BET, debit("w9")], Kind.UNKNOWN, None),

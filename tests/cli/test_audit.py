@@ -12,10 +12,10 @@ from contextlib import suppress
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.audit import command
-from cutcard.cli.play import command as play
+from cutcard.blackjack.rules.options import Rules
+from cutcard.cli.audit.group import command
+from cutcard.cli.game.play import command as play
 from cutcard.errors import CutcardError
-from cutcard.game.rules import Rules
 from cutcard.sim.history import COUNTER, Play, write_history
 from tests.audit.journals import make_journal
 

@@ -11,7 +11,7 @@ from contextlib import aclosing, closing, suppress
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.demo import command as demo_command
+from cutcard.cli.simulation.demo import command as demo_command
 from cutcard.client import Client
 from cutcard.journal.opening import open_store
 from tests.cli.in_process import run_here

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from cutcard import v1 as pb
-from cutcard.cli import demo_screen
+from cutcard.cli.simulation import demo_screen
 
 SLIP = "A card was drawn after the deal, before the peek, and so on at length. Burn that card: none was due."
 

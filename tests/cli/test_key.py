@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.key import command
+from cutcard.cli.service.key import command
 from cutcard.errors import CutcardError
-from cutcard.journal import transfer
+from cutcard.journal import backup as transfer
 from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import open_store
 from tests.journal.desk import Desk

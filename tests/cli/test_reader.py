@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.reader import command
+from cutcard.cli.readers.reader import command
 from cutcard.errors import CutcardError
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.events import DECK

@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.rules import command
+from cutcard.cli.game.rules import command
 from tests.cli.in_process import run_here
 
 

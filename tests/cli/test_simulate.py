@@ -11,7 +11,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.simulate import command
+from cutcard.cli.game.simulate import command
 
 
 def run(*arguments):

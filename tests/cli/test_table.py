@@ -6,11 +6,11 @@ from click.testing import CliRunner
 from structlog.testing import capture_logs
 
 from cutcard import v1 as pb
-from cutcard.cli.rulings import RULINGS
-from cutcard.cli.table import command
+from cutcard.cli.pit.rulings import RULINGS
+from cutcard.cli.pit.table import command
 from cutcard.errors import CutcardError
-from cutcard.wallet.keys import make_key
-from cutcard.wallet.reference import ReferenceWallet
+from cutcard.wallet.protocols.rsa_keys import make_key
+from cutcard.wallet.reference.server import ReferenceWallet
 from tests.rig import TABLE, free_port, rig, until
 
 

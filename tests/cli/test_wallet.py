@@ -5,9 +5,9 @@ from contextlib import chdir
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.wallet import command
-from cutcard.wallet.conformance import RULES
-from cutcard.wallet.statement import Layout, read_statement
+from cutcard.cli.wallet.group import command
+from cutcard.wallet.conformance.rules import RULES
+from cutcard.wallet.statements.reading import Layout, read_statement
 from tests.cli.in_process import run_here
 from tests.wallet.desk import PATIENT_MS, key_in
 from tests.wallet.process import WalletProcess

@@ -12,8 +12,8 @@ from cutcard import v1 as pb
 from cutcard.sim.house import Cast, House
 from cutcard.sim.opening import open_house
 from cutcard.wallet import outbox
-from cutcard.wallet.keys import make_key
-from cutcard.wallet.reference import ReferenceWallet
+from cutcard.wallet.protocols.rsa_keys import make_key
+from cutcard.wallet.reference.server import ReferenceWallet
 from tests.console.terminal import button, cable, console_for, headline, preview, rule, sign_in, studio
 from tests.rig import make_config, until
 

@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.api.tokens import new_token
+from cutcard.api.access.tokens import new_token
 from cutcard.console import server
 from cutcard.console.server import MAX_BODY_BYTES, Console
 from cutcard.console.sessions import IDLE_S

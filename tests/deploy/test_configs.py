@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli.config import check
-from cutcard.game.rules import OPTIONS
-from cutcard.runtime import config, table_config
+from cutcard.blackjack.rules.options import OPTIONS
+from cutcard.cli.service.config import check
+from cutcard.config import service, table
 from cutcard.sim.authority import Authority
-from cutcard.wallet.keys import make_key
+from cutcard.wallet.protocols.rsa_keys import make_key
 from tests.deploy.tools import DEPLOY
 
 EXAMPLE = DEPLOY / "cutcard.example.toml"
@@ -47,25 +47,25 @@ def test_config_check_passes(file, edit, tmp_path, monkeypatch):
 
 def test_the_example_has_every_key():
     values = tomllib.loads(switched_on(EXAMPLE.read_text()))
-    assert set(values) == set(config._KEYS)
-    assert set(values["security"]) == set(config._SECURITY_KEYS)
-    assert set(values["wallet"]) == set(config._WALLET_KEYS)
-    assert set(values["node"]) == set(config._NODE_KEYS)
+    assert set(values) == set(service._KEYS)
+    assert set(values["security"]) == set(service._SECURITY_KEYS)
+    assert set(values["wallet"]) == set(service._WALLET_KEYS)
+    assert set(values["node"]) == set(service._NODE_KEYS)
     assert keys_in(values["defaults"]) | keys_in(values["tables"]) >= {
-        *table_config.TABLE_KEYS,
-        *table_config._READER_KEYS,
-        *table_config._LIMIT_KEYS,
-        *table_config._TIMERS_MS,
+        *table.TABLE_KEYS,
+        *table._READER_KEYS,
+        *table._LIMIT_KEYS,
+        *table._TIMERS_MS,
         *OPTIONS,
     }
 
 
 def test_the_example_shows_the_defaults():
-    example = config.load_config(EXAMPLE)
-    bare = config.parse_config({"tables": {"bj1": {"reader": {"agent": True}}}}, DEPLOY)
+    example = service.load_config(EXAMPLE)
+    bare = service.parse_config({"tables": {"bj1": {"reader": {"agent": True}}}}, DEPLOY)
     assert replace(example, tables={}) == replace(bare, tables={})
     assert example.tables["bj1"].settings == bare.tables["bj1"].settings
 
     rules = tomllib.loads(switched_on(EXAMPLE.read_text()))["defaults"]["rules"]
-    spelled = config.parse_config({"tables": {"bj1": {"reader": {"agent": True}, "rules": rules}}}, DEPLOY)
+    spelled = service.parse_config({"tables": {"bj1": {"reader": {"agent": True}, "rules": rules}}}, DEPLOY)
     assert spelled.tables["bj1"].settings == bare.tables["bj1"].settings

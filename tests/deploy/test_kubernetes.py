@@ -12,8 +12,8 @@ import grpc
 import pytest
 import yaml
 
-from cutcard.api.tokens import new_token
-from cutcard.journal.opening import open_accounts
+from cutcard.accounts.opening import open_accounts
+from cutcard.api.access.tokens import new_token
 from cutcard.sim.authority import Authority
 from cutcard.sim.process import ServeProcess
 from tests.deploy.tools import DEPLOY, run

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from cutcard.api.tokens import new_token
-from cutcard.journal.opening import open_accounts
+from cutcard.accounts.opening import open_accounts
+from cutcard.api.access.tokens import new_token
 from cutcard.sim.authority import Authority
 from cutcard.sim.process import ServeProcess
 from cutcard_drivers.emulator import EmulatedReader

@@ -7,9 +7,9 @@ import pytest
 from structlog.testing import capture_logs
 
 from cutcard.errors import CutcardError
-from cutcard.journal.handovers import trusted_keys
 from cutcard.journal.keys import key_file_path, load_signer, read_key_file, rotate
 from cutcard.journal.opening import open_store
+from cutcard.journal.tlog.key_handovers import trusted_keys
 from tests.journal.desk import Desk
 
 

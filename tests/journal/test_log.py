@@ -1,9 +1,9 @@
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.journal.merkle import Frontier, leaf_hash
-from cutcard.journal.notes import Checkpoint
 from cutcard.journal.store import StoreError
+from cutcard.journal.tlog.merkle import Frontier, leaf_hash
+from cutcard.journal.tlog.notes import Checkpoint
 from tests.journal.desk import tamper
 
 

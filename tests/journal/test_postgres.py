@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from cutcard.journal.opening import describe, open_store
-from cutcard.journal.postgres_link import Link
+from cutcard.journal.postgres.connections import Connections
 from cutcard.journal.store import StoreAway, StoreError
 from tests.journal.desk import HOUR_MS, Desk, ended, tamper, transfer, wait_until
 from tests.postgres import PASSWORD, Postgres, find_programs
@@ -196,7 +196,7 @@ def test_the_privileges_that_the_manual_lists_are_enough(database, tmp_path):
 
 
 def test_a_frozen_server_is_away(postgres):
-    with closing(Link(postgres.url(), write=True, size=1, timeout_s=0.5)) as link:
+    with closing(Connections(postgres.url(), write=True, size=1, timeout_s=0.5)) as link:
         wait_until(lambda: answers(link))
         with postgres.frozen(), pytest.raises(StoreAway, match="no answer"):
             link.run("SELECT 1")
@@ -213,7 +213,7 @@ def answers(link):
 @pytest.mark.parametrize(("asked", "used"), [("off", "on"), ("remote_apply", "remote_apply")])
 def test_commits_are_synchronous_whatever_the_server_is_told(postgres, asked, used):
     url = f"{postgres.url()}?options=-csynchronous_commit%3D{asked}"
-    with closing(Link(url, write=True, size=1, timeout_s=30)) as link:
+    with closing(Connections(url, write=True, size=1, timeout_s=30)) as link:
         assert link.run("SHOW synchronous_commit") == [(used,)]
 
 

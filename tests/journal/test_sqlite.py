@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from cutcard.journal.opening import open_accounts, open_store
+from cutcard.accounts.opening import open_accounts
+from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
 from tests.journal.desk import Desk, tamper
 
@@ -191,7 +192,7 @@ def test_a_read_only_directory_can_be_read_and_backed_up_but_not_served(running)
         import os, pwd, sys
         from cutcard.journal.opening import open_store
         from cutcard.journal.store import StoreError
-        from cutcard.journal.transfer import backup
+        from cutcard.journal.backup import backup
         # Root may write anywhere.
         if os.geteuid() == 0:
             os.setuid(pwd.getpwnam("nobody").pw_uid)

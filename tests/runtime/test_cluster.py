@@ -10,18 +10,18 @@ from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 
 from cutcard import v1 as pb
-from cutcard.audit.verify import Known, verify_store
+from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.client import Tls
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Member
-from cutcard.runtime.placement import preferred
+from cutcard.runtime.cluster.placement import preferred
 from cutcard.sim.authority import Authority
 from cutcard.sim.bench.load import make_tokens
 from cutcard.sim.process import ServeProcess
 from cutcard.sim.studio import Access, open_studio
 from cutcard.sim.tally import Tally
-from cutcard.wallet.keys import make_key
-from cutcard.wallet.reference import OPENING_BALANCE, ReferenceWallet
+from cutcard.wallet.protocols.rsa_keys import make_key
+from cutcard.wallet.reference.server import OPENING_BALANCE, ReferenceWallet
 from tests.rig import rig, until
 
 CONFIG = """

@@ -9,8 +9,8 @@ import tempfile
 import pytest
 from click.testing import CliRunner
 
-from cutcard.cli import campaign
-from cutcard.game import payouts
+from cutcard.blackjack.rules import payouts
+from cutcard.cli.simulation import campaign
 from cutcard.sim.campaign import episodes
 from cutcard.sim.campaign.episodes import Episode, plan, run
 

@@ -6,18 +6,18 @@ import uuid
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.game import choices, payouts, side_bets
+from cutcard.blackjack.rules import choices, payouts, side_bets
 from cutcard.journal import log
-from cutcard.runtime import recovery
-from cutcard.runtime.observer import Observer
-from cutcard.runtime.requests import Requests
-from cutcard.runtime.runner import Runner
+from cutcard.runtime.ops.observer import Observer
+from cutcard.runtime.runner import recovery
+from cutcard.runtime.runner.retries import Requests
+from cutcard.runtime.runner.runner import Runner
 from cutcard.sim.campaign.auditor import Check
 from cutcard.sim.campaign.episodes import Episode, run
 from cutcard.sim.campaign.simulated import episode
 from cutcard.table import Table, messages, needs, reads, wagers
-from cutcard.wallet import protocol
 from cutcard.wallet.outbox import Outbox
+from cutcard.wallet.protocols import hub88
 
 ROUNDS = 20
 MAX_EPISODES = 60
@@ -65,7 +65,7 @@ def a_retried_win_is_paid_twice(patch):
         fresh = {"transaction_uuid": str(uuid.uuid4())} if transfer.kind == pb.TRANSFER_KIND_WIN else {}
         return real(table, transfer, scale) | fresh
 
-    wrap(patch, protocol, "transaction", with_a_new_id)
+    wrap(patch, hub88, "transaction", with_a_new_id)
 
 
 @bug(Check.BALANCE, "at the wallet")

@@ -3,9 +3,9 @@ import math
 from collections import Counter
 
 from cutcard import v1 as pb
-from cutcard.analysis import analyse
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.rules.options import Rules
 from cutcard.client import Client
-from cutcard.game.rules import Rules
 from cutcard.sim.house import Cast, House
 from cutcard.sim.opening import open_house
 from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Slips, Supervisor, TableView, keep_current

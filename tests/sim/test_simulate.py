@@ -7,10 +7,10 @@ from statistics import fmean, stdev
 
 import pytest
 
-from cutcard.analysis import analyse
-from cutcard.game.cards import DECK, VALUE
-from cutcard.game.hands import is_blackjack, total
-from cutcard.game.rules import OPTIONS, PRESETS, Rules, make_rules
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.rules.cards import DECK, VALUE
+from cutcard.blackjack.rules.hands import is_blackjack, total
+from cutcard.blackjack.rules.options import OPTIONS, PRESETS, Rules, make_rules
 from cutcard.sim import simulate as simulator
 from cutcard.sim.heads_up import BET, HeadsUp
 from cutcard.sim.simulate import Sums, simulate

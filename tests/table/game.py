@@ -3,7 +3,7 @@
 from google.protobuf import json_format
 
 from cutcard import v1 as pb
-from cutcard.game.rules import make_rules
+from cutcard.blackjack.rules.options import make_rules
 from cutcard.table import Table
 from cutcard.table.settings import rules_to_proto
 

@@ -6,8 +6,8 @@ It plays at random, and keeps the tokens, the nets and the slips that the table 
 from collections import Counter
 from dataclasses import dataclass
 
-from cutcard.game.cards import DECK
-from cutcard.game.rules import OPTIONS
+from cutcard.blackjack.rules.cards import DECK
+from cutcard.blackjack.rules.options import OPTIONS
 
 POINTS = dict(zip("A23456789TJQK", (11, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10), strict=True))
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.game.cards import DECK
+from cutcard.blackjack.rules.cards import DECK
 from cutcard.table import Table
 from tests.table.game import EUR, Game, kinds, of, settings
 from tests.table.oracle import random_rules

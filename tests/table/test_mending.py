@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.game.cards import DECK
+from cutcard.blackjack.rules.cards import DECK
 from tests.table.game import Game, codes, kinds, nets, one, reason
 from tests.table.oracle import Cards, Round, random_rules
 

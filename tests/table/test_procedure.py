@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.game.cards import DECK
+from cutcard.blackjack.rules.cards import DECK
 from cutcard.table import irregularities
 from tests.table.game import TIMERS, Game, codes, kinds, nets, of, one, reason
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.game.cards import DECK
+from cutcard.blackjack.rules.cards import DECK
 from cutcard.table import Table
 from cutcard.table.irregularities import CODES
 from tests.table.game import Game, codes, kinds, nets, of, one

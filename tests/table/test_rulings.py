@@ -3,7 +3,7 @@
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.game.cards import DECK
+from cutcard.blackjack.rules.cards import DECK
 from cutcard.table.state import MAX_QUEUED_READS
 from tests.table.game import EUR, Game, codes, kinds, nets, of, one, reason, transfers
 

@@ -10,15 +10,16 @@ from cryptography.hazmat.primitives import serialization
 from prometheus_client import CollectorRegistry
 
 from cutcard import v1 as pb
+from cutcard.accounts.opening import open_accounts
+from cutcard.accounts.store import Player
 from cutcard.clock import now_ms
-from cutcard.journal.accounts import Player
 from cutcard.journal.keys import load_signer
 from cutcard.journal.log import Log
-from cutcard.journal.opening import open_accounts, open_store
+from cutcard.journal.opening import open_store
 from cutcard.wallet.cashier import Cashier
-from cutcard.wallet.keys import new_key
-from cutcard.wallet.protocol import transaction_uuid
-from cutcard.wallet.reference import ReferenceWallet
+from cutcard.wallet.protocols.hub88 import transaction_uuid
+from cutcard.wallet.protocols.rsa_keys import new_key
+from cutcard.wallet.reference.server import ReferenceWallet
 from cutcard.wallet.settings import WalletSettings
 
 # Long enough that no test meets it unless it means to.

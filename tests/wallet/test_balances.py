@@ -14,13 +14,13 @@ import pytest
 from click.testing import CliRunner
 
 from cutcard import v1 as pb
-from cutcard.cli import reconcile
+from cutcard.cli.audit import reconcile
 from cutcard.client import Client
 from cutcard.journal.opening import open_store
 from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Supervisor, TableView, keep_current
 from cutcard.sim.process import ServeProcess
-from cutcard.wallet.ledger import Ledger
-from cutcard.wallet.statement import write_statement
+from cutcard.wallet.reference.ledger import Ledger
+from cutcard.wallet.statements.reading import write_statement
 from cutcard_drivers.emulator import EmulatedReader
 from tests.rig import free_port
 from tests.wallet.desk import key_in, until

@@ -9,11 +9,11 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from cutcard.errors import CutcardError
-from cutcard.wallet.conformance import RULES, Verdict, check_wallet
-from cutcard.wallet.keys import is_signed, load_public_key
-from cutcard.wallet.probe import Account
-from cutcard.wallet.protocol import encode
-from cutcard.wallet.reference import Faults, ReferenceWallet
+from cutcard.wallet.conformance.probe import Account
+from cutcard.wallet.conformance.rules import RULES, Verdict, check_wallet
+from cutcard.wallet.protocols.hub88 import encode
+from cutcard.wallet.protocols.rsa_keys import is_signed, load_public_key
+from cutcard.wallet.reference.server import Faults, ReferenceWallet
 from cutcard.wallet.settings import WalletSettings
 from tests.wallet.desk import PATIENT_MS
 
@@ -163,7 +163,7 @@ async def test_another_sound_wallet_passes(key):
 async def test_a_flaw_is_caught_and_the_balance_put_back(key, flaw, monkeypatch):
     # The rule must catch it with no help from the others.
     alone = {rule: experiment for rule, experiment in RULES.items() if FLAWS[flaw] in rule}
-    monkeypatch.setattr("cutcard.wallet.conformance.RULES", alone)
+    monkeypatch.setattr("cutcard.wallet.conformance.rules.RULES", alone)
     drift, [finding] = await check_flawed(key, flaw)
     assert (finding.verdict, drift) == (Verdict.FAIL, 0)
 

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from cutcard.wallet import debits, outbox
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
-from cutcard.wallet.protocol import Call
+from cutcard.wallet.protocols.hub88 import Operation
 from tests.wallet.desk import answer, debit, is_for, open_desk, rollback, until, win
 
 TAKEN = (True, "RS_OK", False)
@@ -180,7 +180,7 @@ async def test_a_debit_that_lands_after_its_rollback_takes_nothing(tmp_path):
     handled = asyncio.Event()
 
     async def overtaken(call, fields, request):
-        if call is Call.BET:
+        if call is Operation.BET:
             await until(lambda: desk.delivered)
             desk.wallet.hook = None
             await desk.wallet._handle(call, request)
@@ -216,7 +216,7 @@ async def test_a_stake_can_be_paid_with_money_that_is_on_its_way_back(desk, monk
     monkeypatch.setattr(debits, "GIVE_WAY_S", 60)
 
     async def slow_credits(call, fields, request):
-        await asyncio.sleep(0 if call is Call.BET else 0.05)
+        await asyncio.sleep(0 if call is Operation.BET else 0.05)
 
     desk.wallet.hook = slow_credits
     await desk.stake(first := debit("w1", 10_000))

@@ -11,8 +11,8 @@ from structlog.testing import capture_logs
 from cutcard.clock import now_ms
 from cutcard.journal.store import OutboxItem
 from cutcard.wallet import outbox
-from cutcard.wallet.protocol import Call
-from cutcard.wallet.reference import Faults
+from cutcard.wallet.protocols.hub88 import Operation
+from cutcard.wallet.reference.server import Faults
 from tests.wallet.desk import answer, debit, is_for, rollback, until, win
 
 BET = debit("w1")
@@ -242,7 +242,7 @@ async def test_one_players_retries_leave_room_for_another_players(desk):
 
 async def test_the_log_holds_no_token_and_no_name(desk):
     async def blab(call, fields, request):
-        if call is Call.BET:
+        if call is Operation.BET:
             return web.json_response({"status": str(fields)})
         if len(desk.wallet.attempts(WIN)) < 5:
             return web.Response(status=500, reason=fields["token"], text=str(fields))

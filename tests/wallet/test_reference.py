@@ -5,14 +5,14 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from cutcard.errors import CutcardError
-from cutcard.wallet.keys import sign
-from cutcard.wallet.ledger import Ledger, Transaction
-from cutcard.wallet.link import Link
-from cutcard.wallet.probe import Account, Probe
-from cutcard.wallet.protocol import Silence, Status
-from cutcard.wallet.reference import Faults, ReferenceWallet
+from cutcard.wallet.conformance.probe import Account, Probe
+from cutcard.wallet.protocols.http import HttpLink
+from cutcard.wallet.protocols.hub88 import Silence, Status
+from cutcard.wallet.protocols.rsa_keys import sign
+from cutcard.wallet.reference.ledger import Ledger, Transaction
+from cutcard.wallet.reference.server import Faults, ReferenceWallet
 from cutcard.wallet.settings import WalletSettings
-from cutcard.wallet.statement import write_statement
+from cutcard.wallet.statements.reading import write_statement
 from tests.wallet.desk import PATIENT_MS
 
 
@@ -20,7 +20,7 @@ from tests.wallet.desk import PATIENT_MS
 async def probing(key, *args, **options):
     async with ReferenceWallet(key, *args, opening_balance=100, **options) as wallet:
         settings = WalletSettings(wallet.url, key, timeout_ms=PATIENT_MS)
-        link = Link(settings)
+        link = HttpLink(settings)
         probe = Probe(settings, link, Account("ann", "token", "EUR", "bj1"), 100)
         probe.new_round()
         try:

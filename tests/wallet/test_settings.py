@@ -12,8 +12,8 @@ from cryptography.hazmat.primitives.asymmetric import ed25519, rsa
 
 from cutcard.errors import CutcardError
 from cutcard.wallet.cashier import WalletAway
-from cutcard.wallet.keys import is_signed, load_private_key, load_public_key, make_key, sign
-from cutcard.wallet.money import in_major_units
+from cutcard.wallet.protocols.rsa_keys import is_signed, load_private_key, load_public_key, make_key, sign
+from cutcard.wallet.protocols.units import in_major_units
 from cutcard.wallet.settings import WalletSettings
 from tests.wallet.desk import answer, open_desk
 

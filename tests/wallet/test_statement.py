@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cutcard.errors import CutcardError
-from cutcard.wallet.amounts import Unit, read_amount
-from cutcard.wallet.statement import Layout, read_statement
+from cutcard.wallet.statements.amounts import Unit, read_amount
+from cutcard.wallet.statements.reading import Layout, read_statement
 
 A, B = "0b9c5d0e-5f0a-5c57-9b6e-3f1c2d4e5a6b", "7e57d004-2b97-5e7a-b45f-5387367791cd"
 HEADER = "transaction_uuid,kind,currency,amount,supplier_user\n"

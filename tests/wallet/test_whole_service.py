@@ -4,10 +4,10 @@ import pytest
 from structlog.testing import capture_logs
 
 from cutcard import v1 as pb
-from cutcard.audit.verify import Known, verify_store
+from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.journal.opening import is_postgres
 from cutcard.wallet import debits
-from cutcard.wallet.protocol import Call
+from cutcard.wallet.protocols.hub88 import Operation
 from tests.rig import rig, until
 from tests.wallet.desk import PATIENT_MS, WatchedWallet, answer
 
@@ -52,7 +52,7 @@ async def park_a_win(r, wallet):
     """Of 20.00, on a stake of 10.00."""
 
     async def disable(call, fields, request):
-        return answer(fields, "RS_ERROR_USER_DISABLED") if call is Call.WIN else None
+        return answer(fields, "RS_ERROR_USER_DISABLED") if call is Operation.WIN else None
 
     wallet.hook = disable
     await r.call("RegisterPlayer", player="p1", wallet_token="token")

@@ -13,12 +13,12 @@ from typing import Self
 import structlog
 
 from cutcard import v1 as pb
-from cutcard.agent.feed import Displaced, Feed
+from cutcard.agent.feed import Displaced, FeedCall
 from cutcard.agent.spool import Spool, gap
 from cutcard.client import Client, Refused, Tls, Unavailable
 from cutcard.clock import now_ms
+from cutcard.config.table import TABLE_ID
 from cutcard.errors import CutcardError
-from cutcard.runtime.table_config import TABLE_ID
 from cutcard_drivers.events import ReaderEvent
 from cutcard_drivers.port import PortSettings, ReaderPort
 
@@ -63,7 +63,7 @@ class Agent:
         self._writer = ThreadPoolExecutor(1, "spool")
         self._room = threading.Semaphore(_MAX_UNWRITTEN)
         self._reader_up = False
-        self._feed: Feed | None = None
+        self._feed: FeedCall | None = None
         self._follower: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
@@ -207,7 +207,7 @@ class Agent:
 
     async def _feed_node(self, address: str, client: Client) -> None:
         spool = self._spool
-        feed = self._feed = Feed(client, spool, lambda: self._reader_up, self._sync)
+        feed = self._feed = FeedCall(client, spool, lambda: self._reader_up, self._sync)
         try:
             stored = await feed.open(self._table)
             # The journal or the spool has been put back from a copy, or another agent has served the table.

@@ -25,7 +25,7 @@ class Displaced(CutcardError):
     """The table takes its cards from another agent, or from none."""
 
 
-class Feed:
+class FeedCall:
     """`sync(done)` must call `done` on the loop, once every read seen so far is in the spool."""
 
     def __init__(

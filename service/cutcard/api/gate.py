@@ -10,16 +10,16 @@ import grpc
 import structlog
 
 from cutcard import v1 as pb
-from cutcard.api.allowance import Allowance
+from cutcard.api.access.call_limits import Allowance
+from cutcard.api.access.tokens import Authenticator
 from cutcard.api.peers import FORWARDED_HEADER, Peers
 from cutcard.api.rpc import Call, Rpc
 from cutcard.api.statuses import to_status
-from cutcard.api.tokens import Authenticator
 from cutcard.journal.store import StoreAway
-from cutcard.runtime.logs import fault
-from cutcard.runtime.metrics import label
+from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.node import Node
-from cutcard.runtime.refusal import Refuse, unavailable
+from cutcard.runtime.ops.logs import fault
+from cutcard.runtime.ops.metrics import label
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
@@ -35,7 +35,7 @@ class Gate:
         )
         self._allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(security))
         # For each open stream: what ends it from outside, and its caller's token.
-        self._streams: dict[asyncio.Future[Refuse], str] = {}
+        self._streams: dict[asyncio.Future[Refused], str] = {}
 
     def handlers(self, rpcs: Iterable[Rpc]) -> list[grpc.GenericRpcHandler]:
         services: dict[str, dict[str, grpc.RpcMethodHandler[Any, Any]]] = defaultdict(dict)
@@ -57,7 +57,7 @@ class Gate:
     def _on_revoked(self, token_ids: set[str]) -> None:
         for ending, token_id in self._streams.items():
             if token_id in token_ids:
-                _end(ending, Refuse(pb.REASON_BAD_TOKEN, "the token has been revoked"))
+                _end(ending, Refused(pb.REASON_BAD_TOKEN, "the token has been revoked"))
 
     async def _serve(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
         code = "CANCELLED"
@@ -98,7 +98,7 @@ class Gate:
             if first is not None:
                 await call.rpc.handler(call, first)
 
-        ending: asyncio.Future[Refuse] = asyncio.get_running_loop().create_future()
+        ending: asyncio.Future[Refused] = asyncio.get_running_loop().create_future()
         self._streams[ending] = call.caller.token_id
         handling = asyncio.create_task(handle())
         try:
@@ -114,20 +114,20 @@ class Gate:
             handling.add_done_callback(lambda task: task.cancelled() or task.exception())
 
 
-def _end(ending: "asyncio.Future[Refuse]", why: Refuse) -> None:
+def _end(ending: "asyncio.Future[Refused]", why: Refused) -> None:
     if not ending.done():
         ending.set_result(why)
 
 
-def _refusal(rpc: Rpc, error: Exception) -> Refuse:
+def _refusal(rpc: Rpc, error: Exception) -> Refused:
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
     match error:
-        case Refuse():
+        case Refused():
             return error
         case StoreAway():
             return unavailable("the store is away")
         case grpc.aio.BaseError() | asyncio.InvalidStateError():
             return unavailable("the stream broke")
     structlog.get_logger().error("a call failed", method=rpc.method, **fault(error))
-    return Refuse(pb.REASON_INTERNAL, "the service failed on this call: its log has the details")
+    return Refused(pb.REASON_INTERNAL, "the service failed on this call: its log has the details")

@@ -9,11 +9,11 @@ import grpc
 from google.protobuf.message import Message
 
 from cutcard import v1 as pb
+from cutcard.api.access.tls import Certificates
 from cutcard.api.rpc import Call, Rpc
 from cutcard.api.statuses import from_status
-from cutcard.api.tls import Certificates
-from cutcard.runtime.refusal import Refuse, unavailable
-from cutcard.runtime.runner import Runner
+from cutcard.refusal import Refused, unavailable
+from cutcard.runtime.runner.runner import Runner
 
 FORWARDED_HEADER = "cutcard-forwarded"
 
@@ -33,10 +33,10 @@ _LOCATE_TRIES, _LOCATE_PAUSE_S = 30, 0.05
 
 def check_table(call: Call, table: str) -> None:
     if not table:
-        raise Refuse(pb.REASON_BAD_REQUEST, "table is missing: ListTables gives the ids")
+        raise Refused(pb.REASON_BAD_REQUEST, "table is missing: ListTables gives the ids")
     call.caller.require(table)
     if not call.node.knows(table):
-        raise Refuse(pb.REASON_UNKNOWN_TABLE, f"there is no table {table[:40]!r}: ListTables gives the ids")
+        raise Refused(pb.REASON_UNKNOWN_TABLE, f"there is no table {table[:40]!r}: ListTables gives the ids")
 
 
 def find(call: Call, table: str) -> Runner | str | None:
@@ -44,7 +44,7 @@ def find(call: Call, table: str) -> Runner | str | None:
     return call.node.runner(table) or (None if call.forwarded else call.node.owner_address(table))
 
 
-def not_running(table: str) -> Refuse:
+def not_running(table: str) -> Refused:
     return unavailable(f"no node runs table {table} just now")
 
 

@@ -11,11 +11,11 @@ from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.message import DecodeError, Message
 
 from cutcard import v1 as pb
-from cutcard.api.caller import Caller, role_name
-from cutcard.runtime.refusal import Refuse, bad_request
+from cutcard.api.access.caller import Caller, role_name
+from cutcard.refusal import Refused, bad_request
 
 if TYPE_CHECKING:
-    from cutcard.api.allowance import Allowance
+    from cutcard.api.access.call_limits import Allowance
     from cutcard.api.peers import Peers
     from cutcard.runtime.node import Node
 
@@ -39,7 +39,7 @@ class Rpc:
 
     def authorise(self, caller: Caller) -> None:
         if caller.role not in self.roles and caller.role != pb.ROLE_LOCAL:
-            raise Refuse(
+            raise Refused(
                 pb.REASON_FORBIDDEN,
                 f"the role {role_name(caller.role)} may not call {self.method.partition('/')[2]}:"
                 f" it is for {', '.join(sorted(map(role_name, self.roles)))}",

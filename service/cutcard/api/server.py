@@ -13,20 +13,20 @@ import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from cutcard import v1 as pb
-from cutcard.api import audit, commands, feed, gateway, pit, players, tables, watch
+from cutcard.api.access.tls import Certificates, load_material
 from cutcard.api.gate import Gate
 from cutcard.api.peers import Peers
-from cutcard.api.reflection import reflection_rpcs
 from cutcard.api.rpc import Rpc
-from cutcard.api.tls import Certificates, load_material
+from cutcard.api.services import audit, commands, gateway, pit, players, reader, tables, watch
+from cutcard.api.services.reflection import reflection_rpcs
+from cutcard.config.service import OFF, Config
 from cutcard.errors import CutcardError
-from cutcard.runtime.config import OFF, Config
 from cutcard.runtime.node import Node
-from cutcard.runtime.probes import cannot_listen, serve_probes
+from cutcard.runtime.ops.probes import cannot_listen, serve_probes
 from cutcard.text import host_port, join_host_port
 
 RPCS = tuple(
-    rpc for part in (tables, watch, commands, players, pit, gateway, feed, audit) for rpc in part.RPCS
+    rpc for part in (tables, watch, commands, players, pit, gateway, reader, audit) for rpc in part.RPCS
 )
 MAX_MESSAGE_BYTES = 1024 * 1024
 

@@ -5,7 +5,7 @@ from google.protobuf import any_pb2
 from google.rpc import error_details_pb2, status_pb2
 
 from cutcard import v1 as pb
-from cutcard.runtime.refusal import Refuse, unavailable
+from cutcard.refusal import Refused, unavailable
 
 REASON_TRAILER = "cutcard-reason"
 # The text travels in a header, twice, and a peer refuses headers past 8 KiB.
@@ -36,7 +36,7 @@ def code_of(reason: pb.Reason.ValueType) -> grpc.StatusCode:
     return _CODES.get(reason, _Code.FAILED_PRECONDITION)
 
 
-def to_status(refusal: Refuse) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str | bytes], ...]]:
+def to_status(refusal: Refused) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str | bytes], ...]]:
     code, message = code_of(refusal.reason), refusal.message[:_MAX_MESSAGE_LENGTH]
     name = pb.Reason.Name(refusal.reason).removeprefix("REASON_")
     info = any_pb2.Any()
@@ -45,8 +45,8 @@ def to_status(refusal: Refuse) -> tuple[grpc.StatusCode, str, tuple[tuple[str, s
     return code, message, ((REASON_TRAILER, name), ("grpc-status-details-bin", details))
 
 
-def from_status(error: grpc.aio.AioRpcError) -> Refuse:
+def from_status(error: grpc.aio.AioRpcError) -> Refused:
     name = f"REASON_{(error.trailing_metadata() or grpc.aio.Metadata()).get(REASON_TRAILER)!s}"
     if name in pb.Reason.DESCRIPTOR.values_by_name:
-        return Refuse(pb.Reason.Value(name), error.details() or "")
+        return Refused(pb.Reason.Value(name), error.details() or "")
     return unavailable("the node that runs the table cannot be reached")

@@ -9,13 +9,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 
 from cutcard import v1 as pb
+from cutcard.api.access.views import Viewer
 from cutcard.api.peers import find
 from cutcard.api.rpc import Call, Rpc
-from cutcard.api.views import Viewer
 from cutcard.journal.store import StoreAway
-from cutcard.runtime.entry import Entry, read_entries
-from cutcard.runtime.refusal import Refuse, unavailable
-from cutcard.runtime.runner import Runner
+from cutcard.refusal import Refused, unavailable
+from cutcard.runtime.runner.committed import Committed, read_committed
+from cutcard.runtime.runner.runner import Runner
 
 # A subscriber is cut off when this many updates wait for it, and ten more for each of its tables.
 MAX_BACKLOG = 5_000
@@ -24,7 +24,7 @@ _MAX_BATCH = 200
 _POLL_S = 0.1
 _PASSING = (pb.REASON_UNAVAILABLE, pb.REASON_SLOW_SUBSCRIBER, pb.REASON_UNKNOWN_TABLE)
 
-Item = Entry | pb.Update | pb.TableState
+Item = Committed | pb.Update | pb.TableState
 
 
 class Subscription:
@@ -39,7 +39,7 @@ class Subscription:
         self._sent = dict(self._cursors)
         self._runners: dict[str, Runner] = {}
         # The updates that came while a table's past was being read.
-        self._held: dict[str, list[Entry]] = {}
+        self._held: dict[str, list[Committed]] = {}
         self._relays: dict[str, tuple[frozenset[str], asyncio.Task[None]]] = {}
         self._queue: deque[Item] = deque()
         self._newest_state: dict[str, pb.TableState] = {}
@@ -47,11 +47,11 @@ class Subscription:
         self._news = asyncio.Event()
         self._room = asyncio.Event()
         self._detached = asyncio.Event()
-        self._ending: Callable[[], Refuse] | None = None
+        self._ending: Callable[[], Refused] | None = None
 
     # The runners' side
 
-    def deliver(self, runner: Runner, entries: list[Entry]) -> None:
+    def deliver(self, runner: Runner, entries: list[Committed]) -> None:
         held = self._held.get(runner.id)
         if held is not None:
             held += entries
@@ -87,7 +87,7 @@ class Subscription:
                 break
             self._queue.popleft()
             if not isinstance(item, pb.TableState):
-                batch.updates.append(self._viewer.update(item) if isinstance(item, Entry) else item)
+                batch.updates.append(self._viewer.update(item) if isinstance(item, Committed) else item)
             elif self._newest_state[item.table] is item or self._sent[item.table] is None:
                 batch.states.append(item)
                 stated.add(item.table)
@@ -113,7 +113,7 @@ class Subscription:
                     await asyncio.sleep(_POLL_S)
                 else:
                     await self._detached.wait()
-        except Refuse as refusal:
+        except Refused as refusal:
             self._end(refusal)
         finally:
             self._let_go()
@@ -128,7 +128,7 @@ class Subscription:
                 case str(address):
                     elsewhere[address].add(table)
         if not any(map(self._call.node.knows, self._cursors)):
-            raise Refuse(pb.REASON_UNKNOWN_TABLE, "the table has been removed")
+            raise Refused(pb.REASON_UNKNOWN_TABLE, "the table has been removed")
         for address, (tables, task) in list(self._relays.items()):
             if task.done() or tables != frozenset(elsewhere.get(address, ())):
                 task.cancel()
@@ -139,9 +139,9 @@ class Subscription:
         for runner in here:
             try:
                 await self._attach(runner)
-            except (Refuse, StoreAway) as error:
+            except (Refused, StoreAway) as error:
                 self.detach(runner)
-                if isinstance(error, Refuse) and error.reason not in _PASSING:
+                if isinstance(error, Refused) and error.reason not in _PASSING:
                     raise
             finally:
                 self._held.pop(runner.id, None)
@@ -169,7 +169,7 @@ class Subscription:
     def _subscribe(self, runner: Runner) -> int:
         table, cursor = runner.id, self._cursors[runner.id]
         if cursor is not None and cursor > runner.published:
-            raise Refuse(
+            raise Refused(
                 pb.REASON_UNKNOWN_SEQUENCE,
                 f"table {table} is at sequence {runner.published}, not {cursor}: start again from its state",
             )
@@ -186,11 +186,11 @@ class Subscription:
 
     async def _read_past(self, table: str, first: int, last: int) -> None:
         await self._wait_for_room()
-        entries = await asyncio.to_thread(read_entries, self._call.node.store, table, first, last)
+        entries = await asyncio.to_thread(read_committed, self._call.node.store, table, first, last)
         if self._ending:
             raise self._ending()
         if len(entries) != last - first + 1:
-            raise Refuse(
+            raise Refused(
                 pb.REASON_INTERNAL, f"the journal of table {table} lacks records from {first} to {last}"
             )
         self._queue += entries
@@ -212,7 +212,7 @@ class Subscription:
                     self._put_state(state)
                 self._news.set()
                 await self._wait_for_room()
-        except Refuse as refusal:
+        except Refused as refusal:
             if refusal.reason not in _PASSING:
                 self._end(refusal)
 
@@ -227,13 +227,13 @@ class Subscription:
             await self._room.wait()
 
     def _cut_off(self) -> None:
-        def why() -> Refuse:
+        def why() -> Refused:
             where = (
                 f"sequence {next(iter(self._sent.values()))}"
                 if len(self._sent) == 1
                 else "the last update of each table"
             )
-            return Refuse(
+            return Refused(
                 pb.REASON_SLOW_SUBSCRIBER,
                 f"the subscriber fell more than {self._max_backlog} updates behind: resume after {where}",
             )
@@ -242,7 +242,7 @@ class Subscription:
         self._queue.clear()
         self._let_go()
 
-    def _end(self, refusal: Refuse) -> None:
+    def _end(self, refusal: Refused) -> None:
         self._ending = self._ending or (lambda: refusal)
         self._let_go()
 

@@ -9,9 +9,9 @@ from enum import StrEnum
 from cutcard.audit.records import parse
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
-from cutcard.wallet.money import wire_per_minor
-from cutcard.wallet.protocol import CALLS, Call, transaction_uuid
-from cutcard.wallet.statement import Line
+from cutcard.wallet.protocols.hub88 import CALLS, Operation, transaction_uuid
+from cutcard.wallet.protocols.units import wire_per_minor
+from cutcard.wallet.statements.reading import Line
 
 MAX_LISTED = 10_000
 # A statement may reach this far past the period, so that it need not be cut at the same millisecond.
@@ -212,7 +212,7 @@ def _fault_in_line(it: sqlite3.Row) -> Kind | None:
         return Kind.CURRENCY
     if it["settled_outside"]:
         return Kind.ALSO_SETTLED_OUTSIDE if it["line_amount"] else None
-    if it["call"] == Call.ROLLBACK and not it["ref_line"]:
+    if it["call"] == Operation.ROLLBACK and not it["ref_line"]:
         if it["ref_settled_outside"] and it["amount"]:
             return Kind.UNDOES_SETTLED_OUTSIDE
         if it["ref_asked"] and not it["ref_settled_outside"]:
@@ -230,7 +230,9 @@ def _fault_in_line(it: sqlite3.Row) -> Kind | None:
 
 def _spellings(it: sqlite3.Row) -> tuple[int, ...]:
     """An amount is written with no sign, or with the sign of what it did to the balance."""
-    takes = it["call"] == Call.BET or (it["call"] == Call.ROLLBACK and it["ref_call"] != Call.BET)
+    takes = it["call"] == Operation.BET or (
+        it["call"] == Operation.ROLLBACK and it["ref_call"] != Operation.BET
+    )
     return (it["amount"], -it["amount"]) if takes else (it["amount"],)
 
 
@@ -238,11 +240,11 @@ def _fault_in_absence(it: sqlite3.Row) -> Kind | None:
     if it["settled_outside"] or not it["amount"]:
         return None
     match it["call"]:
-        case Call.BET:
+        case Operation.BET:
             needed = it["debited"] and (it["undone_outside"] or not it["undone"])
-        case Call.ROLLBACK if it["ref_settled_outside"]:
+        case Operation.ROLLBACK if it["ref_settled_outside"]:
             return Kind.UNDOES_SETTLED_OUTSIDE
-        case Call.ROLLBACK:
+        case Operation.ROLLBACK:
             # A bet and its rollback may both be absent: the money is then where it should be.
             needed = it["ref_line"] or (_undoes_money(it) and not (it["ref_asked"] and it["ref_debited"]))
         case _:
@@ -252,4 +254,4 @@ def _fault_in_absence(it: sqlite3.Row) -> Kind | None:
 
 def _undoes_money(rollback: sqlite3.Row) -> bool:
     """False for the rollback of a bet that may never have reached the wallet."""
-    return bool(rollback["ref_call"] != Call.BET or rollback["ref_debited"])
+    return bool(rollback["ref_call"] != Operation.BET or rollback["ref_debited"])

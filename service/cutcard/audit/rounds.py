@@ -8,7 +8,7 @@ from cutcard.audit.records import damaged, parse, row_at
 from cutcard.errors import CutcardError
 from cutcard.journal.index import ANY_IRREGULARITY
 from cutcard.journal.store import RoundEntry, RoundQuery, Store
-from cutcard.table.irregularities import CODES
+from cutcard.table import CODES
 
 _PAGE_ROUNDS = 256
 

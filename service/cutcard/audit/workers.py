@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from multiprocessing.sharedctypes import Synchronized
 from typing import TypeAlias
 
-from cutcard.audit.check import Advance
-from cutcard.audit.verdict import TableVerdict
+from cutcard.audit.verify.segment_check import Advance
+from cutcard.audit.verify.verdict import TableVerdict
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store

@@ -1,1 +1,1 @@
-"""The command line: one thin module for each command."""
+"""The command line: it parses options, calls the parts below, and prints their results."""

@@ -9,25 +9,25 @@ from cutcard import __version__
 from cutcard.errors import CutcardError
 from cutcard_drivers import DriverError
 
-# Each name is a module of this package with a `command`. Loading only the one asked for keeps start-up short.
-COMMANDS = (
-    "demo",
-    "serve",
-    "config",
-    "table",
-    "play",
-    "rules",
-    "simulate",
-    "reader",
-    "agent",
-    "audit",
-    "key",
-    "token",
-    "player",
-    "wallet",
-    "bench",
-    "campaign",
-)
+# The module that has each `command`. Loading only the one asked for keeps start-up short.
+COMMANDS = {
+    "demo": "simulation.demo",
+    "serve": "service.serve",
+    "config": "service.config",
+    "table": "pit.table",
+    "play": "game.play",
+    "rules": "game.rules",
+    "simulate": "game.simulate",
+    "reader": "readers.reader",
+    "agent": "readers.agent",
+    "audit": "audit.group",
+    "key": "service.key",
+    "token": "service.token",
+    "player": "service.player",
+    "wallet": "wallet.group",
+    "bench": "simulation.bench",
+    "campaign": "simulation.campaign",
+}
 
 
 class LazyGroup(click.Group):
@@ -37,7 +37,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"cutcard.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"cutcard.cli.{COMMANDS[cmd_name]}").command
         return command
 
 

@@ -4,6 +4,7 @@ import grpc
 
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
+from cutcard.refusal import Refused
 from cutcard.text import printable
 
 _Code = grpc.StatusCode
@@ -21,15 +22,6 @@ _AT_THE_DOOR = {
 }
 # gRPC's words for a call that never left. Should they change, such a call only counts as in doubt.
 _NEVER_SENT = "failed to connect to all addresses"
-
-
-class Refused(CutcardError):
-    """The service said no, and changed nothing."""
-
-    def __init__(self, reason: pb.Reason.ValueType, message: str) -> None:
-        super().__init__(printable(message))
-        self.reason = reason
-        self.message = message
 
 
 class Unavailable(CutcardError):

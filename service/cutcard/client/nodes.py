@@ -11,8 +11,9 @@ from typing import TypeVar
 
 import grpc
 
-from cutcard.client.failures import Refused, Unavailable, from_status, may_have_arrived, speaks_for_every_try
+from cutcard.client.failures import Unavailable, from_status, may_have_arrived, speaks_for_every_try
 from cutcard.errors import CutcardError
+from cutcard.refusal import Refused
 from cutcard.text import host_port, is_loopback
 from cutcard.v1.dealer_service_pb2_grpc import DealerServiceStub
 from cutcard.v1.gateway_service_pb2_grpc import GatewayServiceStub

@@ -6,8 +6,9 @@ from collections.abc import AsyncGenerator
 import grpc
 
 from cutcard import v1 as pb
-from cutcard.client.failures import Refused, Unavailable, from_status
+from cutcard.client.failures import Unavailable, from_status
 from cutcard.client.nodes import ATTEMPT_S, Nodes, Tries
+from cutcard.refusal import Refused
 
 
 async def subscribe(

@@ -17,15 +17,14 @@ from cutcard import v1 as pb
 from cutcard.console.bridge import Bridge, from_json, parse_object, to_json
 from cutcard.console.digest import outline_list
 from cutcard.console.failure import Failure, bad_request, signed_out
-from cutcard.console.feed import Feed
 from cutcard.console.guard import HEADERS, Guard
+from cutcard.console.page_socket import PageSocket
 from cutcard.console.sessions import Session, Sessions
+from cutcard.currencies import ISO_DIGITS
 from cutcard.errors import CutcardError
-from cutcard.game.describe import describe
-from cutcard.table.irregularities import CODES
-from cutcard.table.settings import rules_from_proto
+from cutcard.table import CODES, rules_from_proto
 from cutcard.text import host_port, join_host_port
-from cutcard.wallet.money import ISO_DIGITS
+from cutcard.wording.rules import describe
 
 MAX_BODY_BYTES = 128 << 10  # Room to name 2,000 tables in one stream.
 MAX_STREAMS = 1000
@@ -225,7 +224,7 @@ class Console:
         self._sockets.add(socket)
         try:
             await socket.prepare(request)
-            await Feed(socket, self._bridge, self.sessions, session).run()
+            await PageSocket(socket, self._bridge, self.sessions, session).run()
             await socket.close(drain=False)
         finally:
             self._sockets.discard(socket)

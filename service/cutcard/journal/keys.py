@@ -8,11 +8,11 @@ from pathlib import Path
 import structlog
 
 from cutcard.errors import CutcardError
-from cutcard.journal.directory import KEY_FILE, write_private
-from cutcard.journal.handovers import Handover, sign_handover
 from cutcard.journal.location import describe, is_postgres
-from cutcard.journal.notes import NoteError, Signer, Verifier
+from cutcard.journal.sqlite.directory import KEY_FILE, write_private
 from cutcard.journal.store import KeyEntry, Store
+from cutcard.journal.tlog.key_handovers import Handover, sign_handover
+from cutcard.journal.tlog.notes import NoteError, Signer, Verifier
 from cutcard.text import read_text
 
 __all__ = ["KeyFile", "Signer", "create", "key_file_path", "load_signer", "read_key_file", "rotate"]

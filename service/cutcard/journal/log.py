@@ -5,10 +5,10 @@ from typing import Self
 
 from cutcard import v1 as pb
 from cutcard.journal.index import changes_of
-from cutcard.journal.merkle import Frontier, leaf_hash, verify_consistency
-from cutcard.journal.notes import Checkpoint, NoteError, Origin, Signer, sign_checkpoint
-from cutcard.journal.proofs import consistency_proof, frontier_at
 from cutcard.journal.store import Batch, Row, Store, StoreError
+from cutcard.journal.tlog.merkle import Frontier, leaf_hash, verify_consistency
+from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Signer, sign_checkpoint
+from cutcard.journal.tlog.proofs import consistency_proof, frontier_at
 
 SALT_BYTES = 16
 # A retired shoe is among them because its records may then be given out, and a proof needs a checkpoint.

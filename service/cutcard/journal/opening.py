@@ -1,15 +1,13 @@
-"""Opens the store, or the accounts, at a location."""
+"""Opens the store at a location."""
 
 import importlib
 from pathlib import Path
 
-from cutcard.journal.accounts import Accounts
 from cutcard.journal.location import describe, is_postgres
-from cutcard.journal.sql_accounts import SqlAccounts
-from cutcard.journal.sqlite import SqliteStore, open_accounts_file
+from cutcard.journal.sqlite.store import SqliteStore
 from cutcard.journal.store import Store, StoreError
 
-__all__ = ["describe", "is_postgres", "open_accounts", "open_store", "require_psycopg"]
+__all__ = ["describe", "is_postgres", "open_store", "require_psycopg"]
 
 
 def open_store(location: str, *, write: bool = False, simulated: bool | None = None) -> Store:
@@ -20,19 +18,9 @@ def open_store(location: str, *, write: bool = False, simulated: bool | None = N
     if not is_postgres(location):
         return SqliteStore(Path(location), write=write, simulated=simulated)
     require_psycopg()
-    from cutcard.journal.postgres import PostgresStore
+    from cutcard.journal.postgres.store import PostgresStore
 
     return PostgresStore(location, write=write, simulated=simulated)
-
-
-def open_accounts(location: str) -> Accounts:
-    """They are made if they are missing."""
-    if not is_postgres(location):
-        return SqlAccounts(open_accounts_file(Path(location)))
-    require_psycopg()
-    from cutcard.journal.postgres import open_accounts_tables
-
-    return SqlAccounts(open_accounts_tables(location))
 
 
 def require_psycopg() -> None:

@@ -10,20 +10,21 @@ from pathlib import Path
 import structlog
 
 from cutcard import v1 as pb
+from cutcard.accounts.opening import open_accounts
+from cutcard.config.service import Config, ConfigError, TableConfig
 from cutcard.errors import CutcardError
-from cutcard.journal.checkpoints import CheckpointFile
 from cutcard.journal.committer import Committer
 from cutcard.journal.keys import load_signer
-from cutcard.journal.opening import open_accounts, open_store
-from cutcard.runtime.cluster import Cluster
-from cutcard.runtime.config import Config, ConfigError, TableConfig
-from cutcard.runtime.entry import Entry
-from cutcard.runtime.floor import Floor
-from cutcard.runtime.host import Hosting
-from cutcard.runtime.leftovers import Leftovers
-from cutcard.runtime.logs import fault
-from cutcard.runtime.metrics import Metrics
-from cutcard.runtime.runner import Runner, Surroundings
+from cutcard.journal.opening import open_store
+from cutcard.journal.tlog.checkpoint_file import CheckpointFile
+from cutcard.runtime.cluster.leasing import Cluster
+from cutcard.runtime.hosting.host import Hosting
+from cutcard.runtime.hosting.hosted_tables import HostedTables
+from cutcard.runtime.hosting.orphaned_tables import OrphanedTables
+from cutcard.runtime.ops.logs import fault
+from cutcard.runtime.ops.metrics import Metrics
+from cutcard.runtime.runner.committed import Committed
+from cutcard.runtime.runner.runner import Runner, Surroundings
 from cutcard.wallet.cashier import Cashier
 from cutcard_drivers.port import PortSettings
 
@@ -69,7 +70,7 @@ class Node:
             config.node.name, config.grace_ms, self.store, committer, self.metrics, self._on_entry
         )
         hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up)
-        self.floor = Floor(hosting, self._fail)
+        self.floor = HostedTables(hosting, self._fail)
         self.metrics.store_up.set(1)
 
     async def start(self, address: str) -> None:
@@ -80,7 +81,7 @@ class Node:
                 self.store.leases, self.config.node, address, self.floor, self.metrics, self._on_lease_health
             )
             await self.cluster.beat()
-        leftovers = Leftovers(self.store, self.floor, self.tables)
+        leftovers = OrphanedTables(self.store, self.floor, self.tables)
         await leftovers.take_up_all()
         await self._tick()
         self._upkeep = [
@@ -172,7 +173,7 @@ class Node:
             sum(t not in hosts and not self.owner_address(t) for t in self.config.tables)
         )
 
-    def _on_entry(self, entry: Entry) -> None:
+    def _on_entry(self, entry: Committed) -> None:
         if self.cashier:
             self.cashier.take(entry.table, entry.time_ms, entry.events)
         if entry.checkpoint and self._checkpoints:

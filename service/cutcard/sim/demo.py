@@ -9,19 +9,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cutcard import v1 as pb
-from cutcard.analysis import analyse
 from cutcard.api.server import Service
-from cutcard.game.rules import Rules
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.rules.options import Rules
+from cutcard.config.service import Config, parse_config
 from cutcard.journal.opening import open_store
-from cutcard.runtime.config import Config, parse_config
 from cutcard.sim.house import GATEWAY, Cast, House
 from cutcard.sim.opening import open_house
 from cutcard.sim.people.slips import CHANCES
 from cutcard.sim.tally import Tally
 from cutcard.text import host_port
-from cutcard.wallet.keys import make_key
-from cutcard.wallet.money import wire_per_minor
-from cutcard.wallet.reference import ReferenceWallet
+from cutcard.wallet.protocols.rsa_keys import make_key
+from cutcard.wallet.protocols.units import wire_per_minor
+from cutcard.wallet.reference.server import ReferenceWallet
 
 CURRENCY = "EUR"
 RULES = Rules()

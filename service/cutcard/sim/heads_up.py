@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from random import Random
 
 from cutcard import v1 as pb
+from cutcard.blackjack.maths import Strategy
+from cutcard.blackjack.rules.cards import DECK, Card
+from cutcard.blackjack.rules.options import Rules
 from cutcard.errors import CutcardError
-from cutcard.game.cards import DECK, Card
-from cutcard.game.maths import Strategy
-from cutcard.game.rules import Rules
-from cutcard.table import Table
-from cutcard.table.messages import CHOICES
-from cutcard.table.settings import rules_to_proto
+from cutcard.table import CHOICES, Table, rules_to_proto
 
 # Halves and fifths of it are whole, so no payout is rounded.
 BET = 1000

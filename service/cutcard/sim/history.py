@@ -8,15 +8,15 @@ from pathlib import Path
 
 from cutcard import __version__
 from cutcard import v1 as pb
-from cutcard.analysis import analyse
-from cutcard.game.cards import DECK, VALUE, Card
-from cutcard.game.rules import Rules
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.rules.cards import DECK, VALUE, Card
+from cutcard.blackjack.rules.options import Rules
 from cutcard.journal.keys import Signer, load_signer
 from cutcard.journal.log import Log
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Member, Store, StoreError
-from cutcard.runtime.recovery import replay_tail
-from cutcard.table.settings import rules_to_proto
+from cutcard.runtime.runner.recovery import replay_tail
+from cutcard.table import rules_to_proto
 
 COUNTER = "counter"
 _ROUNDS_PER_COMMIT = 200

@@ -11,10 +11,10 @@ import structlog
 
 from cutcard import v1 as pb
 from cutcard.api.server import Service
+from cutcard.blackjack.maths import Strategy
 from cutcard.client import Client, Refused
-from cutcard.game.maths import Strategy
-from cutcard.runtime.config import Config
-from cutcard.runtime.logs import fault
+from cutcard.config.service import Config
+from cutcard.runtime.ops.logs import fault
 from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Slips, Supervisor, TableView, keep_current
 from cutcard_drivers.emulator import EmulatedReader
 

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from cutcard.api.server import Service
-from cutcard.runtime.config import Config
+from cutcard.config.service import Config
 from cutcard.sim.house import House
 from cutcard.sim.practice import LEASE_MS, Practice
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
-from cutcard.api.caller import Caller, role_name
+from cutcard.api.access.caller import Caller, role_name
 from cutcard.api.rpc import PEOPLE, Call, Rpc, rpc
-from cutcard.client import Client, Refused
-from cutcard.runtime.refusal import Refuse, bad_request
+from cutcard.client import Client
+from cutcard.refusal import Refused, bad_request
 from cutcard.sim.house import VISITORS_SEAT, House, Post
 
 LEASE_MS = 30_000
@@ -66,15 +66,15 @@ class Practice:
         if place not in _ROLES:
             raise bad_request("place must be PLACE_SEAT or PLACE_DEALER")
         if call.caller.role not in (_ROLES[place], pb.ROLE_LOCAL):
-            raise Refuse(pb.REASON_FORBIDDEN, f"that place is for the role {role_name(_ROLES[place])}")
+            raise Refused(pb.REASON_FORBIDDEN, f"that place is for the role {role_name(_ROLES[place])}")
         post = self._open_posts().get(table)
         if post is None:
-            raise Refuse(
+            raise Refused(
                 pb.REASON_UNKNOWN_TABLE,
                 f"{table[:40]!r} takes no visitors: ListPracticeTables names those that do",
             )
         if place in self._taken(table):
-            raise Refuse(pb.REASON_SEAT_TAKEN, f"another visitor has that place at {table}: try again later")
+            raise Refused(pb.REASON_SEAT_TAKEN, f"another visitor has that place at {table}: try again later")
         visit = pb.Visit(id=secrets.token_urlsafe(16), table=table, place=place, lease_ms=self._lease_ms)
         visitor = self._visitors[visit.id] = _Visitor(visit, call.caller, post)
         visitor.stay = asyncio.create_task(self._stay(visitor))
@@ -92,7 +92,7 @@ class Practice:
         return pb.KeepVisitResponse()
 
     async def _end(self, call: Call, request: pb.EndVisitRequest) -> pb.EndVisitResponse:
-        with suppress(Refuse):
+        with suppress(Refused):
             visitor = self._visitor(call, request.visit)
             visitor.gone.set()
             await asyncio.wait([visitor.stay])
@@ -101,13 +101,13 @@ class Practice:
     async def _draw(self, call: Call, request: pb.DrawRequest) -> pb.DrawResponse:
         visitor = self._visitor(call, request.visit)
         if visitor.visit.place != pb.PLACE_DEALER:
-            raise Refuse(pb.REASON_FORBIDDEN, "only a visitor in the dealer's place draws cards")
+            raise Refused(pb.REASON_FORBIDDEN, "only a visitor in the dealer's place draws cards")
         crew = visitor.post.crew
         async with visitor.drawing:
             # The visitor may have changed the shoe a moment ago.
             await crew.view.reach((await self._client(visitor).table(crew.view.table)).sequence)
             if not crew.view.state.shoe.shoe:
-                raise Refuse(pb.REASON_NOT_DUE, "there is no shoe to draw from: load one first")
+                raise Refused(pb.REASON_NOT_DUE, "there is no shoe to draw from: load one first")
             crew.dealer.shoe.follow()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_DRAW_S):
@@ -136,7 +136,7 @@ class Practice:
     def _visitor(self, call: Call, visit: str) -> _Visitor:
         visitor = self._visitors.get(visit)
         if visitor is None or visitor.caller.name != call.caller.name or visitor.post.work.done():
-            raise Refuse(pb.REASON_NOT_FOUND, "that visit has ended: start another")
+            raise Refused(pb.REASON_NOT_FOUND, "that visit has ended: start another")
         visitor.heard_s = time.monotonic()
         return visitor
 

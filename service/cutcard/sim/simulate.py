@@ -17,10 +17,10 @@ from multiprocessing.connection import Connection
 from operator import add
 from random import Random
 
-from cutcard.analysis import analyse
+from cutcard.blackjack.maths import Strategy
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.rules.options import Rules
 from cutcard.errors import CutcardError
-from cutcard.game.maths import Strategy
-from cutcard.game.rules import Rules
 from cutcard.sim.heads_up import BET, HeadsUp
 
 # Each batch has a table and a random stream of its own, so it does not matter which core plays it.

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from cutcard import v1 as pb
 from cutcard.agent import Agent
-from cutcard.analysis import analyse
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.rules.options import Rules
 from cutcard.client import Client, Tls
-from cutcard.game.rules import Rules
 from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Supervisor, TableView, keep_current
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.port import PortSettings

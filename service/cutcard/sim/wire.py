@@ -9,11 +9,11 @@ from pathlib import Path
 
 from cutcard import v1 as pb
 from cutcard.api.server import Service
+from cutcard.blackjack.rules.cards import Card
 from cutcard.client import Client, Refused
+from cutcard.config.service import parse_config
 from cutcard.errors import CutcardError
-from cutcard.game.cards import Card
-from cutcard.runtime.config import parse_config
-from cutcard.runtime.logs import configure_logging
+from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.people.view import brought_a_read
 from cutcard_drivers.emulator import EmulatedReader
 

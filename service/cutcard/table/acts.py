@@ -1,7 +1,7 @@
 """The dealer's acts, each judged against what is due."""
 
 from cutcard import v1 as pb
-from cutcard.game.hands import total
+from cutcard.blackjack.rules.hands import total
 from cutcard.table import betting, debits, messages, needs, offers, reads, settlement
 from cutcard.table import irregularities as slips
 from cutcard.table.felt import DEALER_CARD, END, PEEK, REVEAL

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from cutcard import v1 as pb
-from cutcard.game.side_bets import TWENTY_ONE_PLUS_THREE
+from cutcard.blackjack.rules.side_bets import TWENTY_ONE_PLUS_THREE
 from cutcard.table import settlement, wagers
 from cutcard.table.plan import Plan
 from cutcard.table.refusal import Refusal, cannot_rule

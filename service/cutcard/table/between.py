@@ -1,7 +1,7 @@
 """Between rounds: the dealer, the shoe, the settings and the status change, and the next round opens."""
 
 from cutcard import v1 as pb
-from cutcard.game.rules import RulesError
+from cutcard.blackjack.rules.options import RulesError
 from cutcard.table import irregularities, needs, reads, seats
 from cutcard.table.refusal import Refusal, require_name
 from cutcard.table.settings import rules_from_proto

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cutcard import v1 as pb
-from cutcard.game.cards import Card
-from cutcard.game.choices import Choice, Offer, is_asked
-from cutcard.game.player_hand import PlayerHand
-from cutcard.game.rules import Rules
+from cutcard.blackjack.rules.cards import Card
+from cutcard.blackjack.rules.choices import Choice, Offer, is_asked
+from cutcard.blackjack.rules.options import Rules
+from cutcard.blackjack.rules.player_hand import PlayerHand
 
 
 class Need(NamedTuple):

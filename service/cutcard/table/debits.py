@@ -1,7 +1,7 @@
 """What follows from the wallet's answer on a stake, or from its silence."""
 
 from cutcard import v1 as pb
-from cutcard.game.choices import Choice, Offer
+from cutcard.blackjack.rules.choices import Choice, Offer
 from cutcard.table import offers, turns, wagers
 from cutcard.table.state import Round, State, Wager
 

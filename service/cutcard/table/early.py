@@ -1,7 +1,7 @@
 """Inputs that would be slips now, but may only have overtaken the input that makes them right."""
 
 from cutcard import v1 as pb
-from cutcard.game.choices import dealer_peeks
+from cutcard.blackjack.rules.choices import dealer_peeks
 from cutcard.table import needs
 from cutcard.table.felt import END, PEEK, REVEAL
 from cutcard.table.state import State

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from cutcard import v1 as pb
-from cutcard.game import choices
-from cutcard.game.cards import VALUE, Card
-from cutcard.game.choices import Choice, Offer
-from cutcard.game.hands import is_blackjack
-from cutcard.game.payouts import pay_seat
-from cutcard.game.rules import Rules
+from cutcard.blackjack.rules import choices
+from cutcard.blackjack.rules.cards import VALUE, Card
+from cutcard.blackjack.rules.choices import Choice, Offer
+from cutcard.blackjack.rules.hands import is_blackjack
+from cutcard.blackjack.rules.options import Rules
+from cutcard.blackjack.rules.payouts import pay_seat
 from cutcard.table import tape
 from cutcard.table.box import Box, Hand, Need
 from cutcard.table.shoe import Drawn

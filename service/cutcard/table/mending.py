@@ -1,7 +1,7 @@
 """Rulings that mend the open round after a wrong, missed or doubled read."""
 
 from cutcard import v1 as pb
-from cutcard.game.hands import total
+from cutcard.blackjack.rules.hands import total
 from cutcard.table import irregularities as slips
 from cutcard.table import messages, needs, reads, tape
 from cutcard.table.felt import Felt

@@ -1,9 +1,9 @@
 """The table's own objects as messages. Only cards that are face up get into them."""
 
 from cutcard import v1 as pb
-from cutcard.game.choices import Choice, Offer
-from cutcard.game.hands import total
-from cutcard.game.payouts import Outcome
+from cutcard.blackjack.rules.choices import Choice, Offer
+from cutcard.blackjack.rules.hands import total
+from cutcard.blackjack.rules.payouts import Outcome
 from cutcard.table.box import Box, Hand
 from cutcard.table.felt import Felt
 from cutcard.table.state import Wager

@@ -1,7 +1,7 @@
 """The one thing that is due, leaving any halt aside, and the checks that a command comes at its time."""
 
 from cutcard import v1 as pb
-from cutcard.game.choices import OBJECTION, Choice, Offer
+from cutcard.blackjack.rules.choices import OBJECTION, Choice, Offer
 from cutcard.table.box import Need
 from cutcard.table.felt import OFFERS, Felt
 from cutcard.table.refusal import Refusal

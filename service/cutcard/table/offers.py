@@ -1,8 +1,8 @@
 """Insurance, even money and early surrender, offered to all seats at once after the deal."""
 
 from cutcard import v1 as pb
-from cutcard.game.choices import Offer
-from cutcard.game.payouts import insurance_stake
+from cutcard.blackjack.rules.choices import Offer
+from cutcard.blackjack.rules.payouts import insurance_stake
 from cutcard.table import messages, needs, seats, wagers
 from cutcard.table.felt import OFFERS
 from cutcard.table.refusal import Refusal

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
-from cutcard.game.cards import Card, CardError, parse_card
+from cutcard.blackjack.rules.cards import Card, CardError, parse_card
 from cutcard.table.refusal import Refusal, cannot_rule
 from cutcard.table.state import State
 

@@ -1,7 +1,7 @@
 """Asks for the one thing that is due: names the question, sets its timer, and words it for the dealer."""
 
 from cutcard import v1 as pb
-from cutcard.game.hands import Total, is_blackjack, total
+from cutcard.blackjack.rules.hands import Total, is_blackjack, total
 from cutcard.table import messages, needs, timers
 from cutcard.table.box import Need
 from cutcard.table.felt import Felt

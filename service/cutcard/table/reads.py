@@ -1,8 +1,8 @@
 """What becomes of each report from the reader: a card is dealt, burned, held, queued or struck."""
 
 from cutcard import v1 as pb
-from cutcard.game.cards import VALUE
-from cutcard.game.hands import total
+from cutcard.blackjack.rules.cards import VALUE
+from cutcard.blackjack.rules.hands import total
 from cutcard.table import irregularities as slips
 from cutcard.table import messages, needs
 from cutcard.table.felt import END, Felt

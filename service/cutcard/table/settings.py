@@ -1,7 +1,7 @@
 """A rule set as a message, and back."""
 
 from cutcard import v1 as pb
-from cutcard.game.rules import OPTIONS, Rules, make_rules
+from cutcard.blackjack.rules.options import OPTIONS, Rules, make_rules
 
 
 def rules_to_proto(rules: Rules) -> pb.Rules:

@@ -1,7 +1,7 @@
 """The end of a round: every wager is paid, or every stake goes back."""
 
 from cutcard import v1 as pb
-from cutcard.game import payouts, side_bets
+from cutcard.blackjack.rules import payouts, side_bets
 from cutcard.table import messages, reads, wagers
 from cutcard.table.felt import Felt
 from cutcard.table.state import Round, State, Wager

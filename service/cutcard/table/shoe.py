@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cutcard.game.cards import DECK, Card
+from cutcard.blackjack.rules.cards import DECK, Card
 
 
 class Drawn(NamedTuple):

@@ -1,8 +1,8 @@
 """A table with no stakes down, as a message and back."""
 
 from cutcard import v1 as pb
+from cutcard.blackjack.rules.cards import DECK
 from cutcard.errors import CutcardError
-from cutcard.game.cards import DECK
 from cutcard.table import between
 from cutcard.table.box import Need
 from cutcard.table.settings import rules_from_proto

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cutcard import v1 as pb
-from cutcard.game.choices import Choice
-from cutcard.game.rules import Rules
+from cutcard.blackjack.rules.choices import Choice
+from cutcard.blackjack.rules.options import Rules
 from cutcard.table.box import Need
 from cutcard.table.felt import Felt
 from cutcard.table.shoe import Drawn, Shoe

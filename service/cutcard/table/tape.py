@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, TypeAlias
 
-from cutcard.game.cards import Card
-from cutcard.game.choices import Choice, Offer
+from cutcard.blackjack.rules.cards import Card
+from cutcard.blackjack.rules.choices import Choice, Offer
 from cutcard.table.shoe import Drawn
 
 # What a player had to go on: the hand's cards, and the dealer's that were face up.

@@ -1,8 +1,8 @@
 """The players' decisions, one hand at a time."""
 
 from cutcard import v1 as pb
-from cutcard.game.choices import Choice, on_timeout
-from cutcard.game.hands import Total
+from cutcard.blackjack.rules.choices import Choice, on_timeout
+from cutcard.blackjack.rules.hands import Total
 from cutcard.table import messages, needs, seats, wagers
 from cutcard.table.refusal import Refusal
 from cutcard.table.state import State

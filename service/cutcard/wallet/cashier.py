@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from prometheus_client import CollectorRegistry
 
 from cutcard import v1 as pb
+from cutcard.accounts.store import Accounts
 from cutcard.errors import CutcardError
-from cutcard.journal.accounts import Accounts
 from cutcard.journal.store import OutboxItem, Store
 from cutcard.wallet.debits import Debits, Report
 from cutcard.wallet.outbox import Outbox
-from cutcard.wallet.protocol import Call, Reply, Status, Unsent
+from cutcard.wallet.protocols.hub88 import Operation, Reply, Status, Unsent
 from cutcard.wallet.settings import WalletSettings
 from cutcard.wallet.teller import Teller
 
@@ -92,7 +92,7 @@ class Cashier:
                 queueing.reschedule(None)
                 reply = await self._teller.balance(player, currency)
         except TimeoutError:
-            reply = self._teller.count(Call.BALANCE, Reply(Unsent.BUSY))
+            reply = self._teller.count(Operation.BALANCE, Reply(Unsent.BUSY))
         match reply.status:
             case Status.OK:
                 return reply.balance

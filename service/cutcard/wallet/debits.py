@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import structlog
 
 from cutcard import v1 as pb
-from cutcard.wallet.protocol import Call, Reply, Silence, Status, Unsent, transaction_uuid
+from cutcard.wallet.protocols.hub88 import Operation, Reply, Silence, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
 
 MAX_AT_ONCE = 256
@@ -99,7 +99,7 @@ class Debits:
         self, debit: _Debit, slots: asyncio.Semaphore, ahead: list[asyncio.Task[None]], outbox_full: bool
     ) -> None:
         if outbox_full:
-            self._answer(debit, self._teller.count(Call.BET, Reply(Unsent.OUTBOX_FULL)))
+            self._answer(debit, self._teller.count(Operation.BET, Reply(Unsent.OUTBOX_FULL)))
             return
         if ahead:
             await asyncio.wait(ahead, timeout=GIVE_WAY_S)
@@ -109,7 +109,7 @@ class Debits:
                 queueing.reschedule(None)
                 reply = await self._send(debit)
         except TimeoutError:
-            reply = self._teller.count(Call.BET, Reply(Unsent.BUSY))
+            reply = self._teller.count(Operation.BET, Reply(Unsent.BUSY))
         self._answer(debit, reply)
 
     async def _send(self, debit: _Debit) -> Reply:

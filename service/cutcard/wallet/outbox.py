@@ -13,9 +13,9 @@ from prometheus_client import CollectorRegistry, Gauge
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.store import Store
-from cutcard.table.wagers import is_win_id
+from cutcard.table import is_win_id
 from cutcard.wallet.debits import Debits, Report
-from cutcard.wallet.protocol import Call, Reply, Silence, Status, Unsent, transaction_uuid
+from cutcard.wallet.protocols.hub88 import Operation, Reply, Silence, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
 
 # First attempts, retries and debits each have connections of their own, so none can starve another.
@@ -220,7 +220,7 @@ class Outbox:
             except Exception as error:
                 # Whatever ails the store, the transfer must live to be tried again.
                 unread = Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
-                return self._teller.count(Call.ROLLBACK, unread)
+                return self._teller.count(Operation.ROLLBACK, unread)
         return await self._teller.send(entry.table, transfer)
 
     def _oldest_s(self) -> float:

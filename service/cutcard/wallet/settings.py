@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from cutcard.errors import CutcardError
 from cutcard.text import is_loopback, read_text
-from cutcard.wallet import money
-from cutcard.wallet.keys import load_private_key
+from cutcard.wallet.protocols import units
+from cutcard.wallet.protocols.rsa_keys import load_private_key
 
 SIGNATURE_HEADER = "X-Signature"
 MIN_TIMEOUT_MS = 50
@@ -44,14 +44,14 @@ class WalletSettings:
             raise CutcardError(
                 f"wallet.timeout_ms must be {MIN_TIMEOUT_MS} to {MAX_TIMEOUT_MS}, not {self.timeout_ms}"
             )
-        money.check_overrides(self.minor_digits)
+        units.check_overrides(self.minor_digits)
         load_private_key(self.key)
         self.tls()
 
     def check_currencies(self, currencies: Iterable[str]) -> None:
         """Raises CutcardError unless amounts in each currency can be converted exactly."""
         for currency in currencies:
-            money.minor_digits(currency, self.minor_digits)
+            units.minor_digits(currency, self.minor_digits)
 
     def tls(self) -> ssl.SSLContext | None:
         """The context that trusts `ca`, if one is set."""

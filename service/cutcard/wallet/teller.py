@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from cutcard import v1 as pb
-from cutcard.journal.accounts import Accounts
-from cutcard.wallet import protocol
-from cutcard.wallet.keys import load_private_key, sign
-from cutcard.wallet.link import Link
-from cutcard.wallet.money import UnknownCurrency, wire_per_minor
-from cutcard.wallet.protocol import CALLS, Call, Fields, Reply, Silence, Status, Unsent
+from cutcard.accounts.store import Accounts
+from cutcard.wallet.protocols import hub88
+from cutcard.wallet.protocols.http import HttpLink
+from cutcard.wallet.protocols.hub88 import CALLS, Fields, Operation, Reply, Silence, Status, Unsent
+from cutcard.wallet.protocols.rsa_keys import load_private_key, sign
+from cutcard.wallet.protocols.units import UnknownCurrency, wire_per_minor
 from cutcard.wallet.settings import WalletSettings
 
 SIGNING_THREADS = 2
@@ -25,7 +25,7 @@ class Teller:
         self._minor_digits = settings.minor_digits
         self._accounts = accounts
         self._key = load_private_key(settings.key)
-        self._link = Link(settings)
+        self._link = HttpLink(settings)
         self._threads = ThreadPoolExecutor(SIGNING_THREADS, "wallet")
         self._requests = Counter(
             "cutcard_wallet_requests",
@@ -41,7 +41,7 @@ class Teller:
             registry=registry,
         )
         # A series that starts at 1 hides its first step from rate().
-        for call in Call:
+        for call in Operation:
             self._seconds.labels(call)
             for result in ("ok", "refused", "error", "timeout", "unsent"):
                 self._requests.labels(call, result)
@@ -52,15 +52,15 @@ class Teller:
             scale = wire_per_minor(transfer.currency, self._minor_digits)
         except UnknownCurrency:
             return self.count(call, Reply(Unsent.UNKNOWN_CURRENCY))
-        return await self._ask(call, transfer.player, protocol.transaction(table, transfer, scale))
+        return await self._ask(call, transfer.player, hub88.transaction(table, transfer, scale))
 
     async def balance(self, player: str, currency: str) -> Reply:
         """The reply, with its balance in minor units, rounded down."""
         scale = wire_per_minor(currency, self._minor_digits)
-        reply = await self._ask(Call.BALANCE, player, {"currency": currency})
+        reply = await self._ask(Operation.BALANCE, player, {"currency": currency})
         return dataclasses.replace(reply, balance=reply.balance // scale)
 
-    def count(self, call: Call, reply: Reply) -> Reply:
+    def count(self, call: Operation, reply: Reply) -> Reply:
         match reply.status:
             case Status.OK:
                 result = "ok"
@@ -79,7 +79,7 @@ class Teller:
         await self._link.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _ask(self, call: Call, player: str, fields: Fields) -> Reply:
+    async def _ask(self, call: Operation, player: str, fields: Fields) -> Reply:
         signed = await asyncio.get_running_loop().run_in_executor(self._threads, self._sign, player, fields)
         if isinstance(signed, Reply):
             return self.count(call, signed)
@@ -97,6 +97,6 @@ class Teller:
             return Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
         if player is None:
             return Reply(Unsent.UNKNOWN_PLAYER)
-        request = protocol.attempt(player.wallet_user or reference, player.wallet_token, fields)
-        body = protocol.encode(request)
+        request = hub88.attempt(player.wallet_user or reference, player.wallet_token, fields)
+        body = hub88.encode(request)
         return request, body, sign(self._key, body)

@@ -18,12 +18,13 @@ import urllib.request
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+from cutcard.runtime.logs import configure_logging
+from cutcard.wallet.protocol import Call
+
 import cutcard
 from cutcard import v1 as pb
 from cutcard.agent import Agent
 from cutcard.client import Client, Refused
-from cutcard.runtime.logs import configure_logging
-from cutcard.wallet.protocol import Call
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.port import PortSettings
 from tests.postgres import Postgres, find_programs

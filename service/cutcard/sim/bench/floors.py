@@ -15,7 +15,7 @@ from typing import Any
 import grpc
 import uvloop
 
-from cutcard.journal.sqlite import WRITER_SETTINGS
+from cutcard.journal.sqlite.store import WRITER_SETTINGS
 
 # A quiet table's cards, and the floors that they are held to, all come this far apart: an idle core is
 # slower to wake than a busy one.

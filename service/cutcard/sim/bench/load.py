@@ -10,11 +10,11 @@ from typing import Any
 import grpc
 
 from cutcard import v1 as pb
+from cutcard.accounts.opening import open_accounts
 from cutcard.agent.feed import HEARTBEAT_S
-from cutcard.api.gateway import MAX_COMMANDS_IN_A_BATCH
-from cutcard.api.tokens import new_token
+from cutcard.api.access.tokens import new_token
+from cutcard.api.services.gateway import MAX_COMMANDS_IN_A_BATCH
 from cutcard.errors import CutcardError
-from cutcard.journal.opening import open_accounts
 from cutcard.sim.bench.puppet import Puppet, Step
 from cutcard.v1.gateway_service_pb2_grpc import GatewayServiceStub
 from cutcard.v1.reader_pb2_grpc import ReaderServiceStub

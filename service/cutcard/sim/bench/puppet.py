@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 
 from cutcard import v1 as pb
-from cutcard.game.cards import DECK
+from cutcard.blackjack.rules.cards import DECK
 
 SEATS = range(1, 8)
 # Measured with these players, the changes of shoe included.

@@ -15,8 +15,8 @@ from cutcard.sim.people.view import brought_a_read
 from cutcard.sim.process import ServeProcess
 from cutcard.sim.studio import Access, open_studio
 from cutcard.sim.tally import Tally
-from cutcard.wallet.keys import make_key
-from cutcard.wallet.reference import ReferenceWallet
+from cutcard.wallet.protocols.rsa_keys import make_key
+from cutcard.wallet.reference.server import ReferenceWallet
 from cutcard_drivers.emulator import EmulatedReader
 
 TABLES = 40

@@ -4,7 +4,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from cutcard.audit.verify import Known, verify_store
+from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.sim.bench.figures import Figures

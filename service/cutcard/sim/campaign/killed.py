@@ -20,10 +20,10 @@ from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS, PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.trial import Outcome, Trial, Trouble, logging_to
 from cutcard.sim.process import ServeProcess
-from cutcard.wallet.keys import make_key
-from cutcard.wallet.money import WIRE_DIGITS
-from cutcard.wallet.reference import Faults as WalletFaults
-from cutcard.wallet.reference import ReferenceWallet
+from cutcard.wallet.protocols.rsa_keys import make_key
+from cutcard.wallet.protocols.units import WIRE_DIGITS
+from cutcard.wallet.reference.server import Faults as WalletFaults
+from cutcard.wallet.reference.server import ReferenceWallet
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.emulator.faults import Faults as ReaderFaults
 from cutcard_drivers.port import PortSettings

@@ -15,9 +15,9 @@ from unittest.mock import patch
 import structlog
 
 from cutcard import v1 as pb
-from cutcard.audit.verify import Known, verify_store
+from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.journal.opening import open_store
-from cutcard.runtime.logs import configure_logging
+from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.campaign.auditor import Check, Evidence, Finding, TableEvidence, audit
 from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.crew import Crew, Door, Screen, Wire

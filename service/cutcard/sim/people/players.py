@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Iterable, Mapping
 from functools import partial
 
 from cutcard import v1 as pb
+from cutcard.blackjack.maths import Strategy
 from cutcard.client import Client, Refused
-from cutcard.game.maths import Strategy
 from cutcard.sim.people.move import Move
 from cutcard.sim.people.view import TableView
 

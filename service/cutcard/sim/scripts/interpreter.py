@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 
 from cutcard import v1 as pb
-from cutcard.game.cards import CardError, parse_card
-from cutcard.game.rules import Rules
+from cutcard.blackjack.rules.cards import CardError, parse_card
+from cutcard.blackjack.rules.options import Rules
 from cutcard.sim.scripts.result import Result
 from cutcard.sim.scripts.script import SEAT_NAMES, BadLine, Script
 from cutcard.sim.scripts.venue import ScriptTable, Venue
-from cutcard.table import MAX_STAKE
-from cutcard.table.messages import CHOICES
-from cutcard.table.needs import in_words
-from cutcard.table.settings import rules_to_proto
+from cutcard.table import CHOICES, MAX_STAKE, in_words, rules_to_proto
 
 _CHOICES = {str(choice): number for choice, number in CHOICES.items()}
 _OFFERS = {"insure": pb.OFFER_INSURANCE, "even_money": pb.OFFER_EVEN_MONEY, "surrender": pb.OFFER_SURRENDER}

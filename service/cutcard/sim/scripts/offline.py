@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from cutcard import v1 as pb
-from cutcard.game.cards import Card
+from cutcard.blackjack.rules.cards import Card
 from cutcard.table import Table
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from cutcard.blackjack.rules.options import Rules, make_rules
 from cutcard.errors import CutcardError
-from cutcard.game.rules import Rules, make_rules
 from cutcard.table import MAX_STAKE, SEATS
 
 MAX_LINE = 2**20

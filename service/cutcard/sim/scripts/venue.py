@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
 from cutcard import v1 as pb
-from cutcard.game.cards import Card
+from cutcard.blackjack.rules.cards import Card
 
 
 class ScriptTable(Protocol):

@@ -5,9 +5,9 @@ from typing import Any
 
 from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS
-from cutcard.wallet.ledger import Ledger, Transaction
-from cutcard.wallet.money import WIRE_DIGITS
-from cutcard.wallet.protocol import Call, Fields, Reply, Silence, Status
+from cutcard.wallet.protocols.hub88 import Fields, Operation, Reply, Silence, Status
+from cutcard.wallet.protocols.units import WIRE_DIGITS
+from cutcard.wallet.reference.ledger import Ledger, Transaction
 
 TIMEOUT_S = 0.5
 _OPENING = OPENING_BALANCE * 10**WIRE_DIGITS
@@ -32,13 +32,13 @@ class Bank:
         self._ledger.close()
         return moved
 
-    async def answer(self, call: Call, request: Any) -> Reply:
+    async def answer(self, call: Operation, request: Any) -> Reply:
         chance, uuid = self._chance, request["transaction_uuid"]
         if self._loop.time() < self._down_until_s:
             return Reply(Silence.UNREACHABLE)
         new = uuid not in self._heard_of
         self._heard_of.add(uuid)
-        if new and call is Call.BET and chance.strikes("wallet.not enough money", 0.02):
+        if new and call is Operation.BET and chance.strikes("wallet.not enough money", 0.02):
             return Reply(Status.NOT_ENOUGH_MONEY)
         if chance.strikes("wallet.refused for good", 0.004):
             return Reply(chance.choice((Status.USER_DISABLED, Status.TOKEN_EXPIRED)))
@@ -74,7 +74,7 @@ class BankLink:
         self._bank = bank
         self.cut = False
 
-    async def post(self, call: Call, request: Fields, body: bytes, signature: str) -> Reply:
+    async def post(self, call: Operation, request: Fields, body: bytes, signature: str) -> Reply:
         return Reply(Silence.UNREACHABLE) if self.cut else await self._bank.answer(call, request)
 
     async def close(self) -> None:

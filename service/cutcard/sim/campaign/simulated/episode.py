@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from cutcard.runtime.config import Config, parse_config
+from cutcard.config.service import Config, parse_config
 from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.setups import PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
@@ -61,7 +61,7 @@ class _Episode:
 
     async def play(self, rounds: int) -> None:
         trial = self._trial
-        with patch("cutcard.runtime.readers.ReaderPort", self._open_port):
+        with patch("cutcard.runtime.readers.local.ReaderPort", self._open_port):
             await trial.run(LocalDoor(lambda: self._life), self._lines, self._havoc(rounds), self._owed)
             trial.evidence.output += self._life.metrics()
             self._life.stop()

@@ -10,18 +10,18 @@ from unittest.mock import patch
 from prometheus_client import generate_latest
 
 from cutcard import v1 as pb
-from cutcard.api.admission import admit
-from cutcard.api.caller import LOCAL
-from cutcard.api.commands import refusal_of
-from cutcard.api.views import Viewer
-from cutcard.journal.accounts import Player
+from cutcard.accounts.store import Player
+from cutcard.api.access.admission import admit
+from cutcard.api.access.caller import LOCAL
+from cutcard.api.access.views import Viewer
+from cutcard.api.services.commands import refusal_of
+from cutcard.config.service import Config
 from cutcard.journal.store import StoreFailed
-from cutcard.runtime.agents import AgentReader
-from cutcard.runtime.config import Config
-from cutcard.runtime.entry import Entry, read_entries
+from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.node import Node
-from cutcard.runtime.refusal import Refuse, unavailable
-from cutcard.runtime.runner import Runner
+from cutcard.runtime.readers.remote import AgentReader
+from cutcard.runtime.runner.committed import Committed, read_committed
+from cutcard.runtime.runner.runner import Runner
 from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.crew import Screen
 from cutcard.sim.campaign.setups import PLAYERS
@@ -75,17 +75,17 @@ class Life:
             raise unavailable("the service is down")
         return runner
 
-    async def command(self, table: str, command: pb.Command) -> Entry | Refuse:
-        answer: asyncio.Future[Entry | Refuse] = asyncio.get_running_loop().create_future()
+    async def command(self, table: str, command: pb.Command) -> Committed | Refused:
+        answer: asyncio.Future[Committed | Refused] = asyncio.get_running_loop().create_future()
 
-        def hear(outcome: Entry | Refuse) -> None:
+        def hear(outcome: Committed | Refused) -> None:
             if not answer.done():
                 answer.set_result(unavailable("the service crashed") if self._crashed else outcome)
 
         self.runner(table).command(LOCAL.name, command, hear)
         return await answer
 
-    def deliver(self, runner: Runner, entries: list[Entry]) -> None:
+    def deliver(self, runner: Runner, entries: list[Committed]) -> None:
         for entry in () if self._crashed else entries:
             self._screens[runner.id].take(_PIT.update(entry))
 
@@ -97,7 +97,7 @@ class Life:
         async with asyncio.TaskGroup() as agents, AsyncExitStack() as stack:
             with (
                 patch("cutcard.runtime.node.Committer", self._make_disk),
-                patch("cutcard.wallet.teller.Link", lambda _: self._link),
+                patch("cutcard.wallet.teller.HttpLink", lambda _: self._link),
             ):
                 await node.open(stack)
             for player in PLAYERS:
@@ -119,7 +119,7 @@ class Life:
 
     def _attach(self, runner: Runner, start: Callable[[Any], object]) -> None:
         first = self._screens[runner.id].sequence + 1
-        self.deliver(runner, read_entries(self.node.store, runner.id, first, runner.published))
+        self.deliver(runner, read_committed(self.node.store, runner.id, first, runner.published))
         runner.subscribers.add(self)
         if isinstance(runner.reader, AgentReader):
             start(self._agents[runner.id].serve(runner.reader))
@@ -136,10 +136,10 @@ class LocalDoor:
         while True:
             try:
                 outcome = await self._life().command(table, admit(LOCAL, command))
-            except Refuse as refuse:
+            except Refused as refuse:
                 outcome = refuse
             if (refusal := refusal_of(outcome)) is None:
-                assert isinstance(outcome, Entry)
+                assert isinstance(outcome, Committed)
                 return _PIT.update(outcome)
             if refusal.reason != pb.REASON_UNAVAILABLE:
                 return pb.Refusal(reason=refusal.reason, message=refusal.message)
@@ -147,7 +147,7 @@ class LocalDoor:
 
     async def state(self, table: str, player: str) -> pb.TableState:
         while True:
-            with suppress(Refuse):
+            with suppress(Refused):
                 runner = self._life().runner(table)
                 return Viewer.of(LOCAL, player).state(await runner.ask(runner.state))
             await asyncio.sleep(_RETRY_S)

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
-from cutcard.runtime.agents import AgentReader, Feed
-from cutcard.runtime.refusal import Refuse
+from cutcard.refusal import Refused
+from cutcard.runtime.readers.remote import AgentConnection, AgentReader
 from cutcard.sim.campaign.chance import Chance
 from cutcard_drivers.emulator.faults import damaged, fragments, noise
 from cutcard_drivers.events import Kind, ReaderEvent
@@ -128,13 +128,13 @@ class Spooler:
     def __init__(self, line: Line, chance: Chance) -> None:
         self._chance = chance
         self._reads: list[pb.Read] = []
-        self._feed: Feed | None = None
+        self._feed: AgentConnection | None = None
         self._port = Port(line, self._spool, lambda _up, _why: None)
         self._port.start()
 
     async def serve(self, reader: AgentReader) -> None:
         """Until the table stops."""
-        with suppress(Refuse):
+        with suppress(Refused):
             feed = self._feed = reader.attach("spool")
             sent = reader.stored
             while await feed.news.wait():

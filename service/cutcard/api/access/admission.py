@@ -1,0 +1,82 @@
+"""Checks a command's form, and stamps it with who its caller really is, before a table sees it."""
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+
+from cutcard import v1 as pb
+from cutcard.api.access.caller import Caller
+from cutcard.refusal import Refused, bad_request
+from cutcard.text import is_one_line
+
+MAX_ID_LENGTH = 64
+# A supervisor or a local caller names a player in full, with the gateway's name before it.
+MAX_REFERENCE_LENGTH = 105
+_MAX_LENGTHS = {"reason": 500, "round": 100, "wager": 120, "transfer": 160, "currency": 8, "card": 8}
+_MAX_READS_IN_A_RULING = 1_000
+_NEEDS_A_PLAYER = ("take_seat", "leave_seat", "ready")
+
+
+def check_text(name: str, value: str, max_length: int, *, required: bool = False) -> None:
+    if required and not value.strip():
+        raise bad_request(f"{name} is missing")
+    if len(value) > max_length:
+        raise bad_request(f"{name} has {len(value)} characters, and the limit is {max_length}")
+    if not is_one_line(value):
+        raise bad_request(f"{name} must be one line of text, with no control characters")
+
+
+def admit(caller: Caller, command: pb.Command) -> pb.Command:
+    """The command as it goes into the journal. The one given is left as it came."""
+    admitted = pb.Command()
+    admitted.CopyFrom(command)
+    # What this version does not know would be stored unchecked, and read by a later one.
+    admitted.DiscardUnknownFields()
+    kind = admitted.WhichOneof("kind") or ""
+    request = getattr(admitted, kind)
+    _check_fields(request)
+    if not request.request_id:
+        raise bad_request("request_id is missing: choose one for each command, and use it again for a retry")
+    if kind == "sign_in":
+        request.dealer = _acting(caller, "dealer", request.dealer)
+    elif kind == "rule":
+        _admit_ruling(caller, request.ruling)
+    elif hasattr(request, "player"):
+        by_dealer = kind not in _NEEDS_A_PLAYER and _by_dealer(caller, request.by_dealer)
+        if by_dealer:
+            request.by_dealer = True
+        if request.player:
+            request.player = caller.prefix + request.player
+        elif not by_dealer:
+            raise bad_request("player is missing: give your own reference for the player")
+    return admitted
+
+
+def _by_dealer(caller: Caller, claimed: bool) -> bool:
+    if claimed and caller.role == pb.ROLE_GATEWAY:
+        raise Refused(pb.REASON_FORBIDDEN, "only a dealer may set by_dealer")
+    return claimed or caller.role == pb.ROLE_DEALER
+
+
+def _acting(caller: Caller, field: str, claimed: str) -> str:
+    if caller.role != pb.ROLE_LOCAL:
+        return caller.name
+    if not claimed.strip():
+        raise bad_request(f"{field} is missing: with no token, say who you are")
+    return claimed.strip()
+
+
+def _admit_ruling(caller: Caller, ruling: pb.Ruling) -> None:
+    if ruling.WhichOneof("kind") is None:
+        raise bad_request("the ruling is missing: set one of its kinds, such as resume or void_round")
+    if len(ruling.resume.reads) > _MAX_READS_IN_A_RULING:
+        raise bad_request(f"a ruling names at most {_MAX_READS_IN_A_RULING} reads")
+    ruling.supervisor = _acting(caller, "ruling.supervisor", ruling.supervisor)
+
+
+def _check_fields(message: Message) -> None:
+    for field, value in message.ListFields():
+        if field.type == FieldDescriptor.TYPE_STRING:
+            if len(value) > 8 or not value.isprintable():
+                check_text(field.name, value, _MAX_LENGTHS.get(field.name, MAX_ID_LENGTH))
+        elif isinstance(value, Message):
+            _check_fields(value)

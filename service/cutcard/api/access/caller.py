@@ -1,0 +1,43 @@
+"""Who is calling, and which tables and players are theirs."""
+
+from dataclasses import dataclass
+
+from cutcard import v1 as pb
+from cutcard.refusal import Refused
+
+# The journal's name for a caller with no token.
+LOCAL_NAME = "local"
+# Stands where a gateway's name would, in the reference of a player whom a dealer entered.
+FLOOR_NAME = "floor"
+
+
+def role_name(role: pb.Role.ValueType) -> str:
+    return pb.Role.Name(role).removeprefix("ROLE_").lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    name: str
+    role: pb.Role.ValueType
+    # Empty for all.
+    tables: tuple[str, ...] = ()
+    token_id: str = ""
+
+    def allows(self, table: str) -> bool:
+        return not self.tables or table in self.tables
+
+    def require(self, table: str) -> None:
+        if not self.allows(table):
+            raise Refused(
+                pb.REASON_FORBIDDEN, f"this token is not for table {table[:40]!r}: GetCaller lists its tables"
+            )
+
+    @property
+    def prefix(self) -> str:
+        """What goes before this caller's players in the journal, so that two gateways cannot share one."""
+        if self.role == pb.ROLE_GATEWAY:
+            return f"{self.name}:"
+        return f"{FLOOR_NAME}:" if self.role == pb.ROLE_DEALER else ""
+
+
+LOCAL = Caller(LOCAL_NAME, pb.ROLE_LOCAL)

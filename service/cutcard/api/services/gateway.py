@@ -1,0 +1,156 @@
+"""One stream that carries commands for many tables, with the answers in batches."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from functools import partial
+
+from cutcard import v1 as pb
+from cutcard.api.access.admission import MAX_ID_LENGTH, admit
+from cutcard.api.access.views import Viewer
+from cutcard.api.peers import check_table, find, not_running
+from cutcard.api.rpc import Call, rpc
+from cutcard.api.services.commands import BY_KIND, refusal_of
+from cutcard.refusal import Refused, bad_request, unavailable
+from cutcard.runtime.ops.metrics import label
+from cutcard.runtime.runner.committed import Committed
+
+MAX_COMMANDS_IN_A_BATCH = 500
+# Past this many commands unanswered, or answers unread, the stream reads no more.
+_MAX_OUTSTANDING = 5_000
+_MAX_ANSWERS_IN_A_BATCH = 200
+
+
+@rpc("cutcard.v1.GatewayService/StreamCommands", pb.ROLE_GATEWAY, pb.ROLE_DEALER, pb.ROLE_SUPERVISOR)
+async def stream_commands(call: Call, first: pb.StreamCommandsRequest) -> None:
+    async with asyncio.TaskGroup() as tasks:
+        stream = _Stream(call, tasks)
+        tasks.create_task(stream.read(first))
+        await stream.write()
+
+
+class _Stream:
+    def __init__(self, call: Call, tasks: asyncio.TaskGroup) -> None:
+        self._call = call
+        self._tasks = tasks
+        self._viewer = Viewer.of(call.caller)
+        self._relays: dict[str, _Relay] = {}
+        self._ready: list[pb.Answer | tuple[str, str, Committed | Refused]] = []
+        self._news = asyncio.Event()
+        self._room = asyncio.Event()
+        self._outstanding = 0
+        self._all_read = False
+
+    async def read(self, request: pb.StreamCommandsRequest | None) -> None:
+        while request is not None:
+            if len(request.commands) > MAX_COMMANDS_IN_A_BATCH:
+                raise Refused(
+                    pb.REASON_LIMIT_EXCEEDED,
+                    f"a message holds at most {MAX_COMMANDS_IN_A_BATCH} commands",
+                )
+            self._outstanding += len(request.commands)
+            for command in request.commands:
+                self._take(command)
+            while self._outstanding >= _MAX_OUTSTANDING:
+                self._room.clear()
+                await self._room.wait()
+            request = await self._call.receive()
+        self._all_read = True
+        self._news.set()
+
+    async def write(self) -> None:
+        while self._outstanding or not self._all_read:
+            if not self._ready:
+                self._news.clear()
+                await self._news.wait()
+                continue
+            batch, self._ready = self._ready[:_MAX_ANSWERS_IN_A_BATCH], self._ready[_MAX_ANSWERS_IN_A_BATCH:]
+            answers = [item if isinstance(item, pb.Answer) else self._render(*item) for item in batch]
+            await self._call.send(pb.StreamCommandsResponse(answers=answers))
+            self._outstanding -= len(batch)
+            self._room.set()
+        for relay in self._relays.values():
+            relay.task.cancel()
+
+    def _take(self, command: pb.Command) -> None:
+        call, kind = self._call, command.WhichOneof("kind")
+        if kind is None:
+            return self.answer(
+                "", "", bad_request("a command is empty, or of a kind that this version lacks")
+            )
+        request = getattr(command, kind)
+        table, request_id = request.table, request.request_id
+        try:
+            call.allowance.spend()
+            BY_KIND[kind].authorise(call.caller)
+            admitted = admit(call.caller, command)
+            check_table(call, table)
+            place = find(call, table)
+            if place is None:
+                raise not_running(table)
+            if isinstance(place, str):
+                return self._relay(place).send(table, request_id, command)
+            return place.command(
+                call.caller.name, admitted, partial(self.answer, table, request_id), lane=self
+            )
+        except Refused as refusal:
+            return self.answer(table[: 4 * MAX_ID_LENGTH], request_id[: 4 * MAX_ID_LENGTH], refusal)
+
+    def answer(self, table: str, request_id: str, outcome: Committed | Refused | pb.Answer) -> None:
+        self._ready.append(outcome if isinstance(outcome, pb.Answer) else (table, request_id, outcome))
+        self._news.set()
+
+    def _render(self, table: str, request_id: str, outcome: Committed | Refused) -> pb.Answer:
+        if refused := refusal_of(outcome):
+            self._call.node.metrics.refusals.labels(label(pb.Reason.Name(refused.reason), "REASON_")).inc()
+            refusal = pb.Refusal(reason=refused.reason, message=refused.message)
+            return pb.Answer(table=table, request_id=request_id, refusal=refusal)
+        assert isinstance(outcome, Committed)
+        return pb.Answer(table=table, request_id=request_id, update=self._viewer.update(outcome))
+
+    def _relay(self, address: str) -> "_Relay":
+        if address not in self._relays or self._relays[address].task.done():
+            self._relays[address] = _Relay(self._call, address, self, self._tasks)
+        return self._relays[address]
+
+
+class _Relay:
+    """The part of a stream that goes on to one other node, in order."""
+
+    def __init__(self, call: Call, address: str, stream: _Stream, tasks: asyncio.TaskGroup) -> None:
+        self._stream = stream
+        self._unsent: list[pb.Command] = []
+        self._unanswered: Counter[tuple[str, str]] = Counter()
+        self._news = asyncio.Event()
+        self.task = tasks.create_task(self._run(call, address))
+
+    def send(self, table: str, request_id: str, command: pb.Command) -> None:
+        self._unanswered[table, request_id] += 1
+        self._unsent.append(command)
+        self._news.set()
+
+    async def _requests(self) -> AsyncIterator[pb.StreamCommandsRequest]:
+        while True:
+            await self._news.wait()
+            self._news.clear()
+            unsent, self._unsent = self._unsent, []
+            for start in range(0, len(unsent), MAX_COMMANDS_IN_A_BATCH):
+                yield pb.StreamCommandsRequest(commands=unsent[start : start + MAX_COMMANDS_IN_A_BATCH])
+
+    async def _run(self, call: Call, address: str) -> None:
+        why = unavailable("the node that ran the table has gone")
+        try:
+            async for response in call.peers.stream(address, call, stream_commands, self._requests()):
+                for answer in response.answers:
+                    key = (answer.table, answer.request_id)
+                    self._unanswered[key] -= 1
+                    if not self._unanswered[key]:
+                        del self._unanswered[key]
+                    self._stream.answer(*key, answer)
+        except Refused as refusal:
+            why = refusal
+        for key in self._unanswered.elements():
+            self._stream.answer(*key, why)
+
+
+RPCS = (stream_commands,)

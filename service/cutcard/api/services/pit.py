@@ -1,0 +1,43 @@
+"""The supervisor's RPCs that change nothing."""
+
+import asyncio
+
+from cutcard import v1 as pb
+from cutcard.api.access.admission import admit
+from cutcard.api.peers import check_table, locate
+from cutcard.api.rpc import Call, rpc
+from cutcard.refusal import Refused
+
+_MAX_PARKED = 1_000
+
+
+@rpc("cutcard.v1.PitService/PreviewRuling", pb.ROLE_SUPERVISOR)
+async def preview_ruling(call: Call, request: pb.PreviewRulingRequest) -> pb.PreviewRulingResponse:
+    rule = pb.RuleRequest(
+        table=request.table, request_id="preview", ruling=request.ruling, round=request.round
+    )
+    command = admit(call.caller, pb.Command(rule=rule))
+    place = await locate(call, request.table)
+    if isinstance(place, str):
+        response: pb.PreviewRulingResponse = await call.peers.ask(place, call, request)
+        return response
+    outcome = await place.preview(call.caller.name, command)
+    if isinstance(outcome, pb.Refusal):
+        raise Refused(outcome.reason, outcome.message)
+    return pb.PreviewRulingResponse(effect=outcome)
+
+
+@rpc("cutcard.v1.PitService/ListParkedTransfers", pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
+async def list_parked(call: Call, request: pb.ListParkedTransfersRequest) -> pb.ListParkedTransfersResponse:
+    if request.table:
+        check_table(call, request.table)
+    tables = (request.table,) if request.table else call.caller.tables
+    items = await asyncio.to_thread(call.node.store.parked, tables, _MAX_PARKED)
+    return pb.ListParkedTransfersResponse(
+        transfers=[
+            pb.ParkedTransfer(table=item.table, transfer=item.transfer, cause=item.parked) for item in items
+        ]
+    )
+
+
+RPCS = (preview_ruling, list_parked)

@@ -1,0 +1,108 @@
+"""Players' details, which live beside the journal so that they can be erased, and their balances."""
+
+import asyncio
+
+from cutcard import v1 as pb
+from cutcard.accounts.store import Player
+from cutcard.api.access.admission import MAX_ID_LENGTH, MAX_REFERENCE_LENGTH, check_text
+from cutcard.api.rpc import Call, rpc
+from cutcard.api.services.tables import list_tables
+from cutcard.refusal import Refused, bad_request, unavailable
+from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
+from cutcard.wallet.protocols.units import UnknownCurrency
+
+
+@rpc("cutcard.v1.PlayerService/RegisterPlayer", pb.ROLE_GATEWAY)
+async def register_player(call: Call, request: pb.RegisterPlayerRequest) -> pb.RegisterPlayerResponse:
+    reference = _reference(call, request.player)
+    check_text("name", request.name, 100)
+    check_text("wallet_user", request.wallet_user, 100)
+    check_text("wallet_token", request.wallet_token, 2_000)
+    player = Player(reference, request.name, request.wallet_user or request.player, request.wallet_token)
+    before = await asyncio.to_thread(call.node.accounts.player, reference)
+    if before and before.wallet_user != player.wallet_user:
+        await _require_settled(call, request.player, "wallet_user cannot change")
+    await asyncio.to_thread(call.node.accounts.put_player, player)
+    if call.node.cashier:
+        call.node.cashier.forget(reference)
+    return pb.RegisterPlayerResponse()
+
+
+@rpc("cutcard.v1.PlayerService/ErasePlayer", pb.ROLE_GATEWAY, pb.ROLE_SUPERVISOR)
+async def erase_player(call: Call, request: pb.ErasePlayerRequest) -> pb.ErasePlayerResponse:
+    reference = _reference(call, request.player)
+    if call.caller.role == pb.ROLE_SUPERVISOR and call.caller.tables:
+        raise Refused(
+            pb.REASON_FORBIDDEN, "a player belongs to no one table: this needs a token for all tables"
+        )
+    await _require_settled(call, request.player, "the player cannot be erased")
+    erased = await asyncio.to_thread(call.node.accounts.erase_player, reference)
+    if call.node.cashier:
+        call.node.cashier.forget(reference)
+    return pb.ErasePlayerResponse(erased=erased)
+
+
+@rpc("cutcard.v1.PlayerService/GetBalance", pb.ROLE_GATEWAY)
+async def get_balance(call: Call, request: pb.GetBalanceRequest) -> pb.GetBalanceResponse:
+    reference, currency = _reference(call, request.player), request.currency.upper()
+    check_text("currency", currency, 8, required=True)
+    if call.node.cashier is None:
+        raise Refused(pb.REASON_NO_WALLET, "this service has no wallet, so it knows no balances")
+    try:
+        return pb.GetBalanceResponse(
+            balance=await call.node.cashier.balance(reference, currency), currency=currency
+        )
+    except UnknownPlayer:
+        raise Refused(
+            pb.REASON_NOT_FOUND, "the player is not registered: call RegisterPlayer first"
+        ) from None
+    except UnknownCurrency as error:
+        raise bad_request(str(error)) from None
+    except WalletRefused as error:
+        raise Refused(pb.REASON_WALLET_REFUSED, str(error)) from None
+    except WalletAway as error:
+        raise Refused(pb.REASON_UNAVAILABLE, str(error)) from None
+
+
+def _reference(call: Call, player: str) -> str:
+    check_text("player", player, MAX_ID_LENGTH if call.caller.prefix else MAX_REFERENCE_LENGTH, required=True)
+    return call.caller.prefix + player
+
+
+async def _require_settled(call: Call, player: str, what: str) -> None:
+    """A win needs the player's details, so they stay until the last one has been paid."""
+    if call.node.cashier is None:
+        return
+    if call.caller.tables and await _has_other_tables(call):
+        raise Refused(
+            pb.REASON_FORBIDDEN,
+            f"{what} with this token: they may have a stake at a table that it cannot see",
+        )
+    request, unseen = pb.ListTablesRequest(), ""
+    while True:
+        page: pb.ListTablesResponse = await list_tables.handler(call, request)
+        for state in page.tables:
+            unseen = unseen or ("" if state.node else state.table)
+            if any(wager.player == player for seat in state.seats for wager in seat.wagers):
+                raise Refused(
+                    pb.REASON_PLAYER_IN_PLAY, f"{what} while they have a stake at table {state.table}"
+                )
+        if not page.next_page_token:
+            break
+        request = pb.ListTablesRequest(page_token=page.next_page_token)
+    if unseen:
+        raise unavailable(f"{what} while table {unseen}, where they may have a stake, is not running")
+    if await asyncio.to_thread(call.node.store.owes, call.caller.prefix + player):
+        raise Refused(pb.REASON_PLAYER_IN_PLAY, f"{what} until the wallet has taken all their transfers")
+
+
+async def _has_other_tables(call: Call) -> bool:
+    caller = call.caller
+    return any(
+        not (token.tables and all(map(caller.allows, token.tables)))
+        for token in await asyncio.to_thread(call.node.accounts.tokens)
+        if token.name == caller.name and token.revoked_ms is None
+    )
+
+
+RPCS = (register_player, erase_player, get_balance)

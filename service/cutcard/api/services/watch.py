@@ -1,0 +1,55 @@
+"""The RPCs that stream tables' updates."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from cutcard import v1 as pb
+from cutcard.api.peers import check_table
+from cutcard.api.rpc import PEOPLE, Call, rpc
+from cutcard.api.services.tables import viewer_for
+from cutcard.api.subscription import Subscription
+from cutcard.refusal import Refused, bad_request
+
+MAX_TABLES = 2_000
+
+
+@rpc("cutcard.v1.TableService/WatchTable", *PEOPLE)
+async def watch_table(call: Call, request: pb.WatchTableRequest) -> None:
+    after = request.after_sequence if request.HasField("after_sequence") else None
+    one = pb.WatchTablesRequest(
+        cursors=[pb.Cursor(table=request.table, after_sequence=after)], player=request.player
+    )
+    async with _subscribed(call, one) as subscription:
+        while True:
+            batch = await subscription.next_batch(at_most=1)
+            for update in batch.updates:
+                await call.send(pb.WatchTableResponse(update=update))
+            for state in batch.states:
+                await call.send(pb.WatchTableResponse(state=state))
+
+
+@rpc("cutcard.v1.TableService/WatchTables", *PEOPLE)
+async def watch_tables(call: Call, request: pb.WatchTablesRequest) -> None:
+    async with _subscribed(call, request) as subscription:
+        while True:
+            await call.send(await subscription.next_batch())
+
+
+@asynccontextmanager
+async def _subscribed(call: Call, request: pb.WatchTablesRequest) -> AsyncIterator[Subscription]:
+    if len(request.cursors) > MAX_TABLES:
+        raise Refused(pb.REASON_LIMIT_EXCEEDED, f"one stream carries at most {MAX_TABLES} tables")
+    if not request.cursors or len({cursor.table for cursor in request.cursors}) < len(request.cursors):
+        raise bad_request("cursors must name at least one table, and each table once")
+    for cursor in request.cursors:
+        check_table(call, cursor.table)
+    subscription = Subscription(call, request, viewer_for(call, request.player), watch_tables)
+    # So that a caller can tell a quiet table from a node that is not there.
+    await call.context.send_initial_metadata(())
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(subscription.follow())
+        yield subscription
+
+
+RPCS = (watch_table, watch_tables)

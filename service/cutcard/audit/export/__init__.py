@@ -1,0 +1,1 @@
+"""Bundles of records for another machine."""

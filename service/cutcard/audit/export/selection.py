@@ -1,0 +1,180 @@
+"""Chooses the records that go into a bundle. No card of an open round ever does."""
+
+import gzip
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+from cutcard import v1 as pb
+from cutcard.audit.export.bundle import Header, Selection, write_bundle
+from cutcard.audit.records import parse, row_at
+from cutcard.audit.rounds import find, read_round, require_tables
+from cutcard.audit.segment import HashedRecord, Segment, hashed_record
+from cutcard.audit.workers import Progress, no_progress
+from cutcard.errors import CutcardError
+from cutcard.journal.store import RoundEntry, Row, Store
+from cutcard.journal.tlog.proofs import frontier_at, inclusion_proof
+
+_RECORDS_PER_PROGRESS = 1000
+
+
+class StillSecret(CutcardError):
+    """The records hold cards of a shoe that is in use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    tables: int
+    records: int
+    # Whose burned cards and count the bundle gives away.
+    shoes_in_use: list[str]
+
+
+def export(store: Store, selection: Selection, out: Path, progress: Progress = no_progress) -> Exported:
+    if selection.round:
+        entry = find(store, selection.round)
+        selection = replace(selection, round=entry.round)
+        secret = shoes_in_use(store, entry)
+        if secret and selection.retired_only:
+            raise StillSecret(f"shoe {secret[0]} is still in use: export the round once it is retired")
+        sections = [round_section(store, entry)]
+        total = entry.last_sequence - entry.first_sequence + 1 + len(entry.amendments)
+    else:
+        found = (_table_section(store, table, selection) for table in require_tables(store, selection.tables))
+        sections = [section for section in found if section]
+        secret = [shoe for each in sections if (shoe := _shoe_in_use(store, each.table, each.last))]
+        total = sum(section.last - section.first + 1 for section in sections)
+    if not sections:
+        raise CutcardError(
+            "there is nothing to export: no signed record of the journal is among those asked for"
+        )
+    done = 0
+
+    def counted(section: Segment) -> Iterator[HashedRecord]:
+        nonlocal done
+        for entry in section.entries:
+            done += 1
+            if not done % _RECORDS_PER_PROGRESS:
+                progress(done, total)
+            yield entry
+
+    _write_file(out, header_of(store, selection), [replace(s, entries=counted(s)) for s in sections])
+    return Exported(len(sections), done, secret)
+
+
+def header_of(store: Store, selection: Selection) -> Header:
+    return Header(store.info.id, store.info.lineage, tuple(store.keys()), selection)
+
+
+def plain_section(store: Store, table: str, first: int, last: int) -> Segment:
+    edge = frontier_at(store, table, first - 1).peaks
+    return Segment(table, first, last, edge, map(hashed_record, store.rows(table, first, last)))
+
+
+def round_section(store: Store, entry: RoundEntry) -> Segment:
+    """The round's records and its amendments, each with its proof to the latest checkpoint."""
+    table = entry.table
+    head = store.last_checkpoint(table) or row_at(store, table, entry.last_sequence)
+    rows = chain(
+        store.rows(table, entry.first_sequence, entry.last_sequence),
+        (row_at(store, table, sequence) for sequence in entry.amendments),
+    )
+    return replace(
+        plain_section(store, table, entry.first_sequence, entry.last_sequence),
+        entries=(
+            hashed_record(row, tuple(inclusion_proof(store, table, row.sequence, head.sequence)))
+            for row in rows
+        ),
+        head=head.checkpoint,
+    )
+
+
+def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:
+    """Those whose secrets are in the round's records. An amendment's snapshot counts a later shoe."""
+    shoes = {read_round(store, entry).original.shoe}
+    for sequence in entry.amendments:
+        shoes.add(parse(row_at(store, entry.table, sequence)).snapshot.shoe.id)
+    return sorted(shoe for shoe in shoes if shoe and store.shoe_retired_at(shoe) is None)
+
+
+def _table_section(store: Store, table: str, selection: Selection) -> Segment | None:
+    """Whole rounds: from the snapshot before `since_ms`, to the last checkpoint before `until_ms`."""
+    last = store.head(table)
+    if selection.until_ms is not None:
+        last = min(last, store.sequence_at(table, selection.until_ms) - 1)
+    last = _last_outside_a_deal(store, table, last)
+    if selection.retired_only:
+        last = _last_of_retired_shoes(store, table, last)
+    wanted = 1 if selection.since_ms is None else store.sequence_at(table, selection.since_ms)
+    if wanted > last:
+        return None
+    start = store.last_snapshot(table, wanted - 1)
+    return plain_section(store, table, start.sequence if start else 1, last)
+
+
+def _since_rest(store: Store, table: str, last: int) -> Iterator[Row]:
+    rest = store.last_snapshot(table, last)
+    return store.rows(table, rest.sequence if rest else 1, last)
+
+
+def _last_outside_a_deal(store: Store, table: str, last: int) -> int:
+    """A ruling or a restart is signed in mid-round too, when the records before it hold the hole card."""
+    signed = store.last_checkpoint(table, last)
+    if signed is None:
+        return 0
+    # A read that is queued by a halt may yet be dealt.
+    first_queued = 0
+    for row in _since_rest(store, table, signed.sequence):
+        for event in parse(row).events:
+            if event.HasField("betting_closed"):
+                return _last_outside_a_deal(store, table, row.sequence - 1)
+            if event.card_set_aside.fate == pb.FATE_QUEUE:
+                first_queued = first_queued or row.sequence
+            elif event.HasField("resumed"):
+                first_queued = 0
+    return _last_outside_a_deal(store, table, first_queued - 1) if first_queued else signed.sequence
+
+
+def _last_of_retired_shoes(store: Store, table: str, last: int) -> int:
+    while last and _shoe_in_use(store, table, last):
+        last = _last_outside_a_deal(store, table, last - 1)
+    return last
+
+
+def _shoe_in_use(store: Store, table: str, last: int) -> str:
+    """The shoe that cards had left by that record, if it is not yet retired."""
+    shoe, drawn = "", False
+    for record in map(parse, _since_rest(store, table, last)):
+        if record.HasField("snapshot"):
+            shoe, drawn = record.snapshot.shoe.id, bool(record.snapshot.shoe.drawn or record.snapshot.queue)
+            continue
+        for event in record.events:
+            if event.HasField("shoe_loaded"):
+                shoe, drawn = event.shoe_loaded.shoe, False
+            drawn |= event.HasField("card_set_aside")
+    return shoe if shoe and drawn and store.shoe_retired_at(shoe) is None else ""
+
+
+def _write_file(out: Path, header: Header, sections: Sequence[Segment]) -> None:
+    """It appears whole or not at all, readable by its owner alone, and takes no other file's place."""
+    if os.path.lexists(out):
+        raise CutcardError(f"{out} exists: name a new file")
+    try:
+        with tempfile.TemporaryDirectory(prefix=f".{out.name[:100]}.", dir=out.parent) as directory:
+            draft = Path(directory, out.name)
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                packed = (
+                    gzip.GzipFile("", "wb", 6, file) if out.suffix.lower() == ".gz" else nullcontext(file)
+                )
+                with packed as stream:
+                    write_bundle(stream.write, header, sections)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.rename(out)
+    except OSError as error:
+        raise CutcardError(f"cannot write {out}: {error.strerror}") from None

@@ -1,6 +1,0 @@
-"""Game protection: finds shoes with the wrong cards in them, and players whose stakes follow the count."""
-
-from cutcard.audit.protection.findings import Findings, Flag
-from cutcard.audit.protection.watch import Protection
-
-__all__ = ["Findings", "Flag", "Protection"]

@@ -1,0 +1,1 @@
+"""Tells the story of one round."""

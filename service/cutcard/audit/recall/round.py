@@ -1,0 +1,49 @@
+"""Recalls one round: its story, and whether it verifies. The work does not grow with the journal."""
+
+from itertools import chain
+
+from cutcard import v1 as pb
+from cutcard.audit.export.selection import plain_section
+from cutcard.audit.recall.story import Story
+from cutcard.audit.records import parse, records, row_at
+from cutcard.audit.rounds import Ended, read_round
+from cutcard.audit.verify.chain import trust_in
+from cutcard.audit.verify.segment_check import SegmentCheck
+from cutcard.journal.store import RoundEntry, Store
+
+
+def recall(store: Store, entry: RoundEntry) -> pb.GetRoundResponse:
+    ended = read_round(store, entry)
+    retired = store.shoe_retired_at(ended.original.shoe) is not None
+    story = Story(ended.original, shoe_retired=retired)
+    amendments = (parse(row_at(store, entry.table, sequence)) for sequence in entry.amendments)
+    for record in chain(records(store, entry.table, entry.first_sequence, entry.last_sequence), amendments):
+        story.take(record)
+    return pb.GetRoundResponse(
+        table=entry.table,
+        result=ended.result,
+        rules=ended.rules,
+        steps=story.steps,
+        steps_left_out=story.left_out,
+        check=_check(store, ended),
+        shoe_retired=retired,
+    )
+
+
+def _check(store: Store, ended: Ended) -> pb.RoundCheck:
+    entry = ended.entry
+    trust = trust_in(store.info.id, store.keys())
+    result = pb.RoundCheck(
+        verified=True, checkpoint=row_at(store, entry.table, entry.last_sequence).checkpoint
+    )
+    spans = [(entry.first_sequence, entry.last_sequence)]
+    for sequence in entry.amendments:
+        rest = store.last_snapshot(entry.table, sequence - 1)
+        spans.append((rest.sequence if rest else 1, sequence))
+    for first, last in spans:
+        check = SegmentCheck(plain_section(store, entry.table, first, last))
+        if fault := check.verify(trust).fault:
+            result.verified, result.problem, result.sequence = False, fault.problem, fault.sequence
+            break
+        result.key = result.key or check.key
+    return result

@@ -1,0 +1,111 @@
+"""Turns a round's records into steps, each with the felt as the players then saw it."""
+
+from collections.abc import Iterable, Sequence
+
+from cutcard import v1 as pb
+from cutcard.wording.events import in_words
+
+MAX_STEPS = 2000
+# A player or a loose cable can cause any number of these. They give way first.
+_CHATTER = frozenset({"refused", "reader_noted", "overdue", "seat_changed"})
+
+
+class Story:
+    """Until the shoe is retired, the only cards in it are those that events name, which are never secret."""
+
+    def __init__(self, result: pb.RoundResult, *, shoe_retired: bool) -> None:
+        self.steps: list[pb.RoundStep] = []
+        self.left_out = 0
+        self._result = result
+        self._shoe_retired = shoe_retired
+        self._cards: dict[int, str] = {}
+        self._dealer = pb.Hand()
+        self._seats: dict[int, pb.SeatHands] = {}
+        self._asked = 0
+
+    def take(self, record: pb.Record) -> None:
+        if self._shoe_retired:
+            self._note_card(record.input)
+        for event in self._own_events(record):
+            self._move_felt(event)
+            if event.HasField("due"):
+                if event.due.prompt == self._asked:
+                    continue
+                self._asked = event.due.prompt
+            if text := in_words(event):
+                self._add(record.input, event, text)
+
+    def _note_card(self, input: pb.Input) -> None:
+        ruling = input.command.rule.ruling
+        if card := input.read.card or ruling.key_card.card or ruling.insert_card.card:
+            self._cards[input.sequence] = card
+
+    def _own_events(self, record: pb.Record) -> Iterable[pb.Event]:
+        """A record that ends one round also opens the next."""
+        events: Sequence[pb.Event] = record.events
+        end = next((place for place, event in enumerate(events) if event.HasField("round_ended")), None)
+        if end is not None:
+            later = events[end + 1 :]
+            if events[end].round_ended.round == self._result.round:
+                return [*events[: end + 1], *(event for event in later if event.HasField("transfer"))]
+            return (event for event in later if not event.HasField("transfer"))
+        if record.input.sequence > self._result.last_sequence:
+            return (e for e in events if e.WhichOneof("kind") in ("ruling_made", "round_amended", "transfer"))
+        return events
+
+    def _move_felt(self, event: pb.Event) -> None:
+        match event.WhichOneof("kind"):
+            case "betting_closed":
+                self._seats = {seat: pb.SeatHands(seat=seat) for seat in event.betting_closed.seats}
+            case "card_dealt" if not event.card_dealt.seat:
+                self._dealer = event.card_dealt.after
+            case "card_dealt":
+                dealt = event.card_dealt
+                before = self._seats.get(dealt.seat, pb.SeatHands()).hands
+                hands = [*before[: dealt.hand - 1], dealt.after, *before[dealt.hand :]]
+                self._seats[dealt.seat] = pb.SeatHands(seat=dealt.seat, hands=hands)
+            case "decided":
+                self._seats[event.decided.seat] = pb.SeatHands(
+                    seat=event.decided.seat, hands=event.decided.hands
+                )
+            case "revealed":
+                self._dealer = event.revealed.after
+            case "round_mended":
+                self._dealer = event.round_mended.dealer_hand
+                self._seats = {seat.seat: seat for seat in event.round_mended.seats}
+            case "round_ended":
+                self._dealer = event.round_ended.dealer_hand
+                self._seats = {
+                    seat.seat: pb.SeatHands(seat=seat.seat, hands=seat.hands, void=is_void(seat))
+                    for seat in event.round_ended.seats
+                }
+
+    def _add(self, input: pb.Input, event: pb.Event, text: str) -> None:
+        kind = event.WhichOneof("kind") or ""
+        # Bets may be changed without end too, so the deal has room of its own, and the end is always told.
+        limit = MAX_STEPS if kind in _CHATTER else 2 * MAX_STEPS if not self._seats else 3 * MAX_STEPS
+        if len(self.steps) >= limit and kind != "round_ended":
+            self.left_out += 1
+            return
+        about = getattr(event, kind)
+        step = pb.RoundStep(
+            sequence=input.sequence,
+            time_ms=input.time_ms,
+            kind=kind,
+            text=text,
+            seat=getattr(about, "seat", 0),
+            hand=getattr(about, "hand", 0),
+            card=getattr(about, "card", ""),
+            dealer_hand=self._dealer,
+            seats=[hands for _, hands in sorted(self._seats.items())],
+        )
+        secret = self._cards.get(getattr(about, "read", 0), "")
+        if secret and kind == "card_set_aside":
+            step.card, step.text = secret, f"{text} It was {secret}."
+        elif secret and kind == "card_dealt" and not step.card and self._result.dealer_hand.face_down:
+            step.text = f"{text} It was {secret}, and was never turned."
+        self.steps.append(step)
+
+
+def is_void(seat: pb.SeatResult) -> bool:
+    return all(payout.outcome == pb.OUTCOME_VOID for payout in seat.payouts)

@@ -1,0 +1,1 @@
+"""Money, dealers' work and game protection over a span of time."""

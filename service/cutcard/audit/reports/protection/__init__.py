@@ -1,0 +1,6 @@
+"""Game protection: finds shoes with the wrong cards in them, and players whose stakes follow the count."""
+
+from cutcard.audit.reports.protection.findings import Findings, Flag
+from cutcard.audit.reports.protection.watch import Protection
+
+__all__ = ["Findings", "Flag", "Protection"]

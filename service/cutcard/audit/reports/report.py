@@ -1,0 +1,156 @@
+"""Reports: the money and the dealers from the rounds, and significant events from the records."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from functools import lru_cache
+
+from cutcard import v1 as pb
+from cutcard.audit.records import records
+from cutcard.audit.reports.protection import Protection
+from cutcard.audit.reports.totals import Takings, Work
+from cutcard.audit.rounds import Ended, read_round, require_tables
+from cutcard.audit.times import local
+from cutcard.audit.workers import Progress, no_progress
+from cutcard.blackjack.maths.cache import analyse
+from cutcard.journal.store import RoundQuery, Store
+from cutcard.table import rules_from_proto
+from cutcard.wording.events import in_words
+
+GROUPINGS = ("day", "table", "dealer", "player")
+MAX_POINTS = 100
+_SIGNIFICANT = frozenset(
+    {
+        "halted",
+        "round_amended",
+        "ruling_made",
+        "ruling_proposed",
+        "settings_changed",
+        "status_changed",
+        "table_started",
+        "transfer_parked",
+    }
+)
+_RECORDS_PER_PROGRESS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Significant:
+    table: str
+    sequence: int
+    time_ms: int
+    kind: str
+    text: str
+
+
+class Totals:
+    """Keeps a few numbers for each line of the report, however many rounds it is given."""
+
+    def __init__(self, store: Store, by: Sequence[str] = (), zone: tzinfo = UTC) -> None:
+        # By the values of `by`, and then the currency.
+        self.money: defaultdict[tuple[str, ...], Takings] = defaultdict(Takings)
+        self.dealers: defaultdict[str, Work] = defaultdict(Work)
+        self._store = store
+        self._by = by
+        self._zone = zone
+
+    def add_money(self, ended: Ended) -> None:
+        result = ended.result
+        names = {"table": ended.entry.table, "dealer": result.dealer}
+        if "day" in self._by:
+            names["day"] = local(result.ended_ms, self._zone).date().isoformat()
+        lines: defaultdict[tuple[str, ...], list[pb.SeatResult]] = defaultdict(list)
+        for seat in result.seats:
+            names["player"] = seat.player
+            lines[(*(names[grouping] for grouping in self._by), seat.currency)].append(seat)
+        for line, seats in lines.items():
+            self.money[line].add(seats, _house_edge_percent(ended.rules.SerializeToString()))
+
+    def add_work(self, ended: Ended) -> None:
+        entry, result = ended.entry, ended.original
+        self.dealers[result.dealer].add(result)
+        if not result.irregularities:
+            return
+        # A slip between rounds may be the last dealer's, and only its own event says so.
+        for record in records(self._store, entry.table, entry.first_sequence + 1, entry.last_sequence):
+            for event in record.events:
+                if event.HasField("irregularity"):
+                    self.dealers[event.irregularity.dealer].slips[event.irregularity.code] += 1
+
+
+@lru_cache(maxsize=256)
+def _house_edge_percent(rules: bytes) -> float:
+    return analyse(rules_from_proto(pb.Rules.FromString(rules))).house_edge_percent
+
+
+def scan(
+    store: Store, query: RoundQuery, protection: Protection | None, progress: Progress = no_progress
+) -> Iterator[Significant]:
+    """Reads every record in the span, table by table. `protection` is shown each on the way."""
+    spans = {
+        table: (
+            1 if query.since_ms is None else store.sequence_at(table, query.since_ms),
+            store.head(table) if query.until_ms is None else store.sequence_at(table, query.until_ms) - 1,
+        )
+        for table in require_tables(store, query.tables)
+    }
+    done, total = 0, sum(max(last - first + 1, 0) for first, last in spans.values())
+    for table, (first, last) in spans.items():
+        for record in records(store, table, first, last):
+            if protection:
+                protection.take(table, record.events)
+            for event in record.events:
+                if (kind := event.WhichOneof("kind")) in _SIGNIFICANT:
+                    text = in_words(event)
+                    if kind == "table_started":
+                        text += f" Key: {event.table_started.key}"
+                    yield Significant(table, record.input.sequence, record.input.time_ms, kind, text)
+            done += 1
+            if not done % _RECORDS_PER_PROGRESS:
+                progress(done, total)
+
+
+def latest(store: Store, query: RoundQuery, max_rounds: int) -> pb.GetReportResponse:
+    """The report on the latest rounds that match, with the return as it went along."""
+    entries = store.rounds(query, max_rounds + 1)
+    report = pb.GetReportResponse(truncated=len(entries) > max_rounds)
+    entries = entries[:max_rounds][::-1]
+    totals = Totals(store)
+    points: defaultdict[str, list[pb.ReturnPoint]] = defaultdict(list)
+    stride = -(-len(entries) // MAX_POINTS)
+    for count, entry in enumerate(entries, 1):
+        ended = read_round(store, entry)
+        totals.add_money(ended)
+        totals.add_work(ended)
+        if (len(entries) - count) % stride == 0:
+            for (currency,), takings in totals.money.items():
+                if so_far := takings.main_game():
+                    points[currency].append(
+                        pb.ReturnPoint(rounds=takings.rounds, time_ms=entry.ended_ms, so_far=so_far)
+                    )
+    if entries:
+        report.rounds, report.first_ms, report.last_ms = (
+            len(entries),
+            entries[0].ended_ms,
+            entries[-1].ended_ms,
+        )
+    for (currency,), takings in sorted(totals.money.items()):
+        report.currencies.add(
+            currency=currency,
+            rounds=takings.rounds,
+            staked=takings.staked,
+            paid=takings.paid,
+            house=takings.house,
+            main_game=takings.main_game(),
+            points=points[currency],
+        )
+    for dealer, work in sorted(totals.dealers.items()):
+        report.dealers.add(
+            dealer=dealer,
+            rounds=work.rounds,
+            slips=work.slips,
+            seconds_per_round=work.seconds_per_round,
+            unchecked_rounds=work.unchecked_rounds,
+        )
+    return report

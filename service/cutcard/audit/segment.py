@@ -1,0 +1,36 @@
+"""A run of one table's records with all that is needed to check it, from a store or from a bundle."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cutcard.journal.store import Row
+
+
+class HashedRecord(NamedTuple):
+    sequence: int
+    record: bytes
+    leaf: bytes
+    checkpoint: str
+    # The audit path to the section's `head`, if it has one.
+    path: tuple[bytes, ...] | None = None
+    # From a store: the row, whose other columns must agree with the record.
+    row: Row | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    table: str
+    # The run starts at the table's first record, or at one with a snapshot.
+    first: int
+    last: int
+    # The right edge of the tree of the records before `first`.
+    edge: tuple[bytes, ...]
+    # The run. With a `head`, later records that amended its round may follow.
+    entries: Iterable[HashedRecord]
+    # A later checkpoint, which each entry's `path` leads to.
+    head: str = ""
+
+
+def hashed_record(row: Row, path: tuple[bytes, ...] | None = None) -> HashedRecord:
+    return HashedRecord(row.sequence, row.record, row.leaf, row.checkpoint, path, row)

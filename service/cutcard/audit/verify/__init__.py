@@ -1,0 +1,1 @@
+"""Checks hashes, signatures, replay and money."""

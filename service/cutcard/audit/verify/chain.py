@@ -1,0 +1,165 @@
+"""Checks one table's hashes, signatures, keys and lineage, a record at a time."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from google.protobuf.message import DecodeError
+
+from cutcard import v1 as pb
+from cutcard.audit.records import has_event
+from cutcard.audit.segment import HashedRecord, Segment
+from cutcard.audit.verify.verdict import TableVerdict, Wrong
+from cutcard.journal.log import SALT_BYTES, calls_for_checkpoint
+from cutcard.journal.store import KeyEntry
+from cutcard.journal.tlog.key_handovers import Handover, trusted_keys
+from cutcard.journal.tlog.merkle import Frontier, leaf_hash, verify_inclusion
+from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Verifier
+
+
+@dataclass(frozen=True, slots=True)
+class Trust:
+    """Whose signatures count, and for which store."""
+
+    store: str
+    keys: frozenset[Verifier]
+    # The journal's own list, oldest first.
+    succession: tuple[str, ...]
+
+
+def trust_in(store: str, listed: Sequence[KeyEntry], given: Iterable[Verifier] = ()) -> Trust:
+    """The given keys and those that they vouch for. With none given, the journal's word is taken."""
+    roots = list(given)
+    if not roots and listed:
+        try:
+            roots = [Verifier.parse(listed[-1].key)]
+        except NoteError:
+            roots = []
+    keys = trusted_keys(roots, (entry.handover for entry in listed))
+    return Trust(store, frozenset(keys), tuple(entry.key for entry in listed))
+
+
+def key_list_problem(listed: Sequence[KeyEntry]) -> str:
+    """Empty if each key follows from the one before. `show`, `key show` and the service go by this list."""
+    before = None
+    for place, entry in enumerate(listed, 1):
+        try:
+            key = Verifier.parse(entry.key)
+            if before:
+                handover = Handover.parse(entry.handover)
+                sound = (handover.old, handover.new) == (before, key) and key.signed(entry.handover)
+            else:
+                sound = not entry.handover
+        except NoteError:
+            sound = False
+        if not sound or entry.key != str(key):
+            return f"the list of signing keys is damaged at key {place}"
+        before = key
+    return ""
+
+
+def open_entry(table: str, entry: HashedRecord, sequence: int) -> pb.Record:
+    """The record, if it is the one that belongs at that place."""
+    if entry.sequence != sequence:
+        raise Wrong(f"it is missing: record {entry.sequence} is in its place")
+    try:
+        record = pb.Record.FromString(entry.record)
+    except DecodeError:
+        raise Wrong("its bytes are not a record") from None
+    if (record.table, record.input.sequence) != (table, sequence):
+        raise Wrong(f"it says that it is record {record.input.sequence} of table {record.table[:40]!r}")
+    return record
+
+
+class Chain:
+    def __init__(self, section: Segment, trust: Trust, verdict: TableVerdict) -> None:
+        if len(section.edge) != (section.first - 1).bit_count():
+            raise Wrong("the hashes of the records before it are incomplete")
+        self.tree = Frontier(section.first - 1, section.edge)
+        # Unknown in a section that starts late, until its first checkpoint.
+        self.lineage = ""
+        self.key: Verifier | None = None
+        self._section = section
+        self._trust = trust
+        self._verdict = verdict
+        self._time_ms = 0
+        self._went_back = False
+        self.head = self._signed(section.head, trust.keys)[0] if section.head else None
+
+    def take(self, entry: HashedRecord, record: pb.Record) -> None:
+        peak = self.tree.append(self.check_leaf(entry))
+        if len(record.salt) != SALT_BYTES:
+            raise Wrong("it has no salt")
+        input = record.input
+        time_ms = input.time_ms
+        if time_ms < self._time_ms:
+            raise Wrong("its time is before that of the record before")
+        self._time_ms = time_ms
+        if input.HasField("start") and has_event(record, "table_started"):
+            self._start(input.start)
+        if entry.checkpoint:
+            self._check_checkpoint(entry)
+        elif calls_for_checkpoint(record):
+            raise Wrong("its signed checkpoint is missing")
+        row = entry.row
+        if row and (row.peak, row.time_ms, row.has_snapshot) != (peak, time_ms, record.HasField("snapshot")):
+            raise Wrong("the subtree hash, time or snapshot mark stored beside it does not match the records")
+
+    def check_leaf(self, entry: HashedRecord) -> bytes:
+        leaf = leaf_hash(entry.record)
+        if leaf != entry.leaf:
+            raise Wrong("its bytes do not match its hash")
+        head = self.head
+        if head and not verify_inclusion(leaf, entry.sequence - 1, head.size, entry.path or (), head.root):
+            raise Wrong(f"its inclusion proof does not lead to the checkpoint at record {head.size}")
+        return leaf
+
+    def _start(self, start: pb.Start) -> None:
+        try:
+            key = Verifier.parse(start.key)
+        except NoteError:
+            raise Wrong("it starts the table with something that is no key") from None
+        if key not in self._trust.keys:
+            raise Wrong(f"from here it is signed by {key}, which no trusted key vouches for")
+        order = self._trust.succession
+        if start.key not in order:
+            raise Wrong(f"from here it is signed by {key}, which the list of signing keys lacks")
+        if (
+            str(self.key) in order
+            and start.key in order[: order.index(str(self.key))]
+            and not self._went_back
+        ):
+            self._went_back = True
+            self._verdict.unproven.append(
+                f"At record {self.tree.size} it went back to a key that had been replaced. That is harmless "
+                "if a node still had the old key file, and not if the old key was stolen."
+            )
+        self.key, self.lineage = key, start.lineage
+        self._verdict.simulated = start.simulated
+
+    def _check_checkpoint(self, entry: HashedRecord) -> None:
+        checkpoint, origin, self.key = self._signed(
+            entry.checkpoint, [self.key] if self.key else self._trust.keys
+        )
+        if self.lineage and origin.lineage != self.lineage:
+            raise Wrong(f"its checkpoint is of lineage {origin.lineage}, and the log is in {self.lineage}")
+        self.lineage = self._verdict.lineage = origin.lineage
+        if checkpoint.size != entry.sequence:
+            raise Wrong(f"its checkpoint is that of record {checkpoint.size}")
+        if checkpoint.root != self.tree.root():
+            since = max(self._verdict.signed_to + 1, self._section.first)
+            raise Wrong(f"records {since} to {entry.sequence} are not those that were signed", since)
+        self._verdict.checkpoints += 1
+        self._verdict.signed_to = entry.sequence
+
+    def _signed(self, note: str, keys: Iterable[Verifier]) -> tuple[Checkpoint, Origin, Verifier]:
+        try:
+            checkpoint = Checkpoint.parse(note)
+            origin = Origin.parse(checkpoint.origin)
+        except NoteError as error:
+            raise Wrong(f"its checkpoint is damaged: {error}") from None
+        signer = next((key for key in keys if key.signed(note)), None)
+        if signer is None:
+            raise Wrong(f"its checkpoint is not signed by {self.key or 'a trusted key'}")
+        if (origin.store, origin.table) != (self._trust.store, self._section.table):
+            raise Wrong(f"its checkpoint is of another log, {origin}")
+        return checkpoint, origin, signer

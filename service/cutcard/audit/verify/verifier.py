@@ -1,0 +1,221 @@
+"""Verifies a whole store or bundle, and says what that did not prove."""
+
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cutcard.audit.export.bundle import BundleReader
+from cutcard.audit.segment import Segment, hashed_record
+from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
+from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
+from cutcard.audit.verify.evidence import Evidence, Sorted
+from cutcard.audit.verify.index import Derived
+from cutcard.audit.verify.segment_check import Advance, Outside, SegmentCheck
+from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, Wrong, faults_of
+from cutcard.audit.workers import Progress, across_tables, no_progress, second_process
+from cutcard.journal.opening import open_store
+from cutcard.journal.store import Store, StoreInfo
+from cutcard.journal.tlog.notes import Verifier
+
+# A row slipped in before a table's first must be seen too.
+_BEFORE_ALL = -(2**63)
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """What the auditor has from elsewhere than the journal."""
+
+    keys: Sequence[Verifier] = ()
+    checkpoint_files: Sequence[Path] = ()
+    # Lineages whose last records a restore is known to have dropped.
+    accepted_losses: frozenset[str] = frozenset()
+
+
+def replay_store(location: str, progress: Progress = no_progress) -> Verdict:
+    with closing(open_store(location)) as store:
+        heads = {table: store.head(table) for table in store.tables()}
+        tables = across_tables(location, store, heads, _replay_table, progress)
+    return Verdict(tables, faults_of(tables), [])
+
+
+def verify_store(location: str, known: Known, progress: Progress = no_progress) -> Verdict:
+    with closing(open_store(location)) as store, _scratch() as evidence:
+        damage = _look_for_damage(store)
+        # The service may be writing. In this order, all that one step sees is there for the next.
+        kept = evidence.add_checkpoints(store.info.id, known.checkpoint_files)
+        heads = {table: store.head(table) for table in sorted({*store.tables(), *evidence.witnessed_heads()})}
+        evidence.add_index(store)
+        keys = store.keys()
+        trust = trust_in(store.info.id, keys, known.keys)
+        outside = Outside(evidence, known.accepted_losses, True, store.info.lineage)
+        tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
+        _check_index_ends(store, evidence, tables)
+        problems = [key_list_problem(keys), damage.result(), _changed_mark(store.info, tables)]
+    for table in tables:
+        _note_open_ends(table, heads.get(table.table, 0), known)
+    beside = [
+        path for path in known.checkpoint_files if path.resolve().is_relative_to(Path(location).resolve())
+    ]
+    notes = [f"{path} lies with the journal, so whoever can change one can change both." for path in beside]
+    return _conclude(tables, problems, known, kept, notes + _unsigned_lineage(store.info, tables))
+
+
+def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:
+    with closing(BundleReader(path)) as bundle, _scratch() as evidence, second_process() as second:
+        header, selection = bundle.header, bundle.header.selection
+        kept = evidence.add_checkpoints(header.store, known.checkpoint_files)
+        witnessed = evidence.witnessed_heads()
+        trust = trust_in(header.store, header.keys, known.keys)
+        outside = Outside(evidence, known.accepted_losses, selection.to_the_end, header.lineage)
+        tables: dict[str, TableVerdict] = {}
+        problems = [key_list_problem(header.keys)]
+
+        def check(section: Segment) -> None:
+            # Many short tables repay a second process as well as one long one.
+            records = section.last - section.first + bundle.lines_read
+            run = SegmentCheck(section, lambda _: progress(*bundle.position()), second(records))
+            tables[section.table] = table = run.verify(trust, outside)
+            table.fault = table.fault or broken_claim(
+                selection, section, table.signed_to, run.first, run.last
+            )
+            if not table.fault and not selection.has_all_of(table.table):
+                known_to = witnessed.get(table.table, 0)
+                table.unproven.append(extent(selection, section, run.first, run.last, known_to))
+            _note_open_ends(table, section.last, known)
+
+        try:
+            for section in bundle.sections():
+                check(section)
+            if not tables:
+                raise Wrong("the bundle holds no records, and an export always has some")
+        except Wrong as wrong:
+            # After a table's own fault, the file's checksum has nothing to add.
+            if not faults_of(list(tables.values())):
+                problems.append(wrong.problem)
+        else:
+            for table in witnessed:
+                if table not in tables and selection.has_all_of(table):
+                    check(Segment(table, 1, 0, (), ()))
+    notes = left_out(selection, tables.values(), witnessed)
+    return _conclude(list(tables.values()), problems, known, kept, notes)
+
+
+@contextmanager
+def _scratch() -> Iterator[Evidence]:
+    with tempfile.TemporaryDirectory(prefix="cutcard-verify-") as directory:
+        yield Evidence(Path(directory, "evidence.db"))
+
+
+def _look_for_damage(store: Store) -> Future[str]:
+    """Beside the other checks, since it needs no GIL. It cannot be interrupted, so nothing waits for it."""
+    damage: Future[str] = Future()
+
+    def look() -> None:
+        try:
+            damage.set_result(store.damage())
+        except Exception as error:
+            damage.set_exception(error)
+
+    threading.Thread(target=look, daemon=True).start()
+    return damage
+
+
+def _whole_log(store: Store, table: str, head: int) -> Segment:
+    return Segment(table, 1, head, (), map(hashed_record, store.rows(table, _BEFORE_ALL, head)))
+
+
+def _replay_table(store: Store, table: str, head: int, advance: Advance, _: Executor | None) -> TableVerdict:
+    return SegmentCheck(_whole_log(store, table, head), advance).replay()
+
+
+def _verify_table(
+    trust: Trust,
+    outside: Outside,
+    store: Store,
+    table: str,
+    head: int,
+    advance: Advance,
+    second: Executor | None,
+) -> TableVerdict:
+    outbox = store.outbox(table)
+    derived = Derived(outside.evidence.indexed(table), outbox)
+    verdict = SegmentCheck(_whole_log(store, table, head), advance, second).verify(trust, outside, derived)
+    now = store.head(table)
+    if not verdict.fault and any(item.sequence > now for item in outbox):
+        verdict.fault = Fault(table, now + 1, "it is missing, though the outbox holds a transfer from later")
+    return verdict
+
+
+def _check_index_ends(store: Store, evidence: Evidence, tables: list[TableVerdict]) -> None:
+    by_name = {table.table: table for table in tables}
+    for name, indexed in evidence.indexed_heads().items():
+        head = store.head(name)
+        if indexed > head or not head:
+            if name not in by_name:
+                tables.append(by_name.setdefault(name, TableVerdict(name)))
+            fault = Fault(name, head + 1, f"it is missing, though the index runs to record {indexed}")
+            by_name[name].fault = by_name[name].fault or fault
+
+
+def _note_open_ends(table: TableVerdict, last: int, known: Known) -> None:
+    if table.fault:
+        return
+    if table.signed_to < last:
+        table.unproven.append(
+            f"Records {table.signed_to + 1} to {last} come after the last checkpoint. "
+            "They replay, but no signature covers them yet."
+        )
+    if known.checkpoint_files and table.witnessed_to < table.signed_to:
+        table.unproven.append(
+            f"No outside checkpoint covers the records after {table.witnessed_to}, "
+            "so the key's holder could have rewritten them."
+        )
+
+
+def _unsigned_lineage(info: StoreInfo, tables: list[TableVerdict]) -> list[str]:
+    restored = bool(tables) and all(table.lineage != info.lineage for table in tables)
+    return [
+        f"The store says that it was restored, as lineage {info.lineage}. No signed record says so yet."
+    ] * restored
+
+
+def _changed_mark(info: StoreInfo, tables: list[TableVerdict]) -> str:
+    changed = any(table.simulated not in (None, info.simulated) for table in tables)
+    return (
+        f"the store is marked {'simulated' if info.simulated else 'live'}, and its records are not" * changed
+    )
+
+
+def _conclude(
+    tables: list[TableVerdict], problems: list[str], known: Known, kept: Sorted, unproven: list[str]
+) -> Verdict:
+    faults = [Fault("", 0, problem) for problem in problems if problem]
+    if any(table.simulated for table in tables):
+        unproven.append("The records are marked as simulated: this is not live play.")
+    if not known.keys:
+        unproven.append(
+            "No key was given, so the journal's own was used: anyone could have made it all. Give --key."
+        )
+    if not known.checkpoint_files:
+        unproven.append(
+            "No outside checkpoint was given, so a log cut short, a table removed or a rewrite by the key's "
+            "holder would not show. Give --checkpoint."
+        )
+    elif not kept.own:
+        faults.append(Fault("", 0, "every outside checkpoint is of another journal than this one"))
+    else:
+        unproven.append("Records made after the latest outside checkpoint could have been removed unseen.")
+        if kept.of_other_stores:
+            unproven.append(
+                f"{kept.of_other_stores} outside checkpoint(s) of other journals were passed over."
+            )
+    if kept.damaged:
+        unproven.append(
+            f"{kept.damaged} outside checkpoint(s) could not be read. First: {kept.first_damage}."
+        )
+    return Verdict(tables, [*faults_of(tables), *faults], unproven)

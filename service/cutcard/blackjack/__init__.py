@@ -1,0 +1,1 @@
+"""Blackjack itself, with no table around it. It needs only the standard library."""

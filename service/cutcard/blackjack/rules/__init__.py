@@ -1,0 +1,1 @@
+"""Cards, hands, rule options, payouts and side bets."""

@@ -1,0 +1,103 @@
+"""What the rules let a player do, and what they make the dealer do."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+
+from cutcard.blackjack.rules.cards import VALUE, Card
+from cutcard.blackjack.rules.hands import total
+from cutcard.blackjack.rules.options import Rules
+from cutcard.blackjack.rules.player_hand import PlayerHand
+
+
+class Choice(StrEnum):
+    HIT = "hit"
+    STAND = "stand"
+    DOUBLE = "double"
+    SPLIT = "split"
+    SURRENDER = "surrender"
+
+
+class Offer(StrEnum):
+    DECLINE = "decline"
+    INSURANCE = "insurance"
+    EVEN_MONEY = "even_money"
+    SURRENDER = "surrender"
+
+
+_DOUBLE_ON = {"any": range(22), "9-11": range(9, 12), "10-11": range(10, 12)}
+_PEEK_UNDER = {"peek_ace_ten": (1, 10), "peek_ace": (1,), "no_peek": (), "none": ()}
+
+
+def _against_hit(rules: Rules, hand: PlayerHand, hands: int) -> str:
+    return "a split ace gets one card" if hand.split_ace and not rules.hit_split_aces else ""
+
+
+def _against_double(rules: Rules, hand: PlayerHand, hands: int) -> str:
+    if len(hand.cards) != 2:
+        return "a double is made on two cards"
+    if hand.split and not rules.double_after_split:
+        return "this table has no double after a split"
+    if hand.points not in _DOUBLE_ON[rules.double_on]:
+        return f"this table doubles on {rules.double_on}"
+    return _against_hit(rules, hand, hands)
+
+
+def _against_split(rules: Rules, hand: PlayerHand, hands: int) -> str:
+    if len(hand.cards) != 2 or VALUE[hand.cards[0]] != VALUE[hand.cards[1]]:
+        return "a split needs two cards of equal value"
+    if hands >= rules.max_hands:
+        return f"this table allows a seat {rules.max_hands} hands" if hands > 1 else "this table has no split"
+    if hand.split_ace and not rules.resplit_aces:
+        return "this table splits aces only once"
+    return ""
+
+
+def _against_surrender(rules: Rules, hand: PlayerHand, hands: int) -> str:
+    if rules.surrender == "none":
+        return "this table has no surrender"
+    if hand.split or len(hand.cards) != 2:
+        return "surrender is the first decision on the first two cards"
+    return ""
+
+
+# Why a hand whose turn it is may not make a choice; "" if it may. The last argument counts the seat's hands.
+OBJECTION: dict[Choice, Callable[[Rules, PlayerHand, int], str]] = {
+    Choice.HIT: _against_hit,
+    Choice.STAND: lambda rules, hand, hands: "",
+    Choice.DOUBLE: _against_double,
+    Choice.SPLIT: _against_split,
+    Choice.SURRENDER: _against_surrender,
+}
+
+
+def is_asked(rules: Rules, hand: PlayerHand, hands: int) -> bool:
+    """Whether a hand of two cards or more still has a decision to make."""
+    if hand.points >= 21 or hand.stood or hand.doubled or hand.surrendered:
+        return False
+    return not _against_hit(rules, hand, hands) or not _against_split(rules, hand, hands)
+
+
+def on_timeout(hand: PlayerHand) -> Choice:
+    return Choice.HIT if hand.points <= 11 else Choice.STAND
+
+
+def offers(rules: Rules, hand: PlayerHand, up: Card) -> tuple[Offer, ...]:
+    """What a seat is offered after the deal, besides declining."""
+    found = []
+    if VALUE[up] == 1 and rules.insurance:
+        found.append(Offer.INSURANCE)
+    if VALUE[up] == 1 and rules.even_money and hand.blackjack:
+        found.append(Offer.EVEN_MONEY)
+    if rules.surrender == "early" and dealer_peeks(rules, up) and not hand.blackjack:
+        found.append(Offer.SURRENDER)
+    return tuple(found)
+
+
+def dealer_peeks(rules: Rules, up: Card) -> bool:
+    return VALUE[up] in _PEEK_UNDER[rules.hole_card]
+
+
+def dealer_draws(rules: Rules, cards: Sequence[Card]) -> bool:
+    """Whether the dealer takes another card against a live hand."""
+    points, soft = total(cards)
+    return points <= 16 or (points == 17 and soft and rules.soft_17 == "hit")

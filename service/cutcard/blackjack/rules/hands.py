@@ -1,0 +1,33 @@
+"""What a hand of cards counts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cutcard.blackjack.rules.cards import VALUE, Card
+
+
+class Total(NamedTuple):
+    points: int
+    soft: bool
+
+    def __str__(self) -> str:
+        return f"soft {self.points}" if self.soft else str(self.points)
+
+
+def total(cards: Sequence[Card]) -> Total:
+    """The best total: one ace counts 11 when that does not pass 21."""
+    points = 0
+    has_ace = False
+    for card in cards:
+        value = VALUE[card]
+        points += value
+        if value == 1:
+            has_ace = True
+    if has_ace and points <= 11:
+        return Total(points + 10, True)
+    return Total(points, False)
+
+
+def is_blackjack(cards: Sequence[Card], *, split: bool = False) -> bool:
+    """21 in the first two cards of an unsplit hand."""
+    return not split and len(cards) == 2 and total(cards).points == 21

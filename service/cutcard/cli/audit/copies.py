@@ -1,0 +1,129 @@
+"""`cutcard audit export`, `backup`, `restore` and `copy`."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from cutcard.audit.export import selection as bundles
+from cutcard.audit.export.bundle import Selection
+from cutcard.audit.workers import Progress
+from cutcard.cli.audit.options import Span, data_option, json_option, span_options
+from cutcard.cli.terminal.output import count, progress, say, write_json
+from cutcard.journal import backup as transfer
+from cutcard.journal.opening import describe, open_store
+
+_new_journal = click.option(
+    "--out", required=True, metavar="DIR|URL", help="A new data directory, or the URL of an empty database."
+)
+
+
+@click.command()
+@data_option
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A new file. It is compressed if its name ends in .gz.",
+)
+@span_options
+@click.option("--round", "round_id", metavar="ROUND", help="Only this round, with its inclusion proofs.")
+@click.option(
+    "--retired-only", is_flag=True, help="Leave out the shoes in use, whose burned cards are secret."
+)
+@json_option
+def export(data: str, out: Path, span: Span, round_id: str | None, retired_only: bool, as_json: bool) -> None:
+    """Write a bundle that verifies elsewhere with the public key alone.
+
+    It holds whole rounds that have ended, and no player's name or wallet token.
+
+    \b
+    Examples:
+      cutcard audit export --since 2026-03-01 --until 2026-04-01 --out march.jsonl.gz
+      cutcard audit export --round t1-5f3a9c01-42 --retired-only --out dispute.jsonl
+    """
+    selection = Selection(span.tables, span.since_ms, span.until_ms)
+    if round_id is not None and (selection != Selection() or not round_id.strip()):
+        raise click.UsageError("--round takes a round's id, and does not go with --table, --since or --until")
+    selection = Selection(span.tables, span.since_ms, span.until_ms, round_id or "", retired_only)
+    with closing(open_store(data)) as store, progress("Exporting") as advance:
+        done = bundles.export(store, selection, out, advance)
+    if as_json:
+        write_json(
+            {
+                "out": str(out),
+                "tables": done.tables,
+                "records": done.records,
+                "shoes_in_use": done.shoes_in_use,
+            }
+        )
+    else:
+        say(f"Wrote {count(done.records, 'record')} of {count(done.tables, 'table')} to {out}.")
+    if done.shoes_in_use:
+        say(
+            f"warning: it shows the burned cards of {count(len(done.shoes_in_use), 'shoe')} still in use. "
+            "Keep it from players until the shoe is changed, or use --retired-only.",
+            err=True,
+        )
+
+
+@click.command()
+@data_option
+@click.option("--out", required=True, metavar="DIR", help="A new directory.")
+@json_option
+def backup(data: str, out: str, as_json: bool) -> None:
+    """Make a consistent copy of a journal, running or not.
+
+    The other audit commands can read the backup. To serve it, restore it.
+
+    \b
+    Example:
+      cutcard audit backup --data /var/lib/cutcard --out /backups/2026-03-01
+    """
+    _transfer(transfer.backup, "Backed up", data, out, as_json)
+
+
+@click.command()
+@click.option("--data", required=True, metavar="DIR", help="The backup.")
+@_new_journal
+@json_option
+def restore(data: str, out: str, as_json: bool) -> None:
+    """Make a journal from a backup, ready to serve.
+
+    It starts a new lineage, so that no round id is used twice.
+
+    \b
+    Example:
+      cutcard audit restore --data /backups/2026-03-01 --out /var/lib/cutcard
+    """
+    _transfer(transfer.restore, "Restored", data, out, as_json)
+
+
+@click.command()
+@data_option
+@_new_journal
+@json_option
+def copy(data: str, out: str, as_json: bool) -> None:
+    """Move a stopped journal to PostgreSQL, or back, with its hashes intact.
+
+    \b
+    Example:
+      cutcard audit copy --data /var/lib/cutcard --out postgresql://cutcard@db/cutcard
+    """
+    _transfer(transfer.copy, "Copied", data, out, as_json)
+
+
+def _transfer(
+    move: Callable[[str, str, Progress], transfer.Summary], verb: str, source: str, out: str, as_json: bool
+) -> None:
+    with progress("Copying") as advance:
+        done = move(source, out, advance)
+    if as_json:
+        counts = {"tables": done.tables, "records": done.records}
+        write_json({"out": describe(out), **counts, "lineage": done.info.lineage, "notes": done.notes})
+        return
+    say(f"{verb} {count(done.records, 'record')} of {count(done.tables, 'table')} to {describe(out)}.")
+    for note in done.notes:
+        say(note)

@@ -1,0 +1,30 @@
+"""`cutcard audit`: the commands that read the journal."""
+
+import click
+
+from cutcard.cli.audit import copies, reconcile, report, rounds, verify
+
+
+@click.group()
+def command() -> None:
+    """Verify, search, report on and back up the journal.
+
+    These commands never write to the journal, and all but `copy` work while the service runs.
+
+    \b
+    Examples:
+      cutcard audit verify --data /var/lib/cutcard --key studio.pub --checkpoint checkpoints.txt
+      cutcard audit rounds --data /var/lib/cutcard --player web:4711
+    """
+
+
+command.add_command(verify.verify)
+command.add_command(verify.replay)
+command.add_command(rounds.rounds)
+command.add_command(rounds.show)
+command.add_command(report.report)
+command.add_command(copies.export)
+command.add_command(copies.backup)
+command.add_command(copies.restore)
+command.add_command(copies.copy)
+command.add_command(reconcile.command, "reconcile")

@@ -1,0 +1,94 @@
+"""`cutcard audit reconcile`: compares the journal with a wallet's statement."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cutcard.audit.reconcile import MEANINGS, Difference, Reconciliation, reconcile
+from cutcard.cli.audit.options import Span, data_option, json_option, span_options
+from cutcard.cli.terminal.output import count, say, write_json, write_table
+from cutcard.cli.wallet.options import minor_digits_option
+from cutcard.currencies import ISO_DIGITS
+from cutcard.journal.opening import open_store
+from cutcard.wallet.protocols.units import in_major_units
+from cutcard.wallet.statements.amounts import Unit
+from cutcard.wallet.statements.reading import Layout, read_statement
+
+_HEADINGS = (
+    "difference",
+    "transfer",
+    "kind",
+    "currency",
+    ">journal",
+    ">statement",
+    ">line",
+    "transaction_uuid",
+)
+
+
+@click.command("reconcile")
+@click.argument("statement", type=click.Path(path_type=Path, dir_okay=False))
+@data_option
+@span_options
+@click.option(
+    "--amounts",
+    type=click.Choice([unit.value for unit in Unit], case_sensitive=False),
+    default=Unit.WALLET.value,
+    show_default=True,
+    help="The statement's unit: 12.50 EUR is 1250000, 12.50 or 1250.",
+)
+@click.option("--decimal-mark", type=click.Choice([".", ","]), help="Needed for an amount such as 1.250.")
+@minor_digits_option
+@json_option
+def command(
+    statement: Path,
+    data: str,
+    span: Span,
+    amounts: str,
+    decimal_mark: str | None,
+    minor_digits: Mapping[str, int],
+    as_json: bool,
+) -> None:
+    """Compare the journal with a wallet's statement in CSV.
+
+    STATEMENT needs the columns transaction_uuid, kind (bet, win or rollback), currency and amount.
+    Every row is compared, and every transfer of the tables and the period must have one.
+    Exits 1 on a difference.
+
+    \b
+    Example:
+      cutcard audit reconcile march.csv --since 2026-03-01 --until 2026-04-01 --amounts major
+    """
+    lines = read_statement(statement, Layout(Unit(amounts), decimal_mark or "", minor_digits))
+    with closing(open_store(data)) as store:
+        result = reconcile(store, lines, minor_digits, span.tables, span.since_ms, span.until_ms)
+    if as_json:
+        write_json({"ok": not result.differences, **vars(result), "listed": map(asdict, result.listed)})
+    else:
+        _describe(result, {**ISO_DIGITS, **minor_digits})
+    sys.exit(1 if result.differences else 0)
+
+
+def _describe(result: Reconciliation, digits: Mapping[str, int]) -> None:
+    if write_table(_HEADINGS, (_cells(each, digits.get(each.currency, 0)) for each in result.listed)):
+        say()
+        for kind in dict.fromkeys(each.kind for each in result.listed):
+            say(f"{kind}: {MEANINGS[kind]}")
+        say()
+    transfers, rows = count(result.transfers, "transfer"), count(result.lines, "row")
+    verdict = count(result.differences, "difference") if result.differences else "they agree"
+    say(f"{transfers} in the journal, {rows} in the statement: {verdict}.")
+    if result.differences > len(result.listed):
+        say(f"The first {len(result.listed):,} are listed.")
+    if result.settled_outside:
+        say(f"Settled outside the wallet by a supervisor's ruling: {result.settled_outside:,}.")
+
+
+def _cells(it: Difference, digits: int) -> list[object]:
+    amounts = (it.journal_amount, it.statement_amount)
+    shown = (None if amount is None else in_major_units(amount, digits) for amount in amounts)
+    return [it.kind, it.transfer, it.call, it.currency, *shown, it.line, it.transaction_uuid]

@@ -1,0 +1,250 @@
+"""`cutcard audit report`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, fields
+from functools import cached_property
+from typing import Any
+
+import click
+
+from cutcard.audit.reports.protection import Findings, Flag, Protection
+from cutcard.audit.reports.report import GROUPINGS, Totals, scan
+from cutcard.audit.rounds import require_tables, search
+from cutcard.audit.times import iso_time
+from cutcard.audit.workers import Progress
+from cutcard.cli.audit.options import Span, data_option, json_option, span_options
+from cutcard.cli.terminal.output import count, counted, progress, say, write_csv, write_json, write_table
+from cutcard.journal.opening import open_store
+from cutcard.journal.store import Store
+from cutcard.wording.events import money
+
+SECTIONS = ("money", "dealers", "events", "protection")
+_RETURN = ("actual_percent", "low_percent", "high_percent", "theoretical_percent")
+_COLUMNS = {
+    "money": ("currency", "rounds", "amended_rounds", "staked", "paid", "house", "hold_percent", *_RETURN),
+    "dealers": (
+        "dealer",
+        "rounds",
+        "seconds_per_round",
+        "slips",
+        "slips_per_100_rounds",
+        "slips_by_code",
+        "unchecked_rounds",
+        "unchecked_acts",
+    ),
+    "events": ("table", "sequence", "time", "kind", "text"),
+    "protection": tuple(field.name for field in fields(Flag)),
+}
+
+
+@click.command()
+@data_option
+@span_options
+@click.option(
+    "--by",
+    multiple=True,
+    type=click.Choice(GROUPINGS, case_sensitive=False),
+    help="How to break the money down. May be repeated.  [default: table]",
+)
+@click.option(
+    "--section",
+    "sections",
+    multiple=True,
+    type=click.Choice(SECTIONS, case_sensitive=False),
+    help="Only this part. May be repeated.  [default: all; money for --csv]",
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print one section as CSV.")
+@json_option
+def report(
+    data: str, span: Span, by: tuple[str, ...], sections: tuple[str, ...], as_csv: bool, as_json: bool
+) -> None:
+    """Report on money, dealers, significant events and game protection.
+
+    Rounds count as last amended, and currencies are never added together.
+    CSV and JSON give money in minor units.
+
+    \b
+    Examples:
+      cutcard audit report --since 2026-03-01 --until 2026-04-01 --by day
+      cutcard audit report --by player --csv > players.csv
+    """
+    wanted = [name for name in SECTIONS if name in (sections or (SECTIONS[:1] if as_csv else SECTIONS))]
+    if as_csv and (as_json or len(wanted) > 1):
+        raise click.UsageError("--csv takes one --section, and does not go with --json")
+    with closing(open_store(data)) as store, progress("Reading", streaming=as_csv or as_json) as advance:
+        require_tables(store, span.tables)
+        parts = _Parts(store, span, tuple(dict.fromkeys(by or ("table",))), wanted, advance)
+        if as_csv:
+            [name] = wanted
+            write_csv(parts.by * (name == "money") + _COLUMNS[name], parts.rows(name))
+        elif as_json:
+            write_json((n, asdict(parts.findings) if n == "protection" else parts.rows(n)) for n in wanted)
+        else:
+            for place, name in enumerate(wanted):
+                if place:
+                    say()
+                _TELLERS[name](parts)
+
+
+class _Parts:
+    """Reads the journal when a section is first asked for, and no more of it than the wanted ones need."""
+
+    def __init__(
+        self, store: Store, span: Span, by: tuple[str, ...], wanted: Sequence[str], advance: Progress
+    ) -> None:
+        self.by = by
+        self._store, self._span, self._wanted, self._advance = store, span, wanted, advance
+        self._protection = Protection() if "protection" in wanted else None
+        self._scan = scan(store, span.query, self._protection, advance)
+
+    def rows(self, section: str) -> Iterator[dict[str, Any]]:
+        if section == "protection":
+            return map(asdict, self.findings.flags)
+        return {"money": self._money, "dealers": self._dealers, "events": self._events}[section]()
+
+    @cached_property
+    def findings(self) -> Findings:
+        assert self._protection
+        for _ in self._scan:
+            pass
+        return self._protection.findings()
+
+    @cached_property
+    def _totals(self) -> Totals:
+        totals = Totals(self._store, self.by, self._span.zone)
+        for ended in counted(search(self._store, self._span.query), self._advance):
+            if "money" in self._wanted:
+                totals.add_money(ended)
+            if "dealers" in self._wanted:
+                totals.add_work(ended)
+        return totals
+
+    def _money(self) -> Iterator[dict[str, Any]]:
+        for line, takings in sorted(self._totals.money.items()):
+            main_game = takings.main_game()
+            given = {field.name: value for field, value in main_game.ListFields()} if main_game else {}
+            if main_game:
+                given["actual_percent"] = main_game.actual_percent
+            yield {
+                **dict(zip((*self.by, "currency"), line, strict=True)),
+                "rounds": takings.rounds,
+                "amended_rounds": takings.amended_rounds,
+                "staked": takings.staked,
+                "paid": takings.paid,
+                "house": takings.house,
+                "hold_percent": _rounded(takings.hold_percent),
+                **{name: _rounded(given.get(name)) for name in _RETURN},
+            }
+
+    def _dealers(self) -> Iterator[dict[str, Any]]:
+        for dealer, work in sorted(self._totals.dealers.items()):
+            yield {
+                "dealer": dealer,
+                "rounds": work.rounds,
+                "seconds_per_round": _rounded(work.seconds_per_round),
+                "slips": work.slips.total(),
+                "slips_per_100_rounds": _rounded(
+                    100 * work.slips.total() / work.rounds if work.rounds else None
+                ),
+                "slips_by_code": dict(work.slips.most_common()),
+                "unchecked_rounds": work.unchecked_rounds,
+                "unchecked_acts": sorted(work.unchecked_acts),
+            }
+
+    def _events(self) -> Iterator[dict[str, Any]]:
+        for event in self._scan:
+            values = (
+                event.table,
+                event.sequence,
+                iso_time(event.time_ms, self._span.zone),
+                event.kind,
+                event.text,
+            )
+            yield dict(zip(_COLUMNS["events"], values, strict=True))
+
+
+def _rounded(number: float | None) -> float | None:
+    return None if number is None else round(number, 3)
+
+
+def _fixed(number: float | None, places: int = 2) -> str:
+    return "-" if number is None else f"{number:.{places}f}"
+
+
+def _section(title: str, headings: Sequence[str], rows: Iterator[Sequence[object]]) -> bool:
+    say(title)
+    if not (lines := write_table(headings, rows)):
+        say("None.")
+    return bool(lines)
+
+
+def _tell_money(parts: _Parts) -> None:
+    headings = (
+        "currency",
+        ">rounds",
+        ">amended",
+        ">staked",
+        ">paid",
+        ">house",
+        ">hold %",
+        ">return %",
+        ">95% interval",
+        ">theory %",
+    )
+    rows = (
+        (
+            *(row[name] for name in (*parts.by, "currency", "rounds", "amended_rounds")),
+            *(money(row[name], row["currency"]) for name in ("staked", "paid", "house")),
+            _fixed(row["hold_percent"]),
+            _fixed(row["actual_percent"]),
+            "-" if row["low_percent"] is None else f"{row['low_percent']:.1f} to {row['high_percent']:.1f}",
+            _fixed(row["theoretical_percent"]),
+        )
+        for row in parts.rows("money")
+    )
+    if _section("Money", (*parts.by, *headings), rows):
+        say("Return is the main game's, on opening bets. Theory is that of basic strategy.")
+
+
+def _tell_dealers(parts: _Parts) -> None:
+    rows = (
+        (
+            row["dealer"],
+            row["rounds"],
+            _fixed(row["seconds_per_round"], 1),
+            row["slips"],
+            _fixed(row["slips_per_100_rounds"], 1),
+            f"{', '.join(row['unchecked_acts'])} in {count(row['unchecked_rounds'], 'round')}"
+            if row["unchecked_rounds"]
+            else "-",
+            ", ".join(f"{code} {slips}" for code, slips in row["slips_by_code"].items()),
+        )
+        for row in parts.rows("dealers")
+    )
+    _section("Dealers", ("dealer", ">rounds", ">s a round", ">slips", ">in 100", "unchecked", "codes"), rows)
+
+
+def _tell_events(parts: _Parts) -> None:
+    rows = ((row["table"], row["sequence"], row["time"], row["text"]) for row in parts.rows("events"))
+    _section("Significant events", ("table", ">record", "time", "what happened"), rows)
+
+
+def _tell_protection(parts: _Parts) -> None:
+    found = parts.findings
+    say("Game protection")
+    say(
+        f"Tested {count(found.shoes, 'shoe')}, {count(found.tables, 'table')} and "
+        f"{count(found.players, 'player')}: {count(len(found.flags), 'flag')}. "
+        f"At most {found.false_alarm_rate:.0%} of honest reports have any."
+    )
+    rows = ((flag.kind, flag.subject, f"{flag.false_alarm_rate:.1e}", flag.evidence) for flag in found.flags)
+    write_table(("kind", "subject", ">false-alarm rate", "evidence"), rows)
+
+
+_TELLERS = {
+    "money": _tell_money,
+    "dealers": _tell_dealers,
+    "events": _tell_events,
+    "protection": _tell_protection,
+}

@@ -1,0 +1,158 @@
+"""`cutcard audit rounds` and `cutcard audit show`."""
+
+import json
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import tzinfo
+from itertools import islice
+
+import click
+
+from cutcard import v1 as pb
+from cutcard.audit.recall.round import recall
+from cutcard.audit.recall.script import round_script
+from cutcard.audit.rounds import Ended, find, read_round, require_code, require_tables, search
+from cutcard.audit.times import local
+from cutcard.cli.audit.options import Span, data_option, json_option, span_options, zone_option
+from cutcard.cli.terminal.output import counted, plain, progress, say, write_json, write_table
+from cutcard.journal.opening import open_store
+from cutcard.wording.events import WAGERS, hand_in_words, priced
+
+_ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
+
+
+@click.command()
+@data_option
+@span_options
+@click.option("--player", default="", help="As the journal has it: a gateway's player is TOKEN-NAME:PLAYER.")
+@click.option("--dealer", default="", help="The dealer who dealt it.")
+@click.option("--shoe", default="", help="The shoe's id.")
+@click.option("--irregularity", default="", metavar="CODE", help="Such as overdraw, or `any`.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 10**12),
+    metavar="N",
+    help="Only the newest N.  [default: 50 on a terminal, otherwise all]",
+)
+@json_option
+def rounds(
+    data: str,
+    span: Span,
+    player: str,
+    dealer: str,
+    shoe: str,
+    irregularity: str,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """Find the rounds that match every option given, newest first.
+
+    A round's time is that of its end.
+
+    \b
+    Examples:
+      cutcard audit rounds --player web:4711 --since 2026-03-01T18:00
+      cutcard audit rounds --dealer maria --irregularity any
+    """
+    irregularity = irregularity.strip().lower()
+    require_code(irregularity)
+    if limit is None and sys.stdout.isatty() and not as_json:
+        limit = 50
+    query = replace(
+        span.query, player=player, dealer=dealer, shoe=shoe.strip().lower(), irregularity=irregularity
+    )
+    with closing(open_store(data)) as store, progress("Searching", streaming=as_json) as advance:
+        require_tables(store, span.tables)
+        matches = counted(search(store, query), advance)
+        shown = islice(matches, limit)
+        if as_json:
+            write_json({"rounds": ({"table": each.entry.table, **plain(each.result)} for each in shown)})
+            return
+        headings = ("round", f"ended ({span.zone})", "dealer", "net by seat", "notes")
+        lines = write_table(headings, (_line(each, player, span.zone) for each in shown))
+        if next(matches, None):
+            say("Older rounds match too: raise --limit, or narrow the search.", err=True)
+        elif not lines:
+            hint = " A gateway's player is written TOKEN-NAME:PLAYER." * bool(player and ":" not in player)
+            say(f"No round matches.{hint}", err=True)
+
+
+@click.command()
+@click.argument("round_id", metavar="ROUND")
+@data_option
+@click.option("--script", is_flag=True, help="Print it as a round script, for `cutcard play`.")
+@zone_option
+@json_option
+def show(round_id: str, data: str, script: bool, zone: tzinfo, as_json: bool) -> None:
+    """Tell one round step by step, with each payout's arithmetic.
+
+    Burned cards are shown once their shoe is retired. Exits 1 if the round does not verify.
+
+    \b
+    Examples:
+      cutcard audit show t1-5f3a9c01-42
+      cutcard audit show t1-5f3a9c01-42 --script | cutcard play -
+    """
+    with closing(open_store(data)) as store:
+        entry = find(store, round_id)
+        told = recall(store, entry)
+        check = told.check
+        if script:
+            written = round_script(store, read_round(store, entry))
+            click.echo(json.dumps(written))
+            # In a pipe to `cutcard play`, nobody would see it.
+            if "note" in written:
+                say(f"note: {written['note']}", err=True)
+        elif as_json:
+            write_json(plain(told))
+        else:
+            _tell(told, zone)
+    if not check.verified:
+        say(f"FAILED: table {told.table}, record {check.sequence}: {check.problem}", err=script or as_json)
+        sys.exit(1)
+
+
+def _line(ended: Ended, player: str, zone: tzinfo) -> Sequence[str]:
+    result = ended.result
+    seats = (seat for seat in result.seats if player in ("", seat.player))
+    nets = "  ".join(f"{seat.seat}: {priced(seat.net, seat.currency, '+')}" for seat in seats)
+    notes = (
+        ["void"] * result.void
+        + ["amended"] * bool(result.revision)
+        + list(dict.fromkeys(result.irregularities))
+    )
+    return result.round, f"{local(result.ended_ms, zone):%F %T}", result.dealer, nets, " ".join(notes)
+
+
+def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
+    result = told.result
+    say(f"Round {result.round} at table {told.table}, dealt by {result.dealer} from shoe {result.shoe}.")
+    say(f"It ended at {local(result.ended_ms, zone):%F %T} ({zone}).")
+    say()
+    day = local(result.ended_ms, zone).date()
+    moments = [local(step.time_ms, zone) for step in told.steps]
+    form = "%T.%f" if all(moment.date() == day for moment in moments) else "%F %T.%f"
+    steps = (
+        (s.sequence, moment.strftime(form)[:-3], s.text)
+        for s, moment in zip(told.steps, moments, strict=True)
+    )
+    write_table((">record", "time", "what happened"), steps)
+    if told.steps_left_out:
+        say(f"{told.steps_left_out:,} steps are left out: refusals and reader noise first.")
+    say()
+    say("Payouts, worked out in minor units")
+    say(f"Dealer: {hand_in_words(result.dealer_hand)}")
+    for seat in result.seats:
+        hands = " | ".join(map(hand_in_words, seat.hands)) or "no cards"
+        say(f"Seat {seat.seat}{f', {seat.player}' * bool(seat.player)}: {hands}")
+        for payout in seat.payouts:
+            wager = payout.wager
+            hand = f" on hand {wager.hand}" * (len(seat.hands) > 1 and wager.kind in _ON_A_HAND)
+            say(f"  {WAGERS.get(wager.kind, 'stake')}{hand} ({wager.id}): {payout.explanation}")
+        net = f"{seat.net:+}, which is {priced(seat.net, seat.currency, '+')}"
+        say(f"  net: {seat.paid} back - {seat.staked} staked = {net}")
+    say()
+    if told.check.verified:
+        say(f"OK: it replays, balances, and is signed by the journal's key {told.check.key}")

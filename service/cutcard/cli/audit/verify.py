@@ -1,0 +1,162 @@
+"""`cutcard audit verify` and `cutcard audit replay`."""
+
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cutcard.audit.verify.verdict import Verdict
+from cutcard.audit.verify.verifier import Known, replay_store, verify_bundle, verify_store
+from cutcard.cli.audit.options import DEFAULT_DATA, data_option, json_option
+from cutcard.cli.terminal.output import count, progress, say, write_json, write_table
+from cutcard.errors import CutcardError
+from cutcard.journal.tlog.notes import NoteError, Verifier
+from cutcard.text import read_text
+from cutcard.wording.events import money
+
+_MAX_KEY_FILE_BYTES = 1 << 20
+# Of the things not proved about single tables. JSON has them all.
+_MAX_NOTES_SHOWN = 10
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option(
+    "--data", metavar="DIR|URL", help=f"The journal, if no FILE is given.  [default: {DEFAULT_DATA}]"
+)
+@click.option(
+    "--key",
+    "keys",
+    multiple=True,
+    metavar="KEY|FILE",
+    help="The studio's public key, from `cutcard key show`, or a file with it.",
+)
+@click.option(
+    "--checkpoint",
+    "checkpoints",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Checkpoints that were kept away from the journal. May be repeated.",
+)
+@click.option(
+    "--accept-loss",
+    "losses",
+    multiple=True,
+    metavar="LINEAGE",
+    help="A restore is known to have dropped this lineage's last records.",
+)
+@json_option
+def verify(
+    file: str | None,
+    data: str | None,
+    keys: tuple[str, ...],
+    checkpoints: tuple[Path, ...],
+    losses: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Prove that a journal or a bundle is whole, and its payouts right.
+
+    Checks every hash, signature and sequence number, replays every record and balances the money. FILE is a
+    bundle from `cutcard audit export`. If anything is wrong it exits 1, naming the table and the first bad
+    record.
+
+    \b
+    Examples:
+      cutcard audit verify --data /var/lib/cutcard --key studio.pub --checkpoint checkpoints.txt
+      cutcard audit verify march.jsonl.gz --key studio.pub
+    """
+    if file is not None and data is not None:
+        raise click.UsageError("give a bundle FILE or --data, not both")
+    trusted = [key for given in keys for key in _keys_in(given)]
+    known = Known(trusted, checkpoints, frozenset(lineage.strip().lower() for lineage in losses))
+    with progress("Verifying") as advance:
+        if file is None or "://" in file or os.path.isdir(file):
+            verdict = verify_store(file or (DEFAULT_DATA if data is None else data), known, advance)
+        else:
+            verdict = verify_bundle(Path(file), known, advance)
+    if as_json:
+        money_by_currency = {currency: asdict(balance) for currency, balance in verdict.money.items()}
+        write_json({**_summary(verdict), "money": money_by_currency, **asdict(verdict)})
+    else:
+        _tell(verdict)
+    sys.exit(0 if verdict.ok else 1)
+
+
+@click.command()
+@data_option
+@json_option
+def replay(data: str, as_json: bool) -> None:
+    """Run each recorded input through the table again, and compare.
+
+    Exits 1 if a card, a code or an amount differs. It checks no hash or signature: `verify` does that too.
+
+    \b
+    Example:
+      cutcard audit replay --data /var/lib/cutcard
+    """
+    with progress("Replaying") as advance:
+        verdict = replay_store(data, advance)
+    if as_json:
+        tables = [{"table": t.table, "records": t.records, "rounds": t.rounds} for t in verdict.tables]
+        write_json({**_summary(verdict), "tables": tables, "faults": list(map(asdict, verdict.faults))})
+    else:
+        _tell_outcome(verdict, "replay gives the same events for")
+    sys.exit(0 if verdict.ok else 1)
+
+
+def _keys_in(given: str) -> list[Verifier]:
+    """An error never quotes what was given, which may be a private key."""
+    is_file = os.path.exists(given)
+    text = read_text(Path(given), _MAX_KEY_FILE_BYTES) if is_file else given
+    try:
+        return [Verifier.parse(text if "PRIVATE+KEY" in text else word) for word in text.split() or [""]]
+    except NoteError as error:
+        raise CutcardError(
+            f"--key {given}: {error}" if is_file else f"--key names no file, and {error}"
+        ) from None
+
+
+def _summary(verdict: Verdict) -> dict[str, object]:
+    records, rounds = sum(t.records for t in verdict.tables), sum(t.rounds for t in verdict.tables)
+    return {"ok": verdict.ok, "records": records, "rounds": rounds}
+
+
+def _tell(verdict: Verdict) -> None:
+    rows = (
+        (t.table, t.records, t.rounds, t.signed_to or "-", t.witnessed_to or "-", "BAD" if t.fault else "ok")
+        for t in verdict.tables
+    )
+    if write_table(("table", ">records", ">rounds", ">signed to", ">outside checkpoint", "result"), rows):
+        say()
+    if verdict.ok:
+        balances = (
+            (currency, *(money(amount, currency) for amount in (each.staked, each.paid, each.house)))
+            for currency, each in verdict.money.items()
+        )
+        if write_table(("currency", ">staked", ">paid", ">house"), balances):
+            say()
+    _tell_outcome(verdict, "hashes, signatures, replay and money check out for")
+    if not verdict.ok:
+        return
+    notes = [f"Table {table.table}: {note}" for table in verdict.tables for note in table.unproven]
+    if len(notes) > _MAX_NOTES_SHOWN:
+        notes[_MAX_NOTES_SHOWN:] = [f"And {len(notes) - _MAX_NOTES_SHOWN} more: --json lists them all."]
+    say()
+    say("Not proved:")
+    for note in (*verdict.unproven, *notes):
+        say(f"  - {note}")
+
+
+def _tell_outcome(verdict: Verdict, success: str) -> None:
+    for fault in verdict.faults:
+        say(f"FAILED: {fault}")
+    if verdict.ok:
+        tables = verdict.tables
+        rounds, records = sum(t.rounds for t in tables), sum(t.records for t in tables)
+        say(
+            f"OK: {success} {count(rounds, 'round')} "
+            f"in {count(records, 'record')} of {count(len(tables), 'table')}."
+        )

@@ -1,0 +1,1 @@
+"""The commands about blackjack itself, which need no service."""

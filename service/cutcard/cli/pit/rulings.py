@@ -1,0 +1,265 @@
+"""The rulings of `cutcard table`. Each is previewed, confirmed, and made on the round that was previewed."""
+
+import asyncio
+import functools
+import getpass
+import json
+import sys
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import click
+
+from cutcard import v1 as pb
+from cutcard.blackjack.rules.cards import parse_card
+from cutcard.cli.connection import Connection, connection_options
+from cutcard.cli.terminal.output import plain
+from cutcard.client import Client, Unavailable
+from cutcard.errors import CutcardError
+from cutcard.text import printable
+from cutcard.wording.narration import narrate
+
+T = TypeVar("T")
+
+RULINGS: list[click.Command] = []
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one line for each item.")
+
+_NUMBER = click.IntRange(0, 2**63 - 1)
+_SEAT = click.IntRange(1, 7)
+_SIMPLE = pb.Ruling.Simple()
+_OPTIONS = (
+    click.option("--reason", required=True, help="Why. It is journaled."),
+    click.option(
+        "--by", metavar="NAME", help="Who rules. Default: your login name. A token's name overrides it."
+    ),
+    click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation."),
+    click.option("--dry-run", is_flag=True, help="Only show the effect."),
+    json_option,
+    connection_options,
+)
+
+
+def ask(connection: Connection, call: Callable[[Client], Awaitable[T]]) -> T:
+    async def run() -> T:
+        async with connection.client() as client:
+            return await call(client)
+
+    return asyncio.run(run())
+
+
+def ruling(name: str) -> Callable[[Callable[..., pb.Ruling]], None]:
+    """Makes a command of a function from its own arguments to a ruling."""
+
+    def register(describe: Callable[..., pb.Ruling]) -> None:
+        @functools.wraps(describe)
+        def run(
+            connection: Connection,
+            table: str,
+            reason: str,
+            by: str | None,
+            yes: bool,
+            dry_run: bool,
+            as_json: bool,
+            **own: Any,
+        ) -> None:
+            made = describe(**own)
+            made.reason, made.supervisor = reason, by or _login_name()
+            _make(connection, table, made, yes=yes, dry_run=dry_run, as_json=as_json)
+
+        decorated: Callable[..., None] = run
+        for option in reversed(_OPTIONS):
+            decorated = option(decorated)
+        RULINGS.append(click.command(name)(click.argument("table")(decorated)))
+
+    return register
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return ""
+
+
+def _make(
+    connection: Connection, table: str, made: pb.Ruling, *, yes: bool, dry_run: bool, as_json: bool
+) -> None:
+    async def preview(client: Client) -> tuple[str, pb.RulingEffect]:
+        # Only a halted table stands still, and a ruling on its round must not land on the next one.
+        state = await client.table(table)
+        round_id = state.round if state.HasField("halt") else ""
+        return round_id, await client.preview_ruling(table, made, round=round_id)
+
+    async def rule(client: Client) -> pb.Update:
+        if not yes and await client.preview_ruling(table, made, round=round_id) != effect:
+            raise CutcardError(
+                "the table changed while you were deciding, and nothing was done: run it again"
+            )
+        try:
+            return await client.rule(table, made, round=round_id)
+        except Unavailable as error:
+            raise CutcardError(f"{error}. The ruling may have been made: look before you repeat it") from None
+
+    round_id, effect = ask(connection, preview)
+    if not (as_json and (yes or dry_run)):
+        for line in effect.lines:
+            click.echo(printable(line), err=as_json)
+        if effect.needs_second_supervisor:
+            click.echo("None of this happens until a second supervisor approves it.", err=as_json)
+    if dry_run:
+        if as_json:
+            click.echo(json.dumps({"effect": plain(effect)}))
+        return
+    if not yes:
+        _confirm(effect)
+    update = ask(connection, rule)
+    if as_json:
+        click.echo(json.dumps({"effect": plain(effect), "update": plain(update)}))
+    else:
+        _print_events(table, update, effect)
+
+
+def _print_events(table: str, update: pb.Update, shown: pb.RulingEffect) -> None:
+    for event in update.events:
+        if event.HasField("ruling_made") and event.ruling_made.effect == shown:
+            event.ruling_made.ClearField("effect")
+        if event.HasField("ruling_proposed"):
+            approve = f"cutcard table approve {table} {event.ruling_proposed.id} --reason TEXT"
+            click.echo(f"A second supervisor must run: {approve}")
+        elif line := narrate(event):
+            click.echo(f"{table}  {line}")
+
+
+def _confirm(effect: pb.RulingEffect) -> None:
+    question = (
+        "Propose this to a second supervisor?" if effect.needs_second_supervisor else "Make this ruling?"
+    )
+    try:
+        click.confirm(question, abort=True, err=True)
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        raise CutcardError(
+            "the ruling was not confirmed, and nothing was done: a script must pass --yes"
+        ) from None
+
+
+@ruling("halt")
+def _halt() -> pb.Ruling:
+    """Halt a table: its timers stop and its reads are queued."""
+    return pb.Ruling(halt=_SIMPLE)
+
+
+@ruling("resume")
+@click.option("--deal", type=_NUMBER, multiple=True, metavar="READ", help="Deal this queued read.")
+@click.option("--burn", type=_NUMBER, multiple=True, metavar="READ", help="Burn it.")
+@click.option(
+    "--strike", type=_NUMBER, multiple=True, metavar="READ", help="Strike it: no card left the shoe."
+)
+def _resume(deal: tuple[int, ...], burn: tuple[int, ...], strike: tuple[int, ...]) -> pb.Ruling:
+    """End a halt, saying what becomes of each queued read."""
+    reads: dict[int, pb.Fate.ValueType] = {}
+    for fate, named in ((pb.FATE_DEAL, deal), (pb.FATE_BURN, burn), (pb.FATE_STRIKE, strike)):
+        for read in named:
+            if reads.setdefault(read, fate) != fate:
+                raise CutcardError(f"read {read} is given two fates: name it once")
+    return pb.Ruling(resume=pb.Ruling.Resume(reads=reads))
+
+
+@ruling("key-card")
+@click.argument("card")
+def _key_card(card: str) -> pb.Ruling:
+    """Key in a CARD, such as Td, that the reader could not read."""
+    return pb.Ruling(key_card=pb.Ruling.KeyCard(card=parse_card(card)))
+
+
+@ruling("correct-card")
+@click.argument("read", type=_NUMBER)
+@click.argument("card")
+def _correct_card(read: int, card: str) -> pb.Ruling:
+    """Say that the card of READ was really CARD."""
+    return pb.Ruling(correct_card=pb.Ruling.CorrectCard(read=read, card=parse_card(card)))
+
+
+@ruling("insert-card")
+@click.argument("before_read", type=_NUMBER)
+@click.argument("card")
+def _insert_card(before_read: int, card: str) -> pb.Ruling:
+    """Add a CARD that the reader missed just before a read."""
+    return pb.Ruling(insert_card=pb.Ruling.InsertCard(before_read=before_read, card=parse_card(card)))
+
+
+@ruling("strike-card")
+@click.argument("read", type=_NUMBER)
+def _strike_card(read: int) -> pb.Ruling:
+    """Remove a READ for which no card left the shoe."""
+    return pb.Ruling(strike_card=pb.Ruling.StrikeCard(read=read))
+
+
+@ruling("void-seat")
+@click.argument("seat", type=_SEAT)
+def _void_seat(seat: int) -> pb.Ruling:
+    """Take a SEAT out of a halted round; its stakes go back."""
+    return pb.Ruling(void_seat=pb.Ruling.VoidSeat(seat=seat))
+
+
+@ruling("void-round")
+def _void_round() -> pb.Ruling:
+    """Void a halted round; every stake goes back."""
+    return pb.Ruling(void_round=_SIMPLE)
+
+
+@ruling("void-settled")
+@click.argument("round_id", metavar="ROUND")
+@click.option("--seat", type=_SEAT, help="Only this seat.")
+def _void_settled(round_id: str, seat: int | None) -> pb.Ruling:
+    """Undo a settled ROUND's payouts and return its stakes."""
+    return pb.Ruling(void_settled=pb.Ruling.VoidSettled(round=round_id, seat=seat or 0))
+
+
+@ruling("adjust")
+@click.argument("round_id", metavar="ROUND")
+@click.argument("wager")
+@click.argument("payout", type=_NUMBER)
+def _adjust(round_id: str, wager: str, payout: int) -> pb.Ruling:
+    """Set what one WAGER of a settled ROUND pays.
+
+    PAYOUT is all that should have come back, the stake included, in minor units: 2500 is 25.00 EUR.
+    """
+    return pb.Ruling(adjust=pb.Ruling.Adjust(round=round_id, wager=wager, payout=payout))
+
+
+@ruling("approve")
+@click.argument("proposal", type=_NUMBER)
+def _approve(proposal: int) -> pb.Ruling:
+    """Confirm another supervisor's PROPOSAL."""
+    return pb.Ruling(approve=pb.Ruling.Approve(proposal=proposal))
+
+
+@ruling("pause")
+def _pause() -> pb.Ruling:
+    """Open no round after this one. Players keep their seats."""
+    return pb.Ruling(pause=_SIMPLE)
+
+
+@ruling("close")
+def _close() -> pb.Ruling:
+    """Close after this round: free the seats and retire the shoe."""
+    return pb.Ruling(close=_SIMPLE)
+
+
+@ruling("open")
+def _open() -> pb.Ruling:
+    """Open a paused or closed table."""
+    return pb.Ruling(open=_SIMPLE)
+
+
+@ruling("resolve")
+@click.argument("transfer")
+@click.option("--settled-outside", is_flag=True, help="It was settled by other means: do not send it again.")
+def _resolve(transfer: str, settled_outside: bool) -> pb.Ruling:
+    """Send a parked TRANSFER to the wallet again, or write it off."""
+    return pb.Ruling(
+        resolve_transfer=pb.Ruling.ResolveTransfer(transfer=transfer, settled_outside=settled_outside)
+    )

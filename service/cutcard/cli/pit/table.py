@@ -1,0 +1,155 @@
+"""`cutcard table`: look at running tables, and rule on them."""
+
+import asyncio
+import json
+from contextlib import aclosing, suppress
+from datetime import UTC, datetime
+
+import click
+from rich.console import Console
+from rich.table import Table
+
+from cutcard import v1 as pb
+from cutcard.cli.connection import Connection, connection_options
+from cutcard.cli.pit.rulings import RULINGS, ask, json_option
+from cutcard.cli.terminal.felt import as_text, felt, floor
+from cutcard.cli.terminal.output import plain, write_table
+from cutcard.client import Client
+from cutcard.wording.events import WAGERS, priced, word
+from cutcard.wording.narration import narrate, status
+
+# A watcher sits out a restart or a failover.
+_WATCH_PATIENCE_S = 60.0
+
+
+@click.group("table", commands=RULINGS)
+def command() -> None:
+    """Look at running tables, and rule on them.
+
+    Every ruling is journaled with who made it and why, and shows its effect before it is confirmed.
+
+    \b
+        cutcard table list
+        cutcard table show bj1
+        cutcard table resume bj1 --deal 412 --reason "The felt matches the screen"
+    """
+
+
+@command.command("list")
+@json_option
+@connection_options
+def list_tables(connection: Connection, as_json: bool) -> None:
+    """List the tables, halted ones first."""
+    states = ask(connection, Client.tables)
+    if as_json:
+        for state in states:
+            click.echo(json.dumps(plain(state)))
+    else:
+        _console().print(floor(states))
+
+
+@command.command()
+@click.argument("table")
+@json_option
+@connection_options
+def show(connection: Connection, table: str, as_json: bool) -> None:
+    """Show a table's felt, with the read numbers and ids that rulings take."""
+    state = ask(connection, lambda client: client.table(table))
+    if as_json:
+        click.echo(json.dumps(plain(state)))
+        return
+    console, details = _console(), Table.grid(padding=(0, 2))
+    details.add_column(style="bold", no_wrap=True)
+    details.add_column(overflow="fold")
+    for name, value in _details(state):
+        details.add_row(name, as_text(value))
+    panel = felt(state, reads=True)
+    panel.width = min(console.width, 100)
+    console.print(panel, details)
+
+
+def _details(state: pb.TableState) -> list[tuple[str, str]]:
+    rows = [("Status", status(state)), ("Round", state.round or "none")]
+    if state.HasField("halt"):
+        rows.append(("Halt", f"{state.halt.code}, since {_time(state.halt.since_ms)}"))
+    rows += [("Slip", f"{slip.code}: {slip.text}") for slip in state.irregularities]
+    for each in state.queued:
+        rows.append(
+            ("Queued", f"read {each.read}{', keyed in' if each.keyed else ''} at {_time(each.time_ms)}")
+        )
+    rows += [("Set aside", f"read {each.read}: {word(pb.Fate, each.fate)}") for each in state.set_aside]
+    if state.HasField("proposal"):
+        proposal = state.proposal
+        rows.append(
+            ("Proposal", f"{proposal.id} by {proposal.ruling.supervisor}: {' '.join(proposal.effect.lines)}")
+        )
+    if state.last_result.round:
+        rows.append(("Last round", state.last_result.round))
+    for payout in (payout for seat in state.last_result.seats for payout in seat.payouts):
+        wager = payout.wager
+        staked, paid = (priced(amount, wager.currency) for amount in (wager.amount, payout.amount))
+        rows.append(("", f"{wager.id}: seat {wager.seat}, {WAGERS[wager.kind]} {staked}, paid {paid}"))
+    return rows
+
+
+@command.command()
+@click.argument("tables", nargs=-1)
+@click.option("--after", type=click.IntRange(0, 2**63), metavar="N", help="Start after this sequence number.")
+@json_option
+@connection_options
+def watch(connection: Connection, tables: tuple[str, ...], after: int | None, as_json: bool) -> None:
+    """Print what happens at some tables, or at all, until Ctrl-C."""
+
+    async def follow() -> None:
+        # A wrong address is reported quickly.
+        async with connection.client() as client:
+            known = [state.table for state in await client.tables()]
+        cursors = dict.fromkeys(tables or known, after)
+        async with (
+            connection.client(patience_s=_WATCH_PATIENCE_S) as client,
+            aclosing(client.watch(cursors)) as batches,
+        ):
+            async for batch in batches:
+                for update in batch.updates:
+                    _print_update(update, as_json)
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(follow())
+
+
+def _print_update(update: pb.Update, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(plain(update)))
+        return
+    for line in filter(None, map(narrate, update.events)):
+        click.echo(f"{_time(update.time_ms)}  {update.table} {update.sequence}  {line}")
+
+
+@command.command()
+@click.argument("table", default="")
+@json_option
+@connection_options
+def parked(connection: Connection, table: str, as_json: bool) -> None:
+    """List the transfers that the wallet refused for good. See `resolve`."""
+    found = ask(connection, lambda client: client.parked_transfers(table))
+    if as_json:
+        for each in found:
+            click.echo(json.dumps(plain(each)))
+    elif not write_table(("table", "transfer", "kind", "player", ">amount", "cause"), map(_parked, found)):
+        click.echo("No transfer is parked.")
+
+
+def _parked(parked: pb.ParkedTransfer) -> tuple[str, ...]:
+    transfer = parked.transfer
+    kind, amount = word(pb.TransferKind, transfer.kind), priced(transfer.amount, transfer.currency)
+    return parked.table, transfer.id, kind, transfer.player, amount, parked.cause
+
+
+def _console() -> Console:
+    console = Console(highlight=False)
+    # In a pipe nothing is folded, so that an id stays in one piece.
+    return console if console.is_terminal else Console(highlight=False, width=250)
+
+
+def _time(time_ms: int) -> str:
+    return f"{datetime.fromtimestamp(time_ms / 1000, UTC):%H:%M:%S}Z"

@@ -1,0 +1,87 @@
+"""`cutcard config`: checks a config file without starting anything."""
+
+from pathlib import Path
+
+import click
+
+from cutcard import v1 as pb
+from cutcard.api.access.tls import load_material
+from cutcard.cli.terminal.output import plain, say, write_json, write_table
+from cutcard.config.service import Config, TableConfig, load_config
+from cutcard.journal.keys import read_key_file
+from cutcard.journal.opening import describe
+
+
+@click.group("config")
+def command() -> None:
+    """Check a config file."""
+
+
+@command.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print each table's settings, with the defaults filled in."
+)
+def check(file: Path, as_json: bool) -> None:
+    """Check FILE, and the keys, certificates and card tables that it names.
+
+    It opens no store and no port, so it is safe beside a running service. Exits 2 if the file is bad.
+
+    \b
+        cutcard config check /etc/cutcard/cutcard.toml && systemctl reload cutcard
+    """
+    config = load_config(file)
+    config.check()
+    load_material(config.security)
+    # One that is missing is made at the first start.
+    if config.signing_key and config.signing_key.exists():
+        read_key_file(config.signing_key)
+    if as_json:
+        tables = {
+            table.id: {
+                "title": table.title,
+                "node": table.node,
+                "reader": _reader(table),
+                **plain(table.settings),
+            }
+            for table in config.tables.values()
+        }
+        write_json({**_service(config), "tables": tables, "warnings": config.warnings})
+        return
+    for name, value in _service(config).items():
+        say(f"{name:<10}{value}")
+    say()
+    write_table(
+        ("table", "title", "reader", ">decks", "bets, in minor units"),
+        (
+            (t.id, t.title, _reader(t), t.settings.rules.decks, _bets(t.settings))
+            for t in config.tables.values()
+        ),
+    )
+    say()
+    for warning in config.warnings:
+        say(f"warning: {warning}")
+    say("The file is valid.")
+
+
+def _service(config: Config) -> dict[str, str]:
+    security = config.security
+    guards = {"TLS": security.cert, "client certificates": security.client_ca, "tokens": security.tokens}
+    return {
+        "data": describe(config.data),
+        "store": "simulated" if config.simulated else "live",
+        "listen": config.listen,
+        "metrics": config.metrics,
+        "http": config.http,
+        "security": ", ".join(name for name, used in guards.items() if used) or "none",
+        "wallet": "on" if config.wallet else "off",
+    }
+
+
+def _reader(table: TableConfig) -> str:
+    reader = table.reader
+    return f"{reader.protocol} on {reader.port.address}" if reader.port else reader.kind
+
+
+def _bets(settings: pb.Settings) -> str:
+    return ", ".join(f"{limits.currency} {limits.min_bet} to {limits.max_bet}" for limits in settings.limits)

@@ -1,0 +1,152 @@
+"""`cutcard bench`: measures the service on this machine."""
+
+import os
+import platform
+import sqlite3
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import click
+import grpc
+import uvloop
+
+from cutcard import __version__
+from cutcard.cli.terminal.output import say, write_json
+from cutcard.runtime.ops.logs import configure_logging
+from cutcard.runtime.ops.tuning import tune_process
+from cutcard.sim.bench import flat_out, paced, quiet, real_floor, verifying
+from cutcard.sim.bench.figures import Figures
+from cutcard.sim.bench.floors import Floors, measure_floors
+
+_USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor")
+_PARTS = (*_USUAL, "cluster", "day")
+_STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    tables: Sequence[int]
+    rounds: int
+    postgres: str
+
+
+@click.command("bench")
+@click.argument("parts", nargs=-1, type=click.Choice(_PARTS, case_sensitive=False), metavar="[PART]...")
+@click.option(
+    "--seconds", type=click.FloatRange(1, 3600), default=30, show_default=True, help="For each load."
+)
+@click.option(
+    "--tables",
+    type=click.IntRange(1, 5_000),
+    multiple=True,
+    help="May be repeated. Default: 1000 and upward for studio, 1000 for cluster, 40 for real_floor.",
+)
+@click.option(
+    "--rounds", type=click.IntRange(1), default=1_000, show_default=True, help="The shorter history's length."
+)
+@click.option("--postgres", metavar="URL", default="", help="An empty database, for the cluster part.")
+@click.option(
+    "--directory",
+    type=click.Path(exists=True, file_okay=False, writable=True, path_type=Path),
+    default=".",
+    help="The disk to measure. Nothing is left there. Default: the current directory.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(
+    parts: tuple[str, ...],
+    seconds: float,
+    tables: tuple[int, ...],
+    rounds: int,
+    postgres: str,
+    directory: Path,
+    as_json: bool,
+) -> None:
+    """Measure a real service, with the load in another process, beside bare gRPC and bare SQLite.
+
+    With no PART it runs all but the last two, and takes about 10 minutes.
+
+    \b
+        quiet       serial byte to subscriber, on one table
+        throughput  durable inputs a second, flat out
+        studio      many tables at 50 rounds an hour, until the node gives out
+        verify      `audit verify` beside the eventsourcing package
+        history     start-up and memory with ten times the history
+        real_floor  serial emulators, agents, TLS and the wallet
+        cluster     studio on two nodes, then a takeover; needs --postgres
+        day         the time and disk to verify a day of the real floor
+    """
+    if "cluster" in parts and not postgres:
+        raise click.UsageError("the cluster part needs --postgres, with the URL of an empty database")
+    chosen = parts or (*_USUAL, *(["cluster"] if postgres else []))
+    configure_logging("error")
+    tune_process()
+    uvloop.run(_report(chosen, Run(seconds, tables, rounds, postgres), directory, as_json))
+
+
+async def _report(parts: Sequence[str], run: Run, directory: Path, as_json: bool) -> None:
+    results: dict[str, object] = {}
+    async for name, figures in _measure(parts, run, directory):
+        if name == "studio":
+            results[name] = [*results.get(name, []), figures]  # type: ignore[misc]
+        else:
+            results[name] = figures
+        if as_json:
+            click.echo(f"measured {name}", err=True)
+            continue
+        verdict = {True: "met", False: "MISSED", None: ""}[figures.get("met")]  # type: ignore[index]
+        say(f"{name}: {verdict} ({figures['target']})" if verdict else name)
+        for key, value in figures.items():
+            if key not in ("met", "target"):
+                say(f"  {key:<26}{value}")
+    if as_json:
+        write_json(results)
+
+
+async def _measure(parts: Sequence[str], run: Run, directory: Path) -> AsyncIterator[tuple[str, Figures]]:
+    def scratch() -> "tempfile.TemporaryDirectory[str]":
+        return tempfile.TemporaryDirectory(prefix="cutcard-bench-", dir=directory.absolute())
+
+    yield "machine", _machine()
+    with scratch() as place:
+        floors = await measure_floors(Path(place), run.seconds / 10)
+    yield "floors", asdict(floors)
+    for part in dict.fromkeys(parts):
+        for count in (run.tables or _STUDIO_TABLES) if part == "studio" else run.tables[:1] or (0,):
+            with scratch() as place:
+                figures = await _part(part, run, Path(place), floors, count)
+            yield part, figures
+            if figures.get("met") is False:
+                break
+
+
+async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) -> Figures:
+    match part:
+        case "quiet":
+            return await quiet.quiet_table(place, run.seconds / 3, floors)
+        case "throughput":
+            return await flat_out.throughput(place, run.seconds / 3, floors)
+        case "studio":
+            return await paced.one_node(place, count, run.seconds)
+        case "verify":
+            return verifying.against_peer(place, 4 * run.rounds)
+        case "history":
+            return await flat_out.history(place, run.rounds)
+        case "real_floor":
+            return await real_floor.real_floor(place, count or real_floor.TABLES, 2 * run.seconds)
+        case "cluster":
+            return await paced.two_nodes(place, run.postgres, count or _STUDIO_TABLES[0], run.seconds)
+    return verifying.verify(place, verifying.DAY_ROUNDS)
+
+
+def _machine() -> Figures:
+    return {
+        "cores": os.cpu_count(),
+        "system": f"{platform.system()} {platform.machine()}",
+        "cutcard": __version__,
+        "python": platform.python_version(),
+        "grpcio": grpc.__version__,
+        "sqlite": sqlite3.sqlite_version,
+    }

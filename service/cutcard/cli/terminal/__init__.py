@@ -1,0 +1,1 @@
+"""Draws and prints for a terminal."""

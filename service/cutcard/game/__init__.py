@@ -1,1 +1,0 @@
-"""Blackjack itself: cards, hands, rules, payouts and strategy. Standard library only."""

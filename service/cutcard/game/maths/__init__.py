@@ -1,6 +1,0 @@
-"""Basic strategy and the house edge of any rule set, by counting every way that the cards can fall."""
-
-from cutcard.game.maths.solver import Analysis, solve
-from cutcard.game.maths.strategy import Strategy
-
-__all__ = ["Analysis", "Strategy", "solve"]

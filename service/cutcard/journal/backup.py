@@ -1,0 +1,143 @@
+"""Backs a journal up, restores it, or moves it, between any two kinds of store."""
+
+import dataclasses
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cutcard.journal.copying import Sink, Source
+from cutcard.journal.opening import describe, is_postgres, require_psycopg
+from cutcard.journal.sql import schema
+from cutcard.journal.sqlite.copying import DirectorySink, DirectorySource, read_directory, write_directory
+from cutcard.journal.sqlite.directory import KEY_FILE
+from cutcard.journal.store import StoreError, StoreInfo
+
+# Told how much is done, and how much there is to do.
+Progress = Callable[[int, int], None]
+_ROWS_PER_REPORT = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    # Of the new store.
+    info: StoreInfo
+    tables: int
+    records: int
+    # What the operator must know, a sentence or two each.
+    notes: tuple[str, ...]
+
+
+def backup(source: str, out: str, progress: Progress | None = None) -> Summary:
+    """Copies a journal, running or not, as of one moment, to a directory that can be read but not served."""
+    if is_postgres(out):
+        raise StoreError("a backup is a directory: to put a journal into PostgreSQL, use `copy` or `restore`")
+    with _reading(source, alone=False) as old:
+        note = "Tokens and players' details are in the backup. Erasing a player later does not reach it."
+        return _transfer(old, source, out, old.info, progress, note, is_backup=True)
+
+
+def restore(source: str, destination: str, progress: Progress | None = None) -> Summary:
+    """Makes a store from a backup. A new lineage keeps its round ids and origins apart from those lost."""
+    with _reading(source, alone=False) as old:
+        info = dataclasses.replace(old.info, lineage=schema.new_lineage())
+        return _transfer(
+            old,
+            source,
+            destination,
+            info,
+            progress,
+            "Tokens and players' details are as in the backup: revoke or erase again any that went since.",
+            "Rounds played after the backup are not here, though the wallet may have paid them: reconcile.",
+        )
+
+
+def copy(source: str, destination: str, progress: Progress | None = None) -> Summary:
+    """Moves a stopped journal to another store, where the same logs carry on."""
+    with _reading(source, alone=True) as old:
+        if old.is_backup:
+            raise StoreError(
+                f"{describe(source)} is a backup: put it into service with `cutcard audit restore`"
+            )
+        return _transfer(
+            old,
+            source,
+            destination,
+            old.info,
+            progress,
+            "The outbox, tokens and players' details were copied.",
+            f"Never serve {describe(source)} again: it would use the same round ids as the copy.",
+        )
+
+
+def _transfer(
+    old: Source,
+    source: str,
+    destination: str,
+    info: StoreInfo,
+    progress: Progress | None,
+    *notes: str,
+    is_backup: bool = False,
+) -> Summary:
+    report = progress or (lambda done, total: None)
+    identity = (info.id, info.lineage, int(info.simulated), int(is_backup))
+    try:
+        tables, records = old.count()
+        with _writing(destination, identity) as new:
+            if isinstance(old, DirectorySource) and isinstance(new, DirectorySink):
+                new.load_pages(old, lambda share: report(int(share * records), records))
+            else:
+                for relation in schema.CONTENTS:
+                    rows = old.rows(relation)
+                    new.load(
+                        relation, _counted(rows, records, report) if relation is schema.RECORDS else rows
+                    )
+            for relation in schema.ACCOUNTS:
+                new.load(relation, old.rows(relation))
+            key_note = _carry_key(source, new)
+    except (sqlite3.Error, OSError) as error:
+        raise StoreError(f"cannot copy {describe(source)} to {describe(destination)}: {error}") from None
+    report(records, records)
+    return Summary(
+        dataclasses.replace(info, shared=is_postgres(destination)), tables, records, (key_note, *notes)
+    )
+
+
+def _counted(rows: Iterator[tuple[Any, ...]], total: int, report: Progress) -> Iterator[tuple[Any, ...]]:
+    for done, row in enumerate(rows):
+        if done % _ROWS_PER_REPORT == 0:
+            report(done, total)
+        yield row
+
+
+def _carry_key(source: str, new: Sink) -> str:
+    if is_postgres(source) or not (key := Path(source) / KEY_FILE).exists():
+        return (
+            "The signing key is kept elsewhere, and was not copied. Keep it safe: `signing_key` must name it."
+        )
+    if not isinstance(new, DirectorySink):
+        return (
+            f"The signing key stays in {describe(str(key))}: give every node a copy, named by `signing_key`."
+        )
+    new.load_key(key.read_bytes())
+    return "The private signing key was copied too: keep the directory as private as the journal."
+
+
+def _reading(location: str, *, alone: bool) -> AbstractContextManager[Source]:
+    if not is_postgres(location):
+        return read_directory(Path(location), alone=alone)
+    require_psycopg()
+    from cutcard.journal.postgres.copying import read_database
+
+    return read_database(location, alone=alone)
+
+
+def _writing(location: str, identity: schema.Identity) -> AbstractContextManager[Sink]:
+    if not is_postgres(location):
+        return write_directory(Path(location), identity)
+    require_psycopg()
+    from cutcard.journal.postgres.copying import write_database
+
+    return write_database(location, identity)

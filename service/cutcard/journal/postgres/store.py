@@ -1,0 +1,140 @@
+"""The journal in PostgreSQL, shared by several nodes."""
+
+import json
+from binascii import b2a_base64
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from cutcard.journal.index import Kind, changes_in, escape, lookup_key
+from cutcard.journal.postgres.connections import Connections
+from cutcard.journal.postgres.leases import PostgresLeases
+from cutcard.journal.postgres.schema import ensure_schema, find_schema
+from cutcard.journal.sql import schema
+from cutcard.journal.sql.database import Database
+from cutcard.journal.sql.queries import Queries
+from cutcard.journal.store import (
+    Batch,
+    KeyEntry,
+    Leases,
+    StoreAway,
+    StoreError,
+    StoreFailed,
+    StoreInfo,
+    join_batches,
+)
+
+COMMIT_TIMEOUT_S = 5
+BEAT_TIMEOUT_S = 2
+READ_TIMEOUT_S = 10
+SETUP_TIMEOUT_S = 30
+MAX_READERS = 6
+
+_Fields = dict[str, object]
+
+
+class PostgresStore(Queries):
+    def __init__(self, url: str, *, write: bool, simulated: bool | None) -> None:
+        self.info = identify(url, create=write, simulated=simulated)
+        self._links = ExitStack()
+
+        def link(size: int, timeout_s: float) -> Connections:
+            made = Connections(url, write=write, size=size, timeout_s=timeout_s)
+            self._links.callback(made.close)
+            return made
+
+        reader = link(MAX_READERS, READ_TIMEOUT_S)
+        super().__init__(reader, reader.name)
+        self._writer = link(1, COMMIT_TIMEOUT_S) if write else None
+        self.leases: Leases | None = None
+        if write:
+            self.leases = PostgresLeases(link(1, BEAT_TIMEOUT_S), link(2, COMMIT_TIMEOUT_S))
+
+    def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
+        writer = self._writable()
+        joined, fenced = join_batches(batches)
+        parts = [json.dumps(part, separators=(",", ":")) for part in _encode(joined, delivered)]
+        try:
+            [(verdicts,)] = writer.run("SELECT append(?, ?, ?)", parts)
+        except StoreAway:
+            raise
+        except StoreError as error:
+            raise StoreFailed(str(error)) from None
+        return fenced | {
+            batch.table for batch, verdict in zip(joined, verdicts, strict=True) if verdict == "f"
+        }
+
+    def damage(self) -> str:
+        # Only the server can read its files: see `pg_amcheck`.
+        return ""
+
+    def add_key(self, position: int, entry: KeyEntry) -> None:
+        self._writable().run(schema.ADD_KEY, (position, entry.key, entry.handover))
+
+    def close(self) -> None:
+        self._links.close()
+
+    def _writable(self) -> Connections:
+        if self._writer is None:
+            raise StoreError(f"{self._name} is not open for writing")
+        return self._writer
+
+
+def identify(url: str, *, create: bool, simulated: bool | None) -> StoreInfo:
+    link = Connections(url, write=create, size=1, timeout_s=SETUP_TIMEOUT_S)
+    try:
+        link.reach()
+        if create:
+            ensure_schema(link, link.name)
+            link.run(f"{schema.WRITE_IDENTITY} ON CONFLICT DO NOTHING", schema.new_identity(bool(simulated)))
+        found = link.run(schema.READ_IDENTITY) if create or find_schema(link, link.name) else []
+    finally:
+        link.close()
+    if not found:
+        raise StoreError(f"there is no journal in {link.name}")
+    store_id, lineage, is_simulated, _ = found[0]
+    info = StoreInfo(store_id, lineage, bool(is_simulated), shared=True)
+    schema.check_mark(info, simulated, link.name)
+    return info
+
+
+def _encode(batches: list[Batch], delivered: Sequence[str]) -> tuple[list[_Fields], ...]:
+    """The arguments of the `append` function."""
+    heads: list[_Fields] = []
+    records: list[_Fields] = []
+    changes: list[_Fields] = []
+    for number, batch in enumerate(batches, 1):
+        owner = {"batch": number, "tbl": escape(batch.table)}
+        first, last = batch.rows[0], batch.rows[-1]
+        ends = {"first": first.sequence, "last": last.sequence, "leaf": _base64(last.leaf)}
+        heads.append({**owner, **ends, "epoch": batch.epoch})
+        for row in batch.rows:
+            place = {**owner, "sequence": row.sequence, "time_ms": row.time_ms}
+            records.append(
+                {
+                    **place,
+                    "record": _base64(row.record),
+                    "leaf": _base64(row.leaf),
+                    "peak": _base64(row.peak),
+                    "has_snapshot": int(row.has_snapshot),
+                    "checkpoint": row.checkpoint,
+                }
+            )
+            for change in changes_in(row.record) if row.changes is None else row.changes:
+                changes.append({**place, **change._asdict(), "data": _base64(change.data)})
+    changes += ({"kind": Kind.DROP, "name": lookup_key(transfer)} for transfer in delivered)
+    return heads, records, changes
+
+
+def _base64(data: bytes) -> str:
+    return b2a_base64(data, newline=False).decode()
+
+
+def open_accounts_tables(url: str) -> Database:
+    link = Connections(url, write=True, size=2, timeout_s=COMMIT_TIMEOUT_S)
+    try:
+        link.reach()
+        ensure_schema(link, link.name)
+    except BaseException:
+        link.close()
+        raise
+    return link

@@ -1,0 +1,271 @@
+"""The reading half of a store, in SQL that both databases take."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from cutcard import v1 as pb
+from cutcard.journal.index import EVERY_ROUND, Change, IndexEntry, Kind, escape, lookup_key, tag, unescape
+from cutcard.journal.sql.database import Database, Rows, marks
+from cutcard.journal.store import KeyEntry, OutboxItem, RoundEntry, RoundQuery, Row, StoreError
+
+PAGE_ROWS = 256
+_MAX_INT = 2**63 - 1
+_MAX_VALUES = 500
+_ROW = "SELECT sequence, time_ms, record, leaf, peak, has_snapshot, checkpoint FROM records"
+_ROUND = "SELECT round, tbl, first_sequence, last_sequence, ended_ms FROM rounds"
+# For each kind: its relation, that relation's key, and the fields of an IndexEntry after the table.
+_INDEX = {
+    Kind.ROUND: ("rounds", "round", "last_sequence, ended_ms, round, '', first_sequence"),
+    Kind.TAG: ("round_tags", "tag, ended_ms, tbl, sequence", "sequence, ended_ms, round, tag"),
+    Kind.AMEND: ("amendments", "round, sequence", "sequence, 0, round"),
+    Kind.RETIRE: ("retired_shoes", "shoe", "sequence, 0, shoe"),
+    Kind.OUTSIDE: ("settled_outside", "id", "sequence, 0, id"),
+}
+_OUTBOX = "SELECT time_ms, tbl, sequence, place, transfer, parked FROM outbox"
+
+
+class Queries:
+    """See `Store` for what each method means. Each is a walk down an index, however long the history."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self._run = database.run
+        self._name = name
+
+    def tables(self) -> list[str]:
+        # DISTINCT would read every record. This hops from one table to the next.
+        found = self._run(
+            "WITH RECURSIVE hop(name) AS (SELECT min(tbl) FROM records UNION ALL"
+            " SELECT (SELECT min(tbl) FROM records WHERE tbl > name) FROM hop WHERE name IS NOT NULL)"
+            " SELECT name FROM hop WHERE name IS NOT NULL"
+        )
+        return [unescape(str(name)) for (name,) in found]
+
+    def head(self, table: str) -> int:
+        [(head,)] = self._run("SELECT max(sequence) FROM records WHERE tbl = ?", [escape(table)])
+        return self._whole(head or 0, table)
+
+    def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
+        last = _bounded(last)
+        while first <= last:
+            page = self._run(
+                f"{_ROW} WHERE tbl = ? AND sequence BETWEEN ? AND ? ORDER BY sequence LIMIT {PAGE_ROWS}",
+                [escape(table), _bounded(first), last],
+            )
+            for found in page:
+                yield self._row(table, found)
+            if len(page) < PAGE_ROWS:
+                return
+            first = page[-1][0] + 1
+
+    def hashes(self, table: str, sequences: Sequence[int]) -> dict[int, tuple[bytes, bytes]]:
+        wanted = [_bounded(sequence) for sequence in sequences]
+        found = self._among(
+            "SELECT sequence, leaf, peak FROM records WHERE tbl = ? AND sequence", wanted, escape(table)
+        )
+        return {sequence: (_bytes(leaf), _bytes(peak)) for sequence, leaf, peak in found}
+
+    def last_snapshot(self, table: str, at_most: int | None = None) -> Row | None:
+        return self._last("has_snapshot = 1", table, at_most)
+
+    def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None:
+        return self._last("checkpoint <> ''", table, at_most)
+
+    def sequence_at(self, table: str, time_ms: int) -> int:
+        # A table's times never go back, so they need no index of their own.
+        low, high = 1, self.head(table) + 1
+        while low < high:
+            middle = (low + high) // 2
+            found = self._run(
+                "SELECT time_ms FROM records WHERE tbl = ? AND sequence >= ? ORDER BY sequence LIMIT 1",
+                [escape(table), middle],
+            )
+            if found and self._whole(found[0][0], table) < time_ms:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    def round(self, round_id: str) -> RoundEntry | None:
+        found = self._entries(self._run(f"{_ROUND} WHERE round = ?", [lookup_key(round_id)]))
+        return found[0] if found else None
+
+    def rounds(self, query: RoundQuery, limit: int, after: RoundEntry | None = None) -> list[RoundEntry]:
+        # The first tag is walked and the others are looked up, so the likeliest to be rare comes first.
+        fields = {
+            "shoe": query.shoe,
+            "player": query.player,
+            "irregularity": query.irregularity,
+            "dealer": query.dealer,
+        }
+        tags = [tag(field, value) for field, value in fields.items() if value]
+        tables = sorted(set(query.tables))
+        if tags and len(tables) <= _MAX_VALUES:
+            found = self._tagged(tags, tables, query, limit, after)
+        else:
+            walks = [[tag("table", table), *tags] for table in tables] or [[EVERY_ROUND]]
+            pages = (each for walk in walks for each in self._tagged(walk, [], query, limit, after))
+            found = heapq.nlargest(limit, pages, key=lambda each: (each[4], each[1], each[3]))
+        return self._entries(found)
+
+    def index_entries(self) -> Iterator[IndexEntry]:
+        for kind, (relation, key, fields) in _INDEX.items():
+            width, where = key.count(",") + 1, ""
+            after: tuple[object, ...] = ()
+            while page := self._run(
+                f"SELECT {key}, tbl, {fields} FROM {relation} {where} ORDER BY {key} LIMIT {4 * PAGE_ROWS}",
+                after,
+            ):
+                for table, sequence, time_ms, *change in (found[width:] for found in page):
+                    yield IndexEntry(
+                        _table_named(table), self._whole(sequence, table), time_ms, Change(kind, *change)
+                    )
+                # Damaged text does not read back as it is stored, and could lead to one page for ever.
+                if page[-1][:width] == after:
+                    raise StoreError(f"{self._name} is damaged: its round index is out of order")
+                after = page[-1][:width]
+                where = f"WHERE ({key}) > ({marks(after)})"
+
+    def shoe_retired_at(self, shoe: str) -> int | None:
+        found = self._run("SELECT sequence FROM retired_shoes WHERE shoe = ?", [lookup_key(shoe)])
+        return int(found[0][0]) if found else None
+
+    def outbox(self, table: str) -> list[OutboxItem]:
+        return self._items(self._run(f"{_OUTBOX} WHERE tbl = ? ORDER BY sequence, place", [escape(table)]))
+
+    def outbox_item(self, transfer_id: str) -> OutboxItem | None:
+        found = self._items(self._run(f"{_OUTBOX} WHERE id = ?", [lookup_key(transfer_id)]))
+        return found[0] if found else None
+
+    def parked(self, tables: Sequence[str], limit: int) -> list[OutboxItem]:
+        select = f"{_OUTBOX} WHERE parked <> ''"
+        oldest = f"ORDER BY time_ms, tbl, sequence, place LIMIT {_bounded(max(limit, 0))}"
+        if not tables:
+            return self._items(self._run(f"{select} {oldest}"))
+        found = self._among(f"{select} AND tbl", [escape(table) for table in set(tables)], ending=oldest)
+        return self._items(heapq.nsmallest(limit, found))
+
+    def was_settled_outside(self, transfer_id: str) -> bool:
+        return bool(self._run("SELECT 1 FROM settled_outside WHERE id = ?", [lookup_key(transfer_id)]))
+
+    def owes(self, player: str) -> bool:
+        return bool(self._run("SELECT 1 FROM outbox WHERE player = ? LIMIT 1", [lookup_key(player)]))
+
+    def keys(self) -> list[KeyEntry]:
+        found = self._run("SELECT verifier, handover FROM signing_keys ORDER BY place")
+        return [KeyEntry(_text(key), _text(handover)) for key, handover in found]
+
+    def _among(self, select: str, values: Sequence[object], *before: object, ending: str = "") -> Rows:
+        found: Rows = []
+        for start in range(0, len(values), _MAX_VALUES):
+            some = values[start : start + _MAX_VALUES]
+            found += self._run(f"{select} IN ({marks(some)}) {ending}", [*before, *some])
+        return found
+
+    def _last(self, condition: str, table: str, at_most: int | None) -> Row | None:
+        found = self._run(
+            f"{_ROW} WHERE tbl = ? AND sequence <= ? AND {condition} ORDER BY sequence DESC LIMIT 1",
+            [escape(table), _bounded(at_most)],
+        )
+        return self._row(table, found[0]) if found else None
+
+    def _tagged(
+        self, tags: list[str], tables: list[str], query: RoundQuery, limit: int, after: RoundEntry | None
+    ) -> Rows:
+        # One upper bound, so that the walk starts there whichever of the two is the tighter.
+        below = (_bounded(query.until_ms), "", 0)
+        if after:
+            below = min(below, (_bounded(after.ended_ms), escape(after.table), _bounded(after.last_sequence)))
+        where = "tag = ? AND ended_ms >= ? AND (ended_ms, tbl, sequence) < (?, ?, ?)"
+        values = [tags[0], _bounded(query.since_ms or 0), *below]
+        for other in tags[1:]:
+            where += (
+                " AND (SELECT 1 FROM round_tags o WHERE o.tag = ? AND o.ended_ms = t.ended_ms"
+                " AND o.tbl = t.tbl AND o.sequence = t.sequence) = 1"
+            )
+            values.append(other)
+        if tables:
+            where += f" AND tbl IN ({marks(tables)})"
+            values += map(escape, tables)
+        return self._run(
+            "SELECT round, tbl, (SELECT first_sequence FROM rounds r WHERE r.round = t.round),"
+            f" sequence, ended_ms FROM round_tags t WHERE {where}"
+            " ORDER BY ended_ms DESC, tbl DESC, sequence DESC LIMIT ?",
+            [*values, _bounded(max(limit, 0))],
+        )
+
+    def _entries(self, found: Rows) -> list[RoundEntry]:
+        amended: dict[str, list[int]] = {}
+        names = [each[0] for each in found]
+        for name, sequence in sorted(
+            self._among("SELECT round, sequence FROM amendments WHERE round", names)
+        ):
+            amended.setdefault(name, []).append(sequence)
+        return [
+            RoundEntry(
+                unescape(name),
+                unescape(table),
+                self._whole(first, table),
+                self._whole(last, table),
+                self._whole(ended_ms, table),
+                tuple(amended.get(name, ())),
+            )
+            for name, table, first, last, ended_ms in found
+        ]
+
+    def _items(self, found: Rows) -> list[OutboxItem]:
+        try:
+            return [
+                OutboxItem(
+                    unescape(table), sequence, time_ms, pb.Transfer.FromString(_bytes(data)), unescape(parked)
+                )
+                for time_ms, table, sequence, _, data, parked in found
+            ]
+        except DecodeError:
+            raise StoreError(
+                f"{self._name} is damaged: its outbox holds something that is no transfer"
+            ) from None
+
+    def _row(self, table: str, found: tuple[Any, ...]) -> Row:
+        sequence, time_ms, record, leaf, peak, has_snapshot, checkpoint = found
+        return Row(
+            table,
+            self._whole(sequence, table),
+            self._whole(time_ms, table),
+            _bytes(record),
+            _bytes(leaf),
+            _bytes(peak),
+            has_snapshot == 1,
+            _text(checkpoint),
+        )
+
+    def _whole(self, value: object, table: str) -> int:
+        if not isinstance(value, int):
+            raise StoreError(
+                f"{self._name} is damaged: table {table!r} has {value!r:.40} in place of a number"
+            )
+        return value
+
+
+@lru_cache(maxsize=4096)
+def _table_named(stored: object) -> str:
+    """Another spelling of a name would be missed by a search, so it must not pass for that table."""
+    name = unescape(_text(stored))
+    return name if escape(name) == stored else repr(stored)
+
+
+def _bounded(number: int | None) -> int:
+    """The nearest number that a database can hold. None is no upper limit."""
+    return _MAX_INT if number is None else max(-_MAX_INT, min(number, _MAX_INT))
+
+
+# SQLite lets an edit put a value of any type in any column. It is handed on, for the audit to find it wrong.
+def _bytes(value: object) -> bytes:
+    return value if isinstance(value, bytes) else str(value).encode()
+
+
+def _text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

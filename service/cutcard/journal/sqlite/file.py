@@ -1,0 +1,156 @@
+"""One SQLite file: making it, connecting to it, and saying what is wrong with it."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from cutcard.journal.sql import schema
+from cutcard.journal.sql.database import Database, Pool, Rows
+from cutcard.journal.store import StoreError
+
+JOURNAL_ID = int.from_bytes(b"CUTJ")
+ACCOUNTS_ID = int.from_bytes(b"CUTA")
+MAX_READERS = 8
+BUSY_TIMEOUT_S = 10
+# For RETURNING.
+_OLDEST_SQLITE = (3, 35)
+
+
+class Connection(sqlite3.Connection):
+    # The state of the file when this connection took it to be at rest.
+    rest: tuple[int, int] | None = None
+
+
+def connect(path: Path | None, options: str = "mode=rw") -> Connection:
+    """A connection to a file that exists, or to a database in memory."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StoreError(f"this Python has SQLite {sqlite3.sqlite_version}, and cutcard needs 3.35 or later")
+    connection = sqlite3.connect(
+        f"{path.absolute().as_uri()}?{options}" if path else ":memory:",
+        uri=True,
+        timeout=BUSY_TIMEOUT_S,
+        isolation_level=None,
+        check_same_thread=False,
+        factory=Connection,
+    )
+    connection.text_factory = lambda data: data.decode(errors="replace")
+    return connection
+
+
+def blank(
+    application_id: int, relations: Iterable[schema.Relation], identity: Sequence[object] = ()
+) -> bytes:
+    """The bytes of a new database, so that its file can appear whole."""
+    with closing(connect(None)) as connection:
+        connection.execute(f"PRAGMA application_id = {application_id}")
+        connection.execute(f"PRAGMA user_version = {schema.FORMAT}")
+        for relation in relations:
+            for statement in relation.create(schema.SQLITE):
+                connection.execute(statement)
+        if identity:
+            connection.execute(schema.WRITE_IDENTITY, identity)
+        return connection.serialize()
+
+
+def check_header(database: Database, path: Path, application_id: int) -> None:
+    if path.stat().st_size == 0:
+        raise StoreError(f"{path} is damaged: it is empty. Restore a backup")
+    if database.run("PRAGMA application_id") != [(application_id,)]:
+        raise StoreError(f"{path} is not a cutcard file of that name: it is some other SQLite database")
+    schema.check_format(database.run("PRAGMA user_version")[0][0], str(path))
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    # SQLite's message about a damaged schema quotes the damage, which need not be UTF-8.
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        match getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF:
+            case sqlite3.SQLITE_NOTADB:
+                problem = "is not a cutcard file, or its start is damaged"
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_ERROR:
+                problem = "is damaged"
+            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
+                problem = "cannot be opened by this user: check its permissions and its directory's"
+            case _:
+                problem = "cannot be used"
+        raise StoreError(f"{path} {problem} ({str(error)[:200]!r})") from None
+
+
+class ReadConnection:
+    """Read-only connections to a journal. They never wait for its writer."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._wal = Path(f"{os.path.realpath(path)}-wal")
+        self._pool = Pool(self.connect, MAX_READERS)
+
+    def connect(self) -> Connection:
+        # Even a read-only connection makes two files beside a journal that no process has open, and fails
+        # where it cannot. An immutable one makes none, but is right only for as long as nobody writes.
+        rest = self._rest()
+        connection = connect(self._path, "immutable=1&mode=ro" if rest else "mode=ro")
+        connection.rest = rest
+        return connection
+
+    def outdated(self, connection: Connection) -> bool:
+        """Whether a writer has come that the connection cannot see, so that what it read may be wrong."""
+        return connection.rest is not None and connection.rest != self._rest()
+
+    def run(self, sql: str, values: Sequence[object] = ()) -> Rows:
+        while True:
+            try:
+                with explained(self._path), self._pool.lend() as connection:
+                    try:
+                        return connection.execute(sql, values).fetchall()
+                    finally:
+                        if self.outdated(connection):
+                            raise _Outdated
+            except _Outdated:
+                continue
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _rest(self) -> tuple[int, int] | None:
+        try:
+            if self._wal.exists():
+                return None
+            status = self._path.stat()
+        except OSError as error:
+            raise StoreError(f"cannot read {self._path}: {error.strerror}") from None
+        return status.st_mtime_ns, status.st_size
+
+
+class _Outdated(Exception):
+    pass
+
+
+class SharedFile:
+    """A small database that several processes may change, and that keeps no trace of what is deleted."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._pool = Pool(self._connect, 1)
+
+    def run(self, sql: str, values: Sequence[object] = ()) -> Rows:
+        with explained(self._path), self._pool.lend() as connection:
+            return connection.execute(sql, values).fetchall()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _connect(self) -> Connection:
+        connection = connect(self._path)
+        try:
+            # Not WAL: that keeps old pages about, and before SQLite 3.51.3 two writers could corrupt it.
+            connection.executescript(
+                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
+            )
+        except BaseException:
+            connection.close()
+            raise
+        return connection

@@ -1,0 +1,54 @@
+"""Roots and proofs from a store's hashes, without reading its records."""
+
+from collections.abc import Sequence
+
+from cutcard.journal.store import Store, StoreError
+from cutcard.journal.tlog.merkle import Frontier, Span, consistency_spans, inclusion_spans, node_hash, split
+
+
+def frontier_at(store: Store, table: str, size: int) -> Frontier:
+    """The right edge of the tree of the table's first `size` records."""
+    ends = [size >> bit << bit for bit in reversed(range(size.bit_length())) if size >> bit & 1]
+    return Frontier(size, _hashes(store, table, list(zip([0, *ends], ends, strict=False))))
+
+
+def root_at(store: Store, table: str, size: int) -> bytes:
+    return frontier_at(store, table, size).root()
+
+
+def inclusion_proof(store: Store, table: str, sequence: int, size: int) -> list[bytes]:
+    """Proves the record, whose leaf index is `sequence - 1`, in the tree of the first `size` records."""
+    if not 1 <= sequence <= size:
+        raise StoreError(f"record {sequence} is not in a tree of {size} records")
+    return _hashes(store, table, inclusion_spans(sequence - 1, size))
+
+
+def consistency_proof(store: Store, table: str, old_size: int, new_size: int) -> list[bytes]:
+    if not 0 <= old_size <= new_size:
+        raise StoreError(f"a tree of {new_size} records cannot start with one of {old_size}")
+    return _hashes(store, table, consistency_spans(old_size, new_size))
+
+
+def _hashes(store: Store, table: str, spans: Sequence[Span]) -> list[bytes]:
+    pieces = [_pieces(*span) for span in spans]
+    wanted = sorted({end for each in pieces for _, end in each})
+    stored = store.hashes(table, wanted)
+    if missing := [sequence for sequence in wanted if sequence not in stored]:
+        raise StoreError(f"table {table} has no record {missing[0]}")
+    hashes = []
+    for each in pieces:
+        *lefts, found = (stored[end][0 if end - start == 1 else 1] for start, end in each)
+        for left in reversed(lefts):
+            found = node_hash(left, found)
+        hashes.append(found)
+    return hashes
+
+
+def _pieces(start: int, end: int) -> list[Span]:
+    """A subtree as spans whose hashes are stored: single leaves, and the peak that ends at each record."""
+    pieces = []
+    while end - start not in (1, end & -end):
+        middle = split(start, end)
+        pieces.append((start, middle))
+        start = middle
+    return [*pieces, (start, end)]

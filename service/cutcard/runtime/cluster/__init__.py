@@ -1,0 +1,1 @@
+"""Shares the tables out among several nodes."""

@@ -1,0 +1,1 @@
+"""Starts and stops the tables of this node."""

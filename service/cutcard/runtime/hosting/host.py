@@ -1,0 +1,185 @@
+"""One table's life on this node: recover it, start it, keep it in step with the config, and stop it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import structlog
+
+from cutcard import __version__
+from cutcard import v1 as pb
+from cutcard.config.service import ReaderConfig, TableConfig
+from cutcard.journal.keys import Signer
+from cutcard.journal.store import StoreAway
+from cutcard.runtime.readers.local import LocalReader, gap
+from cutcard.runtime.readers.remote import AgentReader
+from cutcard.runtime.runner.recovery import Recovered, recover
+from cutcard.runtime.runner.runner import Runner, Surroundings
+from cutcard.wallet.cashier import Cashier
+
+_RETIRING_POLL_S = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Hosting:
+    """What the hosts of one node share."""
+
+    around: Surroundings
+    signer: Signer
+    cashier: Cashier | None
+    # Recoveries take turns, so that a thousand of them leave threads for everything else.
+    recoveries: asyncio.Semaphore
+    store_up: Callable[[], bool]
+
+
+class Host:
+    def __init__(self, table_id: str, epoch: int, plan: TableConfig | None, hosting: Hosting) -> None:
+        """A plan of None means that the table has left the config file."""
+        self.id = table_id
+        self.epoch = epoch
+        # Set from just before the table's Start.
+        self.runner: Runner | None = None
+        self.serving = False
+        # It has closed here for good, and the wallet is owed nothing that no other node will pay.
+        self.retired = False
+        # Another node's config has the table, so its outbox need not be emptied here.
+        self.has_heir = False
+        # Set when it is in step with its plan, or has ended.
+        self.settled = asyncio.Event()
+        self._plan = plan
+        self._hosting = hosting
+        self._nudge = asyncio.Event()
+        self._stopping = False
+        self._reader: ReaderConfig | None = None
+        self.task = asyncio.create_task(self._serve(), name=f"table {table_id}")
+        self.task.add_done_callback(lambda _: self.settled.set())
+
+    def replan(self, plan: TableConfig | None) -> None:
+        if plan != self._plan:
+            self._plan = plan
+            self.settled.clear()
+            self._nudge.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._nudge.set()
+
+    async def _serve(self) -> None:
+        hosting = self._hosting
+        async with hosting.recoveries:
+            if self._stopping:
+                return
+            found = await asyncio.to_thread(
+                recover, hosting.around.store, self.id, hosting.signer, self.epoch
+            )
+        if self._plan is None and found.table.latest_settings is None:
+            # It left the config file before it had ever started.
+            self.retired = True
+            return
+        runner = self.runner = Runner(self.id, found, hosting.around)
+        runner.freeze(not hosting.store_up())
+        if hosting.cashier:
+            hosting.cashier.adopt(self.id, found.outbox, found.table.pending_debits())
+        elif found.outbox:
+            structlog.get_logger(table=self.id).error(
+                "transfers are owed, and no wallet is configured", transfers=len(found.outbox)
+            )
+        running = asyncio.create_task(runner.run())
+        running.add_done_callback(lambda _: self._nudge.set())
+        try:
+            await self._keep_in_step(runner, running, found)
+            # A card from the table's own port may still be waiting for a command.
+            self.serving &= not (runner.reader.resends or running.done())
+            await runner.reader.close()
+            runner.stop()
+            await running
+        finally:
+            self.serving = False
+            running.cancel()
+            await runner.reader.close()
+
+    async def _keep_in_step(self, runner: Runner, running: "asyncio.Task[None]", found: Recovered) -> None:
+        plan = self._plan
+        # A port that this service held was closed meanwhile. An agent kept its reads.
+        blind = found.log.size > 0 and not (plan and plan.reader.kind == "agent")
+        await self._enter(runner, running, self._start(runner, plan, blind=blind, mismatch=found.mismatch))
+        if plan is None:
+            await self._enter(runner, running, pb.Input(retire=pb.Retire()))
+        last_raw = found.last_raw
+        while not (running.done() or self._stopping):
+            self._nudge.clear()
+            if self._plan != plan:
+                before, plan = plan, self._plan
+                if change := self._change(runner, before, plan):
+                    await self._enter(runner, running, change)
+            elif plan and plan.reader != self._reader:
+                await self._connect(runner, plan.reader, last_raw)
+                last_raw = b""
+            elif plan:
+                runner.title, self.serving = plan.title, True
+                self.settled.set()
+                await self._nudge.wait()
+            else:
+                self.serving = True
+                self.settled.set()
+                if await self._finished(runner):
+                    self.retired = True
+                    return
+
+    def _start(
+        self, runner: Runner, plan: TableConfig | None, *, blind: bool = False, mismatch: str = ""
+    ) -> pb.Input:
+        start = pb.Start(
+            version=__version__,
+            node=self._hosting.around.node,
+            lineage=self._hosting.around.store.info.lineage,
+            simulated=self._hosting.around.store.info.simulated,
+            key=self._hosting.signer.verifier_key,
+            settings=plan.settings if plan else runner.table.latest_settings,
+            reader_gap=blind,
+            replay_mismatch=mismatch,
+        )
+        return pb.Input(start=start)
+
+    def _change(
+        self, runner: Runner, before: TableConfig | None, plan: TableConfig | None
+    ) -> pb.Input | None:
+        if plan is None:
+            return pb.Input(retire=pb.Retire())
+        if before is None:
+            return self._start(runner, plan)
+        return pb.Input(configure=plan.settings) if plan.settings != before.settings else None
+
+    async def _enter(self, runner: Runner, running: "asyncio.Task[None]", given: pb.Input) -> None:
+        """Waits until the input is on disk, or the table has ended."""
+        if not running.done():
+            answered = asyncio.Event()
+            runner.tell(given, lambda _: answered.set())
+            await answered.wait()
+
+    async def _connect(self, runner: Runner, reader: ReaderConfig, last_raw: bytes) -> None:
+        swapping, self._reader = self._reader is not None, reader
+        await runner.reader.close()
+        if swapping:
+            runner.set_link(False, "the config names another reader")
+        if reader.port is None:
+            if swapping:
+                runner.take_read(gap("", "the reader was changed"))
+            runner.swap_reader(AgentReader(runner, ("", 0) if swapping else runner.table.reader_position))
+            return
+        local = LocalReader(reader.port, runner, last_raw)
+        if swapping:
+            runner.take_read(gap(local.stream, "the reader was changed"))
+        runner.swap_reader(local)
+        local.start()
+        await local.first_try()
+
+    async def _finished(self, runner: Runner) -> bool:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._nudge.wait(), _RETIRING_POLL_S)
+        with suppress(StoreAway):
+            if runner.idle and runner.table.retired:
+                owed = await asyncio.to_thread(self._hosting.around.store.outbox, self.id)
+                return (self.has_heir or not owed) and not self._plan
+        return False

@@ -1,0 +1,136 @@
+"""The service's metrics. Histograms carry no table id, and no label holds a player or a round."""
+
+from contextlib import suppress
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+)
+
+from cutcard import __version__
+from cutcard import v1 as pb
+from cutcard.table import CODES
+
+_LATENCY_S = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+_OUTCOMES = ("settled", "void")
+
+
+def label(name: str, prefix: str) -> str:
+    """An enum value's name as a label: CHOICE_HIT becomes hit."""
+    return name.removeprefix(prefix).lower()
+
+
+class Metrics:
+    def __init__(self) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def counter(name: str, text: str, *labels: str) -> Counter:
+            return Counter(name, text, labels, namespace="cutcard", registry=registry)
+
+        def gauge(name: str, text: str, *labels: str) -> Gauge:
+            return Gauge(name, text, labels, namespace="cutcard", registry=registry)
+
+        def latency(name: str, text: str) -> Histogram:
+            return Histogram(name, text, namespace="cutcard", registry=registry, buckets=_LATENCY_S)
+
+        self.rounds = counter("rounds", "Rounds that ended, settled or void.", "table", "outcome")
+        self.cards = counter("cards", "Cards that the reader reported.", "table")
+        self.slips = counter("table_irregularities", "Irregularities at the table.", "table")
+        self.open = gauge("table_open", "1 unless the table is paused or closed.", "table")
+        self.halted = gauge("table_halted", "1 while the table waits for a supervisor.", "table")
+        self.progress = gauge(
+            "round_progress_timestamp_seconds",
+            "When the round in play last moved on. 0 while nothing is staked.",
+            "table",
+        )
+        self.reader_up = gauge("reader_up", "1 while the reader's port is open.", "table")
+        self.reconnects = counter("reader_reconnects", "Times that the reader came back.", "table")
+        self.misreads = counter("reader_misreads", "Cards that the reader could not read.", "table")
+        self.bad_frames = counter("reader_bad_frames", "Damaged frames and runs of noise.", "table")
+
+        self.stakes = counter("stakes", "Stakes of settled rounds, in minor units.", "currency")
+        self.payouts = counter(
+            "payouts", "Payouts of settled rounds, stakes included, in minor units.", "currency"
+        )
+        self.seat_results = counter("seat_results", "Seats settled.", "currency")
+        self.stakes_squared = counter(
+            "stakes_squared",
+            "The sum of each settled seat's stake squared, for a standard error.",
+            "currency",
+        )
+        self.net_squared = counter(
+            "round_net_squared",
+            "The sum of each settled round's payouts less its stakes, squared, for a standard error.",
+            "currency",
+        )
+        self.decisions = counter("decisions", "Decisions, those made by the timer included.", "choice")
+        self.timeouts = counter("decision_timeouts", "Decisions that the timer made.")
+        self.irregularities = counter("irregularities", "Dealers' slips and readers' faults.", "code")
+        self.overdue = counter("overdue", "Cards and dealers' acts that were late.")
+        self.rulings = counter("rulings", "Rulings that took effect.", "kind")
+
+        self.card_to_publish = latency("card_to_publish_seconds", "From a card's arrival to its update.")
+        self.commit = latency("commit_seconds", "The time of one group commit.")
+        self.records = counter("records", "Records committed.")
+        self.store_up = gauge("store_up", "1 while the store takes commits.")
+        self.disk_free = gauge("disk_free_bytes", "Space left for the data directory.", "store")
+        self.disk_size = gauge("disk_size_bytes", "The size of the data directory's disk.", "store")
+        self.tables = gauge("tables", "Tables that this node runs.")
+        self.unserved = gauge("tables_unserved", "Tables of this node's config that no node runs.")
+        self.table_faults = counter("table_faults", "Tables that stopped on a fault, or failed to start.")
+        self.leases = counter("lease_changes", "Leases taken, handed over and lost.", "change")
+
+        self.calls = counter("grpc_calls", "Calls and streams that ended.", "method", "code")
+        self.refusals = counter("refusals", "Calls and streamed commands that were refused.", "reason")
+        self.streams = gauge("grpc_streams", "Streams that are open.")
+        self.certificate = gauge(
+            "certificate_expiry_timestamp_seconds", "When the certificate in use runs out.", "use"
+        )
+        gauge("build_info", "The version that runs.", "version").labels(__version__).set(1)
+
+        # A series that first appears at 1 has no increase, so those that alerts rest on start at 0.
+        for code in CODES:
+            self.irregularities.labels(code)
+        for field in pb.Ruling.DESCRIPTOR.oneofs_by_name["kind"].fields:
+            self.rulings.labels(field.name)
+        for reason in pb.Reason.keys()[1:]:
+            self.refusals.labels(label(reason, "REASON_"))
+        for change in ("taken", "handed_over", "lost"):
+            self.leases.labels(change)
+        self.by_choice = {
+            number: self.decisions.labels(label(name, "CHOICE_")) for name, number in pb.Choice.items()[1:]
+        }
+        self._by_table = (
+            *(self.cards, self.slips, self.reconnects, self.misreads, self.bad_frames),
+            *(self.open, self.halted, self.progress, self.reader_up),
+        )
+
+    def add_table(self, table: str) -> None:
+        for metric in self._by_table:
+            metric.labels(table)
+        for outcome in _OUTCOMES:
+            self.rounds.labels(table, outcome)
+
+    def add_currencies(self, settings: pb.Settings) -> None:
+        for limits in settings.limits:
+            for metric in (
+                self.stakes,
+                self.payouts,
+                self.seat_results,
+                self.stakes_squared,
+                self.net_squared,
+            ):
+                metric.labels(limits.currency)
+
+    def remove_table(self, table: str) -> None:
+        with suppress(KeyError):
+            for metric in self._by_table:
+                metric.remove(table)
+            for outcome in _OUTCOMES:
+                self.rounds.remove(table, outcome)

@@ -1,0 +1,146 @@
+"""Turns one table's committed records into metrics and log lines. Neither ever holds a card."""
+
+import time
+from collections import deque
+
+import structlog
+
+from cutcard import v1 as pb
+from cutcard.runtime.ops.metrics import Metrics, label
+from cutcard.runtime.runner.committed import Committed
+from cutcard.runtime.runner.inbox import Job
+from cutcard.table import Table
+
+_PACE_ROUNDS = 6
+# After a start the same thing may still be due, with no event to say so.
+_MOVES = ("due", "table_started")
+
+
+class Observer:
+    def __init__(self, table_id: str, table: Table, metrics: Metrics) -> None:
+        self._id = table_id
+        self._table = table
+        self._metrics = metrics
+        self.log = structlog.get_logger(table=table_id)
+        self._round = table.round_id
+        self._round_ends_ms: deque[int] = deque(maxlen=_PACE_ROUNDS)
+        self._reader_was_up = False
+        metrics.add_table(table_id)
+        if settings := table.latest_settings:
+            metrics.add_currencies(settings)
+        self._cards = metrics.cards.labels(table_id)
+        self._progress = metrics.progress.labels(table_id)
+        self._show_status()
+
+    @property
+    def rounds_per_hour(self) -> float:
+        ends = self._round_ends_ms
+        return (len(ends) - 1) * 3_600_000 / (ends[-1] - ends[0]) if ends and ends[-1] > ends[0] else 0.0
+
+    def close(self) -> None:
+        self._metrics.remove_table(self._id)
+
+    def link(self, up: bool, why: str) -> None:
+        self._metrics.reader_up.labels(self._id).set(up)
+        if up and self._reader_was_up:
+            self._metrics.reconnects.labels(self._id).inc()
+        self._reader_was_up |= up
+        (self.log.info if up else self.log.warning)("reader up" if up else "reader down", detail=why)
+
+    def committed(self, done: list[tuple[Job, Committed]]) -> None:
+        moved_ms = 0
+        for job, entry in done:
+            if job.input.HasField("read"):
+                self._read(job)
+            for event in entry.events:
+                kind = event.WhichOneof("kind")
+                if kind in _MOVES:
+                    moved_ms = entry.time_ms
+                if kind == "decided":
+                    self._metrics.by_choice[event.decided.choice].inc()
+                    if event.decided.timed_out:
+                        self._metrics.timeouts.inc()
+                elif kind not in ("due", "card_dealt", "wager", "transfer"):
+                    self._game(kind, event)
+                    self._housekeeping(kind, event)
+        if moved_ms:
+            self._progress.set(moved_ms / 1000 if self._table.has_stakes else 0)
+
+    def _read(self, job: Job) -> None:
+        match job.input.read.kind:
+            case pb.READ_KIND_CARD:
+                self._cards.inc()
+                self._metrics.card_to_publish.observe(time.monotonic() - job.arrived_s)
+            case pb.READ_KIND_MISREAD:
+                self._metrics.misreads.labels(self._id).inc()
+            case pb.READ_KIND_NOISE:
+                self._metrics.bad_frames.labels(self._id).inc()
+            case pb.READ_KIND_ALARM:
+                self.log.warning("reader alarm", round=self._round, detail=job.input.read.detail)
+
+    def _game(self, kind: str | None, event: pb.Event) -> None:
+        match kind:
+            case "round_opened":
+                self._round = event.round_opened.round
+            case "round_ended":
+                self._round_ended(event.round_ended)
+            case "irregularity":
+                slip = event.irregularity
+                self._metrics.irregularities.labels(slip.code).inc()
+                self._metrics.slips.labels(self._id).inc()
+                self.log.warning(
+                    "irregularity", round=slip.round, code=slip.code, dealer=slip.dealer, remedy=slip.remedy
+                )
+            case "overdue":
+                self._metrics.overdue.inc()
+                due = label(pb.DueKind.Name(event.overdue.due), "DUE_KIND_")
+                self.log.warning("overdue", round=self._round, due=due, dealer=event.overdue.dealer)
+            case "halted":
+                self.log.warning("halted", round=self._round, code=event.halted.code)
+                self._show_status()
+            case "ruling_made":
+                ruling = event.ruling_made.ruling
+                self._metrics.rulings.labels(ruling.WhichOneof("kind")).inc()
+                self.log.info(
+                    "ruling",
+                    round=ruling.adjust.round or ruling.void_settled.round or self._round,
+                    kind=ruling.WhichOneof("kind"),
+                    supervisor=ruling.supervisor,
+                    reason=ruling.reason,
+                )
+                self._show_status()
+
+    def _housekeeping(self, kind: str | None, event: pb.Event) -> None:
+        match kind:
+            case "status_changed":
+                status = label(pb.TableStatus.Name(event.status_changed.status), "TABLE_STATUS_")
+                self.log.info("table status", status=status)
+                self._show_status()
+            case "table_started" | "resumed":
+                self._show_status()
+            case "dealer_changed":
+                self.log.info("dealer changed", dealer=event.dealer_changed.dealer)
+            case "shoe_loaded":
+                self.log.info("shoe loaded", shoe=event.shoe_loaded.shoe)
+            case "settings_changed":
+                self._metrics.add_currencies(event.settings_changed.after)
+                if event.settings_changed.HasField("before"):
+                    self.log.info("settings changed")
+
+    def _round_ended(self, result: pb.RoundResult) -> None:
+        metrics, outcome = self._metrics, "void" if result.void else "settled"
+        metrics.rounds.labels(self._id, outcome).inc()
+        self._round_ends_ms.append(result.ended_ms)
+        if not result.void:
+            for currency in {seat.currency for seat in result.seats}:
+                seats = [seat for seat in result.seats if seat.currency == currency]
+                metrics.stakes.labels(currency).inc(sum(seat.staked for seat in seats))
+                metrics.payouts.labels(currency).inc(sum(seat.paid for seat in seats))
+                metrics.seat_results.labels(currency).inc(len(seats))
+                metrics.stakes_squared.labels(currency).inc(sum(seat.staked**2 for seat in seats))
+                metrics.net_squared.labels(currency).inc(sum(seat.paid - seat.staked for seat in seats) ** 2)
+        self.log.info("round ended", round=result.round, outcome=outcome, seats=len(result.seats))
+
+    def _show_status(self) -> None:
+        self._metrics.halted.labels(self._id).set(self._table.halted)
+        self._metrics.open.labels(self._id).set(self._table.state().status == pb.TABLE_STATUS_OPEN)

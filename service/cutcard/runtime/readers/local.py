@@ -1,0 +1,125 @@
+"""What a table needs of its reader, and the reader whose port this process holds."""
+
+import asyncio
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Protocol
+
+from cutcard import v1 as pb
+from cutcard.clock import now_ms
+from cutcard.runtime.runner.inbox import Job
+from cutcard_drivers.events import ReaderEvent
+from cutcard_drivers.port import PortSettings, ReaderPort
+
+# Past this many reads not yet on disk, the reader is left to wait.
+MAX_READS_IN_FLIGHT = 1_000
+_FIRST_TRY_S = 1.0
+
+
+class Sink(Protocol):
+    """The table's end of a reader."""
+
+    def take_read(self, job: Job) -> None: ...
+
+    def set_link(self, up: bool, why: str) -> None: ...
+
+
+class Reader(Protocol):
+    # A read that is not stored here will be sent again, to whoever runs the table next.
+    resends: bool
+
+    def sync(self, done: Callable[[], None]) -> None:
+        """Calls `done` once every read seen before now has gone to the sink."""
+
+    async def close(self) -> None:
+        """Hands over the reads that it has, and takes no more."""
+
+
+def gap(stream: str, why: str) -> Job:
+    """Stands at the head of a new numbering of reads, since a card may have gone by before it."""
+    read = pb.Read(kind=pb.READ_KIND_GAP, detail=why, stream=stream, seen_ms=now_ms())
+    return Job(pb.Input(read=read), time.monotonic())
+
+
+class NoReader:
+    """For a table that has left the config file with business unfinished."""
+
+    resends = False
+
+    def sync(self, done: Callable[[], None]) -> None:
+        done()
+
+    async def close(self) -> None:
+        return
+
+
+class LocalReader:
+    resends = False
+
+    def __init__(self, settings: PortSettings, sink: Sink, last_raw: bytes = b"") -> None:
+        self.stream = f"port-{secrets.token_hex(6)}"
+        self._sink = sink
+        self._loop = asyncio.get_running_loop()
+        self._count = 0
+        self._room = threading.Semaphore(MAX_READS_IN_FLIGHT)
+        self._tried = asyncio.Event()
+        self._closing: asyncio.Future[None] | None = None
+        self._closed = False
+        self._port = ReaderPort(settings, self._on_event, self._on_link, last_stored=last_raw)
+
+    def start(self) -> None:
+        self._port.start()
+
+    async def first_try(self) -> None:
+        """Waits briefly for the port to open, or to fail to."""
+        timeout = self._loop.call_later(_FIRST_TRY_S, self._tried.set)
+        await self._tried.wait()
+        timeout.cancel()
+
+    def sync(self, done: Callable[[], None]) -> None:
+        if self._closed:
+            done()
+        else:
+            self._port.sync(partial(self._post, done))
+
+    async def close(self) -> None:
+        if self._closing is None:
+            self._room.release(MAX_READS_IN_FLIGHT)
+            # Its own thread: in a shared pool, ports that hang would keep all the others waiting.
+            thread = ThreadPoolExecutor(1, "closing")
+            self._closing = self._loop.run_in_executor(thread, self._port.close)
+            thread.shutdown(wait=False)
+        await asyncio.shield(self._closing)
+        self._closed = True
+
+    def _post(self, call: Callable[[], None]) -> None:
+        if not self._closed:
+            self._loop.call_soon_threadsafe(call)
+
+    def _on_event(self, event: ReaderEvent) -> None:
+        self._room.acquire()
+        self._count += 1
+        read = pb.Read(
+            kind=pb.ReadKind.Value(f"READ_KIND_{event.kind.name}"),
+            card=event.card,
+            detail=event.detail[:200],
+            raw=event.raw,
+            stream=self.stream,
+            sequence=self._count,
+            seen_ms=now_ms(),
+        )
+        job = Job(pb.Input(read=read), time.monotonic(), partial(self._on_outcome, event))
+        self._post(partial(self._sink.take_read, job))
+
+    def _on_outcome(self, event: ReaderEvent, outcome: object) -> None:
+        self._room.release()
+        if not isinstance(outcome, Exception):
+            self._port.stored(event)
+
+    def _on_link(self, up: bool, why: str) -> None:
+        self._post(partial(self._sink.set_link, up, why))
+        self._post(self._tried.set)

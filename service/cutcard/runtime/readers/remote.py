@@ -1,0 +1,109 @@
+"""The reader that an agent holds on another computer: its reads are taken once each, and in order."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from cutcard import v1 as pb
+from cutcard.refusal import Refused, unavailable
+from cutcard.runtime.readers.local import MAX_READS_IN_FLIGHT, Sink, gap
+from cutcard.runtime.runner.inbox import Job
+
+
+class AgentConnection:
+    """One connection from an agent."""
+
+    def __init__(self, stream: str) -> None:
+        self.stream = stream
+        self.probe = 0
+        # Set when there is something to tell the agent.
+        self.news = asyncio.Event()
+        self.ended: Refused | None = None
+
+    def end(self, why: Refused) -> None:
+        self.ended = self.ended or why
+        self.news.set()
+
+
+class AgentReader:
+    resends = True
+
+    def __init__(self, sink: Sink, position: tuple[str, int]) -> None:
+        """`position` is the stream and number of the last read in the journal."""
+        self._sink = sink
+        self._stream, self._taken = position
+        self.stored = self._taken
+        self._feed: AgentConnection | None = None
+        self._syncs: deque[tuple[int, Callable[[], None]]] = deque()
+        self._in_flight = 0
+        self._room = asyncio.Event()
+        self._closed = False
+
+    def attach(self, stream: str) -> AgentConnection:
+        if self._closed:
+            raise unavailable("the table is stopping")
+        if self._feed and self._feed.stream == stream:
+            self._feed.end(unavailable("the agent has connected again"))
+        elif self._feed:
+            self._feed.end(Refused(pb.REASON_NOT_DUE, "another agent has taken over this table's reader"))
+        if stream != self._stream:
+            if self._stream:
+                self._sink.take_read(gap(stream, "the reads now come from another spool"))
+            self._stream, self._taken, self.stored = stream, 0, 0
+        feed = self._feed = AgentConnection(stream)
+        # Probes count within one feed, so whatever still waits is asked again.
+        self._syncs = deque((1, done) for _, done in self._syncs)
+        feed.probe = 1 if self._syncs else 0
+        feed.news.set()
+        return feed
+
+    def detach(self, feed: AgentConnection) -> None:
+        if feed is self._feed:
+            self._feed = None
+            self._sink.set_link(False, "the agent is not connected")
+
+    async def take(self, feed: AgentConnection, request: pb.FeedRequest) -> None:
+        while self._in_flight >= MAX_READS_IN_FLIGHT and not feed.ended:
+            self._room.clear()
+            await self._room.wait()
+        if feed.ended:
+            raise feed.ended
+        now_s = time.monotonic()
+        for read in request.reads:
+            if read.sequence > self._taken:
+                self._taken = read.sequence
+                self._in_flight += 1
+                read.stream = feed.stream
+                answer = partial(self._on_outcome, feed.stream, read.sequence)
+                self._sink.take_read(Job(pb.Input(read=read), now_s, answer))
+        if request.HasField("heartbeat"):
+            up = request.heartbeat.reader_up
+            self._sink.set_link(up, f"the agent's port is {'open' if up else 'closed'}")
+            while self._syncs and self._syncs[0][0] <= request.heartbeat.probe:
+                self._syncs.popleft()[1]()
+
+    def sync(self, done: Callable[[], None]) -> None:
+        if self._feed:
+            self._feed.probe += 1
+            self._feed.news.set()
+        self._syncs.append((self._feed.probe if self._feed else 0, done))
+        # By now the oldest belongs to an act that was handed back, or to a timer that has asked again.
+        if len(self._syncs) > 2 * MAX_READS_IN_FLIGHT:
+            self._syncs.popleft()
+
+    async def close(self) -> None:
+        self._closed = True
+        self._room.set()
+        if self._feed:
+            self._feed.end(unavailable("the table is stopping here"))
+            self._feed = None
+
+    def _on_outcome(self, stream: str, sequence: int, outcome: object) -> None:
+        self._in_flight -= 1
+        self._room.set()
+        if stream == self._stream and not isinstance(outcome, Exception):
+            self.stored = sequence
+            if self._feed:
+                self._feed.news.set()

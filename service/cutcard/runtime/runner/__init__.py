@@ -1,0 +1,1 @@
+"""One table's task: it orders inputs, commits their records, and then answers."""

@@ -1,0 +1,42 @@
+"""A record as the rest of the service hears of it, once it is on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cutcard import v1 as pb
+from cutcard.journal.store import Row, Store
+
+
+@dataclass(slots=True)
+class Committed:
+    """It leaves out the input, which may hold a secret card."""
+
+    table: str
+    sequence: int
+    time_ms: int
+    caller: str
+    events: Sequence[pb.Event]
+    checkpoint: str
+    # What each kind of viewer sees, made once however many of them watch.
+    views: dict[object, pb.Update] = field(default_factory=dict)
+
+    @classmethod
+    def stored(cls, row: Row, record: pb.Record) -> "Committed":
+        return cls(row.table, row.sequence, row.time_ms, record.input.caller, record.events, row.checkpoint)
+
+    @property
+    def refusal(self) -> pb.Refusal | None:
+        return refusal_in(self.events)
+
+
+def refusal_in(events: Sequence[pb.Event]) -> pb.Refusal | None:
+    return events[0].refused.refusal if len(events) == 1 and events[0].HasField("refused") else None
+
+
+def read_committed(store: Store, table: str, first: int, last: int) -> list[Committed]:
+    return [Committed.stored(row, pb.Record.FromString(row.record)) for row in store.rows(table, first, last)]
+
+
+def read_record(store: Store, table: str, sequence: int) -> tuple[Row, pb.Record]:
+    (row,) = store.rows(table, sequence, sequence)
+    return row, pb.Record.FromString(row.record)

@@ -1,0 +1,32 @@
+"""What the journal must supply before a table can judge a ruling on the past. It blocks."""
+
+from cutcard import v1 as pb
+from cutcard.journal.store import Store
+from cutcard.refusal import Refused
+from cutcard.runtime.runner.committed import read_record
+
+_ON_THE_PAST = ("void_settled", "adjust", "resolve_transfer")
+
+
+def needs_lookup(given: pb.Input) -> bool:
+    return given.command.HasField("rule") and given.command.rule.ruling.WhichOneof("kind") in _ON_THE_PAST
+
+
+def look_up(store: Store, table: str, given: pb.Input) -> None:
+    """Fills in `standing`. Every record of the table must be in the store."""
+    ruling = given.command.rule.ruling
+    if ruling.HasField("resolve_transfer"):
+        item = store.outbox_item(ruling.resolve_transfer.transfer)
+        if not (item and item.table == table and item.parked):
+            raise Refused(
+                pb.REASON_NOT_FOUND,
+                f"table {table} has no parked transfer {ruling.resolve_transfer.transfer!r}",
+            )
+        return
+    found = store.round(ruling.adjust.round or ruling.void_settled.round)
+    if found and found.table == table:
+        _, record = read_record(store, table, max((found.last_sequence, *found.amendments)))
+        for event in record.events:
+            result = event.round_amended.after if event.HasField("round_amended") else event.round_ended
+            if result.round == found.round:
+                given.standing.CopyFrom(result)

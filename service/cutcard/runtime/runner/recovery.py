@@ -1,0 +1,68 @@
+"""Rebuilds a table from its last snapshot and the inputs since. It blocks, and does not grow with history."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cutcard import v1 as pb
+from cutcard.clock import now_ms
+from cutcard.journal.keys import Signer
+from cutcard.journal.log import Log
+from cutcard.journal.store import OutboxItem, Store
+from cutcard.runtime.runner.retries import KEEP_AT_MOST, Requests, request_key, worth_keeping
+from cutcard.table import Table, difference
+
+_PAGE = 250
+# A table that only hears from its reader has few commands to find: the search for them must end somewhere.
+_MAX_RECORDS_SEARCHED = 10 * KEEP_AT_MOST
+
+
+@dataclass(slots=True)
+class Recovered:
+    table: Table
+    log: Log
+    requests: Requests
+    outbox: list[OutboxItem]
+    # Where replay first gave another outcome than the one recorded; "" if nowhere.
+    mismatch: str
+    # The bytes of the last card read, which a reader that missed its acknowledgement sends again.
+    last_raw: bytes
+
+
+def recover(store: Store, table_id: str, signer: Signer, epoch: int) -> Recovered:
+    log = Log.open(store, table_id, signer, epoch)
+    table, mismatch = replay_tail(store, table_id, log.size)
+    requests, last_raw = _recent(store, table_id, log.size)
+    return Recovered(table, log, requests, store.outbox(table_id), mismatch, last_raw)
+
+
+def replay_tail(store: Store, table_id: str, head: int) -> tuple[Table, str]:
+    base = store.last_snapshot(table_id, head)
+    table = Table.restore(table_id, pb.Record.FromString(base.record).snapshot) if base else Table(table_id)
+    mismatch = ""
+    for row in store.rows(table_id, base.sequence + 1 if base else 1, head):
+        record = pb.Record.FromString(row.record)
+        if (differs := difference(record.events, table.apply(record.input))) and not mismatch:
+            mismatch = f"record {row.sequence}: {differs}"
+    return table, mismatch
+
+
+def _recent(store: Store, table_id: str, head: int) -> tuple[Requests, bytes]:
+    found: list[tuple[str, int, int]] = []
+    last_raw, today_ms = b"", now_ms()
+    for past in _backwards(store, table_id, head):
+        if past.HasField("command"):
+            if not worth_keeping(len(found), today_ms - past.time_ms):
+                break
+            found.append((request_key(past.caller, past.command), past.sequence, past.time_ms))
+        elif not last_raw and past.read.kind in (pb.READ_KIND_CARD, pb.READ_KIND_MISREAD):
+            last_raw = past.read.raw
+    requests = Requests()
+    for request in reversed(found):
+        requests.remember(*request)
+    return requests, last_raw
+
+
+def _backwards(store: Store, table_id: str, head: int) -> Iterator[pb.Input]:
+    for last in range(head, max(0, head - _MAX_RECORDS_SEARCHED), -_PAGE):
+        for row in reversed(list(store.rows(table_id, max(1, last - _PAGE + 1), last))):
+            yield pb.Record.FromString(row.record).input

@@ -1,0 +1,381 @@
+"""One table's task: take inputs in order, commit their records, and only then answer and publish."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol, TypeVar
+
+from cutcard import v1 as pb
+from cutcard.clock import now_ms
+from cutcard.journal.committer import Committer
+from cutcard.journal.store import Row, Store, StoreAway
+from cutcard.refusal import Refused, unavailable
+from cutcard.runtime.ops.metrics import Metrics
+from cutcard.runtime.ops.observer import Observer
+from cutcard.runtime.rate_limit import Bucket
+from cutcard.runtime.readers.local import NoReader, Reader
+from cutcard.runtime.runner.committed import Committed, read_record, refusal_in
+from cutcard.runtime.runner.countdown import Countdown
+from cutcard.runtime.runner.inbox import Answer, Inbox, Job
+from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
+from cutcard.runtime.runner.recovery import Recovered
+from cutcard.runtime.runner.retries import request_key
+from cutcard.table import Timer
+
+T = TypeVar("T")
+
+MAX_COMMANDS_WAITING = 1_000
+_MAX_BATCH = 200
+_SNAPSHOT_EVERY = 100
+_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST = 5, 50
+_ASK_TIMEOUT_S = 3.0
+# A supervisor must be within reach even when the reader is not.
+_ACTS_THAT_DO_NOT_WAIT = (pb.ACT_CALL_SUPERVISOR, pb.ACT_CUT_CARD)
+
+
+class Subscriber(Protocol):
+    def deliver(self, runner: "Runner", entries: list[Committed]) -> None:
+        """Must not block. With no entries, only the table's state has changed."""
+
+    def detach(self, runner: "Runner") -> None:
+        """The table has stopped here."""
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What the tables of one node share."""
+
+    node: str
+    grace_ms: int
+    store: Store
+    committer: Committer
+    metrics: Metrics
+    # Hears of every entry, before any caller or subscriber does.
+    on_entry: Callable[[Committed], None]
+
+
+class Runner:
+    def __init__(self, table_id: str, recovered: Recovered, around: Surroundings) -> None:
+        self.id = self.title = table_id
+        self.table = recovered.table
+        self.reader: Reader = NoReader()
+        self.reader_up = False
+        self.subscribers: set[Subscriber] = set()
+        # The last record that is on disk.
+        self.published = recovered.log.size
+        self._log = recovered.log
+        self._requests = recovered.requests
+        self._around = around
+        self._loop = asyncio.get_running_loop()
+        self._observer = Observer(table_id, self.table, around.metrics)
+        self._inbox = Inbox(around.grace_ms / 1000, self._is_early)
+        self._countdown = Countdown(self._on_expiry)
+        self._refusals = Bucket(_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST)
+        self._sealed: list[tuple[Job, Committed]] = []
+        # What must not be answered until the sealed records are on disk.
+        self._after_commit: list[tuple[Job, Callable[[], None]]] = []
+        # The job last taken from the inbox, which a fault would otherwise leave unanswered.
+        self._in_hand: Job | None = None
+        self._asks: list[Callable[[], None]] = []
+        self._waiter: asyncio.Future[None] | None = None
+        self._since_snapshot = 0
+        self._link_known = self._frozen = self._stopping = self._ended = False
+
+    # Inputs
+
+    def command(self, caller: str, command: pb.Command, answer: Answer, lane: object = None) -> None:
+        if self._ended or (self._stopping and not self._must_store_reads):
+            raise unavailable(f"table {self.id} is stopping here")
+        if self._frozen:
+            raise unavailable("the store is away")
+        if len(self._inbox) >= MAX_COMMANDS_WAITING:
+            raise Refused(
+                pb.REASON_LIMIT_EXCEEDED,
+                f"table {self.id} has its limit of {MAX_COMMANDS_WAITING} inputs waiting",
+            )
+        given = pb.Input(caller=caller, command=command)
+        job = Job(given, time.monotonic(), answer, request_key(caller, command), lane)
+        acts = command.HasField("act") and command.act.act not in _ACTS_THAT_DO_NOT_WAIT
+        if (acts or command.HasField("change_shoe")) and self._requests.sequence_of(job.key) is None:
+            self._inbox.add_act(job)
+            self._sync(job)
+        else:
+            self._inbox.add_other(job)
+        self._wake()
+
+    def tell(self, given: pb.Input, answer: Answer | None = None) -> None:
+        """An input from the service itself."""
+        self._inbox.add_other(Job(given, time.monotonic(), answer))
+        self._wake()
+
+    def take_read(self, job: Job) -> None:
+        if not self._ended:
+            self._inbox.add_read(job)
+            self._wake()
+
+    def set_link(self, up: bool, why: str) -> None:
+        if not self._ended and (up != self.reader_up or not self._link_known):
+            self.reader_up, self._link_known = up, True
+            self._observer.link(up, why)
+            self._state_changed()
+
+    def swap_reader(self, reader: Reader) -> None:
+        self.reader = reader
+        self._countdown.follow(None)
+        self._follow_timer()
+
+    def freeze(self, frozen: bool) -> None:
+        """While the store is away no timer runs and no grace ends. Afterwards both start again."""
+        self._frozen = frozen
+        if self._stopping:
+            return
+        if frozen:
+            self._inbox.hold()
+        elif self.published:
+            self._inbox.hold_for_retries(time.monotonic())
+        self._follow_timer()
+        self._state_changed()
+        self._wake()
+
+    def expire_timer(self) -> None:
+        self._countdown.expire()
+
+    def stop(self) -> None:
+        """`run` returns once each read that has arrived is on disk, or sure to be sent again."""
+        self._stopping = True
+        # An agent's early card follows the command that it waits for to the table's next owner. Any other
+        # has its grace here, and commands are taken until it is stored.
+        self._inbox.hold(math.inf if self.reader.resends else 0.0)
+        self._follow_timer()
+        self._wake()
+
+    # Questions
+
+    @property
+    def idle(self) -> bool:
+        """The table holds nothing that is not on disk."""
+        return not self._sealed and not self._ended
+
+    async def ask(self, question: Callable[[], T]) -> T:
+        """Answers at a moment when the table is idle."""
+        if self.idle:
+            return question()
+        answer: asyncio.Future[T] = self._loop.create_future()
+
+        def reply() -> None:
+            if not answer.done() and not self._ended:
+                try:
+                    answer.set_result(question())
+                except Exception as error:
+                    answer.set_exception(error)
+
+        self._asks.append(reply)
+        try:
+            return await asyncio.wait_for(answer, 0 if self._ended else _ASK_TIMEOUT_S)
+        except TimeoutError:
+            raise unavailable(f"table {self.id} is waiting for its store") from None
+        finally:
+            with suppress(ValueError):
+                self._asks.remove(reply)
+
+    def state(self) -> pb.TableState:
+        """Only while the table is idle, as it is in `ask` and in a subscriber's `deliver`."""
+        state = self.table.state()
+        state.table, state.title, state.node = self.id, self.title, self._around.node
+        state.sequence = self.published
+        state.time_left_ms = self._countdown.left_ms
+        state.reader_up = self.reader_up
+        state.rounds_per_hour = self._observer.rounds_per_hour
+        return state
+
+    async def preview(self, caller: str, command: pb.Command) -> pb.RulingEffect | pb.Refusal:
+        given = pb.Input(caller=caller, command=command)
+        if needs_lookup(given):
+            await asyncio.to_thread(look_up, self._around.store, self.id, given)
+        return await self.ask(lambda: self.table.preview(self._stamp(given)))
+
+    # The task
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._fill()
+                if self._sealed:
+                    await self._around.committer.commit(self._log.take())
+                elif not self._after_commit:
+                    if self._stopping and not self._must_store_reads:
+                        return
+                    await self._sleep()
+                    continue
+                self._publish()
+        finally:
+            self._end()
+
+    @property
+    def _must_store_reads(self) -> bool:
+        return self._inbox.reads_waiting > 0 and not self.reader.resends
+
+    async def _fill(self) -> None:
+        now_s = time.monotonic()
+        if stranded := self._inbox.stranded(now_s):
+            for act in stranded:
+                _tell(act, unavailable(f"table {self.id} is waiting for its reader's agent, which is silent"))
+            # The reader remembers only so many syncs.
+            if timer := self._inbox.unsynced_timer:
+                self._sync(timer)
+        while len(self._sealed) + len(self._after_commit) < _MAX_BATCH and (job := self._inbox.next(now_s)):
+            self._in_hand = job
+            if job.key and (first := self._requests.sequence_of(job.key)):
+                self._after_commit.append((job, partial(self._repeat, job, first)))
+            elif not (job.key and needs_lookup(job.input)):
+                self._apply(job)
+            elif self._sealed:
+                self._inbox.put_back(job)
+                return
+            elif await self._look_up(job):
+                self._apply(job)
+
+    async def _look_up(self, job: Job) -> bool:
+        try:
+            await asyncio.to_thread(look_up, self._around.store, self.id, job.input)
+        except Refused as refusal:
+            _tell(job, refusal)
+        except StoreAway:
+            _tell(job, unavailable("the store is away"))
+        else:
+            return True
+        return False
+
+    def _stamp(self, given: pb.Input) -> pb.Input:
+        given.sequence = self._log.size + 1
+        given.time_ms = max(now_ms(), self._log.last_time_ms)
+        return given
+
+    def _is_early(self, job: Job) -> bool:
+        return not (job.key and self._requests.sequence_of(job.key)) and self.table.is_early(job.input)
+
+    def _apply(self, job: Job) -> None:
+        given = self._stamp(job.input)
+        if given.HasField("timeout") and not (
+            self.table.timer and self.table.timer.id == given.timeout.timer
+        ):
+            return
+        try:
+            events = self.table.apply(given)
+        except Exception:
+            _tell(job, Refused(pb.REASON_INTERNAL, f"table {self.id} failed on this input, and will restart"))
+            raise
+        if job.key and (refusal := refusal_in(events)) and not self._refusals.take():
+            self._after_commit.append((job, partial(_tell, job, Refused(refusal.reason, refusal.message))))
+            return
+        record = pb.Record(input=given, events=events)
+        self._since_snapshot += 1
+        wanted = self._since_snapshot >= _SNAPSHOT_EVERY or any(e.HasField("round_ended") for e in events)
+        if wanted and (snapshot := self.table.snapshot()) is not None:
+            record.snapshot.CopyFrom(snapshot)
+            self._since_snapshot = 0
+        row = self._log.seal(record)
+        if job.key:
+            self._requests.remember(job.key, row.sequence, row.time_ms)
+        self._sealed.append(
+            (job, Committed(self.id, row.sequence, row.time_ms, given.caller, events, row.checkpoint))
+        )
+
+    def _publish(self) -> None:
+        done, self._sealed = self._sealed, []
+        later, self._after_commit = self._after_commit, []
+        self.published = self._log.size
+        try:
+            self._follow_timer()
+            entries = [entry for _, entry in done]
+            for entry in entries:
+                self._around.on_entry(entry)
+            if entries:
+                self._deliver(entries)
+            for job, entry in done:
+                _tell(job, entry)
+            for _, reply in later:
+                reply()
+        except Exception:
+            # For `_end` to answer.
+            self._sealed, self._after_commit = done, later
+            raise
+        asks, self._asks = self._asks, []
+        for reply in asks:
+            reply()
+        self._observer.committed(done)
+
+    def _deliver(self, entries: list[Committed]) -> None:
+        for subscriber in tuple(self.subscribers):
+            subscriber.deliver(self, entries)
+
+    def _state_changed(self) -> None:
+        # With records sealed, the commit will bring the new state.
+        if self.idle:
+            self._deliver([])
+
+    def _repeat(self, job: Job, sequence: int) -> None:
+        def reply(found: "asyncio.Future[tuple[Row, pb.Record]]") -> None:
+            if found.cancelled() or found.exception():
+                return _tell(job, unavailable("the store is away"))
+            row, record = found.result()
+            if record.input.command == job.input.command:
+                return _tell(job, Committed.stored(row, record))
+            reused = "this request id has been used for another command: give each command its own"
+            return _tell(job, Refused(pb.REASON_REQUEST_ID_REUSED, reused))
+
+        self._loop.run_in_executor(
+            None, read_record, self._around.store, self.id, sequence
+        ).add_done_callback(reply)
+
+    def _follow_timer(self) -> None:
+        if self._frozen or self._stopping or self._ended:
+            self._countdown.follow(None)
+        elif not self._sealed:
+            self._countdown.follow(self.table.timer)
+
+    def _on_expiry(self, timer: Timer | None) -> None:
+        job = Job(pb.Input(timeout=pb.Timeout(timer=timer.id)), time.monotonic()) if timer else None
+        self._inbox.set_timer(job)
+        if job:
+            self._sync(job)
+
+    def _sync(self, job: Job) -> None:
+        def synced() -> None:
+            self._inbox.synced(job, time.monotonic())
+            self._wake()
+
+        self.reader.sync(synced)
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    async def _sleep(self) -> None:
+        self._waiter = self._loop.create_future()
+        wake_at_s = self._inbox.wake_at_s()
+        alarm = None if wake_at_s is None else self._loop.call_later(wake_at_s - time.monotonic(), self._wake)
+        await self._waiter
+        if alarm:
+            alarm.cancel()
+
+    def _end(self) -> None:
+        self._ended = True
+        self._follow_timer()
+        self._observer.close()
+        refusal = unavailable(f"table {self.id} has stopped here")
+        taken = [job for job, _ in (*self._sealed, *self._after_commit)]
+        for job in filter(None, (*taken, self._in_hand, *self._inbox.clear())):
+            _tell(job, refusal)
+        for subscriber in tuple(self.subscribers):
+            subscriber.detach(self)
+
+
+def _tell(job: Job, outcome: Committed | Refused) -> None:
+    if answer := job.answer:
+        job.answer = None
+        answer(outcome)

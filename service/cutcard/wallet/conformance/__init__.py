@@ -1,0 +1,1 @@
+"""Checks that an operator's wallet keeps the protocol."""

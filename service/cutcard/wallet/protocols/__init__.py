@@ -1,0 +1,1 @@
+"""How cutcard speaks to an operator's wallet."""

@@ -1,0 +1,1 @@
+"""A wallet with play money, to test against."""

@@ -1,0 +1,149 @@
+"""The reference wallet's books, and the protocol's rules as a wallet must keep them."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from cutcard.clock import now_ms
+from cutcard.errors import CutcardError
+from cutcard.wallet.protocols.hub88 import Operation, Status
+
+APPLICATION_ID = 0x43435741
+FORMAT = 1
+MAX_BALANCE = 2**63 - 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE accounts (
+    user TEXT NOT NULL, currency TEXT NOT NULL, balance INTEGER NOT NULL, PRIMARY KEY (user, currency)
+);
+CREATE TABLE transactions (
+    uuid TEXT NOT NULL UNIQUE, call TEXT NOT NULL, reference TEXT NOT NULL, user TEXT NOT NULL,
+    game TEXT NOT NULL, round TEXT NOT NULL, currency TEXT NOT NULL, amount INTEGER NOT NULL,
+    moved INTEGER NOT NULL, time_ms INTEGER NOT NULL
+);
+CREATE INDEX undone ON transactions (reference) WHERE call = 'rollback';
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_COLUMNS = "uuid, call, reference, user, game, round, currency, amount, moved, time_ms"
+
+
+@dataclass(frozen=True, slots=True)
+class Transaction:
+    """What makes a repeat identical. The token is no part of it, since it may be renewed between attempts."""
+
+    uuid: str
+    call: str
+    reference: str
+    user: str
+    game: str
+    round: str
+    currency: str
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class Booking:
+    transaction: Transaction
+    # What it did to the balance.
+    moved: int
+    time_ms: int
+
+
+class Ledger:
+    """For one thread at a time. An account opens at first sight. Money is in the wallet's unit."""
+
+    def __init__(self, path: Path | None, opening_balance: int = 0, *, write: bool = True) -> None:
+        self._opening_balance = opening_balance
+        uri = f"{path.absolute().as_uri()}?mode={'rwc' if write else 'ro'}" if path else ":memory:"
+        try:
+            # It holds players' balances. SQLite would make it readable by all.
+            if path and write and not path.exists():
+                path.touch(mode=0o600)
+            self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            try:
+                self._prepare(path, write)
+            except BaseException:
+                self._db.close()
+                raise
+        except (sqlite3.Error, OSError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise CutcardError(f"cannot open the wallet's database {path}: {reason}") from None
+
+    def _prepare(self, path: Path | None, write: bool) -> None:
+        if write and not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.executescript(_SCHEMA)
+        if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise CutcardError(f"{path} is not the database of a reference wallet")
+        if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+            raise CutcardError(f"{path} was written by a newer cutcard: upgrade to read it")
+        self._db.execute("PRAGMA synchronous = FULL")
+
+    def balance(self, user: str, currency: str) -> int:
+        query = "SELECT balance FROM accounts WHERE user = ? AND currency = ?"
+        row = self._db.execute(query, (user, currency)).fetchone()
+        return int(row[0]) if row else self._opening_balance
+
+    def book(self, new: Transaction) -> Status:
+        """Books the transaction at most once, durably."""
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            if earlier := self._find(new.uuid):
+                return Status.OK if earlier.transaction == new else Status.DUPLICATE_TRANSACTION
+            moved = self._movement(new)
+            if isinstance(moved, Status):
+                return moved
+            balance = self.balance(new.user, new.currency) + moved
+            # Only a bet is refused for want of money. Taking back a win may leave a debt.
+            if new.call == Operation.BET and balance < 0:
+                return Status.NOT_ENOUGH_MONEY
+            if abs(balance) > MAX_BALANCE:
+                return Status.LIMIT_REACHED
+            self._db.execute("REPLACE INTO accounts VALUES (?, ?, ?)", (new.user, new.currency, balance))
+            self._db.execute(
+                "INSERT INTO transactions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*astuple(new), moved, now_ms()),
+            )
+            return Status.OK
+
+    def bookings(self) -> Iterator[Booking]:
+        """All of them, oldest first."""
+        return map(_booking, self._db.execute(f"SELECT {_COLUMNS} FROM transactions ORDER BY rowid"))
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _movement(self, new: Transaction) -> int | Status:
+        if self._is_undone(new.uuid):
+            # Its rollback overtook it.
+            return Status.DUPLICATE_TRANSACTION
+        if new.call == Operation.BET:
+            return -new.amount
+        earlier = self._find(new.reference)
+        if earlier is None:
+            return 0 if new.call == Operation.ROLLBACK else Status.TRANSACTION_DOES_NOT_EXIST
+        if earlier.transaction.user != new.user or earlier.transaction.call == Operation.ROLLBACK:
+            return Status.TRANSACTION_DOES_NOT_EXIST
+        if earlier.transaction.currency != new.currency:
+            return Status.WRONG_CURRENCY
+        if new.call == Operation.ROLLBACK:
+            return 0 if self._is_undone(new.reference) else -earlier.moved
+        if earlier.transaction.call != Operation.BET or self._is_undone(new.reference):
+            return Status.TRANSACTION_DOES_NOT_EXIST
+        return new.amount
+
+    def _find(self, uuid: str) -> Booking | None:
+        row = self._db.execute(f"SELECT {_COLUMNS} FROM transactions WHERE uuid = ?", (uuid,)).fetchone()
+        return _booking(row) if row else None
+
+    def _is_undone(self, uuid: str) -> bool:
+        query = "SELECT 1 FROM transactions WHERE call = 'rollback' AND reference = ?"
+        return self._db.execute(query, (uuid,)).fetchone() is not None
+
+
+def _booking(row: tuple[str, str, str, str, str, str, str, int, int, int]) -> Booking:
+    return Booking(Transaction(*row[:8]), *row[8:])

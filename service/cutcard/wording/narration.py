@@ -1,0 +1,47 @@
+"""The few words that live output needs beyond those of a recalled round."""
+
+from collections import Counter
+
+from cutcard import v1 as pb
+from cutcard.text import printable
+from cutcard.wording.events import in_words, priced, word
+
+
+def narrate(event: pb.Event) -> str:
+    """One line, safe for a terminal. Empty for an event that is of no interest to a person."""
+    return printable(_result(event.round_ended) if event.HasField("round_ended") else in_words(event))
+
+
+def _result(result: pb.RoundResult) -> str:
+    if result.void:
+        return f"Round {result.round} is void: every stake goes back."
+    seats = ", ".join(f"seat {seat.seat} {net(seat.net, seat.currency)}" for seat in result.seats)
+    return f"Round {result.round}: dealer {worth(result.dealer_hand)}; {seats}."
+
+
+def outcome(result: pb.RoundResult) -> str:
+    """A round's result in a line that fits 80 columns, however many played."""
+    title = f"Round {printable(result.round.rpartition('-')[2])}"
+    if result.void:
+        return f"{title} is void: every stake goes back."
+    counts = Counter("won" if seat.net > 0 else "lost" if seat.net < 0 else "even" for seat in result.seats)
+    seats = ", ".join(f"{counts[how]} {how}" for how in ("won", "lost", "even") if counts[how])
+    return f"{title}: dealer {worth(result.dealer_hand)}; seats {seats}."
+
+
+def net(amount: int, currency: str) -> str:
+    return priced(amount, currency, "+" if amount else "-")
+
+
+def worth(hand: pb.Hand) -> str:
+    if hand.blackjack:
+        return "blackjack"
+    if hand.surrendered:
+        return "surrendered"
+    return f"{hand.total} bust" if hand.bust else f"soft {hand.total}" if hand.soft else str(hand.total)
+
+
+def status(state: pb.TableState) -> str:
+    now = word(pb.TableStatus, state.status)
+    changes = state.next_status not in (state.status, pb.TABLE_STATUS_UNSPECIFIED)
+    return f"{now}, {word(pb.TableStatus, state.next_status)} after this round" if changes else now

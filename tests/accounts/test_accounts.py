@@ -1,0 +1,60 @@
+import dataclasses
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from cutcard.accounts.opening import open_accounts
+from cutcard.accounts.store import Player, Token
+from cutcard.journal.opening import open_store
+from cutcard.journal.store import StoreError
+
+ODD = "Zoë \\n\0 '?%s\" 😀"
+
+
+def test_tokens_and_players_are_shared_with_a_running_service(location):
+    first = Token("z", b"\0\1" * 16, ODD, "dealer", ("t1", ODD), 5)
+    second = Token("a", b"2" * 32, ODD, "auditor", (), 5)
+    with closing(open_accounts(location)) as one:
+        one.add_token(first)
+        # Making the accounts does not settle what kind of store this is.
+        with (
+            closing(open_store(location, write=True, simulated=True)),
+            closing(open_accounts(location)) as other,
+        ):
+            other.add_token(second)
+            other.add_token(second)
+            with pytest.raises(StoreError, match="already a token"):
+                other.add_token(dataclasses.replace(second, digest=b"other"))
+            assert [other.revoke_token(name, 9) for name in ("z", "z", ODD)] == [True, False, False]
+            assert one.tokens() == [dataclasses.replace(first, revoked_ms=9), second]
+
+            one.put_player(Player(ODD, "", "", "old"))
+            one.put_player(Player(ODD, ODD, "user", "new"))
+            assert other.player(ODD) == Player(ODD, ODD, "user", "new")
+            assert [other.erase_player(ODD), other.erase_player(ODD), one.player(ODD)] == [True, False, None]
+
+
+def test_several_may_make_and_write_the_accounts_at_once(location):
+    def add(number):
+        with closing(open_accounts(location)) as accounts:
+            accounts.add_token(Token(str(number), bytes([number]), "name", "dealer", (), number))
+
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(add, range(6)))
+    with closing(open_accounts(location)) as accounts:
+        assert [token.id for token in accounts.tokens()] == list("012345")
+
+
+def test_erased_and_replaced_details_are_in_no_file(tmp_path):
+    def everything():
+        return b"".join(path.read_bytes() for path in tmp_path.iterdir())
+
+    with closing(open_accounts(str(tmp_path))) as accounts:
+        accounts.put_player(Player("p", "Secret-Name", "secret-user", "secret-old" * 900))
+        for number in range(20):
+            accounts.put_player(Player(f"o{number}", "other" * 100, "", ""))
+        accounts.put_player(Player("p", "Secret-Name", "secret-user", "secret-new"))
+        assert b"Secret-Name" in everything()
+        accounts.erase_player("p")
+        assert b"secret" not in everything().lower()
