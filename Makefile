@@ -16,6 +16,7 @@ lint: dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
+	for image in tests/releases/*/protos.binpb; do $(BIN)/buf breaking proto --against $$image || exit; done
 	$(BIN)/python proto/generate.py --check
 	$(BIN)/python proto/reference.py --check
 
