@@ -3,10 +3,13 @@
 import random
 import re
 
+import pytest
 from structlog.testing import capture_logs
 
 from cutcard import v1 as pb
-from cutcard.api.access.views import Viewer
+from cutcard.api.access import views
+from cutcard.api.access.audiences import ALL, DEALERS, FIELDS, OWNER, Audience, audience_of
+from cutcard.api.access.views import Viewer, fields_within
 from cutcard.blackjack.rules.cards import DECK
 from cutcard.runtime.runner.committed import Committed
 from tests.rig import TABLE, reason_of, refused, rig
@@ -47,18 +50,90 @@ async def test_a_caller_sees_only_its_own_players(tmp_path):
         assert not re.search("p-two|p-three|north|south|refused|ruling_made|the test says so", for_one)
 
 
-def test_the_pit_is_sent_every_kind_of_event_and_every_field_of_the_state():
-    events = [pb.Event(**{field.name: {}}) for field in pb.Event.DESCRIPTOR.fields]
-    assert list(Viewer(pit=True).update(Committed(TABLE, 1, 0, "", events, "")).events) == events
-    state = pb.TableState()
-    for field in state.DESCRIPTOR.fields:
-        if field.message_type:
-            getattr(state, field.name).add() if field.is_repeated else getattr(
-                state, field.name
-            ).SetInParent()
+SENT = fields_within(pb.Update.DESCRIPTOR) | fields_within(pb.TableState.DESCRIPTOR)
+VIEWERS = [
+    Viewer(pit=True),
+    Viewer(dealer=True, name="d", prefix="d:"),
+    Viewer(name="north", prefix="north:"),
+]
+
+
+def test_every_field_that_could_be_sent_has_one_stated_audience():
+    listed = [
+        f"{message}.{name}"
+        for message, audiences in FIELDS.items()
+        for names in audiences.values()
+        for name in names.split()
+    ]
+    reachable = [f"{field.containing_type.name}.{field.name}" for field in SENT]
+    assert set(reachable) - set(listed) == set(), "say in api/access/audiences.py who may see these"
+    assert sorted(listed) == sorted(reachable)
+    assert all("player" in audiences[OWNER].split() for audiences in FIELDS.values() if OWNER in audiences)
+
+
+def filled(message, above=()):
+    """Sets every field, at every depth. Of a oneof, the last stays."""
+    for field in message.DESCRIPTOR.fields:
+        value, inner = getattr(message, field.name), field.message_type
+        if inner and (inner.GetOptions().map_entry or inner in above):
+            continue
+        if inner:
+            part = value.add() if field.is_repeated else value
+            part.SetInParent()
+            filled(part, (*above, inner))
+        elif field.is_repeated:
+            value.append("text" if field.type == field.TYPE_STRING else 1)
         else:
-            setattr(state, field.name, type(field.default_value)(1))
-    assert Viewer(pit=True).state(state) == state
+            setattr(message, field.name, "north:p" if isinstance(value, str) else type(value)(1))
+    return message
+
+
+EVENTS = [pb.Event(**{f.name: filled(getattr(pb.Event(), f.name))}) for f in pb.Event.DESCRIPTOR.fields]
+STATE = filled(pb.TableState())
+
+
+def fields_in(*messages):
+    found = set()
+    for field, value in (pair for message in messages for pair in message.ListFields()):
+        found.add(f"{field.containing_type.name}.{field.name}")
+        if field.message_type:
+            found |= fields_in(*(value if field.is_repeated else [value]))
+    return found
+
+
+def sent_to(viewer):
+    return fields_in(viewer.update(Committed(TABLE, 1, 1, "north", EVENTS, "signed")), viewer.state(STATE))
+
+
+def test_the_pit_is_sent_every_kind_of_event_and_every_field_of_the_state():
+    assert list(Viewer(pit=True).update(Committed(TABLE, 1, 0, "", EVENTS, "")).events) == EVENTS
+    assert Viewer(pit=True).state(STATE) == STATE
+
+
+def test_each_viewer_is_sent_only_the_fields_of_its_audiences():
+    def audiences(viewer):
+        return {audience_of(*name.split(".")) for name in sent_to(viewer)}
+
+    assert [audiences(viewer) for viewer in VIEWERS] == [set(Audience), {ALL, DEALERS}, {ALL, OWNER}]
+    assert audiences(Viewer(name="south", prefix="south:")) == {ALL}
+
+
+@pytest.mark.parametrize("name", ["Hand.cards", "Rules.decks", "Payout.amount", "Event.peeked", "Halt.text"])
+def test_a_field_that_is_not_listed_is_sent_to_no_one(name, monkeypatch, request):
+    assert all(name in sent_to(viewer) for viewer in VIEWERS)
+    message, field = name.split(".")
+    monkeypatch.setitem(FIELDS[message], ALL, " ".join(set(FIELDS[message][ALL].split()) - {field}))
+    views._cuts.cache_clear()
+    request.addfinalizer(views._cuts.cache_clear)
+    assert not any(name in sent_to(viewer) for viewer in VIEWERS)
+
+
+def test_a_field_that_a_later_release_journaled_is_sent_to_no_one():
+    field_1000 = b"\xc2\x3e\x06secret"
+    event = pb.Event(card_dealt={"after": pb.Hand.FromString(field_1000)})
+    assert b"secret" in event.SerializeToString()
+    for viewer in VIEWERS:
+        assert b"secret" not in viewer.update(Committed(TABLE, 1, 0, "", [event], "")).SerializeToString()
 
 
 async def seen_before_the_reveal(directory, rules, cards, secret):

@@ -1,0 +1,120 @@
+"""Who may see each field of an update or of a table's state. A field that is not listed is sent to no one.
+
+A field is sent only to those who may also see every field on the way down to it.
+"""
+
+from enum import Enum, auto
+
+
+class Audience(Enum):
+    """The pit, which is the supervisors and the auditors, is part of each."""
+
+    ALL = auto()
+    DEALERS = auto()
+    # Those who act for the message's `player`. They see the name as they gave it.
+    OWNER = auto()
+    PIT = auto()
+
+
+ALL, DEALERS, OWNER, PIT = Audience
+
+FIELDS: dict[str, dict[Audience, str]] = {
+    "Update": {ALL: "table sequence time_ms events checkpoint"},
+    "Event": {
+        # `Viewer` sends a transfer only to its player's gateway, and a refusal only to the one who asked.
+        ALL: """due card_dealt card_set_aside wager decided round_opened round_withdrawn betting_closed
+            offer_answered offers_closed peeked revealed round_ended round_mended round_amended seat_changed
+            irregularity overdue halted resumed dealer_changed shoe_loaded shoe_retired cut_card_reached
+            settings_changed status_changed table_started transfer refused""",
+        DEALERS: "reader_noted",
+        PIT: "ruling_made ruling_proposed transfer_parked",
+    },
+    "TableState": {
+        ALL: """table sequence status next_status round due time_left_ms dealer dealer_hand seats shoe
+            settings halt irregularities overdue last_result reader_up rounds_per_hour node title
+            hole_read""",
+        DEALERS: "queued set_aside",
+        PIT: "proposal",
+    },
+    # Players and their money.
+    "SeatState": {ALL: "seat ready wagers hands offer void", OWNER: "player"},
+    "SeatChanged": {ALL: "seat taken ready cause", OWNER: "player"},
+    "Wager": {
+        ALL: "id seat hand kind currency amount state by_dealer",
+        OWNER: "player reason",
+        PIT: "by_wallet",
+    },
+    "RoundResult": {
+        ALL: """round shoe dealer void dealer_hand seats irregularities assumed first_sequence last_sequence
+            started_ms ended_ms revision"""
+    },
+    "SeatResult": {ALL: "seat currency hands payouts staked paid net", OWNER: "player"},
+    "Payout": {ALL: "wager outcome amount explanation revision"},
+    "RoundAmended": {ALL: "before after"},
+    "Transfer": {OWNER: "id kind reference round player currency amount round_closed"},
+    "Refused": {ALL: "refusal command", OWNER: "player"},
+    "Refusal": {ALL: "reason message"},
+    # The round.
+    "Due": {ALL: "kind prompt round text seat hand face_down choices total soft offers deadline_ms"},
+    "SeatOffers": {ALL: "seat offers"},
+    "Hand": {ALL: "cards total soft blackjack bust face_down stake doubled surrendered reads"},
+    "RoundOpened": {ALL: "round dealer shoe engine"},
+    "RoundWithdrawn": {ALL: "round"},
+    "BettingClosed": {ALL: "seats"},
+    "CardDealt": {ALL: "read seat hand card keyed after"},
+    "CardSetAside": {ALL: "read fate cause"},
+    "OfferAnswered": {ALL: "seat offer by_dealer"},
+    "Peeked": {ALL: "blackjack assumed"},
+    "Decided": {ALL: "seat hand choice timed_out by_dealer hands"},
+    "Revealed": {ALL: "card after assumed"},
+    # The table.
+    "TableStarted": {ALL: "version node lineage restored key"},
+    "StatusChanged": {ALL: "status next_status"},
+    "DealerChanged": {ALL: "dealer previous"},
+    "ShoeState": {ALL: "shoe decks drawn cut_card_out"},
+    "ShoeLoaded": {ALL: "shoe decks"},
+    "ShoeRetired": {ALL: "shoe decks dealt burned left"},
+    "CutCardReached": {ALL: "source"},
+    "SettingsChanged": {ALL: "before after"},
+    "Settings": {
+        ALL: """rules limits timers burn_cards cut_card_after assume_peek assume_reveal assume_end
+            dealer_entry wallet"""
+    },
+    "Rules": {
+        ALL: """decks soft_17 blackjack_pays hole_card dealer_blackjack_takes double_on double_after_split
+            max_hands resplit_aces hit_split_aces split_deal surrender insurance even_money stray_card"""
+    },
+    "Limits": {ALL: "currency min_bet max_bet min_side_bet max_side_bet second_supervisor_above"},
+    "Timers": {ALL: "betting_ms offers_ms decision_ms wallet_ms overdue_ms idle_seat_ms assumed_end_ms"},
+    # What went wrong.
+    "Irregularity": {ALL: "code dealer round due text remedy halts"},
+    "Overdue": {ALL: "due dealer waited_ms"},
+    "Halt": {ALL: "code text since_ms"},
+    "RoundMended": {ALL: "dealer_hand seats"},
+    "SeatHands": {ALL: "seat hands void"},
+    "WaitingRead": {DEALERS: "read time_ms keyed fate"},
+    "ReaderNoted": {DEALERS: "kind detail"},
+    "TransferParked": {PIT: "transfer cause"},
+    # Rulings.
+    "RulingMade": {PIT: "ruling effect approved_by"},
+    "Proposal": {PIT: "id ruling effect standing"},
+    "RulingEffect": {PIT: "lines moved needs_second_supervisor"},
+    "Ruling": {
+        PIT: """supervisor reason halt resume key_card correct_card insert_card strike_card void_seat
+            void_round void_settled adjust pause close open approve resolve_transfer"""
+    },
+    "Resume": {PIT: "reads"},
+    "KeyCard": {PIT: "card"},
+    "CorrectCard": {PIT: "read card"},
+    "InsertCard": {PIT: "before_read card"},
+    "StrikeCard": {PIT: "read"},
+    "VoidSeat": {PIT: "seat"},
+    "VoidSettled": {PIT: "round seat"},
+    "Adjust": {PIT: "round wager payout"},
+    "Approve": {PIT: "proposal"},
+    "ResolveTransfer": {PIT: "transfer settled_outside"},
+}
+
+
+def audience_of(message: str, field: str) -> Audience | None:
+    return next((who for who, names in FIELDS.get(message, {}).items() if field in names.split()), None)
