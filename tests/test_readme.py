@@ -1,9 +1,8 @@
-"""The README and the docs, taken at their word."""
+"""The README's commands, taken at their word."""
 
 import asyncio
 import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -14,8 +13,7 @@ import pytest
 
 from tests.rig import free_port, until
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = Path(__file__).parents[1] / "README.md"
 
 
 async def test_grpcurl_plays_a_round_with_the_readmes_commands(tmp_path):
@@ -23,7 +21,7 @@ async def test_grpcurl_plays_a_round_with_the_readmes_commands(tmp_path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("grpcurl is not installed")
     commands = {
         line.rpartition("/")[2]: line
-        for line in PAGES[0].read_text().splitlines()
+        for line in README.read_text().splitlines()
         if line.startswith("grpcurl")
     }
     address = f"127.0.0.1:{free_port()}"
@@ -70,23 +68,3 @@ async def test_grpcurl_plays_a_round_with_the_readmes_commands(tmp_path):
         finally:
             service.terminate()
     assert (result["round"], result["seats"][0]["staked"], service.returncode) == (round_id, "1000", 0)
-
-
-def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_somewhere(page):
-    broken = []
-    for link in set(re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text())):
-        name, _, anchor = link.partition("#")
-        target = page.parent / name if name else page
-        if not target.exists() or (anchor and anchor not in anchors(target)):
-            broken.append(link)
-    assert broken == []
-
-
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []

@@ -10,10 +10,10 @@ from dataclasses import fields
 from pathlib import Path
 
 import click
-
-from cutcard.cli.main import cutcard
 from cutcard.game.cards import VALUE
 from cutcard.game.rules import Rules
+
+from cutcard.cli.main import cutcard
 from cutcard.runtime import config, table_config
 from cutcard.sim.authority import Authority
 from tests.postgres import Postgres, find_programs
