@@ -1,6 +1,5 @@
 """Which code stands for which card: the usual four digits, or a studio's own CSV file."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cutcard_drivers import DriverError
+from cutcard_drivers.decoding import NotText, decode
 from cutcard_drivers.driver import CardTable
 from cutcard_drivers.events import DECK
 
@@ -107,10 +107,7 @@ def _text(path: Path) -> str:
         raise DriverError(f"cannot read the card table {path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise DriverError(f"card table {path} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    return unicodedata.normalize("NFKC", data.decode(encoding, errors="replace")).rstrip("\x1a")
+    try:
+        return unicodedata.normalize("NFKC", decode(data))
+    except NotText as error:
+        raise DriverError(f"card table {path} {error}") from None

@@ -1,43 +1,27 @@
 """Text from outside: files as people save them, addresses as people type them, words bound for a terminal."""
 
-import codecs
 import ipaddress
 from pathlib import Path
 
 from cutcard.errors import CutcardError
-
-# The UTF-32 marks come first, since one of them starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from cutcard_drivers import decoding
 
 # People's words may hold a no-break space or a joiner, which Python does not count as printable.
 _HARMLESS = "\xa0\u200c\u200d\u202f\u3000"
 
 
 def decode(data: bytes, name: str) -> str:
-    """The text with every line ending in LF. Takes UTF-8, UTF-16, UTF-32 and Windows-1252."""
-    for encoding in encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise CutcardError(f"{name} is not a text file: save it as UTF-8")
+    try:
+        return decoding.decode(data)
+    except decoding.NotText as error:
+        raise CutcardError(f"{name} {error}") from None
 
 
-def encodings(data: bytes) -> tuple[str, ...]:
-    """Those to try, in order, for a file that starts with these bytes."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if 0 in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return ("utf-8", "cp1252")
+def marked_encoding(start: bytes, name: str) -> str | None:
+    try:
+        return decoding.marked_encoding(start)
+    except decoding.NotText as error:
+        raise CutcardError(f"{name} {error}") from None
 
 
 def read_text(path: Path, max_bytes: int) -> str:

@@ -19,7 +19,8 @@ def load(tmp_path, content):
         CLEAN,
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-be"),
+        CLEAN.encode("utf-32"),
+        ("# Tisch Süd\n" + CLEAN).encode("cp1252"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t").replace("\n", "\r\n\r\n"),
         'sep=;\n"04a1" ; A♠\n;\n0077;10D',
@@ -35,6 +36,7 @@ def test_forms_of_one_table(tmp_path, content):
     ("content", "message"),
     [
         ("", "has no cards"),
+        (CLEAN.encode("utf-16-be"), "UTF-16 with no byte order mark"),
         ("1010,1s\n1020,2s", "line 1: '1s' is not a card"),
         (CLEAN + "04a1,Ks", "line 4: the code 04A1 is already As"),
         (CLEAN + "55", "line 4: expected a code and a card"),

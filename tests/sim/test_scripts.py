@@ -93,7 +93,7 @@ async def test_a_whole_number_may_have_a_point():
     assert (await result_of(GOOD | {"bets": {"1": 1000.0}})).document()["net"] == {"1": 1000}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_file_as_people_save_it(encoding):
     line = json.dumps(GOOD, ensure_ascii=False)
     data = f"{line}\r\n \r\n{line}".encode(encoding)

@@ -23,7 +23,7 @@ def read(tmp_path, content):
     "content",
     [
         CLEAN,
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", ",,\n,,,\n")),
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", " , ")),
         CLEAN.upper(),

@@ -14,15 +14,14 @@ import structlog
 
 from cutcard import v1 as pb
 from cutcard.agent.feed import Displaced, FeedCall
-from cutcard.agent.spool import Spool, gap
+from cutcard.agent.spool import Spool
 from cutcard.client import Client, Refused, Tls, Unavailable
-from cutcard.clock import now_ms
 from cutcard.config.table import TABLE_ID
 from cutcard.errors import CutcardError
+from cutcard.reads import gap_read, read_of
 from cutcard_drivers.events import ReaderEvent
 from cutcard_drivers.port import PortSettings, ReaderPort
 
-_MAX_DETAIL_CHARS = 200
 # Past this many reads not yet on disk, the reader is left to wait.
 _MAX_UNWRITTEN = 1_000
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 1.0
@@ -75,7 +74,7 @@ class Agent:
             spool = self._spool
             stack.push_async_callback(asyncio.to_thread, spool.close)
             self._most_sent = spool.last
-            await asyncio.to_thread(spool.append, gap("the agent started, and a card may have gone by"))
+            await asyncio.to_thread(spool.append, gap_read("the agent started, and a card may have gone by"))
             stack.push_async_callback(asyncio.to_thread, self._writer.shutdown)
             self._port = ReaderPort(self._settings, self._on_event, self._on_link, last_stored=spool.last_raw)
             self._port.start()
@@ -110,13 +109,7 @@ class Agent:
     # they are seen, so a slow write would double a card.
 
     def _on_event(self, event: ReaderEvent) -> None:
-        read = pb.Read(
-            kind=pb.ReadKind.Value(f"READ_KIND_{event.kind.name}"),
-            card=event.card,
-            detail=event.detail[:_MAX_DETAIL_CHARS],
-            raw=event.raw,
-            seen_ms=now_ms(),
-        )
+        read = read_of(event)
         self._room.acquire()
         self._in_turn(self._write, read, event)
 

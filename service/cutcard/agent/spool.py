@@ -12,8 +12,8 @@ from pathlib import Path
 from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
-from cutcard.clock import now_ms
 from cutcard.errors import CutcardError
+from cutcard.reads import gap_read
 
 FORMAT = 1
 MAX_READS = 10_000
@@ -26,10 +26,6 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
-
-
-def gap(detail: str) -> pb.Read:
-    return pb.Read(kind=pb.READ_KIND_GAP, detail=detail, seen_ms=now_ms())
 
 
 def _new_stream() -> str:
@@ -83,7 +79,7 @@ class Spool:
                 self._write(read)
                 return True
             if not ends_in_gap:
-                self._write(gap("the agent's spool was full"))
+                self._write(gap_read("the agent's spool was full"))
             return False
 
     def after(self, sequence: int, limit: int) -> list[pb.Read]:
@@ -100,7 +96,7 @@ class Spool:
     def renumber(self, why: str) -> None:
         """Start a new stream: a gap, and then the reads that are waiting."""
         with self._disk:
-            stream, reads = _new_stream(), [gap(why), *self.after(0, self._max_reads + 1)]
+            stream, reads = _new_stream(), [gap_read(why), *self.after(0, self._max_reads + 1)]
             with self._transaction():
                 self._db.execute("DELETE FROM reads")
                 self._db.execute("UPDATE head SET stream = ?, stored = 0", [stream])

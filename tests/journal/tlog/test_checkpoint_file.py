@@ -29,15 +29,12 @@ def test_notes_are_appended_across_runs(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        *(
-            TEXT.replace("\n", "\r\n").encode(name)
-            for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
-        ),
+        *(TEXT.replace("\n", "\r\n").encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
         TEXT.replace("\n\n", "\n").rstrip().encode(),
         TEXT.replace("\n", " \n\n\t").encode(),
         b"".join(note.encode("utf-8-sig") for note in NOTES),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
     (tmp_path / "file").write_bytes(content)

@@ -19,7 +19,7 @@ from cutcard.audit.times import iso_time
 from cutcard.audit.verify.verdict import Wrong
 from cutcard.errors import CutcardError
 from cutcard.journal.store import KeyEntry
-from cutcard.text import encodings
+from cutcard.text import marked_encoding
 
 FORMAT = "cutcard-bundle"
 VERSION = 1
@@ -225,7 +225,9 @@ class BundleReader:
 
 def _as_text(file: io.BufferedReader) -> IO[str]:
     source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MARK) else file
-    return io.TextIOWrapper(source, encodings(source.peek(4)[:4])[0], errors="replace")
+    return io.TextIOWrapper(
+        source, marked_encoding(source.peek(4), str(file.name)) or "utf-8", errors="replace"
+    )
 
 
 def _header(fields: Any, path: Path) -> Header:

@@ -16,9 +16,8 @@ from cutcard.journal.tlog.notes import (
     NoteError,
     split_note,
 )
-from cutcard.text import decode
+from cutcard.text import decode, marked_encoding
 
-_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BODY_LINES = 3
 _MAX_ENTRY_LINES = 100
 
@@ -104,20 +103,16 @@ def _entries(path: Path) -> Iterator[list[tuple[int, str]]]:
 def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open("rb") as file:
-            wide = next((name for name in _WIDE if _starts_as(file.peek(4)[:4], name)), None)
+            marked = marked_encoding(file.peek(4), str(path))
             # Latin-1 keeps the bytes of each line, for `decode` to tell UTF-8 from Windows-1252.
-            text = io.TextIOWrapper(file, wide or "latin-1", errors="replace")
+            text = io.TextIOWrapper(file, marked or "latin-1", errors="replace")
             while line := text.readline(MAX_NOTE_CHARS):
                 if len(line) == MAX_NOTE_CHARS:
                     raise NoteError(f"{path} is not a file of checkpoints: it has a very long line")
-                if not wide and not line.isascii():
-                    line = decode(line.encode("latin-1"), str(path))
                 # A power cut can leave zeros where a write had not yet reached the disk.
-                yield " ".join(line.strip("\ufeff\x1a\0\n").split())
+                line = line.replace("\0", "")
+                if not marked and not line.isascii():
+                    line = decode(line.encode("latin-1"), str(path))
+                yield " ".join(line.strip("\ufeff\x1a\n").split())
     except OSError as error:
         raise CutcardError(f"cannot read {path}: {error.strerror}") from None
-
-
-def _starts_as(start: bytes, encoding: str) -> bool:
-    first = start.decode(encoding, errors="replace")[:1]
-    return first == "\ufeff" or "\0" < first < "\x7f"

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Protocol
 
 from cutcard import v1 as pb
-from cutcard.clock import now_ms
+from cutcard.reads import gap_read, read_of
 from cutcard.runtime.runner.inbox import Job
 from cutcard_drivers.events import ReaderEvent
 from cutcard_drivers.port import PortSettings, ReaderPort
@@ -41,8 +41,7 @@ class Reader(Protocol):
 
 def gap(stream: str, why: str) -> Job:
     """Stands at the head of a new numbering of reads, since a card may have gone by before it."""
-    read = pb.Read(kind=pb.READ_KIND_GAP, detail=why, stream=stream, seen_ms=now_ms())
-    return Job(pb.Input(read=read), time.monotonic())
+    return Job(pb.Input(read=gap_read(why, stream)), time.monotonic())
 
 
 class NoReader:
@@ -103,15 +102,7 @@ class LocalReader:
     def _on_event(self, event: ReaderEvent) -> None:
         self._room.acquire()
         self._count += 1
-        read = pb.Read(
-            kind=pb.ReadKind.Value(f"READ_KIND_{event.kind.name}"),
-            card=event.card,
-            detail=event.detail[:200],
-            raw=event.raw,
-            stream=self.stream,
-            sequence=self._count,
-            seen_ms=now_ms(),
-        )
+        read = read_of(event, self.stream, self._count)
         job = Job(pb.Input(read=read), time.monotonic(), partial(self._on_outcome, event))
         self._post(partial(self._sink.take_read, job))
 

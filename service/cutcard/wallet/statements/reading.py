@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 from cutcard.errors import CutcardError
-from cutcard.text import encodings
+from cutcard.text import marked_encoding
 from cutcard.wallet.protocols.hub88 import Operation
 from cutcard.wallet.reference.ledger import Booking
 from cutcard.wallet.statements.amounts import Unit, read_amount
@@ -76,7 +76,7 @@ def read_statement(path: Path, layout: Layout) -> Iterator[Line]:
     try:
         with path.open("rb") as file:
             # The columns that are compared are ASCII, so a wrong guess among 8-bit encodings does no harm.
-            encoding = encodings(file.peek(4))[0]
+            encoding = marked_encoding(file.peek(4), "it") or "utf-8"
             yield from _read(_lines(io.TextIOWrapper(file, encoding, "backslashreplace")), layout)
     except OSError as error:
         raise CutcardError(f"cannot read {path}: {error.strerror}") from None
