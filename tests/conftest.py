@@ -1,8 +1,14 @@
-"""Fixtures for every test: a private cache directory, and the two kinds of store."""
+"""Fixtures for every test: the service's event loop, a private cache, and the two kinds of store."""
 
 import os
 
 import pytest
+
+from cutcard import launch
+
+
+def pytest_asyncio_loop_factories():
+    return {"service": launch.new_event_loop}
 
 
 @pytest.fixture(scope="session", autouse=True)

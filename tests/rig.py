@@ -11,8 +11,9 @@ import grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from cutcard import v1 as pb
-from cutcard.api.server import RPCS, Service
+from cutcard.api.server import RPCS
 from cutcard.config.service import parse_config
+from cutcard.launch import start_service
 from cutcard_drivers.emulator import EmulatedReader
 
 PATIENCE_S = 60
@@ -200,5 +201,5 @@ async def rig(directory, **config):
             if table.reader.kind == "emulated"
         }
         ports = {table: reader.address for table, reader in readers.items()}
-        service = await stack.enter_async_context(Service(config, ports=ports))
+        service = await stack.enter_async_context(start_service(config, ports=ports))
         yield await stack.enter_async_context(Rig(service, readers))

@@ -45,19 +45,19 @@ _OPTIONS = (
 )
 _UPKEEP_S = 0.25
 _STOP_GRACE_S = 1.0
-_NO_PORTS: Mapping[str, str] = MappingProxyType({})
+NO_PORTS: Mapping[str, str] = MappingProxyType({})
 
 
 class Service:
-    """`ports` gives each emulated table its emulator's address. `extra` are further RPCs to serve."""
+    """Start it with `launch.start_service`, which adds the console."""
 
     def __init__(
-        self, config: Config, extra: Sequence[Rpc] = (), ports: Mapping[str, str] = _NO_PORTS
+        self, config: Config, extra: Sequence[Rpc] = (), ports: Mapping[str, str] = NO_PORTS
     ) -> None:
         config.check()
         self.node = Node(config, ports)
         self.failed = self.node.failed
-        self.address = self.metrics_address = self.private_address = OFF
+        self.address = self.metrics_address = self.private_address = self.console_url = OFF
         self._rpcs = (*RPCS, *extra)
         self._services = sorted({rpc.method.partition("/")[0] for rpc in self._rpcs})
         self._stack = AsyncExitStack()
@@ -74,7 +74,7 @@ class Service:
     def issue(self, name: str, role: pb.Role.ValueType) -> str:
         return self._gate.authenticator.issue(name, role)
 
-    async def reload(self, config: Config, ports: Mapping[str, str] = _NO_PORTS) -> None:
+    async def reload(self, config: Config, ports: Mapping[str, str] = NO_PORTS) -> None:
         await self.node.reload(config, ports)
         self._warn()
 

@@ -1,21 +1,18 @@
 """Runs a job on each of a store's tables, on every core if there is enough to do."""
 
 import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_EXCEPTION, Executor, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from concurrent.futures import FIRST_EXCEPTION, Executor, wait
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from multiprocessing.sharedctypes import Synchronized
 from typing import TypeAlias
 
 from cutcard.audit.verify.segment_check import Advance
 from cutcard.audit.verify.verdict import TableVerdict
-from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
+from cutcard.processes import cores, process_pool
 
 # Told (done, total).
 Progress: TypeAlias = Callable[[int, int], None]
@@ -25,16 +22,10 @@ Job: TypeAlias = Callable[[Store, str, int, Advance, Executor | None], TableVerd
 # Below this, starting a process costs more than it saves.
 RECORDS_PER_WORKER = 15_000
 _PROGRESS_INTERVAL_S = 0.2
-_STOP = -(2**62)
-_KILLED = "a worker process was killed, so the check is unfinished: run it again"
 
 
 def no_progress(done: int, total: int) -> None:
     """For a caller that shows none."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def across_tables(
@@ -59,30 +50,16 @@ def across_tables(
 @contextmanager
 def second_process() -> Iterator[Callable[[int], Executor | None]]:
     """Gives a function that offers the process for so many records, if that is worth its start."""
-    pool: ProcessPoolExecutor | None = None
-
-    def offer(records: int) -> Executor | None:
-        nonlocal pool
-        if not pool and records >= RECORDS_PER_WORKER and cores() > 1:
-            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
-        return pool
-
-    try:
-        yield offer
-    except BrokenProcessPool:
-        raise CutcardError(_KILLED) from None
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
+    with ExitStack() as stack:
+        pool = cache(lambda: stack.enter_context(process_pool(1)))
+        yield lambda records: pool() if records >= RECORDS_PER_WORKER and cores() > 1 else None
 
 
 def _in_processes(
     location: str, heads: Mapping[str, int], job: Job, progress: Progress, workers: int
 ) -> list[TableVerdict]:
-    context = multiprocessing.get_context("spawn")
-    done = context.Value("q", 0)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (location, done))
-    try:
+    done = multiprocessing.get_context("spawn").Value("q", 0)
+    with process_pool(workers, _start_worker, (location, done)) as pool:
         longest_first = sorted(heads, key=heads.__getitem__, reverse=True)
         futures = {table: pool.submit(_work, job, table, heads[table]) for table in longest_first}
         waiting = set(futures.values())
@@ -90,16 +67,12 @@ def _in_processes(
             finished, waiting = wait(waiting, _PROGRESS_INTERVAL_S, FIRST_EXCEPTION)
             for future in finished:
                 future.result()
-            progress(done.value, sum(heads.values()))
+            # Without the lock, which a killed worker may have taken with it.
+            progress(done.get_obj().value, sum(heads.values()))
         return [futures[table].result() for table in heads]
-    except BrokenProcessPool:
-        raise CutcardError(_KILLED) from None
-    finally:
-        done.value = _STOP
-        pool.shutdown(cancel_futures=True)
 
 
-# Set in each worker. A count below zero tells the workers to stop.
+# Set in each worker.
 _location: str
 _done: "Synchronized[int]"
 _store: Store | None = None
@@ -108,19 +81,6 @@ _store: Store | None = None
 def _start_worker(location: str, done: "Synchronized[int]") -> None:
     global _location, _done
     _location, _done = location, done
-    _follow_parent()
-
-
-def _follow_parent() -> None:
-    """Ctrl-C is for the parent to act on, and a worker must not outlive one that is killed."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _work(job: Job, table: str, head: int) -> TableVerdict:
@@ -132,5 +92,3 @@ def _work(job: Job, table: str, head: int) -> TableVerdict:
 def _advance(records: int) -> None:
     with _done.get_lock():
         _done.value += records
-        if _done.value < 0:
-            raise CutcardError("the check was stopped")

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from cutcard import launch
 from cutcard.api.server import Service
 from cutcard.config.service import Config
 from cutcard.sim.house import House
@@ -13,7 +14,7 @@ from cutcard.sim.practice import LEASE_MS, Practice
 async def open_house(house: House, config: Config, lease_ms: int = LEASE_MS) -> AsyncIterator[Service]:
     practice = Practice(house, lease_ms)
     with house:
-        async with Service(config, practice.rpcs, house.ports(config)) as service:
+        async with launch.start_service(config, practice.rpcs, house.ports(config)) as service:
             try:
                 await house.staff(service)
                 yield service

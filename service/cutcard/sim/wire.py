@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from cutcard import launch
 from cutcard import v1 as pb
 from cutcard.api.server import Service
 from cutcard.blackjack.rules.cards import Card
@@ -110,7 +111,7 @@ async def wire_venue(protocol: str, data: Path | None) -> AsyncIterator[Wire]:
             "tables": {TABLE: {"reader": {"emulated": True, "protocol": protocol}}},
         }
         config = replace(parse_config(values, data), data=str(data.absolute()))
-        service = await stack.enter_async_context(Service(config, ports={TABLE: reader.address}))
+        service = await stack.enter_async_context(launch.start_service(config, ports={TABLE: reader.address}))
         client = await stack.enter_async_context(Client(service.address))
         async with aclosing(client.states(TABLE)) as states:
             while not (state := await anext(states)).reader_up:

@@ -1,17 +1,21 @@
 """A report made in a process of its own."""
 
 import asyncio
+import multiprocessing
 import signal
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from cutcard.audit.reports import process
 from cutcard.audit.reports.process import latest_apart
 from cutcard.audit.reports.report import latest
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
 from cutcard.sim.history import write_history
 from tests.audit.journals import LIVELY
+from tests.rig import until
 
 
 async def test_it_is_the_same_report(location, tmp_path):
@@ -28,18 +32,14 @@ async def test_a_failure_names_its_cause(tmp_path):
         await latest_apart(str(tmp_path), RoundQuery(), 1)
 
 
-async def test_a_caller_who_leaves_ends_the_process(honest, monkeypatch):
-    started, start = asyncio.Future(), asyncio.create_subprocess_exec
+def _never_ends(location, *_):
+    Path(location).touch()
+    signal.pause()
 
-    async def start_and_freeze(*arguments, **options):
-        process = await start(*arguments, **options)
-        process.send_signal(signal.SIGSTOP)
-        started.set_result(process)
-        return process
 
-    monkeypatch.setattr(asyncio, "create_subprocess_exec", start_and_freeze)
-    report = asyncio.create_task(latest_apart(str(honest.data), RoundQuery(), 1))
-    process = await started
+async def test_a_caller_who_leaves_ends_the_process(tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "_report", _never_ends)
+    report = asyncio.create_task(latest_apart(str(tmp_path / "begun"), RoundQuery(), 1))
+    await until((tmp_path / "begun").exists, "the report to begin")
     report.cancel()
-    await asyncio.wait([report])
-    assert process.returncode == -signal.SIGKILL
+    await until(lambda: not multiprocessing.active_children(), "its end")

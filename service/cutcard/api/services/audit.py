@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 from cutcard import v1 as pb
 from cutcard.api.access.caller import Caller
@@ -35,8 +34,6 @@ MAX_RESPONSE_BYTES = 4_000_000
 _ROLES = (pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
 # A thread of its own, so that an auditor never takes one that a table needs.
 _RECALLING = ThreadPoolExecutor(1, "recall")
-# Each node makes one report at a time.
-_REPORTING: WeakKeyDictionary[object, asyncio.Lock] = WeakKeyDictionary()
 _Response = TypeVar(
     "_Response", pb.SearchRoundsResponse, pb.GetRoundResponse, pb.GetProofResponse, pb.GetReportResponse
 )
@@ -102,8 +99,7 @@ async def get_report(call: Call, request: pb.GetReportRequest) -> pb.GetReportRe
     async def report() -> pb.GetReportResponse:
         loop = asyncio.get_running_loop()
         await loop.run_in_executor(_RECALLING, _require_known, call.node.store, request.table)
-        async with _REPORTING.setdefault(call.node, asyncio.Lock()):
-            return await latest_apart(call.node.config.data, query, max_rounds)
+        return await latest_apart(call.node.config.data, query, max_rounds)
 
     return await _answer(report())
 

@@ -1,55 +1,42 @@
 """Makes a report in a process of its own. In a thread, it would take the GIL from a service's tables."""
 
 import asyncio
-import json
 import os
-import sys
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
-from dataclasses import asdict
-from subprocess import PIPE
 
 from cutcard import v1 as pb
 from cutcard.audit.reports.report import latest
-from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import RoundQuery, StoreAway, StoreError
+from cutcard.journal.store import RoundQuery
+from cutcard.processes import process_pool
 
 _NICENESS = 5
-_STORE_AWAY = 75
+# Starts each process and waits for its end, so reports are made one at a time.
+_REPORTING = ThreadPoolExecutor(1, "report")
 
 
 async def latest_apart(location: str, query: RoundQuery, max_rounds: int) -> pb.GetReportResponse:
     """As `report.latest`. Cancelling it ends the process."""
-    # Not as arguments, where every user could read a database's password.
-    order = json.dumps([location, asdict(query), max_rounds]).encode()
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, stdin=PIPE, stdout=PIPE, stderr=PIPE, process_group=0
-    )
+    unwanted: Future[bytes] = Future()
+
+    def make() -> bytes:
+        with process_pool(1, _give_way) as pool:
+            report = pool.submit(_report, location, query, max_rounds)
+            return wait([report, unwanted], return_when=FIRST_COMPLETED).done.pop().result()
+
     try:
-        report, complaint = await process.communicate(order)
+        return pb.GetReportResponse.FromString(await asyncio.wrap_future(_REPORTING.submit(make)))
     finally:
-        if process.returncode is None:
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.wait()
-    if process.returncode:
-        cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        kind = StoreAway if process.returncode == _STORE_AWAY else StoreError
-        raise kind(f"the report failed: {cause or f'its process ended with status {process.returncode}'}")
-    return pb.GetReportResponse.FromString(report)
+        unwanted.set_result(b"")
 
 
-def _main() -> None:
-    location, query, max_rounds = json.load(sys.stdin)
-    os.nice(_NICENESS)
-    try:
-        with closing(open_store(location)) as store:
-            report = latest(store, RoundQuery(**query | {"tables": tuple(query["tables"])}), max_rounds)
-    except CutcardError as error:
-        print(error, file=sys.stderr)
-        sys.exit(_STORE_AWAY if isinstance(error, StoreAway) else 1)
-    sys.stdout.buffer.write(report.SerializeToString())
+def _give_way() -> None:
+    # A system-call filter may forbid it, and a report at the usual priority is better than none.
+    with suppress(PermissionError):
+        os.nice(_NICENESS)
 
 
-if __name__ == "__main__":
-    _main()
+def _report(location: str, query: RoundQuery, max_rounds: int) -> bytes:
+    with closing(open_store(location)) as store:
+        return latest(store, query, max_rounds).SerializeToString()

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 
@@ -41,16 +41,18 @@ def command(file: str, as_json: bool, wire: bool, reader: str | None, data: Path
     """
     scripts = _read(file)
     venue: AbstractAsyncContextManager[Venue] = nullcontext(Offline())
+    run: Callable[[Coroutine[None, None, bool]], bool] = asyncio.run
     if wire or reader or data:
         # The server and gRPC take longer to load than most files take to play.
+        from cutcard import launch
         from cutcard.sim.wire import wire_venue
 
-        venue = wire_venue(reader or _DEFAULT_READER, data)
+        venue, run = wire_venue(reader or _DEFAULT_READER, data), launch.run
     show = _show_json
     if sys.stdout.isatty() and not as_json:
         show = _show_row
         click.secho(_ROW.format("line", "status", "net by seat", "script"), bold=True)
-    if not asyncio.run(_play_all(scripts, venue, show)):
+    if not run(_play_all(scripts, venue, show)):
         sys.exit(1)
 
 

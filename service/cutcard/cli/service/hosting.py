@@ -1,17 +1,14 @@
-"""What `serve` and `demo` share: their address flags, stopping on a signal, and starting the console."""
+"""What `serve` and `demo` share: their address flags, and stopping on a signal."""
 
 import asyncio
 import signal
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 import click
 
-from cutcard.api.server import Service
-from cutcard.cli.service.console_tls import renewing_context
 from cutcard.config.service import OFF
-from cutcard.console.server import Console
 from cutcard.errors import CutcardError
 from cutcard.text import host_port
 
@@ -66,16 +63,3 @@ async def until_stopped() -> AsyncIterator[None]:
             raise
     finally:
         inside = False
-
-
-async def start_console(service: Service, stack: AsyncExitStack) -> str:
-    """The console's URL, or "off"."""
-    config = service.config
-    if config.http == OFF:
-        return OFF
-    secure = renewing_context(lambda: service.config.security) if config.security.cert else None
-    digits = config.wallet.minor_digits if config.wallet else None
-    console = Console(
-        config.http, service.private_address, secure, config.security.tokens, config.http_hosts, digits
-    )
-    return (await stack.enter_async_context(console)).url

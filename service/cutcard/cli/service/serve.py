@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 import structlog
-import uvloop
 
+from cutcard import launch
 from cutcard.api.server import Service
-from cutcard.cli.service.hosting import address_options, start_console, until_stopped
+from cutcard.cli.service.hosting import address_options, until_stopped
 from cutcard.config.service import Config, load_config, parse_config
 from cutcard.errors import CutcardError
 from cutcard.runtime.ops.logs import configure_logging, fault
-from cutcard.runtime.ops.tuning import tune_process
 from cutcard_drivers import DriverError
 
 if TYPE_CHECKING:
@@ -81,8 +80,7 @@ def command(path: Path | None, insecure: bool, log_level: str, **flags: Any) -> 
         return config
 
     configure_logging(log_level)
-    tune_process()
-    uvloop.run(_serve(read))
+    launch.run(_serve(read))
 
 
 async def _serve(read: Callable[[], Config]) -> None:
@@ -100,9 +98,8 @@ async def _serve(read: Callable[[], Config]) -> None:
             house.play()
             service = await stack.enter_async_context(open_house(house, config))
         else:
-            service = await stack.enter_async_context(Service(config))
-        http = await start_console(service, stack)
-        log.info("serving", listen=service.address, metrics=service.metrics_address, http=http)
+            service = await stack.enter_async_context(launch.start_service(config))
+        log.info("serving", listen=service.address, metrics=service.metrics_address, http=service.console_url)
         service.failed.add_done_callback(lambda _: hung_up.set())
         while await hung_up.wait():
             hung_up.clear()

@@ -10,12 +10,10 @@ from pathlib import Path
 
 import click
 import grpc
-import uvloop
 
-from cutcard import __version__
+from cutcard import __version__, launch
 from cutcard.cli.terminal.output import say, write_json
 from cutcard.runtime.ops.logs import configure_logging
-from cutcard.runtime.ops.tuning import tune_process
 from cutcard.sim.bench import flat_out, paced, quiet, real_floor, verifying
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.floors import Floors, measure_floors
@@ -82,8 +80,7 @@ def command(
         raise click.UsageError("the cluster part needs --postgres, with the URL of an empty database")
     chosen = parts or (*_USUAL, *(["cluster"] if postgres else []))
     configure_logging("error")
-    tune_process()
-    uvloop.run(_report(chosen, Run(seconds, tables, rounds, postgres), directory, as_json))
+    launch.run(_report(chosen, Run(seconds, tables, rounds, postgres), directory, as_json))
 
 
 async def _report(parts: Sequence[str], run: Run, directory: Path, as_json: bool) -> None:

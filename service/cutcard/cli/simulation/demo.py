@@ -1,6 +1,5 @@
 """`cutcard demo`: the service with simulated people at its tables."""
 
-import asyncio
 import math
 import secrets
 import shlex
@@ -13,11 +12,11 @@ from pathlib import Path
 
 import click
 
-from cutcard.cli.service.hosting import address_options, start_console, until_stopped
+from cutcard import launch
+from cutcard.cli.service.hosting import address_options, until_stopped
 from cutcard.cli.simulation.demo_screen import Screen
 from cutcard.config.service import OFF
 from cutcard.runtime.ops.logs import configure_logging
-from cutcard.runtime.ops.tuning import tune_process
 from cutcard.sim.demo import CURRENCY, Demo, Plan, open_demo
 from cutcard.sim.tally import Tally
 from cutcard.text import host_port, is_loopback
@@ -90,8 +89,7 @@ def command(
     )
     screen = Screen()
     configure_logging("error" if screen.live else "warning")
-    tune_process()
-    if not asyncio.run(_run(plan, screen)):
+    if not launch.run(_run(plan, screen)):
         sys.exit(1)
 
 
@@ -102,7 +100,7 @@ async def _run(plan: Plan, screen: Screen) -> bool:
     async with AsyncExitStack() as stack, until_stopped():
         with screen.starting():
             demo = await stack.enter_async_context(open_demo(plan, screen.take))
-        _introduce(plan, demo, await start_console(demo.service, stack))
+        _introduce(plan, demo)
         tally, started_s = demo.tally, time.monotonic()
         async with screen.showing(demo.states, lambda: _progress(plan, tally)):
             gaps = await demo.play()
@@ -111,11 +109,11 @@ async def _run(plan: Plan, screen: Screen) -> bool:
     return not gaps
 
 
-def _introduce(plan: Plan, demo: Demo, console: str) -> None:
+def _introduce(plan: Plan, demo: Demo) -> None:
     metrics = demo.service.metrics_address
     _rows(
         {
-            "Console": console,
+            "Console": demo.service.console_url,
             "API": demo.service.address,
             "Metrics": OFF if demo.service.config.metrics == OFF else f"http://{metrics}/metrics",
             "Journal": str(plan.data or "temporary; --data DIR keeps it"),

@@ -4,11 +4,14 @@ import gc
 import resource
 import sys
 from contextlib import suppress
+from functools import cache
 
 _OPEN_FILES = 65_536
 
 
+@cache
 def tune_process() -> None:
+    """Only the first call does anything."""
     # Each agent has a connection, and the usual limit is 1,024 files.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):

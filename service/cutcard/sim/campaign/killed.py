@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack, closing
 from math import inf
 from pathlib import Path
 
+from cutcard import launch
 from cutcard import v1 as pb
 from cutcard.agent import Agent
 from cutcard.client import Client, Refused
@@ -40,7 +41,7 @@ def killed_episode(seed: str, kills: int, directory: Path) -> Outcome:
     chance = Chance(seed)
     trial = Trial(chance, _TABLES, directory / "data")
     with (directory / "agents.log").open("w") as log, logging_to(log):
-        asyncio.run(_play(trial, chance, kills, directory))
+        launch.run(_play(trial, chance, kills, directory))
     for name in ("service.log", "agents.log"):
         trial.evidence.output += (directory / name).read_text().splitlines()
     return trial.judge()
