@@ -75,6 +75,8 @@ def scrape(address):
 class Remote:
     """Calls a service with no retries and no conveniences of the client library."""
 
+    methods = METHODS
+
     def __init__(self, address, token=None, credentials=None, options=()):
         options = [*options, ("grpc.use_local_subchannel_pool", 1), ("grpc.max_reconnect_backoff_ms", 200)]
         self.channel = (
@@ -92,7 +94,7 @@ class Remote:
 
     def call(self, method, request=None, *, token=None, timeout=PATIENCE_S, **fields):
         """`call("PlaceBet", seat=1, …)`. The table and a request id are filled in. Gives gRPC's call."""
-        rpc = METHODS[method]
+        rpc = self.methods[method]
         if request is None and not rpc.streams_requests:
             usual = {"table": TABLE, "request_id": f"r{next(_request_ids)}"}
             known = rpc.request_type.DESCRIPTOR.fields_by_name

@@ -13,8 +13,10 @@ import pytest
 from cutcard.accounts.opening import open_accounts
 from cutcard.api.access.tokens import new_token
 from cutcard.sim.authority import Authority
+from cutcard.sim.history import write_history
 from cutcard.sim.process import ServeProcess
 from cutcard_drivers.emulator import EmulatedReader
+from tests.deploy.confinement import UNIT_FILTER, confined
 from tests.deploy.tools import DEPLOY, run
 from tests.rig import scrape, until
 
@@ -42,6 +44,20 @@ def test_systemd_finds_no_fault_and_little_exposure(unit, tmp_path):
     # An unknown key or a bad value is only a warning.
     assert "cutcard" not in output
     run("systemd-analyze", "security", "--offline=true", f"--threshold={MAX_EXPOSURE}", file)
+
+
+@pytest.mark.parametrize("may_give_way", [True, False])
+def test_a_report_is_made_whether_or_not_the_filter_lets_it_give_way(may_give_way, tmp_path):
+    write_history(data := str(tmp_path / "data"), 1)
+    env = confined(tmp_path, UNIT_FILTER if may_give_way else [*UNIT_FILTER, "~setpriority"])
+    script = f"""if True:
+        import asyncio, os
+        from cutcard.audit.reports.process import RoundQuery, latest_apart
+        print(asyncio.run(latest_apart({data!r}, RoundQuery(), 5)).rounds)
+        os.nice(1)
+    """
+    ended = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
+    assert (ended.stdout, "PermissionError" in ended.stderr) == ("1\n", not may_give_way)
 
 
 async def test_the_agent_connects_and_a_reload_checks_the_file_first(tmp_path):
