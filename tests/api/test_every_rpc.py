@@ -96,7 +96,7 @@ async def a_round_and_its_audit(t):
     await t.call("ChangeShoe")
     assert (await t.call("GetProof", round=result.round)).records
     assert (await t.call("GetReport")).rounds == 1
-    async with aiohttp.ClientSession(t.console) as browser:
+    async with aiohttp.ClientSession(t.console, headers={"Origin": t.console}) as browser:
         page = await browser.post("/api/AuditService/GetReport", json={"table": t.table})
         assert int((await page.json())["rounds"]) == 1
 

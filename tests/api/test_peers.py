@@ -1,7 +1,6 @@
 """Calls that one node passes to another."""
 
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 
@@ -28,9 +27,7 @@ async def test_a_stream_that_the_other_node_ends_leaves_no_task_behind(tmp_path)
     async with rig(tmp_path) as r:
         peers = Peers(None)
         with pytest.raises(Refused, match="there is no table 'none'"):
-            await anext(
-                peers.stream(r.service.address, SimpleNamespace(authorization=""), feed_table, requests())
-            )
+            await anext(peers.stream(r.service.address, "", feed_table, requests()))
         await until(ended.is_set)
         await peers.keep_only(set())
 
@@ -42,12 +39,12 @@ async def test_a_node_shows_the_others_its_renewed_certificate(tmp_path):
     theirs = {"cert": "server.pem", "key": "server.key", "client_ca": new.path.name}
     ours = make_config(tmp_path, security=theirs | {"cert": "peer.pem", "key": "peer.key"}).security
     certificates = Certificates(ours, load_material(ours))
-    peers, call = Peers(certificates), SimpleNamespace(authorization="", rpc=get_caller)
+    peers = Peers(certificates)
     async with rig(tmp_path, security=theirs) as r:
         with pytest.raises(Refused, match="cannot be reached"):
-            await peers.ask(r.service.address, call, pb.GetCallerRequest())
+            await peers.ask(r.service.address, "", get_caller, pb.GetCallerRequest())
         new.issue("peer")
         certificates.refresh()
         await peers.keep_only({r.service.address})
-        assert (await peers.ask(r.service.address, call, pb.GetCallerRequest())).name == "local"
+        assert (await peers.ask(r.service.address, "", get_caller, pb.GetCallerRequest())).name == "local"
         await peers.keep_only(set())

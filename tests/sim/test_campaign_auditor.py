@@ -8,8 +8,8 @@ import pytest
 from cutcard import v1 as pb
 from cutcard.blackjack.rules import choices, payouts, side_bets
 from cutcard.journal import log
-from cutcard.runtime.ops.observer import Observer
 from cutcard.runtime.runner import recovery
+from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.retries import Requests
 from cutcard.runtime.runner.runner import Runner
 from cutcard.sim.campaign.auditor import Check

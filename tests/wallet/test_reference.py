@@ -6,7 +6,7 @@ import pytest
 
 from cutcard.errors import CutcardError
 from cutcard.wallet.conformance.probe import Account, Probe
-from cutcard.wallet.protocols.http import HttpLink
+from cutcard.wallet.http import HttpLink
 from cutcard.wallet.protocols.hub88 import Silence, Status
 from cutcard.wallet.protocols.rsa_keys import sign
 from cutcard.wallet.reference.ledger import Ledger, Transaction

@@ -1,4 +1,4 @@
-"""Finds a table, and passes a call on to the node that runs it, under the caller's own token."""
+"""Passes a call on to the node that runs its table, under the caller's own token."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -8,12 +8,9 @@ from typing import Any
 import grpc
 from google.protobuf.message import Message
 
-from cutcard import v1 as pb
 from cutcard.api.access.tls import Certificates
-from cutcard.api.rpc import Call, Rpc
-from cutcard.api.statuses import from_status
-from cutcard.refusal import Refused, unavailable
-from cutcard.runtime.runner.runner import Runner
+from cutcard.api.method import Method
+from cutcard.refusal import refusal_of, unavailable
 
 FORWARDED_HEADER = "cutcard-forwarded"
 
@@ -27,36 +24,6 @@ _OPTIONS = (
     ("grpc.enable_http_proxy", 0),
 )
 _CALL_TIMEOUT_S = 15.0
-# Long enough for a table that is being handed over.
-_LOCATE_TRIES, _LOCATE_PAUSE_S = 30, 0.05
-
-
-def check_table(call: Call, table: str) -> None:
-    if not table:
-        raise Refused(pb.REASON_BAD_REQUEST, "table is missing: ListTables gives the ids")
-    call.caller.require(table)
-    if not call.node.knows(table):
-        raise Refused(pb.REASON_UNKNOWN_TABLE, f"there is no table {table[:40]!r}: ListTables gives the ids")
-
-
-def find(call: Call, table: str) -> Runner | str | None:
-    """The table's runner if it is here, else the address of its node, if it has one."""
-    return call.node.runner(table) or (None if call.forwarded else call.node.owner_address(table))
-
-
-def not_running(table: str) -> Refused:
-    return unavailable(f"no node runs table {table} just now")
-
-
-async def locate(call: Call, table: str) -> Runner | str:
-    check_table(call, table)
-    for _ in range(_LOCATE_TRIES):
-        if found := find(call, table):
-            return found
-        if call.forwarded and table not in call.node.floor.hosts:
-            break
-        await asyncio.sleep(_LOCATE_PAUSE_S)
-    raise not_running(table)
 
 
 class Peers:
@@ -65,26 +32,24 @@ class Peers:
         self._material = certificates.material if certificates else None
         self._channels: dict[str, grpc.aio.Channel] = {}
 
-    async def ask(self, address: str, call: Call, request: Message, rpc: Rpc | None = None) -> Any:
-        """A unary call: the one in progress, unless `rpc` names another."""
-        rpc = rpc or call.rpc
+    async def ask(self, address: str, authorization: str, rpc: Method, request: Message) -> Any:
         method = self._channel(address).unary_unary(
             f"/{rpc.method}", _serialise, rpc.response_type.FromString
         )
         with _relayed():
-            return await method(request, metadata=_headers(call), timeout=_CALL_TIMEOUT_S)
+            return await method(request, metadata=_headers(authorization), timeout=_CALL_TIMEOUT_S)
 
     async def stream(
-        self, address: str, call: Call, rpc: Rpc, requests: Message | AsyncIterator[Message]
+        self, address: str, authorization: str, rpc: Method, requests: Message | AsyncIterator[Message]
     ) -> AsyncIterator[Any]:
         channel = self._channel(address)
         kind: Any = channel.stream_stream if rpc.streams_requests else channel.unary_stream
         method = kind(f"/{rpc.method}", _serialise, rpc.response_type.FromString)
         if isinstance(requests, Message):
-            responses, writing = method(requests, metadata=_headers(call)), None
+            responses, writing = method(requests, metadata=_headers(authorization)), None
         else:
             # Given the iterator, gRPC would go on waiting for it after the other node had ended the call.
-            responses = method(metadata=_headers(call))
+            responses = method(metadata=_headers(authorization))
             writing = asyncio.create_task(_write(responses, requests))
         try:
             with _relayed():
@@ -124,8 +89,8 @@ def _serialise(message: Message) -> bytes:
     return message.SerializeToString()
 
 
-def _headers(call: Call) -> tuple[tuple[str, str], ...]:
-    return ((FORWARDED_HEADER, "1"), *([("authorization", call.authorization)] if call.authorization else []))
+def _headers(authorization: str) -> tuple[tuple[str, str], ...]:
+    return ((FORWARDED_HEADER, "1"), *([("authorization", authorization)] if authorization else []))
 
 
 @contextmanager
@@ -133,7 +98,7 @@ def _relayed() -> Iterator[None]:
     try:
         yield
     except grpc.aio.AioRpcError as error:
-        raise from_status(error) from None
+        raise refusal_of(error) or unavailable("the node that runs the table cannot be reached") from None
     except asyncio.CancelledError:
         # gRPC reports a closed channel as if the task itself had been cancelled.
         if (task := asyncio.current_task()) and task.cancelling():

@@ -1,23 +1,20 @@
 """Declares an RPC together with the roles that may call it. One that is not declared does not exist."""
 
-from __future__ import annotations
-
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import grpc
 from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.message import DecodeError, Message
 
 from cutcard import v1 as pb
+from cutcard.api.access.call_limits import Allowance
 from cutcard.api.access.caller import Caller, role_name
+from cutcard.api.method import Method
+from cutcard.api.peers import Peers
 from cutcard.refusal import Refused, bad_request
-
-if TYPE_CHECKING:
-    from cutcard.api.access.call_limits import Allowance
-    from cutcard.api.peers import Peers
-    from cutcard.runtime.node import Node
+from cutcard.runtime.node import Node
 
 # A unary handler returns its response. A streaming one sends through its call; if the caller streams too,
 # it is given the first request and receives the rest through the call.
@@ -27,15 +24,9 @@ PEOPLE = (pb.ROLE_GATEWAY, pb.ROLE_DEALER, pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
 
 
 @dataclass(frozen=True, slots=True)
-class Rpc:
-    # Such as "cutcard.v1.TableService/GetTable".
-    method: str
+class Rpc(Method):
     roles: frozenset[pb.Role.ValueType]
     handler: Handler
-    request_type: type[Message]
-    response_type: type[Any]
-    streams_requests: bool
-    streams_responses: bool
 
     def authorise(self, caller: Caller) -> None:
         if caller.role not in self.roles and caller.role != pb.ROLE_LOCAL:
@@ -56,12 +47,12 @@ def rpc(method: str, *roles: pb.Role.ValueType) -> Callable[[Handler], Rpc]:
     described = descriptor_pool.Default().FindMethodByName(method.replace("/", "."))
     return lambda handler: Rpc(
         method,
-        frozenset(roles),
-        handler,
         message_factory.GetMessageClass(described.input_type),
         message_factory.GetMessageClass(described.output_type),
         described.client_streaming,
         described.server_streaming,
+        frozenset(roles),
+        handler,
     )
 
 
@@ -82,6 +73,15 @@ class Call:
 
     async def send(self, response: Message) -> None:
         await self.context.write(response.SerializeToString())
+
+    async def ask_peer(self, address: str, request: Message, rpc: Rpc | None = None) -> Any:
+        """Makes a unary call at another node, as this caller: the same call, unless `rpc` names another."""
+        return await self.peers.ask(address, self.authorization, rpc or self.rpc, request)
+
+    def stream_from_peer(
+        self, address: str, rpc: Rpc, requests: Message | AsyncIterator[Message]
+    ) -> AsyncIterator[Any]:
+        return self.peers.stream(address, self.authorization, rpc, requests)
 
     async def receive(self) -> Any:
         """The next request; None once the caller has sent its last."""

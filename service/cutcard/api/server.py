@@ -16,13 +16,13 @@ from cutcard import v1 as pb
 from cutcard.api.access.tls import Certificates, load_material
 from cutcard.api.gate import Gate
 from cutcard.api.peers import Peers
+from cutcard.api.probes import cannot_listen, serve_probes
 from cutcard.api.rpc import Rpc
 from cutcard.api.services import audit, commands, gateway, pit, players, reader, tables, watch
 from cutcard.api.services.reflection import reflection_rpcs
 from cutcard.config.service import OFF, Config
 from cutcard.errors import CutcardError
 from cutcard.runtime.node import Node
-from cutcard.runtime.ops.probes import cannot_listen, serve_probes
 from cutcard.text import host_port, join_host_port
 
 RPCS = tuple(

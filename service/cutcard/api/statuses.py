@@ -1,13 +1,12 @@
-"""How a refusal goes onto the wire, and comes back from another node."""
+"""How a refusal goes onto the wire."""
 
 import grpc
 from google.protobuf import any_pb2
 from google.rpc import error_details_pb2, status_pb2
 
 from cutcard import v1 as pb
-from cutcard.refusal import Refused, unavailable
+from cutcard.refusal import REASON_TRAILER, Refused
 
-REASON_TRAILER = "cutcard-reason"
 # The text travels in a header, twice, and a peer refuses headers past 8 KiB.
 _MAX_MESSAGE_LENGTH = 400
 
@@ -43,10 +42,3 @@ def to_status(refusal: Refused) -> tuple[grpc.StatusCode, str, tuple[tuple[str, 
     info.Pack(error_details_pb2.ErrorInfo(reason=name, domain="cutcard"))
     details = status_pb2.Status(code=code.value[0], message=message, details=[info]).SerializeToString()
     return code, message, ((REASON_TRAILER, name), ("grpc-status-details-bin", details))
-
-
-def from_status(error: grpc.aio.AioRpcError) -> Refused:
-    name = f"REASON_{(error.trailing_metadata() or grpc.aio.Metadata()).get(REASON_TRAILER)!s}"
-    if name in pb.Reason.DESCRIPTOR.values_by_name:
-        return Refused(pb.Reason.Value(name), error.details() or "")
-    return unavailable("the node that runs the table cannot be reached")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from cutcard import v1 as pb
 from cutcard.api.access.views import Viewer
-from cutcard.api.peers import find
+from cutcard.api.locating import find
 from cutcard.api.rpc import Call, Rpc
 from cutcard.journal.store import StoreAway
 from cutcard.refusal import Refused, unavailable
@@ -51,12 +51,12 @@ class Subscription:
 
     # The runners' side
 
-    def deliver(self, runner: Runner, entries: list[Committed]) -> None:
+    def deliver(self, runner: Runner, records: list[Committed]) -> None:
         held = self._held.get(runner.id)
         if held is not None:
-            held += entries
+            held += records
         else:
-            self._queue += entries
+            self._queue += records
             self._cursors[runner.id] = runner.published
             if self._request.with_states:
                 self._put_state(self._viewer.state(runner.state()))
@@ -186,14 +186,14 @@ class Subscription:
 
     async def _read_past(self, table: str, first: int, last: int) -> None:
         await self._wait_for_room()
-        entries = await asyncio.to_thread(read_committed, self._call.node.store, table, first, last)
+        records = await asyncio.to_thread(read_committed, self._call.node.store, table, first, last)
         if self._ending:
             raise self._ending()
-        if len(entries) != last - first + 1:
+        if len(records) != last - first + 1:
             raise Refused(
                 pb.REASON_INTERNAL, f"the journal of table {table} lacks records from {first} to {last}"
             )
-        self._queue += entries
+        self._queue += records
         self._cursors[table] = last
         self._news.set()
 
@@ -204,7 +204,7 @@ class Subscription:
             with_states=self._request.with_states,
         )
         try:
-            async for batch in self._call.peers.stream(address, self._call, self._relay_by, request):
+            async for batch in self._call.stream_from_peer(address, self._relay_by, request):
                 for item in (*batch.updates, *batch.states):
                     self._cursors[item.table] = item.sequence
                 self._queue += batch.updates

@@ -12,7 +12,7 @@ class HashedRecord(NamedTuple):
     record: bytes
     leaf: bytes
     checkpoint: str
-    # The audit path to the section's `head`, if it has one.
+    # The audit path to the segment's `head`, if it has one.
     path: tuple[bytes, ...] | None = None
     # From a store: the row, whose other columns must agree with the record.
     row: Row | None = None
@@ -27,8 +27,8 @@ class Segment:
     # The right edge of the tree of the records before `first`.
     edge: tuple[bytes, ...]
     # The run. With a `head`, later records that amended its round may follow.
-    entries: Iterable[HashedRecord]
-    # A later checkpoint, which each entry's `path` leads to.
+    records: Iterable[HashedRecord]
+    # A later checkpoint, which each record's `path` leads to.
     head: str = ""
 
 

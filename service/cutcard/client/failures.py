@@ -4,7 +4,7 @@ import grpc
 
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
-from cutcard.refusal import Refused
+from cutcard.refusal import Refused, refusal_of
 from cutcard.text import printable
 
 _Code = grpc.StatusCode
@@ -45,10 +45,9 @@ def from_refusal(reason: pb.Reason.ValueType, message: str) -> Refused | Unavail
 
 
 def from_status(error: grpc.aio.AioRpcError) -> Refused | Unavailable:
+    if refusal := refusal_of(error):
+        return from_refusal(refusal.reason, refusal.message)
     message = error.details() or error.code().name
-    name = f"REASON_{dict(tuple(error.trailing_metadata() or ())).get('cutcard-reason')!s}"
-    if name in pb.Reason.DESCRIPTOR.values_by_name:
-        return from_refusal(pb.Reason.Value(name), message)
     if error.code() in _CUT_OFF:
         return Unavailable(message)
     too_large = error.code() == _Code.RESOURCE_EXHAUSTED

@@ -1,4 +1,4 @@
-"""A floor's worth of updates, thinned to what the pit view draws.
+"""The updates of all the tables, thinned to what the pit view draws.
 
 The console shares an event loop with the tables, and JSON is slow to make: every card of 200 tables
 would cost them more than the game does.

@@ -3,6 +3,7 @@
 import grpc
 
 from cutcard import v1 as pb
+from cutcard.refusal import refusal_of
 
 _HTTP_STATUS = {
     grpc.StatusCode.INVALID_ARGUMENT: 400,
@@ -29,9 +30,8 @@ class Failure(Exception):
     @classmethod
     def from_grpc(cls, error: grpc.aio.AioRpcError) -> "Failure":
         status = _HTTP_STATUS.get(error.code(), 500)
-        named = f"REASON_{(error.trailing_metadata() or grpc.aio.Metadata()).get('cutcard-reason')!s}"
-        if named in pb.Reason.DESCRIPTOR.values_by_name:
-            return cls(status, pb.Reason.Value(named), error.details() or "")
+        if refusal := refusal_of(error):
+            return cls(status, refusal.reason, refusal.message)
         if status == 503:
             return cls(status, pb.REASON_UNAVAILABLE, "the service does not answer")
         if status == 404:

@@ -67,27 +67,25 @@ class Node:
             )
             stack.push_async_callback(self.cashier.close)
         around = Surroundings(
-            config.node.name, config.grace_ms, self.store, committer, self.metrics, self._on_entry
+            config.node.name, config.grace_ms, self.store, committer, self.metrics, self._on_committed
         )
         hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up)
-        self.floor = HostedTables(hosting, self._fail)
+        self.hosted = HostedTables(hosting, self._fail)
         self.metrics.store_up.set(1)
 
     async def start(self, address: str) -> None:
         """`address` is where other nodes reach this one."""
-        self.floor.replan(self._plans)
+        self.hosted.replan(self._plans)
         if self.store.leases:
             self.cluster = Cluster(
-                self.store.leases, self.config.node, address, self.floor, self.metrics, self._on_lease_health
+                self.store.leases, self.config.node, address, self.hosted, self.metrics, self._on_lease_health
             )
             await self.cluster.beat()
-        leftovers = OrphanedTables(self.store, self.floor, self.tables)
-        await leftovers.take_up_all()
+        orphans = OrphanedTables(self.store, self.hosted, self.tables)
+        await orphans.take_up_all()
         await self._tick()
-        self._upkeep = [
-            asyncio.create_task(work) for work in (self._keep_ticking(), leftovers.keep_looking())
-        ]
-        await self.floor.settled()
+        self._upkeep = [asyncio.create_task(work) for work in (self._keep_ticking(), orphans.keep_looking())]
+        await self.hosted.settled()
         if self.failed.done():
             await self.failed
 
@@ -99,8 +97,8 @@ class Node:
         if self.cluster:
             await self.cluster.leave()
             return
-        self.floor.draining = True
-        await self.floor.stop(list(self.floor.hosts))
+        self.hosted.draining = True
+        await self.hosted.stop(list(self.hosted.hosts))
         if self.cashier and not self.failed.done():
             await self.cashier.drain(_DRAIN_S)
 
@@ -121,25 +119,25 @@ class Node:
         config.check()
         self._plans = _plans(config, ports)
         self.config = config
-        self.floor.replan(self._plans)
+        self.hosted.replan(self._plans)
         if not self.cluster:
             await self._tick()
-        await self.floor.settled(_RELOAD_WAIT_S)
+        await self.hosted.settled(_RELOAD_WAIT_S)
 
     @property
     def ready(self) -> bool:
         return self.store_up and bool(self._upkeep) and not self.failed.done()
 
     def tables(self) -> set[str]:
-        return {*self.config.tables, *self.floor.plans, *(self.cluster.tables() if self.cluster else ())}
+        return {*self.config.tables, *self.hosted.plans, *(self.cluster.tables() if self.cluster else ())}
 
     def knows(self, table: str) -> bool:
-        if table in self.config.tables or table in self.floor.plans:
+        if table in self.config.tables or table in self.hosted.plans:
             return True
         return self.cluster is not None and self.cluster.knows(table)
 
     def runner(self, table: str) -> Runner | None:
-        return self.floor.runner(table)
+        return self.hosted.runner(table)
 
     def owner_address(self, table: str) -> str | None:
         return self.cluster.owner_address(table) if self.cluster else None
@@ -162,28 +160,28 @@ class Node:
         if self.cluster:
             await self.cluster.step()
         elif not self.failed.done():
-            for table in self.floor.startable():
-                self.floor.start(table)
+            for table in self.hosted.startable():
+                self.hosted.start(table)
             with suppress(OSError):
                 disk = shutil.disk_usage(self.config.data)
                 self.metrics.disk_free.labels("data").set(disk.free)
                 self.metrics.disk_size.labels("data").set(disk.total)
-        hosts = self.floor.hosts
+        hosts = self.hosted.hosts
         self.metrics.unserved.set(
             sum(t not in hosts and not self.owner_address(t) for t in self.config.tables)
         )
 
-    def _on_entry(self, entry: Committed) -> None:
+    def _on_committed(self, committed: Committed) -> None:
         if self.cashier:
-            self.cashier.take(entry.table, entry.time_ms, entry.events)
-        if entry.checkpoint and self._checkpoints:
+            self.cashier.take(committed.table, committed.time_ms, committed.events)
+        if committed.checkpoint and self._checkpoints:
             try:
-                self._checkpoints.append(entry.checkpoint)
+                self._checkpoints.append(committed.checkpoint)
             except (OSError, CutcardError) as error:
                 structlog.get_logger().error("cannot write the checkpoint file", error=str(error))
 
     def _report(self, table: str, given: pb.Input) -> None:
-        if (host := self.floor.hosts.get(table)) and host.runner:
+        if (host := self.hosted.hosts.get(table)) and host.runner:
             host.runner.tell(given)
 
     def _on_commit(self, seconds: float, records: int) -> None:
@@ -202,7 +200,7 @@ class Node:
         if (up := self._commits_up and self._leases_up) != self.store_up:
             self.store_up = up
             self.metrics.store_up.set(up)
-            self.floor.freeze(not up)
+            self.hosted.freeze(not up)
             log = structlog.get_logger()
             (log.info if up else log.error)("the store is back" if up else "the store is away: tables wait")
 

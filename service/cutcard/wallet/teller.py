@@ -9,8 +9,8 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
+from cutcard.wallet.http import HttpLink
 from cutcard.wallet.protocols import hub88
-from cutcard.wallet.protocols.http import HttpLink
 from cutcard.wallet.protocols.hub88 import CALLS, Fields, Operation, Reply, Silence, Status, Unsent
 from cutcard.wallet.protocols.rsa_keys import load_private_key, sign
 from cutcard.wallet.protocols.units import UnknownCurrency, wire_per_minor

@@ -8,10 +8,9 @@ from dataclasses import replace
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.audit import workers
 from cutcard.audit.export.bundle import Selection
 from cutcard.audit.export.selection import export
-from cutcard.audit.verify import parallel_replay
+from cutcard.audit.verify import parallel_replay, workers
 from cutcard.audit.verify.replay import NewerEngine
 from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
 from cutcard.errors import CutcardError

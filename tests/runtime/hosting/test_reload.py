@@ -35,9 +35,9 @@ async def test_a_table_put_back_before_its_round_ends_stays_open(tmp_path):
 
 async def test_a_table_removed_before_its_first_start_leaves_nothing(tmp_path):
     async with rig(tmp_path, tables=OTHER) as r:
-        floor = r.service.node.floor
-        floor.replan(make_config(tmp_path, tables=OTHER | {TABLE: AGENT}).tables)
-        floor.start(TABLE)
+        hosted = r.service.node.hosted
+        hosted.replan(make_config(tmp_path, tables=OTHER | {TABLE: AGENT}).tables)
+        hosted.start(TABLE)
         await r.service.reload(make_config(tmp_path, tables=OTHER))
         assert r.service.node.store.head(TABLE) == 0
         await until(lambda: not r.service.node.knows(TABLE))
@@ -60,7 +60,7 @@ async def test_a_table_moves_to_another_node_with_its_transfers_still_owed(tmp_p
             await r.service.reload(moved)
         await until(lambda: south.service.node.runner(TABLE), "the move")
         assert (await south.state()).status == pb.TABLE_STATUS_OPEN
-        assert TABLE not in north.service.node.floor.plans
+        assert TABLE not in north.service.node.hosted.plans
 
 
 async def test_a_node_that_has_not_yet_heard_of_a_takeover_calls_no_cursor_unknown(tmp_path, monkeypatch):

@@ -8,7 +8,8 @@ from cutcard.refusal import Refused
 # The journal's name for a caller with no token.
 LOCAL_NAME = "local"
 # Stands where a gateway's name would, in the reference of a player whom a dealer entered.
-FLOOR_NAME = "floor"
+# Journals hold this word, so it cannot change.
+DEALER_ENTRY_NAME = "floor"
 
 
 def role_name(role: pb.Role.ValueType) -> str:
@@ -37,7 +38,7 @@ class Caller:
         """What goes before this caller's players in the journal, so that two gateways cannot share one."""
         if self.role == pb.ROLE_GATEWAY:
             return f"{self.name}:"
-        return f"{FLOOR_NAME}:" if self.role == pb.ROLE_DEALER else ""
+        return f"{DEALER_ENTRY_NAME}:" if self.role == pb.ROLE_DEALER else ""
 
 
 LOCAL = Caller(LOCAL_NAME, pb.ROLE_LOCAL)

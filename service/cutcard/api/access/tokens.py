@@ -11,7 +11,7 @@ import structlog
 
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts, Token
-from cutcard.api.access.caller import FLOOR_NAME, LOCAL, LOCAL_NAME, Caller, role_name
+from cutcard.api.access.caller import DEALER_ENTRY_NAME, LOCAL, LOCAL_NAME, Caller, role_name
 from cutcard.clock import now_ms
 from cutcard.config.table import TABLE_ID
 from cutcard.errors import CutcardError
@@ -31,10 +31,10 @@ _REFRESH_TIMEOUT_S = 2.0
 
 def new_token(name: str, role: str, tables: Sequence[str] = ()) -> tuple[str, Token]:
     """The secret, and what is stored of it."""
-    if not _NAME.fullmatch(name) or name in (LOCAL_NAME, FLOOR_NAME):
+    if not _NAME.fullmatch(name) or name in (LOCAL_NAME, DEALER_ENTRY_NAME):
         raise CutcardError(
             f"{name[:60]!r} cannot name a token: use 1 to 40 letters, digits and . @ - _,"
-            f" other than {LOCAL_NAME} and {FLOOR_NAME}"
+            f" other than {LOCAL_NAME} and {DEALER_ENTRY_NAME}"
         )
     for table in tables:
         if not TABLE_ID.fullmatch(table):

@@ -12,7 +12,7 @@ from cutcard import v1 as pb
 from cutcard.api.access.caller import Caller
 from cutcard.api.rpc import Call, rpc
 from cutcard.audit.export.bundle import Selection, write_bundle
-from cutcard.audit.export.selection import header_of, round_section, shoes_in_use
+from cutcard.audit.export.selection import header_of, round_segment, shoes_in_use
 from cutcard.audit.recall.round import recall
 from cutcard.audit.records import table_of
 from cutcard.audit.reports.process import latest_apart
@@ -79,14 +79,14 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
                 pb.REASON_STILL_SECRET,
                 f"a proof would show the burned cards of shoe {shoes[0]}: ask again once it is retired",
             )
-        section = round_section(store, entry)
-        entries = list(section.entries)
+        segment = round_segment(store, entry)
+        records = list(segment.records)
         lines: list[bytes] = []
         write_bundle(
-            lines.append, header_of(store, Selection(round=entry.round)), [replace(section, entries=entries)]
+            lines.append, header_of(store, Selection(round=entry.round)), [replace(segment, records=records)]
         )
-        proven = [pb.ProvenRecord(sequence=e.sequence, record=e.record, hashes=e.path) for e in entries]
-        return pb.GetProofResponse(checkpoint=section.head, records=proven, bundle=b"".join(lines))
+        proven = [pb.ProvenRecord(sequence=r.sequence, record=r.record, hashes=r.path) for r in records]
+        return pb.GetProofResponse(checkpoint=segment.head, records=proven, bundle=b"".join(lines))
 
     return await _read(call, prove)
 

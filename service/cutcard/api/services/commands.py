@@ -6,7 +6,7 @@ from typing import Any
 from cutcard import v1 as pb
 from cutcard.api.access.admission import admit
 from cutcard.api.access.views import Viewer
-from cutcard.api.peers import locate
+from cutcard.api.locating import locate
 from cutcard.api.rpc import Call, Rpc, rpc
 from cutcard.refusal import Refused
 from cutcard.runtime.runner.committed import Committed
@@ -46,7 +46,7 @@ def _carrier(kind: str, method: str, roles: tuple[pb.Role.ValueType, ...]) -> Rp
         command = admit(call.caller, pb.Command(**{kind: request}))
         place = await locate(call, request.table)
         if isinstance(place, str):
-            return await call.peers.ask(place, call, request)
+            return await call.ask_peer(place, request)
         answer: asyncio.Future[Committed | Refused] = asyncio.get_running_loop().create_future()
         # If the caller goes away, only this wait is cancelled: the table still takes the command.
         place.command(

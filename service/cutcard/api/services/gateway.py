@@ -8,7 +8,7 @@ from functools import partial
 from cutcard import v1 as pb
 from cutcard.api.access.admission import MAX_ID_LENGTH, admit
 from cutcard.api.access.views import Viewer
-from cutcard.api.peers import check_table, find, not_running
+from cutcard.api.locating import check_table, find, not_running
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.commands import BY_KIND, refusal_of
 from cutcard.refusal import Refused, bad_request, unavailable
@@ -140,7 +140,7 @@ class _Relay:
     async def _run(self, call: Call, address: str) -> None:
         why = unavailable("the node that ran the table has gone")
         try:
-            async for response in call.peers.stream(address, call, stream_commands, self._requests()):
+            async for response in call.stream_from_peer(address, stream_commands, self._requests()):
                 for answer in response.answers:
                     key = (answer.table, answer.request_id)
                     self._unanswered[key] -= 1

@@ -4,7 +4,7 @@ import asyncio
 
 from cutcard import v1 as pb
 from cutcard.api.access.admission import admit
-from cutcard.api.peers import check_table, locate
+from cutcard.api.locating import check_table, locate
 from cutcard.api.rpc import Call, rpc
 from cutcard.refusal import Refused
 
@@ -19,7 +19,7 @@ async def preview_ruling(call: Call, request: pb.PreviewRulingRequest) -> pb.Pre
     command = admit(call.caller, pb.Command(rule=rule))
     place = await locate(call, request.table)
     if isinstance(place, str):
-        response: pb.PreviewRulingResponse = await call.peers.ask(place, call, request)
+        response: pb.PreviewRulingResponse = await call.ask_peer(place, request)
         return response
     outcome = await place.preview(call.caller.name, command)
     if isinstance(outcome, pb.Refusal):

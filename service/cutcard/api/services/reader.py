@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from cutcard import v1 as pb
 from cutcard.api.access.admission import MAX_ID_LENGTH, check_text
-from cutcard.api.peers import locate
+from cutcard.api.locating import locate
 from cutcard.api.rpc import Call, rpc
 from cutcard.blackjack.rules.cards import VALUE
 from cutcard.refusal import Refused, bad_request, unavailable
@@ -30,15 +30,15 @@ async def feed_table(call: Call, first: pb.FeedRequest) -> None:
         raise Refused(
             pb.REASON_NOT_DUE, f"table {place.id} takes no agent: its config needs reader = {{agent = true}}"
         )
-    feed = reader.attach(first.hello.stream)
+    connection = reader.attach(first.hello.stream)
     try:
         async with asyncio.TaskGroup() as tasks:
-            telling = tasks.create_task(_tell(call, reader, feed))
+            telling = tasks.create_task(_tell(call, reader, connection))
             async for request in _requests(call, first):
-                await reader.take(feed, request)
+                await reader.take(connection, request)
             telling.cancel()
     finally:
-        reader.detach(feed)
+        reader.detach(connection)
 
 
 async def _relay(call: Call, address: str, first: pb.FeedRequest) -> None:
@@ -50,7 +50,7 @@ async def _relay(call: Call, address: str, first: pb.FeedRequest) -> None:
             yield await passing.get()
 
     async def answer() -> None:
-        async for response in call.peers.stream(address, call, feed_table, passed()):
+        async for response in call.stream_from_peer(address, feed_table, passed()):
             await call.send(response)
         raise unavailable("the node that ran the table has gone")
 
@@ -61,13 +61,13 @@ async def _relay(call: Call, address: str, first: pb.FeedRequest) -> None:
         answering.cancel()
 
 
-async def _tell(call: Call, reader: AgentReader, feed: AgentConnection) -> None:
+async def _tell(call: Call, reader: AgentReader, connection: AgentConnection) -> None:
     while True:
-        await feed.news.wait()
-        feed.news.clear()
-        if feed.ended:
-            raise feed.ended
-        await call.send(pb.FeedResponse(stored=reader.stored, probe=feed.probe))
+        await connection.news.wait()
+        connection.news.clear()
+        if connection.ended:
+            raise connection.ended
+        await call.send(pb.FeedResponse(stored=reader.stored, probe=connection.probe))
 
 
 async def _requests(call: Call, request: pb.FeedRequest | None) -> AsyncIterator[pb.FeedRequest]:

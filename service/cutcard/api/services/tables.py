@@ -8,7 +8,7 @@ from cutcard import __version__
 from cutcard import v1 as pb
 from cutcard.api.access.admission import MAX_REFERENCE_LENGTH, check_text
 from cutcard.api.access.views import Viewer
-from cutcard.api.peers import locate
+from cutcard.api.locating import locate
 from cutcard.api.rpc import PEOPLE, Call, rpc
 from cutcard.refusal import Refused
 
@@ -34,7 +34,7 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
     viewer = viewer_for(call, request.player)
     place = await locate(call, request.table)
     if isinstance(place, str):
-        response: pb.GetTableResponse = await call.peers.ask(place, call, request)
+        response: pb.GetTableResponse = await call.ask_peer(place, request)
         return response
     return pb.GetTableResponse(state=viewer.state(await place.ask(place.state)))
 
@@ -70,7 +70,7 @@ async def _states(
 
     async def from_node(address: str) -> None:
         with suppress(Refused):
-            response = await call.peers.ask(address, call, request, list_tables)
+            response = await call.ask_peer(address, request, list_tables)
             states.update({state.table: state for state in response.tables if state.node})
 
     others = set() if call.forwarded else {call.node.owner_address(table) for table in tables}

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from cutcard import v1 as pb
-from cutcard.api.peers import check_table
+from cutcard.api.locating import check_table
 from cutcard.api.rpc import PEOPLE, Call, rpc
 from cutcard.api.services.tables import viewer_for
 from cutcard.api.subscription import Subscription

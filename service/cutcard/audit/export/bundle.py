@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from cutcard.audit.segment import HashedRecord, Segment
 from cutcard.audit.times import iso_time
-from cutcard.audit.verify.verdict import Wrong
+from cutcard.audit.wrong import Wrong
 from cutcard.errors import CutcardError
 from cutcard.journal.store import KeyEntry
 from cutcard.text import marked_encoding
@@ -71,7 +71,7 @@ class Header:
     selection: Selection
 
 
-def write_bundle(write: Callable[[bytes], object], header: Header, sections: Iterable[Segment]) -> None:
+def write_bundle(write: Callable[[bytes], object], header: Header, segments: Iterable[Segment]) -> None:
     checksum = sha256()
 
     def put(fields: dict[str, object]) -> None:
@@ -80,27 +80,27 @@ def write_bundle(write: Callable[[bytes], object], header: Header, sections: Ite
         write(line)
 
     put({"format": FORMAT, "version": VERSION, **asdict(header)})
-    for section in sections:
-        edge = list(map(_encode, section.edge))
+    for segment in segments:
+        edge = list(map(_encode, segment.edge))
         put(
             {
-                "table": section.table,
-                "first": section.first,
-                "last": section.last,
+                "table": segment.table,
+                "first": segment.first,
+                "last": segment.last,
                 "edge": edge,
-                "head": section.head,
+                "head": segment.head,
             }
         )
-        for entry in section.entries:
+        for hashed in segment.records:
             fields = {
-                "sequence": entry.sequence,
-                "record": _encode(entry.record),
-                "leaf": _encode(entry.leaf),
+                "sequence": hashed.sequence,
+                "record": _encode(hashed.record),
+                "leaf": _encode(hashed.leaf),
             }
-            if entry.checkpoint:
-                fields["checkpoint"] = entry.checkpoint
-            if entry.path is not None:
-                fields["path"] = list(map(_encode, entry.path))
+            if hashed.checkpoint:
+                fields["checkpoint"] = hashed.checkpoint
+            if hashed.path is not None:
+                fields["path"] = list(map(_encode, hashed.path))
             put(fields)
     put({"sha256": checksum.hexdigest()})
 
@@ -116,7 +116,7 @@ class BundleReader:
         self._checksum = sha256()
         self._line_number = 0
         self._line = ""
-        self._ahead: Any = None
+        self._peeked: Any = None
         try:
             self._text = _as_text(self._file)
             self.header = _header(self._peek(), path)
@@ -128,7 +128,7 @@ class BundleReader:
             raise
         self._pass()
 
-    def sections(self) -> Iterator[Segment]:
+    def segments(self) -> Iterator[Segment]:
         """Each must be used before the next is asked for."""
         seen = set()
         while True:
@@ -142,9 +142,9 @@ class BundleReader:
                 } if 0 < first <= last and table not in seen:
                     seen.add(table)
                     self._pass()
-                    entries = self._entries()
-                    yield Segment(table, first, last, tuple(map(self._decode, edge)), entries, head)
-                    for _ in entries:
+                    records = self._records()
+                    yield Segment(table, first, last, tuple(map(self._decode, edge)), records, head)
+                    for _ in records:
                         pass
                 case {"sha256": str(checksum)}:
                     if checksum != self._checksum.hexdigest():
@@ -167,7 +167,7 @@ class BundleReader:
     def close(self) -> None:
         self._file.close()
 
-    def _entries(self) -> Iterator[HashedRecord]:
+    def _records(self) -> Iterator[HashedRecord]:
         while True:
             match fields := self._peek():
                 case {"sequence": int(sequence), "record": record, "leaf": leaf}:
@@ -183,19 +183,19 @@ class BundleReader:
                     raise self._damaged()
 
     def _peek(self) -> Any:
-        if self._ahead is None:
+        if self._peeked is None:
             self._line = self._read_line()
             if not self._line:
                 raise Wrong(f"the file is cut short after line {self._line_number}")
             try:
-                self._ahead = json.loads(self._line)
+                self._peeked = json.loads(self._line)
             except _UNREADABLE:
                 raise self._damaged() from None
-        return self._ahead
+        return self._peeked
 
     def _pass(self) -> None:
         self._checksum.update(self._line.encode() + b"\n")
-        self._ahead = None
+        self._peeked = None
 
     def _read_line(self) -> str:
         """The next line that is not blank; empty at the end."""

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from cutcard import v1 as pb
 from cutcard.audit.export.bundle import Header, Selection, write_bundle
+from cutcard.audit.progress import Progress, no_progress
 from cutcard.audit.records import parse, row_at
 from cutcard.audit.rounds import find, read_round, require_tables
 from cutcard.audit.segment import HashedRecord, Segment, hashed_record
-from cutcard.audit.workers import Progress, no_progress
 from cutcard.errors import CutcardError
 from cutcard.journal.store import RoundEntry, Row, Store
 from cutcard.journal.tlog.proofs import frontier_at, inclusion_proof
@@ -41,41 +41,41 @@ def export(store: Store, selection: Selection, out: Path, progress: Progress = n
         secret = shoes_in_use(store, entry)
         if secret and selection.retired_only:
             raise StillSecret(f"shoe {secret[0]} is still in use: export the round once it is retired")
-        sections = [round_section(store, entry)]
+        segments = [round_segment(store, entry)]
         total = entry.last_sequence - entry.first_sequence + 1 + len(entry.amendments)
     else:
-        found = (_table_section(store, table, selection) for table in require_tables(store, selection.tables))
-        sections = [section for section in found if section]
-        secret = [shoe for each in sections if (shoe := _shoe_in_use(store, each.table, each.last))]
-        total = sum(section.last - section.first + 1 for section in sections)
-    if not sections:
+        found = (_table_segment(store, table, selection) for table in require_tables(store, selection.tables))
+        segments = [segment for segment in found if segment]
+        secret = [shoe for each in segments if (shoe := _shoe_in_use(store, each.table, each.last))]
+        total = sum(segment.last - segment.first + 1 for segment in segments)
+    if not segments:
         raise CutcardError(
             "there is nothing to export: no signed record of the journal is among those asked for"
         )
     done = 0
 
-    def counted(section: Segment) -> Iterator[HashedRecord]:
+    def counted(segment: Segment) -> Iterator[HashedRecord]:
         nonlocal done
-        for entry in section.entries:
+        for hashed in segment.records:
             done += 1
             if not done % _RECORDS_PER_PROGRESS:
                 progress(done, total)
-            yield entry
+            yield hashed
 
-    _write_file(out, header_of(store, selection), [replace(s, entries=counted(s)) for s in sections])
-    return Exported(len(sections), done, secret)
+    _write_file(out, header_of(store, selection), [replace(s, records=counted(s)) for s in segments])
+    return Exported(len(segments), done, secret)
 
 
 def header_of(store: Store, selection: Selection) -> Header:
     return Header(store.info.id, store.info.lineage, tuple(store.keys()), selection)
 
 
-def plain_section(store: Store, table: str, first: int, last: int) -> Segment:
+def plain_segment(store: Store, table: str, first: int, last: int) -> Segment:
     edge = frontier_at(store, table, first - 1).peaks
     return Segment(table, first, last, edge, map(hashed_record, store.rows(table, first, last)))
 
 
-def round_section(store: Store, entry: RoundEntry) -> Segment:
+def round_segment(store: Store, entry: RoundEntry) -> Segment:
     """The round's records and its amendments, each with its proof to the latest checkpoint."""
     table = entry.table
     head = store.last_checkpoint(table) or row_at(store, table, entry.last_sequence)
@@ -84,8 +84,8 @@ def round_section(store: Store, entry: RoundEntry) -> Segment:
         (row_at(store, table, sequence) for sequence in entry.amendments),
     )
     return replace(
-        plain_section(store, table, entry.first_sequence, entry.last_sequence),
-        entries=(
+        plain_segment(store, table, entry.first_sequence, entry.last_sequence),
+        records=(
             hashed_record(row, tuple(inclusion_proof(store, table, row.sequence, head.sequence)))
             for row in rows
         ),
@@ -101,7 +101,7 @@ def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:
     return sorted(shoe for shoe in shoes if shoe and store.shoe_retired_at(shoe) is None)
 
 
-def _table_section(store: Store, table: str, selection: Selection) -> Segment | None:
+def _table_segment(store: Store, table: str, selection: Selection) -> Segment | None:
     """Whole rounds: from the snapshot before `since_ms`, to the last checkpoint before `until_ms`."""
     last = store.head(table)
     if selection.until_ms is not None:
@@ -113,7 +113,7 @@ def _table_section(store: Store, table: str, selection: Selection) -> Segment | 
     if wanted > last:
         return None
     start = store.last_snapshot(table, wanted - 1)
-    return plain_section(store, table, start.sequence if start else 1, last)
+    return plain_segment(store, table, start.sequence if start else 1, last)
 
 
 def _since_rest(store: Store, table: str, last: int) -> Iterator[Row]:
@@ -159,7 +159,7 @@ def _shoe_in_use(store: Store, table: str, last: int) -> str:
     return shoe if shoe and drawn and store.shoe_retired_at(shoe) is None else ""
 
 
-def _write_file(out: Path, header: Header, sections: Sequence[Segment]) -> None:
+def _write_file(out: Path, header: Header, segments: Sequence[Segment]) -> None:
     """It appears whole or not at all, readable by its owner alone, and takes no other file's place."""
     if os.path.lexists(out):
         raise CutcardError(f"{out} exists: name a new file")
@@ -172,7 +172,7 @@ def _write_file(out: Path, header: Header, sections: Sequence[Segment]) -> None:
                     gzip.GzipFile("", "wb", 6, file) if out.suffix.lower() == ".gz" else nullcontext(file)
                 )
                 with packed as stream:
-                    write_bundle(stream.write, header, sections)
+                    write_bundle(stream.write, header, segments)
                 file.flush()
                 os.fsync(file.fileno())
             draft.rename(out)

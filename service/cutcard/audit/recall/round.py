@@ -3,7 +3,7 @@
 from itertools import chain
 
 from cutcard import v1 as pb
-from cutcard.audit.export.selection import plain_section
+from cutcard.audit.export.selection import plain_segment
 from cutcard.audit.recall.story import Story
 from cutcard.audit.records import parse, records, row_at
 from cutcard.audit.rounds import Ended, read_round
@@ -41,7 +41,7 @@ def _check(store: Store, ended: Ended) -> pb.RoundCheck:
         rest = store.last_snapshot(entry.table, sequence - 1)
         spans.append((rest.sequence if rest else 1, sequence))
     for first, last in spans:
-        check = SegmentCheck(plain_section(store, entry.table, first, last))
+        check = SegmentCheck(plain_segment(store, entry.table, first, last))
         if fault := check.verify(trust).fault:
             result.verified, result.problem, result.sequence = False, fault.problem, fault.sequence
             break

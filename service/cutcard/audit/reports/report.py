@@ -7,12 +7,12 @@ from datetime import UTC, tzinfo
 from functools import lru_cache
 
 from cutcard import v1 as pb
+from cutcard.audit.progress import Progress, no_progress
 from cutcard.audit.records import records
 from cutcard.audit.reports.protection import Protection
 from cutcard.audit.reports.totals import Takings, Work
 from cutcard.audit.rounds import Ended, read_round, require_tables
 from cutcard.audit.times import local
-from cutcard.audit.workers import Progress, no_progress
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.journal.store import RoundQuery, Store
 from cutcard.table import rules_from_proto

@@ -4,7 +4,7 @@ import sqlite3
 from hashlib import sha256
 
 from cutcard import v1 as pb
-from cutcard.audit.verify.verdict import Wrong
+from cutcard.audit.wrong import Wrong
 
 
 class Standings:

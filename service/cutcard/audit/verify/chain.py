@@ -8,7 +8,8 @@ from google.protobuf.message import DecodeError
 from cutcard import v1 as pb
 from cutcard.audit.records import has_event
 from cutcard.audit.segment import HashedRecord, Segment
-from cutcard.audit.verify.verdict import TableVerdict, Wrong
+from cutcard.audit.verify.verdict import TableVerdict
+from cutcard.audit.wrong import Wrong
 from cutcard.journal.log import SALT_BYTES, calls_for_checkpoint
 from cutcard.journal.store import KeyEntry
 from cutcard.journal.tlog.key_handovers import Handover, trusted_keys
@@ -57,12 +58,12 @@ def key_list_problem(listed: Sequence[KeyEntry]) -> str:
     return ""
 
 
-def open_entry(table: str, entry: HashedRecord, sequence: int) -> pb.Record:
+def open_record(table: str, hashed: HashedRecord, sequence: int) -> pb.Record:
     """The record, if it is the one that belongs at that place."""
-    if entry.sequence != sequence:
-        raise Wrong(f"it is missing: record {entry.sequence} is in its place")
+    if hashed.sequence != sequence:
+        raise Wrong(f"it is missing: record {hashed.sequence} is in its place")
     try:
-        record = pb.Record.FromString(entry.record)
+        record = pb.Record.FromString(hashed.record)
     except DecodeError:
         raise Wrong("its bytes are not a record") from None
     if (record.table, record.input.sequence) != (table, sequence):
@@ -71,22 +72,22 @@ def open_entry(table: str, entry: HashedRecord, sequence: int) -> pb.Record:
 
 
 class Chain:
-    def __init__(self, section: Segment, trust: Trust, verdict: TableVerdict) -> None:
-        if len(section.edge) != (section.first - 1).bit_count():
+    def __init__(self, segment: Segment, trust: Trust, verdict: TableVerdict) -> None:
+        if len(segment.edge) != (segment.first - 1).bit_count():
             raise Wrong("the hashes of the records before it are incomplete")
-        self.tree = Frontier(section.first - 1, section.edge)
-        # Unknown in a section that starts late, until its first checkpoint.
+        self.tree = Frontier(segment.first - 1, segment.edge)
+        # Unknown in a segment that starts late, until its first checkpoint.
         self.lineage = ""
         self.key: Verifier | None = None
-        self._section = section
+        self._segment = segment
         self._trust = trust
         self._verdict = verdict
         self._time_ms = 0
         self._went_back = False
-        self.head = self._signed(section.head, trust.keys)[0] if section.head else None
+        self.head = self._signed(segment.head, trust.keys)[0] if segment.head else None
 
-    def take(self, entry: HashedRecord, record: pb.Record) -> None:
-        peak = self.tree.append(self.check_leaf(entry))
+    def take(self, hashed: HashedRecord, record: pb.Record) -> None:
+        peak = self.tree.append(self.check_leaf(hashed))
         if len(record.salt) != SALT_BYTES:
             raise Wrong("it has no salt")
         input = record.input
@@ -96,20 +97,20 @@ class Chain:
         self._time_ms = time_ms
         if input.HasField("start") and has_event(record, "table_started"):
             self._start(input.start)
-        if entry.checkpoint:
-            self._check_checkpoint(entry)
+        if hashed.checkpoint:
+            self._check_checkpoint(hashed)
         elif calls_for_checkpoint(record):
             raise Wrong("its signed checkpoint is missing")
-        row = entry.row
+        row = hashed.row
         if row and (row.peak, row.time_ms, row.has_snapshot) != (peak, time_ms, record.HasField("snapshot")):
             raise Wrong("the subtree hash, time or snapshot mark stored beside it does not match the records")
 
-    def check_leaf(self, entry: HashedRecord) -> bytes:
-        leaf = leaf_hash(entry.record)
-        if leaf != entry.leaf:
+    def check_leaf(self, hashed: HashedRecord) -> bytes:
+        leaf = leaf_hash(hashed.record)
+        if leaf != hashed.leaf:
             raise Wrong("its bytes do not match its hash")
         head = self.head
-        if head and not verify_inclusion(leaf, entry.sequence - 1, head.size, entry.path or (), head.root):
+        if head and not verify_inclusion(leaf, hashed.sequence - 1, head.size, hashed.path or (), head.root):
             raise Wrong(f"its inclusion proof does not lead to the checkpoint at record {head.size}")
         return leaf
 
@@ -136,20 +137,20 @@ class Chain:
         self.key, self.lineage = key, start.lineage
         self._verdict.simulated = start.simulated
 
-    def _check_checkpoint(self, entry: HashedRecord) -> None:
+    def _check_checkpoint(self, hashed: HashedRecord) -> None:
         checkpoint, origin, self.key = self._signed(
-            entry.checkpoint, [self.key] if self.key else self._trust.keys
+            hashed.checkpoint, [self.key] if self.key else self._trust.keys
         )
         if self.lineage and origin.lineage != self.lineage:
             raise Wrong(f"its checkpoint is of lineage {origin.lineage}, and the log is in {self.lineage}")
         self.lineage = self._verdict.lineage = origin.lineage
-        if checkpoint.size != entry.sequence:
+        if checkpoint.size != hashed.sequence:
             raise Wrong(f"its checkpoint is that of record {checkpoint.size}")
         if checkpoint.root != self.tree.root():
-            since = max(self._verdict.signed_to + 1, self._section.first)
-            raise Wrong(f"records {since} to {entry.sequence} are not those that were signed", since)
+            since = max(self._verdict.signed_to + 1, self._segment.first)
+            raise Wrong(f"records {since} to {hashed.sequence} are not those that were signed", since)
         self._verdict.checkpoints += 1
-        self._verdict.signed_to = entry.sequence
+        self._verdict.signed_to = hashed.sequence
 
     def _signed(self, note: str, keys: Iterable[Verifier]) -> tuple[Checkpoint, Origin, Verifier]:
         try:
@@ -160,6 +161,6 @@ class Chain:
         signer = next((key for key in keys if key.signed(note)), None)
         if signer is None:
             raise Wrong(f"its checkpoint is not signed by {self.key or 'a trusted key'}")
-        if (origin.store, origin.table) != (self._trust.store, self._section.table):
+        if (origin.store, origin.table) != (self._trust.store, self._segment.table):
             raise Wrong(f"its checkpoint is of another log, {origin}")
         return checkpoint, origin, signer

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from cutcard.audit.verify.evidence import Witnessed
-from cutcard.audit.verify.verdict import TableVerdict, Wrong
+from cutcard.audit.verify.verdict import TableVerdict
+from cutcard.audit.wrong import Wrong
 from cutcard.journal.tlog.merkle import Frontier
 from cutcard.journal.tlog.notes import Checkpoint, Origin
 

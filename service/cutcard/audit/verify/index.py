@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from cutcard import v1 as pb
 from cutcard.audit.verify.evidence import Indexed
-from cutcard.audit.verify.verdict import Wrong
+from cutcard.audit.wrong import Wrong
 from cutcard.journal.index import Kind, changes_of
 from cutcard.journal.store import OutboxItem
 

@@ -4,7 +4,8 @@ from collections import Counter
 
 from cutcard import v1 as pb
 from cutcard.audit.verify.amendments import Standings
-from cutcard.audit.verify.verdict import Balance, TableVerdict, Wrong
+from cutcard.audit.verify.verdict import Balance, TableVerdict
+from cutcard.audit.wrong import Wrong
 
 # Whose money it is, in what currency, and how much.
 _Sum = tuple[str, str, int]

@@ -1,4 +1,4 @@
-"""Replays a long section in a second process, while this one makes the other checks on the same bytes."""
+"""Replays a long segment in a second process, while this one makes the other checks on the same bytes."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError
 from cutcard import v1 as pb
 from cutcard.audit.segment import HashedRecord, Segment
 from cutcard.audit.verify.replay import Replay
-from cutcard.audit.verify.verdict import Wrong
+from cutcard.audit.wrong import Wrong
 from cutcard.errors import CutcardError
 
 BATCH_RECORDS = 500
@@ -21,20 +21,20 @@ _Outcome = tuple[int, Wrong | CutcardError | None]
 
 
 class ParallelReplay:
-    """Stands in for `Replay`. An entry is passed on once it has been replayed, so faults keep their order."""
+    """Stands in for `Replay`. A record is passed on once it has been replayed, so faults keep their order."""
 
-    def __init__(self, section: Segment, process: Executor) -> None:
-        self._section = section
+    def __init__(self, segment: Segment, process: Executor) -> None:
+        self._segment = segment
         self._process = process
         self._replayed = 0
         self._stop: Wrong | CutcardError | None = None
 
-    def entries(self) -> Iterator[HashedRecord]:
+    def records(self) -> Iterator[HashedRecord]:
         waiting: deque[tuple[list[HashedRecord], Future[_Outcome]]] = deque()
         damage = None
         for number, (batch, damage) in enumerate(self._batches()):  # noqa: B007
-            records = [entry.record for entry in batch]
-            waiting.append((batch, self._process.submit(_replay, self._section.table, records, not number)))
+            records = [hashed.record for hashed in batch]
+            waiting.append((batch, self._process.submit(_replay, self._segment.table, records, not number)))
             if len(waiting) > _BATCHES_AHEAD:
                 yield from self._once_replayed(*waiting.popleft())
         while waiting:
@@ -52,9 +52,9 @@ class ParallelReplay:
         batch: list[HashedRecord] = []
         size = 0
         try:
-            for entry in self._section.entries:
-                batch.append(entry)
-                size += sum(map(len, (entry.record, entry.leaf, entry.checkpoint, *(entry.path or ()))))
+            for hashed in self._segment.records:
+                batch.append(hashed)
+                size += sum(map(len, (hashed.record, hashed.leaf, hashed.checkpoint, *(hashed.path or ()))))
                 if len(batch) >= BATCH_RECORDS or size >= _BATCH_BYTES:
                     yield batch, None
                     batch, size = [], 0

@@ -1,7 +1,7 @@
 """Runs recorded inputs through the table again, and compares what comes out."""
 
 from cutcard import v1 as pb
-from cutcard.audit.verify.verdict import Wrong
+from cutcard.audit.wrong import Wrong
 from cutcard.errors import CutcardError
 from cutcard.table import ENGINE, Table, difference, snapshot_difference
 

@@ -3,16 +3,6 @@
 from dataclasses import dataclass, field
 
 
-class Wrong(Exception):
-    """The record in hand is not as it should be. The text names no secret card."""
-
-    def __init__(self, problem: str, sequence: int | None = None) -> None:
-        super().__init__(problem)
-        self.problem = problem
-        # Set if the trouble starts at another record than the one in hand.
-        self.sequence = sequence
-
-
 @dataclass(frozen=True, slots=True)
 class Fault:
     # Empty, and 0, if it belongs to no one table or record.

@@ -10,14 +10,16 @@ from functools import partial
 from pathlib import Path
 
 from cutcard.audit.export.bundle import BundleReader
+from cutcard.audit.progress import Progress, no_progress
 from cutcard.audit.segment import Segment, hashed_record
 from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
 from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
 from cutcard.audit.verify.evidence import Evidence, Sorted
 from cutcard.audit.verify.index import Derived
 from cutcard.audit.verify.segment_check import Advance, Outside, SegmentCheck
-from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, Wrong, faults_of
-from cutcard.audit.workers import Progress, across_tables, no_progress, second_process
+from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, faults_of
+from cutcard.audit.verify.workers import across_tables, second_process
+from cutcard.audit.wrong import Wrong
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store, StoreInfo
 from cutcard.journal.tlog.notes import Verifier
@@ -75,22 +77,22 @@ def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) ->
         tables: dict[str, TableVerdict] = {}
         problems = [key_list_problem(header.keys)]
 
-        def check(section: Segment) -> None:
+        def check(segment: Segment) -> None:
             # Many short tables repay a second process as well as one long one.
-            records = section.last - section.first + bundle.lines_read
-            run = SegmentCheck(section, lambda _: progress(*bundle.position()), second(records))
-            tables[section.table] = table = run.verify(trust, outside)
+            records = segment.last - segment.first + bundle.lines_read
+            run = SegmentCheck(segment, lambda _: progress(*bundle.position()), second(records))
+            tables[segment.table] = table = run.verify(trust, outside)
             table.fault = table.fault or broken_claim(
-                selection, section, table.signed_to, run.first, run.last
+                selection, segment, table.signed_to, run.first, run.last
             )
             if not table.fault and not selection.has_all_of(table.table):
                 known_to = witnessed.get(table.table, 0)
-                table.unproven.append(extent(selection, section, run.first, run.last, known_to))
-            _note_open_ends(table, section.last, known)
+                table.unproven.append(extent(selection, segment, run.first, run.last, known_to))
+            _note_open_ends(table, segment.last, known)
 
         try:
-            for section in bundle.sections():
-                check(section)
+            for segment in bundle.segments():
+                check(segment)
             if not tables:
                 raise Wrong("the bundle holds no records, and an export always has some")
         except Wrong as wrong:

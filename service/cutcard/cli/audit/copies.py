@@ -8,10 +8,10 @@ import click
 
 from cutcard.audit.export import selection as bundles
 from cutcard.audit.export.bundle import Selection
-from cutcard.audit.workers import Progress
+from cutcard.audit.progress import Progress
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options
 from cutcard.cli.terminal.output import count, progress, say, write_json
-from cutcard.journal import backup as transfer
+from cutcard.journal import backup
 from cutcard.journal.opening import describe, open_store
 
 _new_journal = click.option(
@@ -69,11 +69,11 @@ def export(data: str, out: Path, span: Span, round_id: str | None, retired_only:
         )
 
 
-@click.command()
+@click.command("backup")
 @data_option
 @click.option("--out", required=True, metavar="DIR", help="A new directory.")
 @json_option
-def backup(data: str, out: str, as_json: bool) -> None:
+def back_up(data: str, out: str, as_json: bool) -> None:
     """Make a consistent copy of a journal, running or not.
 
     The other audit commands can read the backup. To serve it, restore it.
@@ -82,7 +82,7 @@ def backup(data: str, out: str, as_json: bool) -> None:
     Example:
       cutcard audit backup --data /var/lib/cutcard --out /backups/2026-03-01
     """
-    _transfer(transfer.backup, "Backed up", data, out, as_json)
+    _write_copy(backup.backup, "Backed up", data, out, as_json)
 
 
 @click.command()
@@ -98,7 +98,7 @@ def restore(data: str, out: str, as_json: bool) -> None:
     Example:
       cutcard audit restore --data /backups/2026-03-01 --out /var/lib/cutcard
     """
-    _transfer(transfer.restore, "Restored", data, out, as_json)
+    _write_copy(backup.restore, "Restored", data, out, as_json)
 
 
 @click.command()
@@ -112,11 +112,11 @@ def copy(data: str, out: str, as_json: bool) -> None:
     Example:
       cutcard audit copy --data /var/lib/cutcard --out postgresql://cutcard@db/cutcard
     """
-    _transfer(transfer.copy, "Copied", data, out, as_json)
+    _write_copy(backup.copy, "Copied", data, out, as_json)
 
 
-def _transfer(
-    move: Callable[[str, str, Progress], transfer.Summary], verb: str, source: str, out: str, as_json: bool
+def _write_copy(
+    move: Callable[[str, str, Progress], backup.Summary], verb: str, source: str, out: str, as_json: bool
 ) -> None:
     with progress("Copying") as advance:
         done = move(source, out, advance)

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from cutcard.audit.progress import Progress
 from cutcard.audit.reports.protection import Findings, Flag, Protection
 from cutcard.audit.reports.report import GROUPINGS, Totals, scan
 from cutcard.audit.rounds import require_tables, search
 from cutcard.audit.times import iso_time
-from cutcard.audit.workers import Progress
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options
 from cutcard.cli.terminal.output import count, counted, progress, say, write_csv, write_json, write_table
 from cutcard.journal.opening import open_store

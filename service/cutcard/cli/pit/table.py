@@ -12,7 +12,7 @@ from rich.table import Table
 from cutcard import v1 as pb
 from cutcard.cli.connection import Connection, connection_options
 from cutcard.cli.pit.rulings import RULINGS, ask, json_option
-from cutcard.cli.terminal.felt import as_text, felt, floor
+from cutcard.cli.terminal.felt import as_text, felt, overview
 from cutcard.cli.terminal.output import plain, write_table
 from cutcard.client import Client
 from cutcard.wording.events import WAGERS, priced, word
@@ -45,7 +45,7 @@ def list_tables(connection: Connection, as_json: bool) -> None:
         for state in states:
             click.echo(json.dumps(plain(state)))
     else:
-        _console().print(floor(states))
+        _console().print(overview(states))
 
 
 @command.command()

@@ -13,7 +13,7 @@ from rich.segment import SegmentLines
 from rich.text import Text
 
 from cutcard import v1 as pb
-from cutcard.cli.terminal.felt import as_text, felt, floor
+from cutcard.cli.terminal.felt import as_text, felt, overview
 from cutcard.wording.narration import narrate, outcome
 
 _FRAME_S = 0.1
@@ -102,7 +102,7 @@ class Screen:
         if len(states) > across * (lines // _FELT_LINES):
             shown = sorted(states, key=lambda state: not state.HasField("halt"))[: lines - 3]
             more = [Text(f"and {len(states) - len(shown)} more", "dim")] if len(states) > len(shown) else []
-            rows = floor(shown)
+            rows = overview(shown)
             for column in rows.columns:
                 column.no_wrap, column.overflow = True, "ellipsis"
             return Group(rows, *more)

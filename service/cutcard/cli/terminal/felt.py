@@ -73,7 +73,7 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
     )
 
 
-def floor(states: Iterable[pb.TableState]) -> Table:
+def overview(states: Iterable[pb.TableState]) -> Table:
     """One line for each table, halted ones first."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for heading in ("Table", "Status", "Due", "Dealer", "Seats", "Shoe", "Reader", "Rounds/h"):

@@ -33,7 +33,7 @@ class Cluster:
         leases: Leases,
         config: NodeConfig,
         address: str,
-        floor: HostedTables,
+        hosted: HostedTables,
         metrics: Metrics,
         on_health: Callable[[bool], None],
     ) -> None:
@@ -44,7 +44,7 @@ class Cluster:
         self._leases = leases
         self._config = config
         self._address = address
-        self._floor = floor
+        self._hosted = hosted
         self._metrics = metrics
         self._on_health = on_health
         self._lease_s = config.lease_ms / 1000
@@ -80,7 +80,7 @@ class Cluster:
             self._patient_until_s = time.monotonic() + self._lease_s + self.beat_s
 
     async def beat(self) -> None:
-        me = Member(self._me, self._config.name, self._address, self._leaving, frozenset(self._floor.plans))
+        me = Member(self._me, self._config.name, self._address, self._leaving, frozenset(self._hosted.plans))
         asked_s = time.monotonic()
         roster = await self._call(self._leases.beat, me, self._config.lease_ms)
         now_s = time.monotonic()
@@ -99,8 +99,8 @@ class Cluster:
         self._leaving = True
         with suppress(StoreAway, TimeoutError):
             await asyncio.wait_for(self.beat(), _LEAVE_TIMEOUT_S)
-        self._metrics.leases.labels("handed_over").inc(len(self._floor.hosts))
-        await self._floor.stop(list(self._floor.hosts))
+        self._metrics.leases.labels("handed_over").inc(len(self._hosted.hosts))
+        await self._hosted.stop(list(self._hosted.hosts))
         with suppress(StoreAway, TimeoutError):
             await asyncio.wait_for(self._call(self._leases.leave, self._me), _LEAVE_TIMEOUT_S)
         self._thread.shutdown(wait=False, cancel_futures=True)
@@ -110,7 +110,7 @@ class Cluster:
         return holder if holder in self.roster.members else None
 
     def _drop_lost(self) -> None:
-        for table, host in self._floor.hosts.items():
+        for table, host in self._hosted.hosts.items():
             if self.roster.leases.get(table) != (self._me, host.epoch) and not host.task.cancelling():
                 self._metrics.leases.labels("lost").inc()
                 structlog.get_logger().warning("another node has taken the table", table=table)
@@ -119,8 +119,8 @@ class Cluster:
     async def _give_up(self) -> None:
         """Stops the tables that belong elsewhere, and frees each lease once its table has stopped."""
         steady_s = time.monotonic() - self._lease_s
-        for table, host in self._floor.hosts.items():
-            plan, best = self._floor.plans[table], self._preferred.get(table)
+        for table, host in self._hosted.hosts.items():
+            plan, best = self._hosted.plans[table], self._preferred.get(table)
             host.has_heir = plan is None and any(
                 table in member.tables
                 for who, member in self.roster.members.items()
@@ -135,32 +135,32 @@ class Cluster:
             ):
                 self._giving.add(table)
                 host.stop()
-        if stopping := [self._floor.hosts[t].task for t in self._giving if t in self._floor.hosts]:
+        if stopping := [self._hosted.hosts[t].task for t in self._giving if t in self._hosted.hosts]:
             await asyncio.wait(stopping, timeout=self.beat_s)
         idle = [
             (table, epoch)
             for table, (holder, epoch) in self.roster.leases.items()
             if holder == self._me
-            and table not in self._floor.hosts
+            and table not in self._hosted.hosts
             and (table in self._giving or self._preferred.get(table) != self._me)
         ]
         # Each is a commit of its own, and the next heartbeat waits for them.
         for table, epoch in idle[:_HANDOVERS_IN_A_BEAT]:
             await self._call(self._leases.release, table, epoch)
             self._metrics.leases.labels("handed_over").inc()
-        self._giving.intersection_update(self._floor.hosts)
+        self._giving.intersection_update(self._hosted.hosts)
 
     async def _take(self) -> None:
         patient = time.monotonic() < self._patient_until_s
         wanted = [
             table
-            for table in self._floor.startable()
+            for table in self._hosted.startable()
             if self._preferred.get(table) == self._me
             and (self._holder(table) == self._me or not (self._holder(table) or patient))
         ]
         taken = await self._call(self._leases.acquire, self._me, wanted) if wanted else {}
         for table, epoch in taken.items():
-            self._floor.start(table, epoch)
+            self._hosted.start(table, epoch)
         self._metrics.leases.labels("taken").inc(len(taken))
 
     async def _call(self, call: Callable[..., T], *arguments: object) -> T:

@@ -17,10 +17,10 @@ _PATIENCE_S = 30.0
 
 
 class OrphanedTables:
-    def __init__(self, store: Store, floor: HostedTables, known: Callable[[], set[str]]) -> None:
+    def __init__(self, store: Store, hosted: HostedTables, known: Callable[[], set[str]]) -> None:
         """`known` gives the tables that some live node has."""
         self._store = store
-        self._floor = floor
+        self._hosted = hosted
         self._known = known
         self._seen = known()
 
@@ -42,7 +42,7 @@ class OrphanedTables:
                     continue
                 except Exception as error:
                     structlog.get_logger().error("cannot read a removed table", **fault(error))
-                self._seen -= overdue.difference(self._floor.plans)
+                self._seen -= overdue.difference(self._hosted.plans)
 
     async def _take_up(self, tables: set[str]) -> None:
         unfinished = await asyncio.to_thread(_unfinished, self._store, tables)
@@ -50,7 +50,7 @@ class OrphanedTables:
             structlog.get_logger().warning(
                 "not in the config, and runs only to finish its business", table=table
             )
-            self._floor.plans[table] = None
+            self._hosted.plans[table] = None
 
 
 def _unfinished(store: Store, tables: Iterable[str]) -> set[str]:

@@ -1,4 +1,4 @@
-"""What a table needs of its reader, and the reader whose port this process holds."""
+"""The reader whose port this process holds."""
 
 import asyncio
 import secrets
@@ -28,32 +28,9 @@ class Sink(Protocol):
     def set_link(self, up: bool, why: str) -> None: ...
 
 
-class Reader(Protocol):
-    # A read that is not stored here will be sent again, to whoever runs the table next.
-    resends: bool
-
-    def sync(self, done: Callable[[], None]) -> None:
-        """Calls `done` once every read seen before now has gone to the sink."""
-
-    async def close(self) -> None:
-        """Hands over the reads that it has, and takes no more."""
-
-
 def gap(stream: str, why: str) -> Job:
     """Stands at the head of a new numbering of reads, since a card may have gone by before it."""
     return Job(pb.Input(read=gap_read(why, stream)), time.monotonic())
-
-
-class NoReader:
-    """For a table that has left the config file with business unfinished."""
-
-    resends = False
-
-    def sync(self, done: Callable[[], None]) -> None:
-        done()
-
-    async def close(self) -> None:
-        return
 
 
 class LocalReader:

@@ -35,7 +35,7 @@ class AgentReader:
         self._sink = sink
         self._stream, self._taken = position
         self.stored = self._taken
-        self._feed: AgentConnection | None = None
+        self._connection: AgentConnection | None = None
         self._syncs: deque[tuple[int, Callable[[], None]]] = deque()
         self._in_flight = 0
         self._room = asyncio.Event()
@@ -44,39 +44,41 @@ class AgentReader:
     def attach(self, stream: str) -> AgentConnection:
         if self._closed:
             raise unavailable("the table is stopping")
-        if self._feed and self._feed.stream == stream:
-            self._feed.end(unavailable("the agent has connected again"))
-        elif self._feed:
-            self._feed.end(Refused(pb.REASON_NOT_DUE, "another agent has taken over this table's reader"))
+        if self._connection and self._connection.stream == stream:
+            self._connection.end(unavailable("the agent has connected again"))
+        elif self._connection:
+            self._connection.end(
+                Refused(pb.REASON_NOT_DUE, "another agent has taken over this table's reader")
+            )
         if stream != self._stream:
             if self._stream:
                 self._sink.take_read(gap(stream, "the reads now come from another spool"))
             self._stream, self._taken, self.stored = stream, 0, 0
-        feed = self._feed = AgentConnection(stream)
-        # Probes count within one feed, so whatever still waits is asked again.
+        connection = self._connection = AgentConnection(stream)
+        # Probes count within one connection, so whatever still waits is asked again.
         self._syncs = deque((1, done) for _, done in self._syncs)
-        feed.probe = 1 if self._syncs else 0
-        feed.news.set()
-        return feed
+        connection.probe = 1 if self._syncs else 0
+        connection.news.set()
+        return connection
 
-    def detach(self, feed: AgentConnection) -> None:
-        if feed is self._feed:
-            self._feed = None
+    def detach(self, connection: AgentConnection) -> None:
+        if connection is self._connection:
+            self._connection = None
             self._sink.set_link(False, "the agent is not connected")
 
-    async def take(self, feed: AgentConnection, request: pb.FeedRequest) -> None:
-        while self._in_flight >= MAX_READS_IN_FLIGHT and not feed.ended:
+    async def take(self, connection: AgentConnection, request: pb.FeedRequest) -> None:
+        while self._in_flight >= MAX_READS_IN_FLIGHT and not connection.ended:
             self._room.clear()
             await self._room.wait()
-        if feed.ended:
-            raise feed.ended
+        if connection.ended:
+            raise connection.ended
         now_s = time.monotonic()
         for read in request.reads:
             if read.sequence > self._taken:
                 self._taken = read.sequence
                 self._in_flight += 1
-                read.stream = feed.stream
-                answer = partial(self._on_outcome, feed.stream, read.sequence)
+                read.stream = connection.stream
+                answer = partial(self._on_outcome, connection.stream, read.sequence)
                 self._sink.take_read(Job(pb.Input(read=read), now_s, answer))
         if request.HasField("heartbeat"):
             up = request.heartbeat.reader_up
@@ -85,10 +87,10 @@ class AgentReader:
                 self._syncs.popleft()[1]()
 
     def sync(self, done: Callable[[], None]) -> None:
-        if self._feed:
-            self._feed.probe += 1
-            self._feed.news.set()
-        self._syncs.append((self._feed.probe if self._feed else 0, done))
+        if self._connection:
+            self._connection.probe += 1
+            self._connection.news.set()
+        self._syncs.append((self._connection.probe if self._connection else 0, done))
         # By now the oldest belongs to an act that was handed back, or to a timer that has asked again.
         if len(self._syncs) > 2 * MAX_READS_IN_FLIGHT:
             self._syncs.popleft()
@@ -96,14 +98,14 @@ class AgentReader:
     async def close(self) -> None:
         self._closed = True
         self._room.set()
-        if self._feed:
-            self._feed.end(unavailable("the table is stopping here"))
-            self._feed = None
+        if self._connection:
+            self._connection.end(unavailable("the table is stopping here"))
+            self._connection = None
 
     def _on_outcome(self, stream: str, sequence: int, outcome: object) -> None:
         self._in_flight -= 1
         self._room.set()
         if stream == self._stream and not isinstance(outcome, Exception):
             self.stored = sequence
-            if self._feed:
-                self._feed.news.set()
+            if self._connection:
+                self._connection.news.set()

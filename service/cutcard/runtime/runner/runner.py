@@ -15,13 +15,13 @@ from cutcard.journal.committer import Committer
 from cutcard.journal.store import Row, Store, StoreAway
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.metrics import Metrics
-from cutcard.runtime.ops.observer import Observer
 from cutcard.runtime.rate_limit import Bucket
-from cutcard.runtime.readers.local import NoReader, Reader
 from cutcard.runtime.runner.committed import Committed, read_record, refusal_in
 from cutcard.runtime.runner.countdown import Countdown
 from cutcard.runtime.runner.inbox import Answer, Inbox, Job
+from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
+from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
 from cutcard.runtime.runner.retries import request_key
 from cutcard.table import Timer
@@ -38,8 +38,8 @@ _ACTS_THAT_DO_NOT_WAIT = (pb.ACT_CALL_SUPERVISOR, pb.ACT_CUT_CARD)
 
 
 class Subscriber(Protocol):
-    def deliver(self, runner: "Runner", entries: list[Committed]) -> None:
-        """Must not block. With no entries, only the table's state has changed."""
+    def deliver(self, runner: "Runner", records: list[Committed]) -> None:
+        """Must not block. With no records, only the table's state has changed."""
 
     def detach(self, runner: "Runner") -> None:
         """The table has stopped here."""
@@ -54,8 +54,8 @@ class Surroundings:
     store: Store
     committer: Committer
     metrics: Metrics
-    # Hears of every entry, before any caller or subscriber does.
-    on_entry: Callable[[Committed], None]
+    # Hears of every record, before any caller or subscriber does.
+    on_committed: Callable[[Committed], None]
 
 
 class Runner:
@@ -291,13 +291,13 @@ class Runner:
         self.published = self._log.size
         try:
             self._follow_timer()
-            entries = [entry for _, entry in done]
-            for entry in entries:
-                self._around.on_entry(entry)
-            if entries:
-                self._deliver(entries)
-            for job, entry in done:
-                _tell(job, entry)
+            records = [committed for _, committed in done]
+            for committed in records:
+                self._around.on_committed(committed)
+            if records:
+                self._deliver(records)
+            for job, committed in done:
+                _tell(job, committed)
             for _, reply in later:
                 reply()
         except Exception:
@@ -309,9 +309,9 @@ class Runner:
             reply()
         self._observer.committed(done)
 
-    def _deliver(self, entries: list[Committed]) -> None:
+    def _deliver(self, records: list[Committed]) -> None:
         for subscriber in tuple(self.subscribers):
-            subscriber.deliver(self, entries)
+            subscriber.deliver(self, records)
 
     def _state_changed(self) -> None:
         # With records sealed, the commit will bring the new state.

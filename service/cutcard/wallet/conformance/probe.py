@@ -5,8 +5,8 @@ import contextlib
 import uuid
 from dataclasses import dataclass, field
 
+from cutcard.wallet.http import HttpLink
 from cutcard.wallet.protocols import hub88
-from cutcard.wallet.protocols.http import HttpLink
 from cutcard.wallet.protocols.hub88 import Fields, Operation, Reply, Silence, Status
 from cutcard.wallet.protocols.rsa_keys import load_private_key, sign
 from cutcard.wallet.protocols.units import in_major_units, wire_per_minor

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from cutcard.errors import CutcardError
 from cutcard.wallet.conformance.probe import Account, Broken, Probe, Request
-from cutcard.wallet.protocols.http import HttpLink
+from cutcard.wallet.http import HttpLink
 from cutcard.wallet.protocols.hub88 import Operation, Silence, Status, encode
 from cutcard.wallet.protocols.rsa_keys import sign
 from cutcard.wallet.protocols.units import in_major_units

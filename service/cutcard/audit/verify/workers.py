@@ -8,24 +8,19 @@ from functools import cache
 from multiprocessing.sharedctypes import Synchronized
 from typing import TypeAlias
 
+from cutcard.audit.progress import Progress
 from cutcard.audit.verify.segment_check import Advance
 from cutcard.audit.verify.verdict import TableVerdict
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
 from cutcard.processes import cores, process_pool
 
-# Told (done, total).
-Progress: TypeAlias = Callable[[int, int], None]
 # Given the store, a table, its last record, and perhaps a second process to use. It must pickle.
 Job: TypeAlias = Callable[[Store, str, int, Advance, Executor | None], TableVerdict]
 
 # Below this, starting a process costs more than it saves.
 RECORDS_PER_WORKER = 15_000
 _PROGRESS_INTERVAL_S = 0.2
-
-
-def no_progress(done: int, total: int) -> None:
-    """For a caller that shows none."""
 
 
 def across_tables(

@@ -49,13 +49,13 @@ class Observer:
 
     def committed(self, done: list[tuple[Job, Committed]]) -> None:
         moved_ms = 0
-        for job, entry in done:
+        for job, committed in done:
             if job.input.HasField("read"):
                 self._read(job)
-            for event in entry.events:
+            for event in committed.events:
                 kind = event.WhichOneof("kind")
                 if kind in _MOVES:
-                    moved_ms = entry.time_ms
+                    moved_ms = committed.time_ms
                 if kind == "decided":
                     self._metrics.by_choice[event.decided.choice].inc()
                     if event.decided.timed_out:

@@ -1,6 +1,6 @@
 from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics, generate_latest
 
-from cutcard.runtime.ops.probes import exposition
+from cutcard.api.probes import exposition
 
 
 async def test_metrics_made_in_slices_are_those_of_the_library():

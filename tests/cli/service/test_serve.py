@@ -19,7 +19,7 @@ from cutcard.text import host_port
 from cutcard_drivers.emulator import EmulatedReader
 from tests.rig import TABLE, Remote, kinds, scrape, until
 
-ROOT = Path(__file__).parent.parent.parent
+ROOT = Path(__file__).parents[3]
 QUIET = """
 listen = "127.0.0.1:0"
 metrics = "127.0.0.1:0"
