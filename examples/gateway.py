@@ -22,7 +22,7 @@ async def play_a_round(client: Client) -> None:
                 return
         for state in batch.states:
             due = state.due
-            # The same question is in every state until the table moves on.
+            # The same prompt is in every state until the table moves on.
             if due.prompt == answered:
                 continue
             if due.kind == pb.DUE_KIND_BETS and due.round != my_round:
