@@ -17,9 +17,19 @@ PROTO = Path(__file__).resolve().parent
 TARGET = PROTO.parent / "docs" / "api.md"
 HEAD = """# API reference
 
-`make proto` generates this page from `proto/cutcard/v1`. [Connecting a studio](integration.md) shows how to
-use the API, and [Security](security.md) has its tokens and limits. The standard health service and
-reflection are served too.
+This page is for the developer of a client, and lists every method and message. For example, with
+`cutcard serve` running, this call asks what table `bj1` is waiting for. The answer is shortened here.
+
+```console
+$ grpcurl -plaintext -d '{"table": "bj1"}' 127.0.0.1:50051 cutcard.v1.TableService/GetTable
+{"state": {"table": "bj1", "due": {"kind": "DUE_KIND_BETS", "prompt": "18", "round": "bj1-88177511-2"}}}
+```
+
+Bets are due, so a gateway may now call `PlaceBet` with that round. [Connecting a studio](integration.md)
+plays a whole round, [Security](security.md) has the tokens and limits, and the [glossary](glossary.md)
+defines the words. The standard health service and reflection are served too.
+
+`make proto` generates this page from `proto/cutcard/v1`.
 """
 # Stored in the journal, and never sent over the API.
 LEFT_OUT = {"snapshot.proto"}

@@ -562,7 +562,7 @@ class DealerReport(_message.Message):
     seconds_per_round: _builtins.float
     """From each round's first bet to its end."""
     unchecked_rounds: _builtins.int
-    """Rounds with an act that was assumed, so that a slip in it could not be seen."""
+    """Rounds with an act that was assumed, so that an irregularity in it could not be seen."""
     @_builtins.property
     def slips(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """How many of each irregularity's code."""

@@ -83,7 +83,7 @@ class AuditServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetReport(self, request, context):
-        """Sums up the latest rounds: return against theory, and slips by dealer.
+        """Sums up the latest rounds: return against theory, and irregularities by dealer.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -40,7 +40,7 @@ class AuditServiceStub:
     GetProof: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetProofRequest, _audit_service_pb2.GetProofResponse]
     """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
     GetReport: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]
-    """Sums up the latest rounds: return against theory, and slips by dealer."""
+    """Sums up the latest rounds: return against theory, and irregularities by dealer."""
 
 @_typing.type_check_only
 class AuditServiceAsyncStub(AuditServiceStub):
@@ -54,7 +54,7 @@ class AuditServiceAsyncStub(AuditServiceStub):
     GetProof: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetProofRequest, _audit_service_pb2.GetProofResponse]  # type: ignore[assignment]
     """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
     GetReport: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]  # type: ignore[assignment]
-    """Sums up the latest rounds: return against theory, and slips by dealer."""
+    """Sums up the latest rounds: return against theory, and irregularities by dealer."""
 
 class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
     """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret."""
@@ -89,6 +89,6 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _audit_service_pb2.GetReportRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.GetReportResponse, _abc.Awaitable[_audit_service_pb2.GetReportResponse]]:
-        """Sums up the latest rounds: return against theory, and slips by dealer."""
+        """Sums up the latest rounds: return against theory, and irregularities by dealer."""
 
 def add_AuditServiceServicer_to_server(servicer: AuditServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

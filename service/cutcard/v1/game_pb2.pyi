@@ -492,7 +492,7 @@ class RoundResult(_message.Message):
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]: ...
     @_builtins.property
     def irregularities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The codes of the slips since the round before, in order."""
+        """The codes of the irregularities since the round before, in order."""
 
     @_builtins.property
     def assumed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -568,13 +568,13 @@ class Due(_message.Message):
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     kind: Global___DueKind.ValueType
     prompt: _builtins.int
-    """Names this question; a decision must quote it. It stays the same through a halt or a new deadline.
+    """Numbers this asking of what is due; a decision must quote it. A halt or a new deadline keeps it.
     A hand whose double or split the wallet did not confirm is asked anew, under a new prompt.
     """
     round: _builtins.str
     """Empty when no round is open."""
     text: _builtins.str
-    """What the dealer must do next, in plain words, starting with the remedy for a slip. The wording may change."""
+    """What the dealer must do next, in plain words, after any irregularity's remedy. The wording may change."""
     seat: _builtins.int
     """For a card or a decision: the seat (0 is the dealer) and its hand, counted from 1."""
     hand: _builtins.int
@@ -618,7 +618,7 @@ Global___Due: _TypeAlias = Due  # noqa: Y015
 
 @_typing.final
 class Irregularity(_message.Message):
-    """A slip in the dealer's procedure, or a fault of the reader. It never names a card."""
+    """A mistake in the dealer's procedure, or a fault of the reader. It never names a card."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

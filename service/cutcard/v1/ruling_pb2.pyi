@@ -341,7 +341,7 @@ class Ruling(_message.Message):
 
     @_builtins.property
     def correct_card(self) -> Global___Ruling.CorrectCard:
-        """On a halted table: these three mend the open round, unless a later decision rested on the card."""
+        """On a halted table: these three correct the open round, unless a later decision rested on the card."""
 
     @_builtins.property
     def insert_card(self) -> Global___Ruling.InsertCard: ...

@@ -199,7 +199,7 @@ class TableState(_message.Message):
 
     @_builtins.property
     def irregularities(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Irregularity]:
-        """The slips since the last round ended, oldest first. At most 20."""
+        """The irregularities since the last round ended, oldest first. At most 20."""
 
     @_builtins.property
     def last_result(self) -> _game_pb2.RoundResult:
