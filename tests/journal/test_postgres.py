@@ -196,16 +196,16 @@ def test_the_privileges_that_the_manual_lists_are_enough(database, tmp_path):
 
 
 def test_a_frozen_server_is_away(postgres):
-    with closing(Connections(postgres.url(), write=True, size=1, timeout_s=0.5)) as link:
-        wait_until(lambda: answers(link))
+    with closing(Connections(postgres.url(), write=True, size=1, timeout_s=0.5)) as pool:
+        wait_until(lambda: answers(pool))
         with postgres.frozen(), pytest.raises(StoreAway, match="no answer"):
-            link.run("SELECT 1")
-        wait_until(lambda: answers(link))
+            pool.run("SELECT 1")
+        wait_until(lambda: answers(pool))
 
 
-def answers(link):
+def answers(pool):
     try:
-        return link.run("SELECT 1") == [(1,)]
+        return pool.run("SELECT 1") == [(1,)]
     except StoreAway:
         return False
 
@@ -213,8 +213,8 @@ def answers(link):
 @pytest.mark.parametrize(("asked", "used"), [("off", "on"), ("remote_apply", "remote_apply")])
 def test_commits_are_synchronous_whatever_the_server_is_told(postgres, asked, used):
     url = f"{postgres.url()}?options=-csynchronous_commit%3D{asked}"
-    with closing(Connections(url, write=True, size=1, timeout_s=30)) as link:
-        assert link.run("SHOW synchronous_commit") == [(used,)]
+    with closing(Connections(url, write=True, size=1, timeout_s=30)) as pool:
+        assert pool.run("SHOW synchronous_commit") == [(used,)]
 
 
 def test_a_database_that_is_not_ours_is_refused(postgres, database):
@@ -224,7 +224,7 @@ def test_a_database_that_is_not_ours_is_refused(postgres, database):
     # An empty schema that an administrator has made is used.
     tamper(database, "DROP TABLE photos")
     open_store(database, write=True).close()
-    tamper(database, "UPDATE format SET version = 2")
+    tamper(database, "UPDATE format SET version = 3")
     with pytest.raises(StoreError, match="upgrade cutcard"):
         open_store(database)
     with pytest.raises(StoreError, match="encoding LATIN1"):

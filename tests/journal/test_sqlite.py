@@ -148,7 +148,7 @@ def foreign(path):
         (foreign, "some other SQLite database"),
         (lambda path: path.write_bytes(b""), "damaged: it is empty"),
         (lambda path: os.truncate(path, 5000), "is damaged"),
-        (lambda path: tamper(str(path.parent), "PRAGMA user_version = 2"), "format 2.*upgrade cutcard"),
+        (lambda path: tamper(str(path.parent), "PRAGMA user_version = 3"), "format 3.*upgrade cutcard"),
         (lambda path: tamper(str(path.parent), "DELETE FROM store"), "is damaged"),
         (lambda path: path.rename(f"{path}-wal"), "journal.db is gone"),
         (lambda path: path.rename(f"{path}.partial"), "unfinished backup"),
@@ -192,7 +192,7 @@ def test_a_read_only_directory_can_be_read_and_backed_up_but_not_served(running)
         import os, pwd, sys
         from cutcard.journal.opening import open_store
         from cutcard.journal.store import StoreError
-        from cutcard.journal.backup import backup
+        from cutcard.backup.copies import backup
         # Root may write anywhere.
         if os.geteuid() == 0:
             os.setuid(pwd.getpwnam("nobody").pw_uid)

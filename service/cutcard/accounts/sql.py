@@ -18,7 +18,8 @@ class SqlAccounts:
         names = (escape(token.name), escape(token.role), json.dumps(token.tables))
         # Adding the same token again is no error, since a lost answer from the database leads to just that.
         added = self._database.run(
-            "INSERT INTO tokens VALUES (?, (SELECT count(*) FROM tokens), ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO tokens (id, place, digest, name, role, tables, created_ms, revoked_ms)"
+            " VALUES (?, (SELECT count(*) FROM tokens), ?, ?, ?, ?, ?, ?)"
             " ON CONFLICT (id) DO UPDATE SET id = excluded.id"
             " WHERE tokens.digest = excluded.digest RETURNING 1",
             [escape(token.id), token.digest, *names, token.created_ms, token.revoked_ms],
@@ -45,7 +46,8 @@ class SqlAccounts:
     def put_player(self, player: Player) -> None:
         # Gateways register a player at every visit, and unchanged details should cost no write.
         self._database.run(
-            "INSERT INTO players VALUES (?, ?, ?, ?) ON CONFLICT (reference) DO UPDATE"
+            "INSERT INTO players (reference, name, wallet_user, wallet_token)"
+            " VALUES (?, ?, ?, ?) ON CONFLICT (reference) DO UPDATE"
             " SET name = excluded.name, wallet_user = excluded.wallet_user,"
             " wallet_token = excluded.wallet_token"
             " WHERE (players.name, players.wallet_user, players.wallet_token)"

@@ -13,7 +13,6 @@ from prometheus_client import CollectorRegistry, Gauge
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.store import Store
-from cutcard.table import is_win_id
 from cutcard.wallet.debits import Debits, Report
 from cutcard.wallet.protocols.hub88 import Operation, Reply, Silence, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
@@ -212,7 +211,8 @@ class Outbox:
 
     async def _send(self, entry: _Entry) -> Reply:
         transfer = entry.transfer
-        if transfer.amount and is_win_id(transfer.reference):
+        # Only a parked transfer can be settled outside, and no debit is ever parked: so this finds only wins.
+        if transfer.amount and transfer.kind == pb.TRANSFER_KIND_ROLLBACK:
             try:
                 if await asyncio.to_thread(self._store.was_settled_outside, transfer.reference):
                     # The wallet never booked that win: it would take nothing back, and pay the new one too.

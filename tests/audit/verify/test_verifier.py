@@ -13,8 +13,8 @@ from cutcard.audit.export.selection import export
 from cutcard.audit.verify import parallel_replay, workers
 from cutcard.audit.verify.replay import NewerEngine
 from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
+from cutcard.backup import copies
 from cutcard.errors import CutcardError
-from cutcard.journal import backup as transfer
 from cutcard.journal.keys import rotate
 from cutcard.journal.opening import open_store
 from cutcard.journal.tlog.notes import Signer
@@ -106,10 +106,10 @@ def test_going_back_to_a_replaced_key_is_pointed_out(journal):
 @pytest.mark.parametrize("rounds_since", [0, 1, 4])
 def test_records_lost_by_a_restore_fail_until_the_loss_is_accepted(journal, tmp_path, rounds_since):
     data, restored = str(journal.data), str(tmp_path / "restored")
-    transfer.backup(data, str(tmp_path / "backup"))
+    copies.backup(data, str(tmp_path / "backup"))
     write_history(data, 2, LIVELY)
     later = Known([journal.key], [keep_checkpoints(data, tmp_path / "later")])
-    transfer.restore(str(tmp_path / "backup"), restored)
+    copies.restore(str(tmp_path / "backup"), restored)
     if rounds_since:
         write_history(restored, rounds_since, LIVELY)
     assert verify_store(restored, journal.known).ok

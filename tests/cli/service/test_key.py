@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
+from cutcard.backup import copies
 from cutcard.cli.service.key import command
 from cutcard.errors import CutcardError
-from cutcard.journal import backup as transfer
 from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import open_store
 from tests.journal.desk import Desk
@@ -62,7 +62,7 @@ def test_a_key_made_ahead_is_taken_by_a_new_journal_and_never_overwritten(tmp_pa
 
 def test_the_key_in_a_backup_is_left_alone(tmp_path):
     with Desk(str(tmp_path / "data"), tmp_path):
-        transfer.backup(str(tmp_path / "data"), str(tmp_path / "backup"))
+        copies.backup(str(tmp_path / "data"), str(tmp_path / "backup"))
     before = (tmp_path / "backup" / "signing.key").read_bytes()
     with pytest.raises(CutcardError, match="is a backup"):
         key("rotate", "--data", tmp_path / "backup")

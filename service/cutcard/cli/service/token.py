@@ -71,7 +71,7 @@ def create(name: str, role: str, tables: tuple[str, ...], data: str) -> None:
 @_data
 def list_tokens(as_json: bool, data: str) -> None:
     """List the tokens, revoked ones too."""
-    with closing(_existing(data)) as accounts:
+    with closing(_existing(data, write=False)) as accounts:
         rows = [_row(token) for token in accounts.tokens()]
     if as_json:
         write_json({"tokens": iter(rows)})
@@ -87,7 +87,7 @@ def list_tokens(as_json: bool, data: str) -> None:
 @_data
 def revoke(which: str, data: str) -> None:
     """Revoke one token by its id, or all of a name. Their open streams end."""
-    with closing(_existing(data)) as accounts:
+    with closing(_existing(data, write=True)) as accounts:
         found = [token for token in accounts.tokens() if which in (token.id, token.name)]
         if not found:
             raise CutcardError(
@@ -102,10 +102,10 @@ def _lacks(data: str, file: str) -> bool:
     return not (is_postgres(data) or Path(data, file).exists())
 
 
-def _existing(data: str) -> Accounts:
+def _existing(data: str, *, write: bool) -> Accounts:
     if _lacks(data, ACCOUNTS_FILE) and _lacks(data, JOURNAL_FILE):
         raise CutcardError(f"{describe(data)} is not a data directory: give the service's own with --data")
-    return open_accounts(data)
+    return open_accounts(data, write=write)
 
 
 def _row(token: Token) -> dict[str, str | tuple[str, ...] | None]:

@@ -1,11 +1,6 @@
-"""The `cutcard` schema in PostgreSQL: the shared tables, the leases, and the functions that write them."""
+"""The `cutcard` schema in PostgreSQL: what it has beyond the shared tables."""
 
 from cutcard.journal.sql import schema
-from cutcard.journal.sql.database import Database
-from cutcard.journal.store import StoreError
-
-# Two nodes that start at once take turns on this advisory lock, which lasts for one statement.
-SETUP_LOCK = int.from_bytes(b"cutcard")
 
 _LEASES = """
 CREATE TABLE members (
@@ -24,7 +19,7 @@ CREATE TABLE leases (tbl TEXT COLLATE "C" PRIMARY KEY, holder TEXT COLLATE "C", 
 
 # Returns a letter for each batch: n (new, and now stored), s (stored before) or f (fenced).
 _APPEND = """
-CREATE FUNCTION append(batches JSON, fresh JSON, changes JSON) RETURNS TEXT LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION append(batches JSON, fresh JSON, changes JSON) RETURNS TEXT LANGUAGE plpgsql AS $$
 DECLARE
     -- Bytes, since finding the nth character of a text takes n steps.
     verdicts BYTEA;
@@ -45,7 +40,7 @@ BEGIN
     FROM json_to_recordset(batches)
         AS b(batch INT, tbl TEXT, epoch BIGINT, first BIGINT, last BIGINT, leaf TEXT);
 
-    INSERT INTO records
+    INSERT INTO records (tbl, sequence, time_ms, record, leaf, peak, has_snapshot, checkpoint)
     SELECT r.tbl, r.sequence, r.time_ms, decode(r.record, 'base64'), decode(r.leaf, 'base64'),
         decode(r.peak, 'base64'), r.has_snapshot, r.checkpoint
     FROM json_to_recordset(fresh) AS r(batch INT, tbl TEXT, sequence BIGINT, time_ms BIGINT, record TEXT,
@@ -68,7 +63,7 @@ END $$
 
 # Returns false if the member is not known, and `new_tables` was left out.
 _BEAT = """
-CREATE FUNCTION beat(
+CREATE OR REPLACE FUNCTION beat(
     who TEXT, new_name TEXT, new_address TEXT, new_leaving BOOLEAN, new_tables TEXT, ttl_ms BIGINT
 ) RETURNS BOOLEAN LANGUAGE plpgsql AS $$
 DECLARE
@@ -105,7 +100,7 @@ END $$
 
 # Returns false, and takes nothing, unless the member is alive.
 _ACQUIRE = """
-CREATE FUNCTION acquire(who TEXT, wanted JSON) RETURNS BOOLEAN LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION acquire(who TEXT, wanted JSON) RETURNS BOOLEAN LANGUAGE plpgsql AS $$
 DECLARE
     one TEXT;
 BEGIN
@@ -125,47 +120,12 @@ END $$
 """
 
 
-def find_schema(database: Database, name: str) -> bool:
-    """Whether the schema is there. Refuses one that this version cannot use."""
-    found = database.run(
-        "SELECT relname::text, has_schema_privilege(n.oid, 'USAGE') FROM pg_class c"
-        " JOIN pg_namespace n ON n.oid = c.relnamespace WHERE nspname = 'cutcard'"
-    )
-    if not found:
-        return False
-    if not found[0][1]:
-        raise StoreError(f"this user may not use the schema cutcard in {name}: grant it USAGE and SELECT")
-    if ("format", True) not in found:
-        raise StoreError(f"{name} has a schema called cutcard that is not a journal: use another database")
-    schema.check_format(database.run("SELECT coalesce(max(version), 0) FROM format")[0][0], name)
-    return True
-
-
-def ensure_schema(database: Database, name: str) -> None:
-    if find_schema(database, name):
-        return
-    relations = (schema.IDENTITY, *schema.CONTENTS, *schema.ACCOUNTS)
-    statements = [
-        "CREATE TABLE format (version BIGINT NOT NULL)",
-        f"INSERT INTO format VALUES ({schema.FORMAT})",
-        *(statement for relation in relations for statement in relation.create(schema.POSTGRES)),
-        "CREATE UNIQUE INDEX store_is_one_row ON store ((true))",
-        _LEASES,
-        _APPEND,
-        _BEAT,
-        _ACQUIRE,
-    ]
-    body = ";\n".join(statements)
-    # A query of the catalogs sees what the other node has just committed, where a cached name may not.
-    database.run(
-        f"""DO $setup$ BEGIN
-        PERFORM pg_advisory_xact_lock({SETUP_LOCK});
-        IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'cutcard') THEN
-            CREATE SCHEMA cutcard;
-        END IF;
-        IF NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'cutcard') THEN
-            {body};
-        END IF;
-        END $setup$"""
-    )
-    find_schema(database, name)
+# What format 1 has beside the shared tables.
+ONLY_IN_POSTGRES = (
+    "CREATE TABLE format (version BIGINT NOT NULL)",
+    "INSERT INTO format VALUES (1)",
+    "CREATE UNIQUE INDEX store_is_one_row ON store ((true))",
+    _LEASES,
+)
+# Every migration replaces them. Nodes of the release before go on calling them, with the arguments they know.
+FUNCTIONS = (_APPEND, _BEAT, _ACQUIRE)

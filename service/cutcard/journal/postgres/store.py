@@ -8,9 +8,8 @@ from contextlib import ExitStack
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
 from cutcard.journal.postgres.connections import Connections
 from cutcard.journal.postgres.leases import PostgresLeases
-from cutcard.journal.postgres.schema import ensure_schema, find_schema
+from cutcard.journal.postgres.migrating import as_latest, find_stage, migrate
 from cutcard.journal.sql import schema
-from cutcard.journal.sql.database import Database
 from cutcard.journal.sql.queries import Queries
 from cutcard.journal.store import (
     Batch,
@@ -35,19 +34,19 @@ _Fields = dict[str, object]
 class PostgresStore(Queries):
     def __init__(self, url: str, *, write: bool, simulated: bool | None) -> None:
         self.info = identify(url, create=write, simulated=simulated)
-        self._links = ExitStack()
+        self._pools = ExitStack()
 
-        def link(size: int, timeout_s: float) -> Connections:
+        def pool(size: int, timeout_s: float) -> Connections:
             made = Connections(url, write=write, size=size, timeout_s=timeout_s)
-            self._links.callback(made.close)
+            self._pools.callback(made.close)
             return made
 
-        reader = link(MAX_READERS, READ_TIMEOUT_S)
-        super().__init__(reader, reader.name)
-        self._writer = link(1, COMMIT_TIMEOUT_S) if write else None
+        reader = pool(MAX_READERS, READ_TIMEOUT_S)
+        super().__init__(as_latest(reader, schema.JOURNAL, reader.name), reader.name)
+        self._writer = pool(1, COMMIT_TIMEOUT_S) if write else None
         self.leases: Leases | None = None
         if write:
-            self.leases = PostgresLeases(link(1, BEAT_TIMEOUT_S), link(2, COMMIT_TIMEOUT_S))
+            self.leases = PostgresLeases(pool(1, BEAT_TIMEOUT_S), pool(2, COMMIT_TIMEOUT_S))
 
     def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
         writer = self._writable()
@@ -71,7 +70,7 @@ class PostgresStore(Queries):
         self._writable().run(schema.ADD_KEY, (position, entry.key, entry.handover))
 
     def close(self) -> None:
-        self._links.close()
+        self._pools.close()
 
     def _writable(self) -> Connections:
         if self._writer is None:
@@ -80,20 +79,20 @@ class PostgresStore(Queries):
 
 
 def identify(url: str, *, create: bool, simulated: bool | None) -> StoreInfo:
-    link = Connections(url, write=create, size=1, timeout_s=SETUP_TIMEOUT_S)
+    pool = Connections(url, write=create, size=1, timeout_s=SETUP_TIMEOUT_S)
     try:
-        link.reach()
+        pool.reach()
         if create:
-            ensure_schema(link, link.name)
-            link.run(f"{schema.WRITE_IDENTITY} ON CONFLICT DO NOTHING", schema.new_identity(bool(simulated)))
-        found = link.run(schema.READ_IDENTITY) if create or find_schema(link, link.name) else []
+            migrate(pool, schema.JOURNAL, pool.name)
+            pool.run(f"{schema.WRITE_IDENTITY} ON CONFLICT DO NOTHING", schema.new_identity(bool(simulated)))
+        found = pool.run(schema.READ_IDENTITY) if find_stage(pool, schema.JOURNAL, pool.name) else []
     finally:
-        link.close()
+        pool.close()
     if not found:
-        raise StoreError(f"there is no journal in {link.name}")
+        raise StoreError(f"there is no journal in {pool.name}")
     store_id, lineage, is_simulated, _ = found[0]
     info = StoreInfo(store_id, lineage, bool(is_simulated), shared=True)
-    schema.check_mark(info, simulated, link.name)
+    schema.check_mark(info, simulated, pool.name)
     return info
 
 
@@ -127,14 +126,3 @@ def _encode(batches: list[Batch], delivered: Sequence[str]) -> tuple[list[_Field
 
 def _base64(data: bytes) -> str:
     return b2a_base64(data, newline=False).decode()
-
-
-def open_accounts_tables(url: str) -> Database:
-    link = Connections(url, write=True, size=2, timeout_s=COMMIT_TIMEOUT_S)
-    try:
-        link.reach()
-        ensure_schema(link, link.name)
-    except BaseException:
-        link.close()
-        raise
-    return link

@@ -1,61 +1,16 @@
-"""The tables of a store, and the statements that change them. SQLite and PostgreSQL share both."""
+"""The tables of the journal, and the statements that change them. SQLite and PostgreSQL share both."""
 
 import secrets
-from dataclasses import dataclass
 
 from cutcard.journal.index import Kind
+from cutcard.journal.sql.migrations import Schema
+from cutcard.journal.sql.relations import Relation
 from cutcard.journal.store import StoreError, StoreInfo
-
-FORMAT = 1
 
 # The one row of IDENTITY.
 Identity = tuple[str, str, int, int]
 
-
-@dataclass(frozen=True, slots=True)
-class Dialect:
-    text: str
-    blob: str
-    # Ends the definition of a table that is stored in the order of its key.
-    clustered: str
-
-
-SQLITE = Dialect("TEXT", "BLOB", " WITHOUT ROWID")
-POSTGRES = Dialect('TEXT COLLATE "C"', "BYTEA", "")
-
-
-@dataclass(frozen=True, slots=True)
-class Relation:
-    name: str
-    # Each is "name:type", and a type that ends in "?" may be null.
-    columns: str
-    # The first columns: SQLite 3.40 wrongly finds damage in a clustered table whose key is elsewhere.
-    key: str
-    # Each is what follows the table's name in CREATE INDEX.
-    indexes: tuple[str, ...] = ()
-    clustered: bool = True
-
-    @property
-    def names(self) -> list[str]:
-        return [column.partition(":")[0] for column in self.columns.split()]
-
-    @property
-    def kinds(self) -> list[str]:
-        return [column.partition(":")[2] for column in self.columns.split()]
-
-    def create(self, dialect: Dialect) -> list[str]:
-        types = {"text": dialect.text, "blob": dialect.blob, "int": "BIGINT"}
-        columns = ", ".join(
-            f"{name} {types[kind.rstrip('?')]}{'' if kind.endswith('?') else ' NOT NULL'}"
-            for name, kind in zip(self.names, self.kinds, strict=True)
-        )
-        ending = dialect.clustered if self.clustered else ""
-        return [
-            f"CREATE TABLE {self.name} ({columns}, PRIMARY KEY ({self.key})){ending}",
-            *(f"CREATE INDEX {self.name}_{n} ON {self.name} {on}" for n, on in enumerate(self.indexes, 1)),
-        ]
-
-
+IDENTITY = Relation("store", "id:text lineage:text simulated:int is_backup:int", "id")
 # In order of arrival, so that a commit for many tables fills a few pages at the end of the file.
 RECORDS = Relation(
     "records",
@@ -64,9 +19,9 @@ RECORDS = Relation(
     ("(tbl, sequence) WHERE has_snapshot = 1", "(tbl, sequence) WHERE checkpoint <> ''"),
     clustered=False,
 )
-# Everything that a backup carries over unchanged.
-CONTENTS = (
+_FORMAT_1 = (
     RECORDS,
+    IDENTITY,
     Relation("signing_keys", "place:int verifier:text handover:text", "place"),
     Relation("rounds", "round:text tbl:text first_sequence:int last_sequence:int ended_ms:int", "round"),
     Relation(
@@ -82,28 +37,30 @@ CONTENTS = (
         ("(tbl, sequence, place)", "(player)", "(time_ms, tbl, sequence, place) WHERE parked <> ''"),
     ),
 )
-IDENTITY = Relation("store", "id:text lineage:text simulated:int is_backup:int", "id")
-ACCOUNTS = (
-    Relation(
-        "tokens",
-        "id:text place:int digest:blob name:text role:text tables:text created_ms:int revoked_ms:int?",
-        "id",
-    ),
-    Relation("players", "reference:text name:text wallet_user:text wallet_token:text", "reference"),
+JOURNAL = Schema(
+    "journal",
+    int.from_bytes(b"CUTJ"),
+    _FORMAT_1,
+    # A new table or column is a `Step` at the end of this list. So is a change to CHANGES, even with neither:
+    # PostgreSQL's functions are replaced only when a step is taken.
+    steps=(),
 )
 
 # `new` has the fields of an `index.Change`, and the `tbl`, `sequence` and `time_ms` of its record.
+# Every INSERT names its columns, so that a step may add more.
 # No clash in what is only derived may fail a commit that other tables share.
 CHANGES = {
-    Kind.ROUND: "INSERT INTO rounds VALUES (new.name, new.tbl, new.number, new.sequence, new.time_ms)"
-    " ON CONFLICT DO NOTHING",
-    Kind.TAG: "INSERT INTO round_tags VALUES (new.detail, new.time_ms, new.tbl, new.sequence, new.name)"
-    " ON CONFLICT DO NOTHING",
-    Kind.AMEND: "INSERT INTO amendments VALUES (new.name, new.sequence, new.tbl) ON CONFLICT DO NOTHING",
-    Kind.RETIRE: "INSERT INTO retired_shoes VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
-    Kind.OUTSIDE: "INSERT INTO settled_outside VALUES (new.name, new.tbl, new.sequence)"
-    " ON CONFLICT DO NOTHING",
-    Kind.OWE: "INSERT INTO outbox"
+    Kind.ROUND: "INSERT INTO rounds (round, tbl, first_sequence, last_sequence, ended_ms)"
+    " VALUES (new.name, new.tbl, new.number, new.sequence, new.time_ms) ON CONFLICT DO NOTHING",
+    Kind.TAG: "INSERT INTO round_tags (tag, ended_ms, tbl, sequence, round)"
+    " VALUES (new.detail, new.time_ms, new.tbl, new.sequence, new.name) ON CONFLICT DO NOTHING",
+    Kind.AMEND: "INSERT INTO amendments (round, sequence, tbl)"
+    " VALUES (new.name, new.sequence, new.tbl) ON CONFLICT DO NOTHING",
+    Kind.RETIRE: "INSERT INTO retired_shoes (shoe, tbl, sequence)"
+    " VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
+    Kind.OUTSIDE: "INSERT INTO settled_outside (id, tbl, sequence)"
+    " VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
+    Kind.OWE: "INSERT INTO outbox (id, tbl, sequence, place, time_ms, player, transfer, parked)"
     " VALUES (new.name, new.tbl, new.sequence, new.number, new.time_ms, new.detail, new.data, '')"
     " ON CONFLICT DO NOTHING",
     Kind.PARK: "UPDATE outbox SET parked = new.detail WHERE id = new.name",
@@ -111,8 +68,8 @@ CHANGES = {
 }
 
 READ_IDENTITY = "SELECT id, lineage, simulated, is_backup FROM store"
-WRITE_IDENTITY = "INSERT INTO store VALUES (?, ?, ?, ?)"
-ADD_KEY = "INSERT INTO signing_keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+WRITE_IDENTITY = IDENTITY.insert
+ADD_KEY = "INSERT INTO signing_keys (place, verifier, handover) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 
 
 def new_lineage() -> str:
@@ -121,15 +78,6 @@ def new_lineage() -> str:
 
 def new_identity(simulated: bool) -> Identity:
     return secrets.token_hex(8), new_lineage(), int(simulated), 0
-
-
-def check_format(version: int, name: str) -> None:
-    if version > FORMAT:
-        raise StoreError(
-            f"{name} has format {version}, and this cutcard reads format {FORMAT}: upgrade cutcard"
-        )
-    if version != FORMAT:
-        raise StoreError(f"{name} is damaged: it has no format version")
 
 
 def check_mark(info: StoreInfo, simulated: bool | None, name: str) -> None:

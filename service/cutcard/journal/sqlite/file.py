@@ -1,17 +1,14 @@
-"""One SQLite file: making it, connecting to it, and saying what is wrong with it."""
+"""One SQLite file: connecting to it, and saying what is wrong with it."""
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from cutcard.journal.sql import schema
-from cutcard.journal.sql.database import Database, Pool, Rows
+from cutcard.journal.sql.database import Pool, Rows
 from cutcard.journal.store import StoreError
 
-JOURNAL_ID = int.from_bytes(b"CUTJ")
-ACCOUNTS_ID = int.from_bytes(b"CUTA")
 MAX_READERS = 8
 BUSY_TIMEOUT_S = 10
 # For RETURNING.
@@ -37,29 +34,6 @@ def connect(path: Path | None, options: str = "mode=rw") -> Connection:
     )
     connection.text_factory = lambda data: data.decode(errors="replace")
     return connection
-
-
-def blank(
-    application_id: int, relations: Iterable[schema.Relation], identity: Sequence[object] = ()
-) -> bytes:
-    """The bytes of a new database, so that its file can appear whole."""
-    with closing(connect(None)) as connection:
-        connection.execute(f"PRAGMA application_id = {application_id}")
-        connection.execute(f"PRAGMA user_version = {schema.FORMAT}")
-        for relation in relations:
-            for statement in relation.create(schema.SQLITE):
-                connection.execute(statement)
-        if identity:
-            connection.execute(schema.WRITE_IDENTITY, identity)
-        return connection.serialize()
-
-
-def check_header(database: Database, path: Path, application_id: int) -> None:
-    if path.stat().st_size == 0:
-        raise StoreError(f"{path} is damaged: it is empty. Restore a backup")
-    if database.run("PRAGMA application_id") != [(application_id,)]:
-        raise StoreError(f"{path} is not a cutcard file of that name: it is some other SQLite database")
-    schema.check_format(database.run("PRAGMA user_version")[0][0], str(path))
 
 
 @contextmanager
@@ -127,30 +101,3 @@ class ReadConnection:
 
 class _Outdated(Exception):
     pass
-
-
-class SharedFile:
-    """A small database that several processes may change, and that keeps no trace of what is deleted."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._pool = Pool(self._connect, 1)
-
-    def run(self, sql: str, values: Sequence[object] = ()) -> Rows:
-        with explained(self._path), self._pool.lend() as connection:
-            return connection.execute(sql, values).fetchall()
-
-    def close(self) -> None:
-        self._pool.close()
-
-    def _connect(self) -> Connection:
-        connection = connect(self._path)
-        try:
-            # Not WAL: that keeps old pages about, and before SQLite 3.51.3 two writers could corrupt it.
-            connection.executescript(
-                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
-            )
-        except BaseException:
-            connection.close()
-            raise
-        return connection

@@ -9,27 +9,17 @@ from pathlib import Path
 
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
 from cutcard.journal.sql import schema
-from cutcard.journal.sql.database import Database
 from cutcard.journal.sql.queries import Queries
+from cutcard.journal.sql.schema import JOURNAL
 from cutcard.journal.sqlite.directory import (
-    ACCOUNTS_FILE,
     JOURNAL_FILE,
     PARTIAL_FILE,
     DirectoryLock,
     make_directory,
     write_private,
 )
-from cutcard.journal.sqlite.file import (
-    ACCOUNTS_ID,
-    JOURNAL_ID,
-    Connection,
-    ReadConnection,
-    SharedFile,
-    blank,
-    check_header,
-    connect,
-    explained,
-)
+from cutcard.journal.sqlite.file import Connection, ReadConnection, connect, explained
+from cutcard.journal.sqlite.migrating import as_latest, blank, find_stage, migrate
 from cutcard.journal.store import Batch, KeyEntry, Leases, StoreError, StoreFailed, StoreInfo, join_batches
 
 # Python gives up the GIL several times for every statement, and for every row of `executemany`, and may wait
@@ -38,11 +28,10 @@ from cutcard.journal.store import Batch, KeyEntry, Leases, StoreError, StoreFail
 _STEP = ("kind", "tbl", "sequence", "time_ms", "name", "detail", "number", "data", "leaf", "peak")
 _RECORD = "record"
 _STEPS = {
-    _RECORD: "INSERT INTO records"
+    _RECORD: f"INSERT INTO records ({schema.RECORDS.names})"
     " VALUES (new.tbl, new.sequence, new.time_ms, new.data, new.leaf, new.peak, new.number, new.detail)",
     **{kind.value: statement for kind, statement in schema.CHANGES.items()},
 }
-_RELATIONS = (schema.IDENTITY, *schema.CONTENTS)
 _DEFINITIONS = "SELECT type, name, sql FROM sqlite_master"
 _MAX_STEPS = 1024
 _MAX_NOTED_HEADS = 100_000
@@ -64,7 +53,6 @@ class SqliteStore(Queries):
     def __init__(self, directory: Path, *, write: bool, simulated: bool | None) -> None:
         self.path = directory / JOURNAL_FILE
         self.reader = ReadConnection(self.path)
-        super().__init__(self.reader, str(self.path))
         self._writer: Connection | None = None
         self._writing = threading.Lock()
         self._failure = ""
@@ -77,6 +65,7 @@ class SqliteStore(Queries):
             opened.callback(self._close_writer)
             opened.callback(self.reader.close)
             self._find(directory, create=write, simulated=bool(simulated))
+            super().__init__(as_latest(self.reader, JOURNAL, self.path), str(self.path))
             self.info, self.is_backup = self._identify()
             schema.check_mark(self.info, simulated, str(directory))
             if write:
@@ -100,7 +89,7 @@ class SqliteStore(Queries):
 
     def damage(self) -> str:
         with closing(connect(None)) as model:
-            model.deserialize(blank(JOURNAL_ID, _RELATIONS))
+            model.deserialize(blank(JOURNAL, find_stage(self.reader, JOURNAL, self.path)))
             wanted = set(model.execute(_DEFINITIONS))
         found = set(self.reader.run(_DEFINITIONS))
         # An index or a table that someone added does no harm. A trigger could change what is written.
@@ -133,10 +122,9 @@ class SqliteStore(Queries):
         if not create:
             why = f"it has no {JOURNAL_FILE}" if directory.exists() else "there is no such directory"
             raise StoreError(f"there is no journal in {directory}: {why}")
-        write_private(self.path, blank(JOURNAL_ID, _RELATIONS, schema.new_identity(simulated)))
+        write_private(self.path, blank(JOURNAL, identity=schema.new_identity(simulated)))
 
     def _identify(self) -> tuple[StoreInfo, bool]:
-        check_header(self.reader, self.path, JOURNAL_ID)
         match self.reader.run(schema.READ_IDENTITY):
             case [(str(store_id), str(lineage), simulated, is_backup)]:
                 return StoreInfo(store_id, lineage, bool(simulated), shared=False), bool(is_backup)
@@ -151,6 +139,7 @@ class SqliteStore(Queries):
                 raise StoreError(f"{directory} cannot hold a write-ahead log: use a local disk")
             for setting in WRITER_SETTINGS:
                 writer.execute(f"PRAGMA {setting}").fetchall()
+            migrate(writer, JOURNAL, self.path)
             writer.execute(
                 f"CREATE TEMP VIEW steps ({', '.join(_STEP)}) AS SELECT 0{', 0' * (len(_STEP) - 1)}"
             )
@@ -159,8 +148,6 @@ class SqliteStore(Queries):
                     f"CREATE TEMP TRIGGER step_{kind} INSTEAD OF INSERT ON steps"
                     f" WHEN new.kind = '{kind}' BEGIN {statement}; END"
                 )
-            # A file that cannot be written is found out now, not at the first card.
-            writer.execute(f"PRAGMA user_version = {schema.FORMAT}")
 
     def _close_writer(self) -> None:
         with self._writing:
@@ -229,17 +216,3 @@ def _take_steps(writer: Connection, values: list[object]) -> None:
 @functools.cache
 def _insert(count: int) -> str:
     return "INSERT INTO steps VALUES " + ",".join([f"({','.join('?' * len(_STEP))})"] * count)
-
-
-def open_accounts_file(directory: Path) -> Database:
-    make_directory(directory)
-    path = directory / ACCOUNTS_FILE
-    if not path.exists():
-        write_private(path, blank(ACCOUNTS_ID, schema.ACCOUNTS))
-    database = SharedFile(path)
-    try:
-        check_header(database, path, ACCOUNTS_ID)
-    except BaseException:
-        database.close()
-        raise
-    return database

@@ -8,7 +8,7 @@ import pytest
 from cutcard import v1 as pb
 from cutcard.accounts.opening import open_accounts
 from cutcard.accounts.store import Player, Token
-from cutcard.journal import backup as transfers
+from cutcard.backup import copies
 from cutcard.journal.keys import key_file_path
 from cutcard.journal.opening import is_postgres, open_store
 from cutcard.journal.store import StoreError
@@ -46,7 +46,7 @@ def test_a_running_journal_is_backed_up_as_of_one_moment_and_restored_as_a_new_l
         reports.append((done, total))
         desk.write("t", ended(f"later{len(reports)}"), transfer(f"later{len(reports)}"))
 
-    summary = transfers.backup(desk.location, out, play_on)
+    summary = copies.backup(desk.location, out, play_on)
     assert (summary.tables, summary.records, reports[-1]) == (2, 47, (47, 47))
     assert everything(out) == before
     assert (
@@ -56,14 +56,14 @@ def test_a_running_journal_is_backed_up_as_of_one_moment_and_restored_as_a_new_l
     with pytest.raises(StoreError, match="is a backup"):
         open_store(out, write=True)
     with pytest.raises(StoreError, match="is a backup"):
-        transfers.copy(out, str(tmp_path / "copy"))
+        copies.copy(out, str(tmp_path / "copy"))
 
     new = (
         request.getfixturevalue("postgres").new_database()
         if desk.store.info.shared
         else str(tmp_path / "new")
     )
-    info = transfers.restore(out, new).info
+    info = copies.restore(out, new).info
     assert everything(new) == before
     assert info.lineage != desk.store.info.lineage
     with Desk(new, tmp_path) as restored:
@@ -79,10 +79,10 @@ def test_a_stopped_journal_moves_to_postgres_and_carries_on(location, postgres, 
     with Desk(location, tmp_path, simulated=True) as old:
         furnish(old)
         with pytest.raises(StoreError, match="in use by"):
-            transfers.copy(location, url)
+            copies.copy(location, url)
         if old.store.leases:
             old.store.leases.leave(old.member.incarnation)
-    summary = transfers.copy(location, url)
+    summary = copies.copy(location, url)
     assert everything(url) == everything(location)
     assert "`signing_key`" in summary.notes[0]
     if old.key_path is None:
@@ -104,12 +104,12 @@ def test_an_interrupted_transfer_leaves_no_store_and_a_finished_one_is_not_overw
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        transfers.restore(source, location, interrupt)
+        copies.restore(source, location, interrupt)
     with pytest.raises(StoreError, match="no journal"):
         open_store(location)
-    transfers.restore(source, location)
+    copies.restore(source, location)
     with pytest.raises(StoreError, match="nothing is ever overwritten"):
-        transfers.restore(source, location)
+        copies.restore(source, location)
     assert everything(location) == everything(source)
 
 
@@ -121,7 +121,7 @@ def test_an_interrupted_backup_leaves_nothing(desk, tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        transfers.backup(desk.location, str(tmp_path / "backup"), interrupt)
+        copies.backup(desk.location, str(tmp_path / "backup"), interrupt)
     assert [path.name for path in (tmp_path / "backup").iterdir()] == ["lock"]
 
 
@@ -134,7 +134,7 @@ def test_a_damaged_journal_makes_no_backup(tmp_path):
     data[page : page + 4096] = bytes(4096)
     path.write_bytes(data)
     with pytest.raises(StoreError, match=r"damaged|malformed"):
-        transfers.backup(desk.location, str(tmp_path / "backup"))
+        copies.backup(desk.location, str(tmp_path / "backup"))
     assert [path.name for path in (tmp_path / "backup").iterdir()] == ["lock"]
 
 
@@ -148,4 +148,4 @@ def test_a_service_that_starts_during_the_backup_of_a_stopped_journal_is_noticed
             desk.fill("t", 200)
 
     with pytest.raises(StoreError, match="try again"):
-        transfers.backup(location, str(tmp_path / "backup"), start)
+        copies.backup(location, str(tmp_path / "backup"), start)

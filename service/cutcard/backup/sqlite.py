@@ -6,9 +6,13 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from cutcard.journal.copying import COUNT
+from cutcard.accounts.schema import ACCOUNTS
+from cutcard.accounts.sqlite import open_file
+from cutcard.backup.ends import COUNT
 from cutcard.journal.sql import schema
-from cutcard.journal.sql.database import marks
+from cutcard.journal.sql.migrations import Schema
+from cutcard.journal.sql.relations import SQLITE, Relation
+from cutcard.journal.sql.schema import JOURNAL
 from cutcard.journal.sqlite.directory import (
     ACCOUNTS_FILE,
     JOURNAL_FILE,
@@ -20,8 +24,9 @@ from cutcard.journal.sqlite.directory import (
     sync,
     write_private,
 )
-from cutcard.journal.sqlite.file import ACCOUNTS_ID, JOURNAL_ID, Connection, blank, connect, explained
-from cutcard.journal.sqlite.store import SqliteStore, open_accounts_file
+from cutcard.journal.sqlite.file import Connection, connect, explained
+from cutcard.journal.sqlite.migrating import OneConnection, blank, find_stage
+from cutcard.journal.sqlite.store import SqliteStore
 from cutcard.journal.store import StoreError
 
 _PAGES_PER_STEP = 2048
@@ -34,16 +39,18 @@ class DirectorySource:
         self.info = store.info
         self.is_backup = store.is_backup
         self.journal = journal
-        self._accounts = accounts
+        self.accounts = accounts
         self._store = store
 
     def count(self) -> tuple[int, int]:
         [(tables, records)] = self.journal.execute(COUNT)
         return tables, records
 
-    def rows(self, relation: schema.Relation) -> Iterator[tuple[Any, ...]]:
-        connection = self._accounts if relation in schema.ACCOUNTS else self.journal
-        cursor = connection.execute(f"SELECT {', '.join(relation.names)} FROM {relation.name}")
+    def rows(self, part: Schema, relation: Relation) -> Iterator[tuple[Any, ...]]:
+        connection = self.accounts if part is ACCOUNTS else self.journal
+        stage = find_stage(OneConnection(connection), part, self._store.path)
+        select = f"SELECT {relation.names} FROM {relation.name}"
+        cursor = connection.execute(part.as_latest(stage, SQLITE, select))
         yield from iter(cursor.fetchone, None)
         self.check_undisturbed()
 
@@ -68,11 +75,11 @@ def read_directory(directory: Path, *, alone: bool) -> Iterator[DirectorySource]
         accounts = opened.enter_context(closing(connect(None)))
         path = directory / ACCOUNTS_FILE
         if path.exists():
-            open_accounts_file(directory).close()
+            open_file(directory, write=False).close()
             with explained(path), closing(connect(path, "mode=ro")) as file:
                 file.backup(accounts)
         else:
-            accounts.deserialize(blank(ACCOUNTS_ID, schema.ACCOUNTS))
+            accounts.deserialize(blank(ACCOUNTS))
         yield DirectorySource(store, journal, accounts)
 
 
@@ -82,14 +89,15 @@ class DirectorySink:
         self._journal = journal
         self._accounts = accounts
 
-    def load(self, relation: schema.Relation, rows: Iterable[tuple[Any, ...]]) -> None:
-        connection = self._accounts if relation in schema.ACCOUNTS else self._journal
+    def load(self, part: Schema, relation: Relation, rows: Iterable[tuple[Any, ...]]) -> None:
+        connection = self._accounts if part is ACCOUNTS else self._journal
         connection.execute("BEGIN")
-        connection.executemany(f"INSERT INTO {relation.name} VALUES ({marks(relation.names)})", rows)
+        connection.executemany(relation.insert, rows)
         connection.execute("COMMIT")
 
     def load_pages(self, source: DirectorySource, report: Callable[[float], None]) -> None:
-        """Takes the whole journal through SQLite's backup API."""
+        """Takes both files through SQLite's backup API, so the copy has the format of its source."""
+        source.accounts.backup(self._accounts)
         source.journal.backup(
             self._journal, pages=_PAGES_PER_STEP, progress=lambda _, left, total: report(1 - left / total)
         )
@@ -114,8 +122,8 @@ def write_directory(directory: Path, identity: schema.Identity) -> Iterator[Dire
         locked.callback(DirectoryLock(directory).release)
         _check_empty(directory)
         try:
-            write_private(partial, blank(JOURNAL_ID, (schema.IDENTITY, *schema.CONTENTS)))
-            open_accounts_file(directory).close()
+            write_private(partial, blank(JOURNAL))
+            open_file(directory, write=True).close()
             with (
                 closing(connect(partial)) as journal,
                 closing(connect(directory / ACCOUNTS_FILE)) as accounts,

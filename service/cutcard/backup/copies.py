@@ -8,15 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cutcard.journal.copying import Sink, Source
+from cutcard.accounts.schema import ACCOUNTS
+from cutcard.backup.ends import Sink, Source
+from cutcard.backup.sqlite import DirectorySink, DirectorySource, read_directory, write_directory
 from cutcard.journal.opening import describe, is_postgres, require_psycopg
 from cutcard.journal.sql import schema
-from cutcard.journal.sqlite.copying import DirectorySink, DirectorySource, read_directory, write_directory
+from cutcard.journal.sql.schema import JOURNAL
 from cutcard.journal.sqlite.directory import KEY_FILE
 from cutcard.journal.store import StoreError, StoreInfo
 
 # Told how much is done, and how much there is to do.
 Progress = Callable[[int, int], None]
+_Rows = Iterator[tuple[Any, ...]]
 _ROWS_PER_REPORT = 1000
 
 
@@ -36,14 +39,14 @@ def backup(source: str, out: str, progress: Progress | None = None) -> Summary:
         raise StoreError("a backup is a directory: to put a journal into PostgreSQL, use `copy` or `restore`")
     with _reading(source, alone=False) as old:
         note = "Tokens and players' details are in the backup. Erasing a player later does not reach it."
-        return _transfer(old, source, out, old.info, progress, note, is_backup=True)
+        return _carry(old, source, out, old.info, progress, note, is_backup=True)
 
 
 def restore(source: str, destination: str, progress: Progress | None = None) -> Summary:
     """Makes a store from a backup. A new lineage keeps its round ids and origins apart from those lost."""
     with _reading(source, alone=False) as old:
         info = dataclasses.replace(old.info, lineage=schema.new_lineage())
-        return _transfer(
+        return _carry(
             old,
             source,
             destination,
@@ -61,7 +64,7 @@ def copy(source: str, destination: str, progress: Progress | None = None) -> Sum
             raise StoreError(
                 f"{describe(source)} is a backup: put it into service with `cutcard audit restore`"
             )
-        return _transfer(
+        return _carry(
             old,
             source,
             destination,
@@ -72,7 +75,7 @@ def copy(source: str, destination: str, progress: Progress | None = None) -> Sum
         )
 
 
-def _transfer(
+def _carry(
     old: Source,
     source: str,
     destination: str,
@@ -89,13 +92,7 @@ def _transfer(
             if isinstance(old, DirectorySource) and isinstance(new, DirectorySink):
                 new.load_pages(old, lambda share: report(int(share * records), records))
             else:
-                for relation in schema.CONTENTS:
-                    rows = old.rows(relation)
-                    new.load(
-                        relation, _counted(rows, records, report) if relation is schema.RECORDS else rows
-                    )
-            for relation in schema.ACCOUNTS:
-                new.load(relation, old.rows(relation))
+                _load_rows(old, new, lambda rows: _counted(rows, records, report))
             key_note = _carry_key(source, new)
     except (sqlite3.Error, OSError) as error:
         raise StoreError(f"cannot copy {describe(source)} to {describe(destination)}: {error}") from None
@@ -105,7 +102,15 @@ def _transfer(
     )
 
 
-def _counted(rows: Iterator[tuple[Any, ...]], total: int, report: Progress) -> Iterator[tuple[Any, ...]]:
+def _load_rows(old: Source, new: Sink, counted: Callable[[_Rows], _Rows]) -> None:
+    for part in (JOURNAL, ACCOUNTS):
+        for name, relation in part.relations().items():
+            if name != schema.IDENTITY.name:
+                rows = old.rows(part, relation)
+                new.load(part, relation, counted(rows) if name == schema.RECORDS.name else rows)
+
+
+def _counted(rows: _Rows, total: int, report: Progress) -> _Rows:
     for done, row in enumerate(rows):
         if done % _ROWS_PER_REPORT == 0:
             report(done, total)
@@ -129,7 +134,7 @@ def _reading(location: str, *, alone: bool) -> AbstractContextManager[Source]:
     if not is_postgres(location):
         return read_directory(Path(location), alone=alone)
     require_psycopg()
-    from cutcard.journal.postgres.copying import read_database
+    from cutcard.backup.postgres import read_database
 
     return read_database(location, alone=alone)
 
@@ -138,6 +143,6 @@ def _writing(location: str, identity: schema.Identity) -> AbstractContextManager
     if not is_postgres(location):
         return write_directory(Path(location), identity)
     require_psycopg()
-    from cutcard.journal.postgres.copying import write_database
+    from cutcard.backup.postgres import write_database
 
     return write_database(location, identity)

@@ -1,9 +1,10 @@
-"""The two ends of a transfer of a whole store."""
+"""The two ends of a backup, a restore or a copy."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
-from cutcard.journal.sql.schema import Relation
+from cutcard.journal.sql.migrations import Schema
+from cutcard.journal.sql.relations import Relation
 from cutcard.journal.store import StoreInfo
 
 COUNT = "SELECT count(*), coalesce(sum(n), 0) FROM (SELECT count(*) AS n FROM records GROUP BY tbl) AS sizes"
@@ -18,10 +19,11 @@ class Source(Protocol):
     def count(self) -> tuple[int, int]:
         """How many tables, and how many records."""
 
-    def rows(self, relation: Relation) -> Iterator[tuple[Any, ...]]: ...
+    def rows(self, part: Schema, relation: Relation) -> Iterator[tuple[Any, ...]]:
+        """As today's format has them, whatever the store's own."""
 
 
 class Sink(Protocol):
     """A new store. Nothing can open it until its `with` block has ended well."""
 
-    def load(self, relation: Relation, rows: Iterable[tuple[Any, ...]]) -> None: ...
+    def load(self, part: Schema, relation: Relation, rows: Iterable[tuple[Any, ...]]) -> None: ...

@@ -1,0 +1,19 @@
+"""The tables of the accounts."""
+
+from cutcard.journal.sql.migrations import Schema
+from cutcard.journal.sql.relations import Relation
+
+ACCOUNTS = Schema(
+    "accounts",
+    int.from_bytes(b"CUTA"),
+    format_1=(
+        Relation(
+            "tokens",
+            "id:text place:int digest:blob name:text role:text tables:text created_ms:int revoked_ms:int?",
+            "id",
+        ),
+        Relation("players", "reference:text name:text wallet_user:text wallet_token:text", "reference"),
+    ),
+    # A new table or column is a `Step` at the end of this list.
+    steps=(),
+)

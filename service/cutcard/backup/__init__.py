@@ -1,0 +1,1 @@
+"""Backup, restore and copy of a whole store: the journal and the accounts beside it."""

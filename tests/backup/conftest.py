@@ -1,0 +1,3 @@
+from tests.journal.conftest import desk, sqlite_desk
+
+__all__ = ["desk", "sqlite_desk"]
