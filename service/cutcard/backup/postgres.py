@@ -100,6 +100,4 @@ def write_database(url: str, identity: schema.Identity) -> Iterator[DatabaseSink
 
 
 def _occupied(name: str, what: str) -> StoreError:
-    return StoreError(
-        f"{name} already holds {what}, and nothing is ever overwritten: give a new database"
-    )
+    return StoreError(f"{name} already holds {what}, and nothing is ever overwritten: give a new database")

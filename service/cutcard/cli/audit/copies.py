@@ -9,9 +9,9 @@ import click
 from cutcard.audit.export import selection as bundles
 from cutcard.audit.export.bundle import Selection
 from cutcard.audit.progress import Progress
+from cutcard.backup import copies
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options
 from cutcard.cli.terminal.output import count, progress, say, write_json
-from cutcard.journal import backup
 from cutcard.journal.opening import describe, open_store
 
 _new_journal = click.option(
@@ -82,7 +82,7 @@ def back_up(data: str, out: str, as_json: bool) -> None:
     Example:
       cutcard audit backup --data /var/lib/cutcard --out /backups/2026-03-01
     """
-    _write_copy(backup.backup, "Backed up", data, out, as_json)
+    _write_copy(copies.backup, "Backed up", data, out, as_json)
 
 
 @click.command()
@@ -98,7 +98,7 @@ def restore(data: str, out: str, as_json: bool) -> None:
     Example:
       cutcard audit restore --data /backups/2026-03-01 --out /var/lib/cutcard
     """
-    _write_copy(backup.restore, "Restored", data, out, as_json)
+    _write_copy(copies.restore, "Restored", data, out, as_json)
 
 
 @click.command()
@@ -112,11 +112,11 @@ def copy(data: str, out: str, as_json: bool) -> None:
     Example:
       cutcard audit copy --data /var/lib/cutcard --out postgresql://cutcard@db/cutcard
     """
-    _write_copy(backup.copy, "Copied", data, out, as_json)
+    _write_copy(copies.copy, "Copied", data, out, as_json)
 
 
 def _write_copy(
-    move: Callable[[str, str, Progress], backup.Summary], verb: str, source: str, out: str, as_json: bool
+    move: Callable[[str, str, Progress], copies.Summary], verb: str, source: str, out: str, as_json: bool
 ) -> None:
     with progress("Copying") as advance:
         done = move(source, out, advance)
