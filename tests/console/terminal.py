@@ -5,19 +5,19 @@ from contextlib import asynccontextmanager, suppress
 
 from playwright.async_api import Error, expect
 
-from cutcard.console.server import Console
+from cutcard import launch
 from cutcard.text import host_port
 from tests.rig import rig
 
 
-def console_for(service, hosts=()):
-    return Console("127.0.0.1:0", service.private_address, None, service.config.security.tokens, hosts)
+def console_for(service):
+    return launch.console_for(service, "127.0.0.1:0")
 
 
 @asynccontextmanager
-async def studio(directory, hosts=(), **config):
+async def studio(directory, **config):
     """A rig with `.console` and `.url`."""
-    async with rig(directory, **config) as r, console_for(r.service, hosts) as r.console:
+    async with rig(directory, **config) as r, console_for(r.service) as r.console:
         r.url = r.console.url
         yield r
 

@@ -125,7 +125,7 @@ async def test_the_end_of_a_session_ends_its_stream(tmp_path, cause):
 
 
 async def test_another_site_cannot_drive_it(tmp_path):
-    async with studio(tmp_path, hosts=["Pit.Studio.example"]) as r, aiohttp.ClientSession(r.url) as http:
+    async with studio(tmp_path, http_hosts=["Pit.Studio.example"]) as r, aiohttp.ClientSession(r.url) as http:
         sign_in = {"table": "bj1", "requestId": "a", "dealer": "intruder"}
         for origin in ("http://other.example", "null", "http://127.0.0.1:1", f"{r.url}.other.example", None):
             headers = {"Origin": origin} if origin else {}

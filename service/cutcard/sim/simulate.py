@@ -1,26 +1,19 @@
 """Measures a rule set's house edge by playing it on every core."""
 
-import multiprocessing
-import os
-import signal
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import astuple, dataclass
 from functools import partial
 from itertools import islice
 from math import sqrt
-from multiprocessing.connection import Connection
 from operator import add
 from random import Random
 
 from cutcard.blackjack.maths import Strategy
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
-from cutcard.errors import CutcardError
+from cutcard.processes import cores, process_pool
 from cutcard.sim.heads_up import BET, HeadsUp
 
 # Each batch has a table and a random stream of its own, so it does not matter which core plays it.
@@ -89,53 +82,20 @@ def simulate(
     """Gives each round a fresh shoe, or with `cut_card` plays each shoe down to its cut card."""
     play = partial(_play_batch, rules, analyse(rules).strategy, cut_card, seed, rounds)
     firsts = range(0, rounds, BATCH_ROUNDS)
-    workers = min(workers or _cores(), len(firsts))
+    workers = min(workers or cores(), len(firsts))
     sums, batches, started = Sums(), iter(firsts), time.perf_counter()
     running: set[Future[Sums]] = set()
-    lifeline, parents_end = multiprocessing.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with, (lifeline,))
-    try:
+    with process_pool(workers) as pool:
         while sums.rounds < rounds:
-            with _interrupts_held():
-                running |= {pool.submit(play, first) for first in islice(batches, 2 * workers - len(running))}
+            running |= {pool.submit(play, first) for first in islice(batches, 2 * workers - len(running))}
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for batch in finished:
                 sums += batch.result()
             on_progress(sums.rounds)
         pace = rounds / (time.perf_counter() - started)
-    except BrokenProcessPool:
-        raise CutcardError("a worker process was killed: check that the machine has memory free") from None
-    finally:
-        with _interrupts_held(), lifeline:
-            parents_end.close()
-            pool.shutdown()
     return Simulation(rounds, sums.shoes, sums.house_edge_percent, sums.standard_error_percent, pace, workers)
 
 
 def _play_batch(rules: Rules, strategy: Strategy, cut_card: bool, seed: int, rounds: int, first: int) -> Sums:
     game = HeadsUp(rules, strategy, Random(f"{seed}/{first}"), cut_card=cut_card)
     return Sums.over(game.shoes(min(BATCH_ROUNDS, rounds - first)))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Puts off Ctrl-C. A worker started meanwhile inherits that for good, so only the parent hears it."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _end_with(lifeline: Connection) -> None:
-    """Ends a worker, even in mid-batch, as soon as its parent closes the pipe or is killed."""
-
-    def watch() -> None:
-        lifeline.poll(None)
-        os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()

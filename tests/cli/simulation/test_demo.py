@@ -109,7 +109,8 @@ def test_a_terminal_gets_the_felt_and_ctrl_c_the_summary():
         os.close(slave)
         shown = b""
         try:
-            while b"Rounds 1" not in shown and b"Rounds 2" not in shown:
+            # Frames are drawn by the clock, so any one of them may show an empty felt.
+            while not (re.search(b"Rounds [1-9]", shown) and re.search("♠|♥|♦|♣".encode(), shown)):
                 shown += os.read(master, 65536)
             running.send_signal(signal.SIGINT)
             with suppress(OSError):
@@ -121,7 +122,6 @@ def test_a_terminal_gets_the_felt_and_ctrl_c_the_summary():
             os.close(master)
     text = shown.decode()
     assert "Blackjack 1" in text
-    assert set(text) & set("♠♥♦♣")
     assert "Staked" in text
     assert "Traceback" not in text
 

@@ -1,7 +1,6 @@
 """Divides a campaign into episodes, each with a seed of its own, and runs them on every core."""
 
 import gc
-import multiprocessing
 import os
 import re
 import shutil
@@ -11,12 +10,13 @@ import threading
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from cutcard.errors import CutcardError
+from cutcard.processes import cores, process_pool
 from cutcard.sim.campaign.auditor import Check, Finding
 from cutcard.sim.campaign.killed import killed_episode
 from cutcard.sim.campaign.simulated import simulated_episode
@@ -73,14 +73,15 @@ def plan(seed: int, rounds: int, kills: int) -> list[Episode]:
 
 def run_all(episodes: Sequence[Episode]) -> Iterator[Report]:
     """In the order that they finish."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores + 1, len(episodes), _MAX_WORKERS)
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        for future in as_completed([pool.submit(_work, episode) for episode in episodes]):
-            yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    workers = min(cores() + 1, len(episodes), _MAX_WORKERS)
+    # An episode keeps all its evidence, and the collector would walk it again and again.
+    with process_pool(workers, gc.disable) as pool:
+        try:
+            for future in as_completed([pool.submit(_work, episode) for episode in episodes]):
+                yield future.result()
+        finally:
+            # The episodes in hand have processes and files to clear up.
+            pool.shutdown(cancel_futures=True)
 
 
 def run(episode: Episode) -> Report:
@@ -107,16 +108,10 @@ def _memory() -> Path | None:
     return _MEMORY if usable else None
 
 
-def _start_worker() -> None:
-    # Ctrl-C ends an episode, which clears up after itself. A worker with none in hand has nothing to say.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # An episode keeps all its evidence, and the collector would walk it again and again.
-    gc.disable()
-
-
 def _work(episode: Episode) -> Report:
     if _interrupted.is_set():
         raise KeyboardInterrupt
+    # Ctrl-C ends an episode, which clears up after itself.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         return run(episode)
