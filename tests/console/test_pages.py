@@ -9,8 +9,9 @@ import pytest
 from playwright.async_api import expect
 
 from cutcard import v1 as pb
-from cutcard.sim.house import Cast, House
+from cutcard.sim.house import House
 from cutcard.sim.opening import open_house
+from cutcard.sim.studio.driver import Cast
 from cutcard.wallet import outbox
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import ReferenceWallet
@@ -55,7 +56,7 @@ async def test_a_visitor_plays_provokes_a_halt_rules_on_it_and_recalls_the_round
         await button(seat, BET).click()
         await stand_until_settled(seat)
 
-        result = house.posts["bj1"].crew.view.state.last_result
+        result = house.posts["bj1"].driver.view.state.last_result
         up_card, hole_card, *_ = result.dealer_hand.cards
         received = await terminal.received()
         reveal = next(index for index, text in enumerate(received) if '"revealed"' in text)

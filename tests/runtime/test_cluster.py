@@ -18,7 +18,7 @@ from cutcard.runtime.cluster.placement import preferred
 from cutcard.sim.authority import Authority
 from cutcard.sim.bench.load import make_tokens
 from cutcard.sim.process import ServeProcess
-from cutcard.sim.studio import Access, open_studio
+from cutcard.sim.studio.remote import Access, open_studio
 from cutcard.sim.tally import Tally
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import OPENING_BALANCE, ReferenceWallet
@@ -51,10 +51,10 @@ class Floor:
         self.tally.take(update)
 
     def owners(self):
-        return {table: crew.view.state.node for table, crew in self.studio.crews.items()}
+        return {table: driver.view.state.node for table, driver in self.studio.drivers.items()}
 
     def in_mid_round(self, name):
-        views = [crew.view for crew in self.studio.crews.values()]
+        views = [driver.view for driver in self.studio.drivers.values()]
         return [v.state for v in views if v.state.node == name and v.state.due.kind == pb.DUE_KIND_DECISION]
 
     async def shared_out(self):
@@ -62,7 +62,7 @@ class Floor:
 
     async def every_table_ends_a_round(self):
         before = self.tally.rounds.copy()
-        await until(lambda: len(self.tally.rounds - before) == len(self.studio.crews), "play to go on")
+        await until(lambda: len(self.tally.rounds - before) == len(self.studio.drivers), "play to go on")
 
     async def ready(self, name):
         try:
@@ -75,13 +75,13 @@ class Floor:
 
     async def check(self):
         with closing(open_store(self.database)) as store:
-            await until(lambda: not any(map(store.outbox, self.studio.crews)), "the outbox to empty")
+            await until(lambda: not any(map(store.outbox, self.studio.drivers)), "the outbox to empty")
             journal = {
                 (t, row.sequence): pb.Record.FromString(row.record)
                 for t in store.tables()
                 for row in store.rows(t)
             }
-        for table in self.studio.crews:
+        for table in self.studio.drivers:
             sequences = [update.sequence for update in self.heard if update.table == table]
             assert sequences == list(range(sequences[0], sequences[-1] + 1))
         assert all(update.events == journal[update.table, update.sequence].events for update in self.heard)
@@ -134,11 +134,11 @@ async def floor_in_play(directory, database):
         floor.studio = await stack.enter_async_context(opening)
         stopping = False
 
-        async def play(crew):
+        async def play(driver):
             while not stopping:
-                await crew.play(1)
+                await driver.play(1)
 
-        playing = asyncio.gather(*map(play, floor.studio.crews.values()))
+        playing = asyncio.gather(*map(play, floor.studio.drivers.values()))
         stack.callback(playing.cancel)
         await floor.shared_out()
         await floor.every_table_ends_a_round()

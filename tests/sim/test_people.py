@@ -1,25 +1,26 @@
 import asyncio
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 
 from cutcard import v1 as pb
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
 from cutcard.client import Client
-from cutcard.sim.house import Cast, House
+from cutcard.sim.house import House
 from cutcard.sim.opening import open_house
-from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Slips, Supervisor, TableView, keep_current
-from cutcard.sim.people.slips import CHANCES
+from cutcard.sim.people.slips import MOMENTS, Slips
 from cutcard.sim.process import ServeProcess
+from cutcard.sim.studio.driver import Cast, ClientDriver
+from cutcard.sim.studio.view import keep_current
 from cutcard.sim.tally import Tally
-from cutcard.table.irregularities import CODES
+from cutcard.table import CODES
 from cutcard_drivers.emulator import EmulatedReader
 from tests.rig import TABLE, free_port, make_config, until
 
 
 async def play(directory, rounds, slip_rate, **config):
     tally = Tally()
-    house = House(Cast(5, 0, analyse(Rules()).strategy, slip_rate, CHANCES.keys(), rounds), tally.take)
+    house = House(Cast(5, 0, analyse(Rules()).strategy, slip_rate, MOMENTS.keys(), rounds), tally.take)
     async with open_house(house, make_config(directory, grace_ms=0, **config)):
         house.play()
         await asyncio.gather(*(post.work for post in house.posts.values()))
@@ -69,12 +70,9 @@ async def test_the_people_play_on_through_a_restart_of_another_process(tmp_path)
         with ServeProcess(config, tmp_path) as serve:
             await serve.start()
             async with Client(serve.address, patience_s=math.inf, batched=True) as client:
-                view, tally = TableView(TABLE), Tally()
-                shoe = DealingShoe(client, view, reader, 1)
-                players = Players(client, view, {1: "p1", 2: "p2"}, analyse(Rules()).strategy, 1)
-                crew = Crew(
-                    view, Dealer(client, view, shoe, "d"), Supervisor(client, view, shoe, "s"), players
-                )
+                cast, clients = Cast(1, 0, analyse(Rules()).strategy), defaultdict(lambda: client)
+                driver = ClientDriver(TABLE, cast, clients, reader, {1: "p1", 2: "p2"})
+                view, tally = driver.view, Tally()
 
                 def kill_in_the_second_round(update):
                     tally.take(update)
@@ -86,8 +84,8 @@ async def test_the_people_play_on_through_a_restart_of_another_process(tmp_path)
                         serve.kill()
 
                 watching = asyncio.create_task(keep_current(client, [view], kill_in_the_second_round))
-                await crew.prepare()
-                playing = asyncio.create_task(crew.play(3))
+                await driver.prepare()
+                playing = asyncio.create_task(driver.play(3))
                 await until(lambda: serve.process.poll() is not None)
                 await serve.start()
                 await playing

@@ -5,16 +5,17 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.client import Client, Refused
-from cutcard.sim.house import Cast, House
+from cutcard.sim.house import House
 from cutcard.sim.opening import open_house
-from cutcard.sim.people.slips import CHANCES
+from cutcard.sim.people.slips import MOMENTS
+from cutcard.sim.studio.driver import Cast
 from cutcard.v1.practice_service_pb2_grpc import PracticeServiceStub
 from tests.rig import TABLE, Remote, kinds, make_config, rig, until
 
 
 @asynccontextmanager
 async def visiting(directory, lease_ms=60_000):
-    house = House(Cast(seed=1, pace=0, halts=CHANCES.keys()))
+    house = House(Cast(seed=1, pace=0, halts=MOMENTS.keys()))
     house.play()
     async with (
         open_house(house, make_config(directory, grace_ms=0), lease_ms) as service,

@@ -17,8 +17,9 @@ from cutcard import v1 as pb
 from cutcard.cli.audit import reconcile
 from cutcard.client import Client
 from cutcard.journal.opening import open_store
-from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Supervisor, TableView, keep_current
 from cutcard.sim.process import ServeProcess
+from cutcard.sim.studio.driver import Cast, ClientDriver
+from cutcard.sim.studio.view import keep_current
 from cutcard.wallet.reference.ledger import Ledger
 from cutcard.wallet.statements.reading import write_statement
 from cutcard_drivers.emulator import EmulatedReader
@@ -73,10 +74,12 @@ class Fickle(Client):
 
     chance = random.Random(SEED)
 
-    async def place_bet(self, table, round, seat, player, amount, **side_bets):
-        if self.chance.random() < 0.15:
-            await super().place_bet(table, round, seat, player, amount + 100)
-        return await super().place_bet(table, round, seat, player, amount, **side_bets)
+    async def send(self, command):
+        if command.HasField("place_bet") and self.chance.random() < 0.15:
+            bet = command.place_bet
+            first = {"table": bet.table, "round": bet.round, "seat": bet.seat, "player": bet.player}
+            await super().send(pb.Command(place_bet=first | {"amount": bet.amount + 100}))
+        return await super().send(command)
 
 
 class Floor:
@@ -90,14 +93,9 @@ class Floor:
         self.crews = [self._crew(table, reader) for table, reader in readers.items()]
 
     def _crew(self, table, reader):
-        client, view = self.client, TableView(table)
-        shoe = DealingShoe(client, view, reader, SEED)
         seats = dict(enumerate(self._chance.sample(PLAYERS, 3), 1))
-        dealer, supervisor = (
-            Dealer(client, view, shoe, f"{table}-dealer"),
-            Supervisor(client, view, shoe, "pit"),
-        )
-        return Crew(view, dealer, supervisor, Players(client, view, seats, Eager(), SEED))
+        clients = dict.fromkeys(("gateway", "dealer", "supervisor"), self.client)
+        return ClientDriver(table, Cast(SEED, 0, Eager()), clients, reader, seats)
 
     async def play(self, crew):
         await crew.prepare()

@@ -14,9 +14,10 @@ from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
 from cutcard.config.service import Config, parse_config
 from cutcard.journal.opening import open_store
-from cutcard.sim.house import GATEWAY, Cast, House
+from cutcard.sim.house import GATEWAY, House
 from cutcard.sim.opening import open_house
-from cutcard.sim.people.slips import CHANCES
+from cutcard.sim.people.slips import MOMENTS
+from cutcard.sim.studio.driver import Cast
 from cutcard.sim.tally import Tally
 from cutcard.text import host_port
 from cutcard.wallet.protocols.rsa_keys import make_key
@@ -60,14 +61,14 @@ class Demo:
         # The usual addresses that something else had.
         self.busy = busy
         # The tables at which an earlier run left a round unfinished.
-        self.cleared = [table for table, post in house.posts.items() if post.crew.view.rounds_ended]
+        self.cleared = [table for table, post in house.posts.items() if post.driver.view.rounds_ended]
         self._house = house
         self._wallet = wallet
 
     def states(self) -> list[pb.TableState]:
         """In the order of their numbers: bj2 before bj10."""
         posts = self._house.posts
-        return [posts[table].crew.view.state for table in sorted(posts, key=lambda id: (len(id), id))]
+        return [posts[table].driver.view.state for table in sorted(posts, key=lambda id: (len(id), id))]
 
     async def play(self) -> dict[str, int]:
         """Plays the plan's rounds. Gives any difference between a player's balance and their results."""
@@ -91,7 +92,7 @@ class Demo:
         return {
             player: await self._wallet.balance(player, CURRENCY) // wire_per_minor(CURRENCY, {})
             for post in self._house.posts.values()
-            for player in post.players.values()
+            for player in post.driver.players.values()
         }
 
 
@@ -114,7 +115,7 @@ async def open_demo(plan: Plan, on_update: Callable[[pb.Update], None]) -> Async
         await stack.enter_async_context(wallet)
         strategy = (await asyncio.to_thread(analyse, RULES)).strategy
         cast = Cast(
-            plan.seed, 0 if plan.fast else _PACE, strategy, plan.slip_rate, CHANCES.keys(), plan.rounds
+            plan.seed, 0 if plan.fast else _PACE, strategy, plan.slip_rate, MOMENTS.keys(), plan.rounds
         )
         house = House(cast, report)
         usual = {name: address for name, address in _USUAL_ADDRESSES.items() if name not in plan.addresses}

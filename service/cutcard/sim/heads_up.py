@@ -8,7 +8,8 @@ from cutcard.blackjack.maths import Strategy
 from cutcard.blackjack.rules.cards import DECK, Card
 from cutcard.blackjack.rules.options import Rules
 from cutcard.errors import CutcardError
-from cutcard.table import CHOICES, Table, rules_to_proto
+from cutcard.sim.people.players import best_choice, best_offer
+from cutcard.table import Table, rules_to_proto
 
 # Halves and fifths of it are whole, so no payout is rounded.
 BET = 1000
@@ -17,12 +18,13 @@ _SEAT, _PLAYER = 1, "player"
 _PENETRATION = 0.75
 # Three quarters of one deck would leave too few cards to finish a round with splits.
 _MIN_CARDS_BEHIND_CUT = 26
-_CHOICE_NAMES = {number: choice.value for choice, number in CHOICES.items()}
-_CHOICE_NUMBERS = {name: number for number, name in _CHOICE_NAMES.items()}
 
 
 class HeadsUp:
-    """Answers whatever the table says is due. The table alone runs the round and settles it."""
+    """Answers whatever the table says is due. The table alone runs the round and settles it.
+
+    The choices are the simulated player's. It has no `Crew`, since a view and new messages would slow it.
+    """
 
     def __init__(self, rules: Rules, strategy: Strategy, rng: Random, *, cut_card: bool) -> None:
         self._table = Table("simulation")
@@ -85,7 +87,8 @@ class HeadsUp:
                     for event in self._apply(self._end):
                         if event.HasField("round_ended"):
                             return event.round_ended.seats[0].net
-        raise CutcardError(f"the simulated table is stuck in round {table.round_id}: {table.due.text}")
+        stuck_on = pb.DueKind.Name(table.due.kind)
+        raise CutcardError(f"the simulated table is stuck in round {table.round_id}, on {stuck_on}")
 
     def _deal(self) -> Card:
         # Shuffling as the cards are drawn spares the hundreds that a round never reaches.
@@ -98,18 +101,15 @@ class HeadsUp:
 
     def _decide(self, due: pb.Due, hands: list[list[Card]], up_card: Card) -> None:
         hand = hands[due.hand - 1]
-        choices = [_CHOICE_NAMES[choice] for choice in due.choices]
-        choice = self._strategy.choose(hand, up_card, choices, split=len(hands) > 1)
-        if choice == "split":
+        choice = best_choice(self._strategy, due, hand, up_card, split=len(hands) > 1)
+        if choice == pb.CHOICE_SPLIT:
             hands.insert(due.hand, [hand.pop()])
         decide = self._decision.command.decide
-        decide.prompt, decide.choice = due.prompt, _CHOICE_NUMBERS[choice]
+        decide.prompt, decide.choice = due.prompt, choice
         self._apply(self._decision)
 
     def _answer(self, due: pb.Due, hand: list[Card], up_card: Card) -> None:
-        offered = pb.OFFER_SURRENDER in due.offers[0].offers
-        gives_up = offered and self._strategy.surrenders_early(hand, up_card)
-        offer = pb.OFFER_SURRENDER if gives_up else pb.OFFER_DECLINE
+        offer = best_offer(self._strategy, due.offers[0], hand, up_card)
         answer = pb.AnswerOfferRequest(round=due.round, seat=_SEAT, player=_PLAYER, offer=offer)
         self._apply(pb.Input(command=pb.Command(answer_offer=answer)))
 

@@ -1,27 +1,26 @@
 """Writes a seeded, simulated journal quickly: the real table and log, with no server, reader or clock."""
 
-import random
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cutcard import __version__
 from cutcard import v1 as pb
 from cutcard.blackjack.maths.cache import analyse
-from cutcard.blackjack.rules.cards import DECK, VALUE, Card
+from cutcard.blackjack.rules.cards import VALUE, Card
 from cutcard.blackjack.rules.options import Rules
 from cutcard.journal.keys import Signer, load_signer
 from cutcard.journal.log import Log
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Member, Store, StoreError
 from cutcard.runtime.runner.recovery import replay_tail
+from cutcard.sim.people import CARELESS, Chance, Crew, Gesture, Move, TableView, act
 from cutcard.table import rules_to_proto
 
 COUNTER = "counter"
 _ROUNDS_PER_COMMIT = 200
 _CARDS_BEHIND_CUT_CARD = 45
-_ACTS = {pb.DUE_KIND_PEEK: pb.ACT_PEEK, pb.DUE_KIND_REVEAL: pb.ACT_REVEAL, pb.DUE_KIND_END: pb.ACT_END}
 _HI_LO = {value: 1 if 2 <= value <= 6 else -1 if value in (1, 10) else 0 for value in range(1, 11)}
 
 
@@ -39,7 +38,7 @@ class Play:
     dealers: tuple[str, ...] = ("dealer-1", "dealer-2")
     # Players choose at random, and take side bets and offers. Otherwise they keep to basic strategy.
     careless: bool = False
-    # The chance of a slip before each step of the deal.
+    # The chance of a slip before each move of a round.
     slip_rate: float = 0.0
     # Cards worth ten that are taken out of every shoe.
     missing_tens: int = 0
@@ -69,18 +68,20 @@ def open_history(location: str, key_path: Path | None = None) -> Iterator[tuple[
 
 
 class Scribe:
-    """Everyone at one table. It carries on from the table's last snapshot, with a new shoe."""
+    """Gives a crew's moves straight to a table, and journals them. It carries on from the last record."""
 
     def __init__(self, store: Store, signer: Signer, table_id: str, play: Play) -> None:
         self._store, self._play = store, play
         self._log = Log.open(store, table_id, signer, _epoch(store, table_id))
-        self._random = random.Random(f"{play.seed}/{table_id}/{self._log.size}")
+        self._chance = Chance(f"{play.seed} {table_id} {self._log.size}")
         self._time_ms = max(play.start_ms, self._log.last_time_ms)
-        self._shoe: list[Card] = []
-        self._count = self._shoes = 0
+        self._count = 0
         self._delivered: list[str] = []
         self.table, _ = replay_tail(store, table_id, self._log.size)
         self.results: list[pb.RoundResult] = []
+        self._view = TableView(table_id)
+        self._crew = _crew(self._view, play, self._chance)
+        self._crew.players.systems[COUNTER] = self._stake_by_the_count
         limits = [
             pb.Limits(currency=c, min_bet=1, max_bet=10**7, max_side_bet=10**5) for c in play.currencies
         ]
@@ -105,6 +106,7 @@ class Scribe:
             settings=settings,
         )
         self.send(pb.Input(start=start))
+        self._view.show(self.table.state())
 
     def play(self, rounds: int) -> None:
         """Plays and commits. `results` then holds the last few hundred at most."""
@@ -118,45 +120,19 @@ class Scribe:
         self.commit()
 
     def step(self) -> None:
-        """Does the one thing that is due."""
-        due = self.table.due
-        if due.kind in (pb.DUE_KIND_CARD, pb.DUE_KIND_DECISION, *_ACTS) and self._slip(due):
-            return
-        match due.kind:
-            case pb.DUE_KIND_RULING:
-                queued = {read.read: pb.FATE_BURN for read in self.table.state().queued}
-                self.rule(pb.Ruling(resume=pb.Ruling.Resume(reads=queued)))
-            case pb.DUE_KIND_SIGN_IN | pb.DUE_KIND_SHOE:
-                self.change_shoe()
-            case pb.DUE_KIND_BETS | pb.DUE_KIND_BURN if not self._shoe:
-                self.change_shoe()
-            case pb.DUE_KIND_BETS:
-                self._bet()
-            case pb.DUE_KIND_BURN | pb.DUE_KIND_CARD:
-                self.draw()
-            case pb.DUE_KIND_OFFERS:
-                self._answer(due.offers[0])
-            case pb.DUE_KIND_DECISION:
-                self._decide(due)
-            case _:
-                self.act(_ACTS[due.kind])
+        """Takes the crew's next turn."""
+        crew = self._crew
+        self._make([crew.supervisor.rule_on_halt(self.table.state())] if self._view.halted else crew.moves())
 
     def change_shoe(self) -> None:
-        play = self._play
-        self._shoe = sorted(DECK * play.rules.decks, key=VALUE.__getitem__)[: -play.missing_tens or None]
-        self._random.shuffle(self._shoe)
-        self._count = 0
-        self.command(
-            pb.Command(sign_in=pb.SignInRequest(dealer=play.dealers[self._shoes % len(play.dealers)]))
-        )
-        self.command(pb.Command(change_shoe=pb.ChangeShoeRequest()))
-        self._shoes += 1
+        self._make(self._crew.dealer.change_shoe())
 
     def draw(self, card: Card = "") -> None:
-        self.send(pb.Input(read=pb.Read(kind=pb.READ_KIND_CARD, card=card or self._shoe.pop())))
+        self._crew.shoe.follow()
+        self.send(pb.Input(read=pb.Read(kind=pb.READ_KIND_CARD, card=card or self._crew.shoe.cards.pop())))
 
-    def act(self, act: pb.Act.ValueType) -> None:
-        self.command(pb.Command(act=pb.ActRequest(round=self.table.round_id, act=act)))
+    def act(self, what: pb.Act.ValueType) -> None:
+        self.command(act(what, self.table.round_id))
 
     def rule(self, ruling: pb.Ruling, standing: pb.RoundResult | None = None) -> list[pb.Event]:
         ruling.supervisor = ruling.supervisor or "supervisor"
@@ -168,9 +144,10 @@ class Scribe:
 
     def send(self, input: pb.Input) -> list[pb.Event]:
         """Journals the input with its events. The wallet, if there is one, says yes at once."""
-        self._time_ms += self._random.randrange(400, 2400)
+        self._time_ms += self._chance.randrange(400, 2400)
         input.sequence, input.time_ms = self._log.size + 1, self._time_ms
         events = self.table.apply(input)
+        self._view.see(input.sequence, events)
         ended = len(self.results)
         for event in events:
             self._watch(event)
@@ -193,64 +170,34 @@ class Scribe:
             self.results.append(result)
             hands = [result.dealer_hand, *(hand for seat in result.seats for hand in seat.hands)]
             self._count += sum(_HI_LO[VALUE[card]] for hand in hands for card in hand.cards)
+        elif event.HasField("shoe_loaded"):
+            self._count = 0
         elif event.HasField("transfer") and event.transfer.kind != pb.TRANSFER_KIND_DEBIT:
             self._delivered.append(event.transfer.id)
 
-    def _bet(self) -> None:
-        play = self._play
-        for seat, player in enumerate(play.players, 1):
-            true_count = self._count * 52 // len(self._shoe)
-            units = min(max(true_count, 1), 8) if player == COUNTER else self._random.choice((1, 1, 2, 5))
-            bet = pb.PlaceBetRequest(
-                round=self.table.round_id,
-                seat=seat,
-                player=player,
-                amount=500 * units,
-                currency=play.currencies[(seat - 1) % len(play.currencies)],
-            )
-            if play.careless and player != COUNTER:
-                bet.amount += self._random.randrange(10)
-                bet.perfect_pairs, bet.twenty_one_plus_three = self._random.choices((0, 0, 100), k=2)
-            self.command(pb.Command(place_bet=bet))
-        self.act(pb.ACT_CLOSE_BETTING)
+    def _make(self, moves: list[Move]) -> None:
+        if not moves:
+            raise RuntimeError(f"nobody has a move on {pb.DueKind.Name(self.table.due.kind)}")
+        for move in moves:
+            if isinstance(move, Gesture):
+                self.draw()
+            else:
+                self.command(move)
 
-    def _answer(self, offered: pb.SeatOffers) -> None:
-        offer = pb.OFFER_DECLINE
-        if self._play.careless:
-            offer = self._random.choice([offer, *offered.offers])
-        elif pb.OFFER_SURRENDER in offered.offers:
-            hands, up_card = self._felt(offered.seat)
-            if analyse(self._play.rules).strategy.surrenders_early(hands[0].cards, up_card):
-                offer = pb.OFFER_SURRENDER
-        player = self._play.players[offered.seat - 1]
-        answer = pb.AnswerOfferRequest(
-            round=self.table.round_id, seat=offered.seat, player=player, offer=offer
-        )
-        self.command(pb.Command(answer_offer=answer))
+    def _stake_by_the_count(self) -> int:
+        true_count = self._count * 52 // len(self._crew.shoe.cards)
+        return CARELESS.unit * min(max(true_count, 1), 8)
 
-    def _decide(self, due: pb.Due) -> None:
-        if self._play.careless:
-            choice = pb.CHOICE_SPLIT if pb.CHOICE_SPLIT in due.choices else self._random.choice(due.choices)
-        else:
-            hands, up_card = self._felt(due.seat)
-            names = {pb.Choice.Name(each).removeprefix("CHOICE_").lower(): each for each in due.choices}
-            strategy = analyse(self._play.rules).strategy
-            choice = names[strategy.choose(hands[due.hand - 1].cards, up_card, names, split=len(hands) > 1)]
-        player = self._play.players[due.seat - 1]
-        self.command(pb.Command(decide=pb.DecideRequest(prompt=due.prompt, player=player, choice=choice)))
 
-    def _felt(self, seat: int) -> tuple[list[pb.Hand], Card]:
-        state = self.table.state()
-        return next(list(each.hands) for each in state.seats if each.seat == seat), state.dealer_hand.cards[0]
-
-    def _slip(self, due: pb.Due) -> bool:
-        if not self._play.slip_rate or self._random.random() >= self._play.slip_rate:
-            return False
-        if due.kind != pb.DUE_KIND_CARD and self._random.random() < 0.6:
-            self.draw()
-        else:
-            self.act(self._random.choice(list(_ACTS.values())))
-        return True
+def _crew(view: TableView, play: Play, chance: Chance) -> Crew:
+    temperament, strategy = replace(CARELESS, stray_rate=play.slip_rate), None
+    if not play.careless:
+        temperament = replace(temperament, odd_change=0, side_bet_rate=0)
+        strategy = analyse(play.rules).strategy
+    seats = {seat: (player,) for seat, player in enumerate(play.players, 1)}
+    crew = Crew(view, temperament, chance, seats, strategy, play.dealers, "supervisor")
+    crew.shoe.missing_tens = play.missing_tens
+    return crew
 
 
 _WRITER = Member("history", "history", "")

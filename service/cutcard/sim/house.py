@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
@@ -11,15 +11,15 @@ import structlog
 
 from cutcard import v1 as pb
 from cutcard.api.server import Service
-from cutcard.blackjack.maths import Strategy
 from cutcard.client import Client, Refused
 from cutcard.config.service import Config
 from cutcard.runtime.ops.logs import fault
-from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Slips, Supervisor, TableView, keep_current
+from cutcard.sim.people.crew import SUPERVISOR
+from cutcard.sim.studio.driver import Cast, ClientDriver
+from cutcard.sim.studio.view import keep_current
 from cutcard_drivers.emulator import EmulatedReader
 
 VISITORS_SEAT = 4
-SUPERVISOR = "simulated-supervisor"
 GATEWAY = "simulated-studio"
 
 _PLAYERS_SEATS = (1, 2, 3, 5, 6)
@@ -29,27 +29,11 @@ _POLL_S = 0.2
 log = structlog.get_logger()
 
 
-@dataclass(frozen=True)
-class Cast:
-    """Who is simulated, and how they behave."""
-
-    seed: int
-    pace: float
-    # With a strategy there are players.
-    strategy: Strategy | None = None
-    slip_rate: float = 0.0
-    # The halts that the simulated supervisor rules on: by default, those that an emulated shoe can cause.
-    halts: Collection[str] = ("reader_gap", "impossible_card", "shoe_empty")
-    rounds: int | None = None
-
-
 @dataclass
 class Post:
     """One table's people, at work."""
 
-    crew: Crew
-    reader: EmulatedReader
-    players: dict[int, str]
+    driver: ClientDriver
     prepared: asyncio.Event = field(default_factory=asyncio.Event)
     work: asyncio.Task[None] = field(init=False)
 
@@ -93,12 +77,12 @@ class House:
         for table, post in list(self.posts.items()):
             # A table that has left the config file keeps its people until its last round is over.
             leaving = table not in service.config.tables
-            if post.work.done() or not (leaving or wanted.get(table) is post.reader):
+            if post.work.done() or not (leaving or wanted.get(table) is post.driver.reader):
                 await _dismiss(self.posts.pop(table))
         for table, reader in wanted.items():
             if table not in self.posts:
                 self.posts[table] = self._hire(table, reader)
-        in_use = [post.reader for post in self.posts.values()]
+        in_use = [post.driver.reader for post in self.posts.values()]
         for key in [key for key, reader in self._readers.items() if reader not in in_use]:
             self._readers.pop(key).close()
         # One table must not hold up a service. Players wait for every table.
@@ -117,27 +101,20 @@ class House:
             await client.close()
 
     def _hire(self, table: str, reader: EmulatedReader) -> Post:
-        cast, view = self._cast, TableView(table)
         pit, studio = self.client(SUPERVISOR, pb.ROLE_SUPERVISOR), self.client(GATEWAY, pb.ROLE_GATEWAY)
-        name = f"{table}-dealer"
-        dealing = self.client(name, pb.ROLE_DEALER)
-        shoe = DealingShoe(dealing, view, reader, cast.seed)
-        slips = Slips(cast.slip_rate, f"{cast.seed} {table}") if cast.slip_rate else None
-        seats = {seat: f"{table}-player-{seat}" for seat in _PLAYERS_SEATS if cast.strategy}
-        crew = Crew(
-            view,
-            Dealer(dealing, view, shoe, name, slips),
-            Supervisor(pit, view, shoe, SUPERVISOR, cast.halts),
-            Players(studio, view, seats, cast.strategy, cast.seed) if cast.strategy else None,
-            pace=cast.pace,
-        )
-        post = Post(crew, reader, seats)
+        clients = {
+            "supervisor": pit,
+            "gateway": studio,
+            "dealer": self.client(f"{table}-dealer", pb.ROLE_DEALER),
+        }
+        players = {seat: f"{table}-player-{seat}" for seat in _PLAYERS_SEATS if self._cast.strategy}
+        post = Post(ClientDriver(table, self._cast, clients, reader, players))
         post.work = asyncio.create_task(self._work(post, pit, studio), name=f"the people of {table}")
         return post
 
     async def _work(self, post: Post, pit: Client, studio: Client) -> None:
         """In a cluster each node has people for the table, who work while it runs there."""
-        node, table = self.service.node, post.crew.view.table
+        node, table = self.service.node, post.driver.view.table
         try:
             while node.knows(table):
                 if node.runner(table) and await self._shift(post, pit, studio):
@@ -160,9 +137,9 @@ class House:
             if self._on_update and post.prepared.is_set():
                 self._on_update(update)
 
-        post.crew.view.show(pb.TableState())
+        post.driver.view.catch_up(pb.TableState())
         tasks = [
-            asyncio.create_task(keep_current(pit, [post.crew.view], report)),
+            asyncio.create_task(keep_current(pit, [post.driver.view], report)),
             asyncio.create_task(self._play(post, studio)),
         ]
         try:
@@ -180,12 +157,12 @@ class House:
         return True
 
     async def _play(self, post: Post, studio: Client) -> None:
-        for player in post.players.values():
+        for player in post.driver.players.values():
             await studio.register_player(player, wallet_token="simulated")
-        await post.crew.prepare(insist=bool(post.players))
+        await post.driver.prepare(insist=bool(post.driver.players))
         post.prepared.set()
         await self._playing.wait()
-        await post.crew.play(self._cast.rounds)
+        await post.driver.play(self._cast.rounds)
 
 
 def _emulated(config: Config) -> list[tuple[str, str]]:

@@ -79,8 +79,7 @@ class Practice:
         visitor = self._visitors[visit.id] = _Visitor(visit, call.caller, post)
         visitor.stay = asyncio.create_task(self._stay(visitor))
         if place == pb.PLACE_DEALER:
-            post.crew.dealer.relieved = True
-            post.crew.view.wake()
+            post.driver.relieve_dealer()
         else:
             # The same player each time: a visitor who comes back in mid-round can finish the hand.
             visit.seat, visit.player = VISITORS_SEAT, f"{table}-visitor"
@@ -102,27 +101,25 @@ class Practice:
         visitor = self._visitor(call, request.visit)
         if visitor.visit.place != pb.PLACE_DEALER:
             raise Refused(pb.REASON_FORBIDDEN, "only a visitor in the dealer's place draws cards")
-        crew = visitor.post.crew
+        driver = visitor.post.driver
         async with visitor.drawing:
             # The visitor may have changed the shoe a moment ago.
-            await crew.view.reach((await self._client(visitor).table(crew.view.table)).sequence)
-            if not crew.view.state.shoe.shoe:
+            await driver.view.reach((await self._client(visitor).table(driver.view.table)).sequence)
+            if not driver.view.state.shoe.shoe:
                 raise Refused(pb.REASON_NOT_DUE, "there is no shoe to draw from: load one first")
-            crew.dealer.shoe.follow()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_DRAW_S):
-                    await crew.dealer.draw(misread=request.misread)
+                    await driver.draw_for_visitor(misread=request.misread)
         return pb.DrawResponse()
 
     async def _stay(self, visitor: _Visitor) -> None:
-        visit, crew = visitor.visit, visitor.post.crew
+        visit, driver = visitor.visit, visitor.post.driver
         try:
             while not visitor.gone.is_set() and (left_s := self._left_s(visitor)) > 0:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(visitor.gone.wait(), left_s)
             if visit.place == pb.PLACE_DEALER:
-                crew.supervisor.adopt_halt()
-                crew.dealer.come_back()
+                driver.recall_dealer()
             else:
                 # The visitor may never have sat down.
                 with suppress(Refused):

@@ -15,7 +15,7 @@ from cutcard.client import Client, Refused
 from cutcard.config.service import parse_config
 from cutcard.errors import CutcardError
 from cutcard.runtime.ops.logs import configure_logging
-from cutcard.sim.people.view import brought_a_read
+from cutcard.sim.studio.view import brought_a_read
 from cutcard_drivers.emulator import EmulatedReader
 
 TABLE = "script"

@@ -91,8 +91,9 @@ async def _serve(read: Callable[[], Config]) -> None:
         house = None
         if config.simulated:
             # Imported here so that a service with real tables never loads the simulator.
-            from cutcard.sim.house import Cast, House
+            from cutcard.sim.house import House
             from cutcard.sim.opening import open_house
+            from cutcard.sim.studio.driver import Cast
 
             house = House(Cast(seed=secrets.randbits(64), pace=_DEALERS_PACE))
             house.play()

@@ -14,7 +14,7 @@ import grpc
 from cutcard import __version__, launch
 from cutcard.cli.terminal.output import say, write_json
 from cutcard.runtime.ops.logs import configure_logging
-from cutcard.sim.bench import flat_out, paced, quiet, real_floor, verifying
+from cutcard.sim.bench import flat_out, paced, quiet, real_studio, verifying
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.floors import Floors, measure_floors
 
@@ -74,7 +74,7 @@ def command(
         history     start-up and memory with ten times the history
         real_floor  serial emulators, agents, TLS and the wallet
         cluster     studio on two nodes, then a takeover; needs --postgres
-        day         the time and disk to verify a day of the real floor
+        day         the time and disk to verify a day of real_floor
     """
     if "cluster" in parts and not postgres:
         raise click.UsageError("the cluster part needs --postgres, with the URL of an empty database")
@@ -132,7 +132,7 @@ async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) ->
         case "history":
             return await flat_out.history(place, run.rounds)
         case "real_floor":
-            return await real_floor.real_floor(place, count or real_floor.TABLES, 2 * run.seconds)
+            return await real_studio.real_studio(place, count or real_studio.TABLES, 2 * run.seconds)
         case "cluster":
             return await paced.two_nodes(place, run.postgres, count or _STUDIO_TABLES[0], run.seconds)
     return verifying.verify(place, verifying.DAY_ROUNDS)

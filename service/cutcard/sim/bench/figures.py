@@ -21,6 +21,12 @@ http = "off"
 simulated = true
 signing_key = "signing.key"
 """
+# The timers run, and are too long to fire.
+TABLE_DEFAULTS = """
+[defaults]
+cut_card_after = 312
+timers = { betting_ms = 600_000, offers_ms = 600_000, decision_ms = 600_000, overdue_ms = 600_000 }
+"""
 
 
 def latencies(samples_s: Sequence[float]) -> dict[str, float]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cutcard.sim.bench.figures import Figures, usage
 from cutcard.sim.bench.floors import Floors
-from cutcard.sim.bench.load import Load, Post, make_tokens, open_load
+from cutcard.sim.bench.load import Load, LoadDriver, make_tokens, open_load
 from cutcard.sim.bench.paced import agent_tables
 from cutcard.sim.process import ServeProcess
 
@@ -48,7 +48,7 @@ async def history(directory: Path, rounds: int) -> Figures:
             await service.start()
             async with open_load(tokens) as load:
                 await load.add(service.address, tables, feeds=True, one_stream=True)
-                await _play(load, lambda post, each=each: post.puppet.rounds < each)  # type: ignore[misc]
+                await _play(load, lambda driver, each=each: driver.view.rounds_ended < each)  # type: ignore[misc]
             memory_mb.append(usage(service).memory_mb)
             await service.stop()
         services.append(service)
@@ -69,9 +69,9 @@ async def history(directory: Path, rounds: int) -> Figures:
     }
 
 
-async def _play(load: Load, going: Callable[[Post], bool]) -> None:
-    async def play(post: Post) -> None:
-        while going(post):
-            await post.step(burst=True)
+async def _play(load: Load, going: Callable[[LoadDriver], bool]) -> None:
+    async def play(driver: LoadDriver) -> None:
+        while going(driver):
+            await driver.burst()
 
-    await asyncio.gather(*map(play, load.posts))
+    await asyncio.gather(*map(play, load.drivers))

@@ -1,8 +1,10 @@
-"""Plays puppets against a service through its real API: feeds, command streams and subscribers."""
+"""Plays mechanical crews against a service through its real API: feeds, command streams and subscribers."""
 
 import asyncio
 import itertools
+import secrets
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import Any
@@ -15,11 +17,16 @@ from cutcard.agent.feed import HEARTBEAT_S
 from cutcard.api.access.tokens import new_token
 from cutcard.api.services.gateway import MAX_COMMANDS_IN_A_BATCH
 from cutcard.errors import CutcardError
-from cutcard.sim.bench.puppet import Puppet, Step
+from cutcard.sim.people import MECHANICAL, Chance, Crew, Gesture, Move, TableView, request_of
+from cutcard.sim.people.moves import role_of
+from cutcard.table import SEATS
 from cutcard.v1.gateway_service_pb2_grpc import GatewayServiceStub
 from cutcard.v1.reader_pb2_grpc import ReaderServiceStub
 from cutcard.v1.table_service_pb2_grpc import TableServiceStub
 
+# Measured with these crews, the changes of shoe included.
+INPUTS_IN_A_ROUND = 44.1
+_OPENING_CARDS = 2 * len(SEATS) + 2
 # Each channel is a connection of its own, as each agent's would be.
 _OPTIONS = (("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0))
 
@@ -53,51 +60,73 @@ class Outlet:
         return taken
 
 
-class Post:
-    """One table, played a step at a time."""
+class LoadDriver:
+    """Plays one seven-seat table a step at a time. Each move makes exactly one record."""
 
-    def __init__(self, table: str, gateway: Outlet, dealer: Outlet) -> None:
-        self.puppet = Puppet(table)
-        self._outlets = (gateway, dealer)
-        self._awaited = 1
-        self._arrived = asyncio.Event()
+    def __init__(self, table: str, outlets: Mapping[str, Outlet]) -> None:
+        self.view = TableView(table)
         self.arrived_s = 0.0
         # By default through a feed; a table with a serial port replaces it.
         self.draw: Callable[[str], None]
+        seats = {seat: (f"{table}-p{seat}",) for seat in SEATS}
+        self._crew = Crew(self.view, MECHANICAL, Chance(table), seats)
+        self._outlets = outlets
+        self._ids = map(f"{secrets.token_hex(4)}-{{}}".format, itertools.count())
+        self._turn: deque[Move] = deque()
+        self._awaited = 1
+        self._arrived = asyncio.Event()
 
-    async def step(self, *, burst: bool = False) -> list[Step]:
-        """Returns once the subscriber has heard of it."""
-        steps = self.puppet.steps(burst=burst)
+    async def step(self) -> bool:
+        """Makes one move, and returns once the subscriber has heard of it. True if it was a card."""
+        self._turn = self._turn or deque(self._next_turn())
+        await self._make([move := self._turn.popleft()])
+        return move is Gesture.DRAW
+
+    async def burst(self) -> None:
+        """Makes all the moves that can be known ahead: the seven bets, then the sixteen cards of the deal."""
+        betting = self.view.due.kind == pb.DUE_KIND_BETS
         # The dealer closes the betting on another stream, and must not overtake the bets.
-        for _, group in itertools.groupby(steps, lambda step: isinstance(step, tuple) and step[1]):
-            self._awaited = self.puppet.sequence
-            for step in group:
-                self._awaited += 1
-                if isinstance(step, str):
-                    self.draw(step)
-                else:
-                    self._outlets[step[1]].put(step[0])
-            await self.caught_up()
-        return steps
+        for _, moves in itertools.groupby(self._next_turn(), role_of):
+            await self._make(list(moves))
+        if betting and self.view.due.kind == pb.DUE_KIND_CARD:
+            await self._make([Gesture.DRAW] * _OPENING_CARDS)
 
     async def caught_up(self) -> None:
-        if self.puppet.sequence < self._awaited:
+        if self.view.sequence < self._awaited:
             self._arrived.clear()
             await self._arrived.wait()
 
     def hear(self, news: pb.Update | pb.TableState) -> None:
         if isinstance(news, pb.Update):
-            self.puppet.see(news)
+            self.view.see(news.sequence, news.events)
         else:
-            self.puppet.start_from(news)
-        if self.puppet.sequence >= self._awaited:
+            self.view.show(news)
+        if self.view.sequence >= self._awaited:
             self.arrived_s = time.monotonic()
             self._arrived.set()
+
+    def _next_turn(self) -> list[Move]:
+        if not (moves := self._crew.moves(may_slip=False)):
+            raise RuntimeError(
+                f"table {self.view.table} has stopped on {pb.DueKind.Name(self.view.due.kind)}"
+            )
+        return moves
+
+    async def _make(self, moves: Sequence[Move]) -> None:
+        self._awaited = self.view.sequence + len(moves)
+        for move in moves:
+            if isinstance(move, Gesture):
+                self.draw(self._crew.shoe.cards.pop())
+            else:
+                request = request_of(move)
+                request.table, request.request_id = self.view.table, next(self._ids)
+                self._outlets[role_of(move)].put(move)
+        await self.caught_up()
 
 
 class Load:
     def __init__(self, tokens: Mapping[str, str], stack: AsyncExitStack, tasks: asyncio.TaskGroup) -> None:
-        self.posts: list[Post] = []
+        self.drivers: list[LoadDriver] = []
         self._headers = {role: (("authorization", f"Bearer {token}"),) for role, token in tokens.items()}
         self._stack = stack
         self._tasks = tasks
@@ -105,18 +134,18 @@ class Load:
     async def add(self, address: str, tables: Sequence[str], *, feeds: bool, one_stream: bool) -> None:
         """With `one_stream` the tables share a batched subscription. Otherwise each has its own."""
         channel = self._channel(address)
-        gateway, dealer = (self._commands(channel, role) for role in ("gateway", "dealer"))
-        posts = {table: Post(table, gateway, dealer) for table in tables}
-        self.posts += posts.values()
+        outlets = {role: self._commands(channel, role) for role in ("gateway", "dealer")}
+        drivers = {table: LoadDriver(table, outlets) for table in tables}
+        self.drivers += drivers.values()
         watching = TableServiceStub(channel)
         if one_stream:
-            self._run(self._watch_all(watching, posts))
-        for table, post in posts.items():
+            self._run(self._watch_all(watching, drivers))
+        for table, driver in drivers.items():
             if feeds:
-                await self._feed(address, table, post)
+                await self._feed(address, table, driver)
             if not one_stream:
-                self._run(self._watch(watching, table, post))
-            await post.caught_up()
+                self._run(self._watch(watching, table, driver))
+            await driver.caught_up()
 
     def _channel(self, address: str) -> grpc.aio.Channel:
         channel = grpc.aio.insecure_channel(address, _OPTIONS)
@@ -152,7 +181,7 @@ class Load:
         self._run(read())
         return outlet
 
-    async def _feed(self, address: str, table: str, post: Post) -> None:
+    async def _feed(self, address: str, table: str, driver: LoadDriver) -> None:
         outlet = Outlet(ReaderServiceStub(self._channel(address)).Feed(metadata=self._headers["agent"]))
         await outlet.call.write(pb.FeedRequest(hello=pb.Hello(table=table, stream="bench")))
         numbers = itertools.count((await outlet.call.read()).stored + 1)
@@ -176,21 +205,21 @@ class Load:
                     beat.probe = response.probe
                     outlet.news.set()
 
-        post.draw = draw
+        driver.draw = draw
         self._run(write())
         self._run(read())
 
-    async def _watch(self, stub: Any, table: str, post: Post) -> None:
+    async def _watch(self, stub: Any, table: str, driver: LoadDriver) -> None:
         async for message in stub.WatchTable(
             pb.WatchTableRequest(table=table), metadata=self._headers["gateway"]
         ):
-            post.hear(message.update if message.HasField("update") else message.state)
+            driver.hear(message.update if message.HasField("update") else message.state)
 
-    async def _watch_all(self, stub: Any, posts: Mapping[str, Post]) -> None:
-        request = pb.WatchTablesRequest(cursors=[pb.Cursor(table=table) for table in posts])
+    async def _watch_all(self, stub: Any, drivers: Mapping[str, LoadDriver]) -> None:
+        request = pb.WatchTablesRequest(cursors=[pb.Cursor(table=table) for table in drivers])
         async for batch in stub.WatchTables(request, metadata=self._headers["gateway"]):
             for news in (*batch.updates, *batch.states):
-                posts[news.table].hear(news)
+                drivers[news.table].hear(news)
 
 
 @asynccontextmanager

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
-from cutcard.sim.bench.figures import CONFIG, Figures, latencies, usage
-from cutcard.sim.bench.load import Post, make_tokens, open_load
-from cutcard.sim.bench.puppet import INPUTS_IN_A_ROUND, TABLE_DEFAULTS
+from cutcard.sim.bench.figures import CONFIG, TABLE_DEFAULTS, Figures, latencies, usage
+from cutcard.sim.bench.load import INPUTS_IN_A_ROUND, LoadDriver, make_tokens, open_load
 from cutcard.sim.process import ServeProcess
-from cutcard.sim.studio import Access
+from cutcard.sim.studio.remote import Access
 
 ROUNDS_PER_HOUR = 50
 _STEP_S = 3600 / ROUNDS_PER_HOUR / INPUTS_IN_A_ROUND
@@ -85,11 +84,13 @@ async def _measure(
             # A client does not know which node runs a table, so with two, half of all traffic is passed on.
             for index, node in enumerate(nodes):
                 await load.add(node.address, tables[index :: len(nodes)], feeds=True, one_stream=False)
-            await _spread_over_the_round(load.posts)
+            await _spread_over_the_round(load.drivers)
             before = [await asyncio.to_thread(usage, node) for node in nodes]
             start_s, own_cpu_s = time.monotonic(), time.process_time()
             scraping = asyncio.create_task(_scrape(nodes))
-            await asyncio.gather(*(_keep_pace(post, start_s, seconds, samples_s) for post in load.posts))
+            await asyncio.gather(
+                *(_keep_pace(driver, start_s, seconds, samples_s) for driver in load.drivers)
+            )
             scraping.cancel()
             elapsed_s, own_cpu_s = time.monotonic() - start_s, time.process_time() - own_cpu_s
             after = [await asyncio.to_thread(usage, node) for node in nodes]
@@ -108,24 +109,24 @@ async def _measure(
     }
 
 
-async def _spread_over_the_round(posts: list[Post]) -> None:
+async def _spread_over_the_round(drivers: list[LoadDriver]) -> None:
     turns = asyncio.Semaphore(_WARMING_AT_ONCE)
 
-    async def warm(post: Post) -> None:
+    async def warm(driver: LoadDriver) -> None:
         async with turns:
-            for _ in range(3 + random.Random(post.puppet.table).randrange(int(INPUTS_IN_A_ROUND))):
-                await post.step()
+            for _ in range(3 + random.Random(driver.view.table).randrange(int(INPUTS_IN_A_ROUND))):
+                await driver.step()
 
-    await asyncio.gather(*map(warm, posts))
+    await asyncio.gather(*map(warm, drivers))
 
 
-async def _keep_pace(post: Post, start_s: float, seconds: float, samples_s: list[float]) -> None:
+async def _keep_pace(driver: LoadDriver, start_s: float, seconds: float, samples_s: list[float]) -> None:
     """A card's latency runs from when it was due, so a stall counts against every card that it held up."""
-    due_s = start_s + 0.1 + random.Random(post.puppet.table).random() * _STEP_S
+    due_s = start_s + 0.1 + random.Random(driver.view.table).random() * _STEP_S
     while due_s < start_s + seconds:
         await asyncio.sleep(due_s - time.monotonic())
-        if isinstance((await post.step())[0], str):
-            samples_s.append(post.arrived_s - due_s)
+        if await driver.step():
+            samples_s.append(driver.arrived_s - due_s)
         due_s += _STEP_S
 
 

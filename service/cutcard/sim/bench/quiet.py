@@ -6,10 +6,9 @@ import time
 import tty
 from pathlib import Path
 
-from cutcard.sim.bench.figures import CONFIG, Figures, latencies
+from cutcard.sim.bench.figures import CONFIG, TABLE_DEFAULTS, Figures, latencies
 from cutcard.sim.bench.floors import QUIET_PAUSE_S, Floors
 from cutcard.sim.bench.load import make_tokens, open_load
-from cutcard.sim.bench.puppet import TABLE_DEFAULTS
 from cutcard.sim.process import ServeProcess
 from cutcard_drivers.registry import lookup
 
@@ -38,12 +37,12 @@ async def quiet_table(directory: Path, seconds: float, floors: Floors) -> Figure
             await service.start()
             async with open_load(tokens) as load:
                 await load.add(service.address, ["t1"], feeds=False, one_stream=False)
-                (post,), end_s = load.posts, time.monotonic() + seconds
-                post.draw = draw
+                (driver,), end_s = load.drivers, time.monotonic() + seconds
+                driver.draw = draw
                 while time.monotonic() < end_s or len(samples_s) < _LEAST_CARDS:
                     await asyncio.sleep(QUIET_PAUSE_S)
-                    if isinstance((await post.step())[0], str):
-                        samples_s.append(post.arrived_s - written_s)
+                    if await driver.step():
+                        samples_s.append(driver.arrived_s - written_s)
     finally:
         os.close(ours)
     found, floor_ms = latencies(samples_s), floors.round_trip_ms + floors.commit_ms

@@ -9,7 +9,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.paced import ROUNDS_PER_HOUR
-from cutcard.sim.bench.real_floor import TABLES
+from cutcard.sim.bench.real_studio import TABLES
 from cutcard.sim.history import Play, write_history
 
 DAY_ROUNDS = TABLES * ROUNDS_PER_HOUR * 24

@@ -17,9 +17,9 @@ from cutcard.agent import Agent
 from cutcard.client import Client, Refused
 from cutcard.journal.opening import open_store
 from cutcard.sim.campaign.auditor import Check, Finding
-from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS, PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.trial import Outcome, Trial, Trouble, logging_to
+from cutcard.sim.people import Chance
 from cutcard.sim.process import ServeProcess
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.protocols.units import WIRE_DIGITS
@@ -69,7 +69,7 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
         client = await stack.enter_async_context(Client(address, patience_s=inf, batched=chance.one_in(2)))
         for player in PLAYERS:
             await client.register_player(player, wallet_token="token")
-        wires = {
+        scanners = {
             table: await _connect_reader(
                 stack, table, PROTOCOLS[number % len(PROTOCOLS)], chance, directory, address
             )
@@ -87,7 +87,7 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
                     raise Trouble(f"the service had already ended, with status {status}")
                 chance.counts["service.kill -9"] += 1
                 chance.counts["service.kill -9 with stakes down"] += any(
-                    s.stakes for s in trial.screens.values()
+                    s.stakes for s in trial.views.values()
                 )
                 await server.start()
             wallet.faults = WalletFaults()
@@ -96,7 +96,7 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
             with closing(open_store(str(directory / "data"))) as store:
                 return any(store.outbox(table) for table in _TABLES)
 
-        await trial.run(_Door(client), wires, havoc(), owed)
+        await trial.run(_ClientDoor(client), scanners, havoc(), owed)
         if status := await server.stop():
             trial.findings.append(Finding(Check.SERVICE, f"the service stopped with status {status}"))
         await asyncio.sleep(_WALLET_FAULTS.delay_ms / 1000)
@@ -110,7 +110,7 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
 
 async def _connect_reader(
     stack: AsyncExitStack, table: str, protocol: str, chance: Chance, directory: Path, address: str
-) -> "_Wire":
+) -> "_EmulatedScanner":
     reader = stack.enter_context(EmulatedReader(protocol, seed=chance.getrandbits(32), faults=_READER_FAULTS))
     agent = await stack.enter_async_context(
         Agent(table, PortSettings(protocol, reader.address), directory / "spools", [address])
@@ -118,13 +118,13 @@ async def _connect_reader(
     # An agent starts by reporting a gap.
     while agent.waiting:
         await asyncio.sleep(_POLL_S)
-    return _Wire(reader)
+    return _EmulatedScanner(reader)
 
 
 async def _watch(client: Client, trial: Trial) -> None:
     async for batch in client.watch(dict.fromkeys(_TABLES, 0)):
         for update in batch.updates:
-            trial.screens[update.table].take(update)
+            trial.views[update.table].take(update)
 
 
 def _config(chance: Chance, address: str, wallet_url: str, key: Path) -> str:
@@ -146,7 +146,7 @@ def _toml(value: object) -> str:
     return json.dumps(value)
 
 
-class _Door:
+class _ClientDoor:
     def __init__(self, client: Client) -> None:
         self._client = client
 
@@ -160,7 +160,7 @@ class _Door:
         return await self._client.table(table, player=player)
 
 
-class _Wire:
+class _EmulatedScanner:
     def __init__(self, reader: EmulatedReader) -> None:
         self._reader = reader
 

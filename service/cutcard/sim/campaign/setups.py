@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cutcard.sim.campaign.chance import Chance
+from cutcard.sim.people import Chance
 
 TABLES = tuple(f"bj{number}" for number in range(1, 9))
 PROTOCOLS = ("angel", "barcode", "beetek", "ssi")

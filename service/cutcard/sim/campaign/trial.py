@@ -19,8 +19,8 @@ from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.journal.opening import open_store
 from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.campaign.auditor import Check, Evidence, Finding, TableEvidence, audit
-from cutcard.sim.campaign.chance import Chance
-from cutcard.sim.campaign.crew import Crew, Door, Screen, Wire
+from cutcard.sim.campaign.play import Door, FaultyDriver, RecordingView, Scanner
+from cutcard.sim.people import Chance
 
 # A table that ends no round in this long is stuck.
 _PATIENCE_S = 180.0
@@ -43,8 +43,8 @@ class Trouble(Exception):
 class Trial:
     def __init__(self, chance: Chance, tables: Sequence[str], data: Path) -> None:
         self.evidence = Evidence({table: TableEvidence() for table in tables})
-        self.screens = {
-            table: Screen(table, seen, self._count) for table, seen in self.evidence.tables.items()
+        self.views = {
+            table: RecordingView(table, seen, self._count) for table, seen in self.evidence.tables.items()
         }
         self.findings: list[Finding] = []
         self._chance = chance
@@ -54,7 +54,7 @@ class Trial:
 
     @property
     def rounds(self) -> int:
-        return sum(screen.rounds for screen in self.screens.values())
+        return sum(view.rounds_ended for view in self.views.values())
 
     async def updates(self, count: int) -> None:
         """Waits for so many more, which times a fault by the play and not by a clock."""
@@ -65,21 +65,23 @@ class Trial:
     async def run(
         self,
         door: Door,
-        wires: Mapping[str, Wire],
+        scanners: Mapping[str, Scanner],
         havoc: Coroutine[None, None, None],
         owed: Callable[[], bool],
     ) -> None:
         """Plays while `havoc` lasts, then ends each round and waits until the wallet is not `owed`."""
-        crews = [Crew(door, self.screens[t], wires[t], self._chance.fork(f"crew {t}")) for t in self.screens]
+        drivers = [
+            FaultyDriver(door, self.views[t], scanners[t], self._chance.fork(f"crew {t}")) for t in self.views
+        ]
         try:
             async with asyncio.TaskGroup() as tasks:
                 faults = tasks.create_task(havoc)
-                playing = {crew.screen: tasks.create_task(crew.play(faults.done)) for crew in crews}
+                playing = {driver.view: tasks.create_task(driver.play(faults.done)) for driver in drivers}
                 await _watch(playing)
             async with asyncio.timeout(_PATIENCE_S):
                 while owed():
-                    for crew in crews:
-                        await crew.pit.retry_parked()
+                    for driver in drivers:
+                        await driver.retry_parked()
                     await asyncio.sleep(_OUTBOX_POLL_S)
         except* Trouble as troubles:
             self.findings += [Finding(Check.SERVICE, str(trouble)) for trouble in troubles.exceptions]
@@ -89,7 +91,7 @@ class Trial:
     def judge(self) -> Outcome:
         """Once the service has stopped."""
         with closing(open_store(str(self._data))) as store:
-            journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in self.screens}
+            journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in self.views}
         findings = [*audit(self.evidence, journal, self._chance.counts), *self.findings, *self._crashes()]
         verdict = verify_store(str(self._data), Known(checkpoint_files=[self._data / "checkpoints.txt"]))
         findings += [Finding(Check.VERIFY, str(fault)) for fault in verdict.faults]
@@ -112,13 +114,13 @@ class Trial:
             self._reached.set()
 
 
-async def _watch(playing: Mapping[Screen, asyncio.Task[None]]) -> None:
-    while before := {screen: screen.rounds for screen, task in playing.items() if not task.done()}:
+async def _watch(playing: Mapping[RecordingView, asyncio.Task[None]]) -> None:
+    while before := {view: view.rounds_ended for view, task in playing.items() if not task.done()}:
         await asyncio.wait(playing.values(), timeout=_PATIENCE_S)
-        for screen, rounds in before.items():
-            if screen.rounds == rounds and not playing[screen].done():
-                due = pb.DueKind.Name(screen.due.kind)
-                raise Trouble(f"table {screen.table} is stuck at record {screen.sequence}, on {due}")
+        for view, rounds in before.items():
+            if view.rounds_ended == rounds and not playing[view].done():
+                due = pb.DueKind.Name(view.due.kind)
+                raise Trouble(f"table {view.table} is stuck at record {view.sequence}, on {due}")
 
 
 @contextmanager

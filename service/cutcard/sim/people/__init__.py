@@ -1,12 +1,27 @@
-"""Simulated dealers, players and supervisors. They know a table only through `cutcard.client` and a reader,
-so they work as well from another process, against a service that restarts or fails over."""
+"""The simulated players, dealer and supervisor.
 
+They do no I/O. They look at a `TableView` and give their next moves, which a driver carries to the table.
+How well they behave is data: a `Temperament`.
+"""
+
+from cutcard.sim.people.chance import Chance
 from cutcard.sim.people.crew import Crew
-from cutcard.sim.people.dealer import Dealer
-from cutcard.sim.people.players import Players
-from cutcard.sim.people.shoe import DealingShoe
-from cutcard.sim.people.slips import Slips
-from cutcard.sim.people.supervisor import Supervisor
-from cutcard.sim.people.view import TableView, keep_current
+from cutcard.sim.people.moves import Gesture, Move, act, command, request_of
+from cutcard.sim.people.temperament import CARELESS, FAULTLESS, MECHANICAL, WILD, Temperament
+from cutcard.sim.people.view import TableView
 
-__all__ = ["Crew", "Dealer", "DealingShoe", "Players", "Slips", "Supervisor", "TableView", "keep_current"]
+__all__ = [
+    "CARELESS",
+    "FAULTLESS",
+    "MECHANICAL",
+    "WILD",
+    "Chance",
+    "Crew",
+    "Gesture",
+    "Move",
+    "TableView",
+    "Temperament",
+    "act",
+    "command",
+    "request_of",
+]

@@ -1,121 +1,192 @@
-"""The simulated players at one table: they vary their stakes, and play basic strategy."""
+"""The simulated players at one table: what they stake, and how they play their hands."""
 
-import asyncio
-import random
-from collections.abc import Awaitable, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 
 from cutcard import v1 as pb
 from cutcard.blackjack.maths import Strategy
-from cutcard.client import Client, Refused
-from cutcard.sim.people.move import Move
+from cutcard.sim.people.chance import Chance
+from cutcard.sim.people.moves import Move, act, command
+from cutcard.sim.people.temperament import Temperament
 from cutcard.sim.people.view import TableView
+from cutcard.table import CHOICES
 
-# Until the first bet, the last round's results stay on the felt.
-_BET_S = 5.0
-_THINK_S = 1.1
-_AFTER_FAILED_BETS_S = 1.0
-# Multiples of the table's minimum.
-_STAKES = (5, 5, 10, 10, 10, 20, 25, 50)
-_SIDE_BET_CHANCE = 0.15
-_CHOICES = {
-    "hit": pb.CHOICE_HIT,
-    "stand": pb.CHOICE_STAND,
-    "double": pb.CHOICE_DOUBLE,
-    "split": pb.CHOICE_SPLIT,
-    "surrender": pb.CHOICE_SURRENDER,
-}
+# Their fields in `PlaceBetRequest`.
+_SIDE_BETS = ("perfect_pairs", "twenty_one_plus_three")
+_CHOICE_NAMES = {number: choice.value for choice, number in CHOICES.items()}
+_CHOICE_NUMBERS = {name: number for number, name in _CHOICE_NAMES.items()}
+
+
+def best_choice(
+    strategy: Strategy, due: pb.Due, cards: Sequence[str], up_card: str, *, split: bool
+) -> pb.Choice.ValueType:
+    choices = [_CHOICE_NAMES[choice] for choice in due.choices]
+    best: pb.Choice.ValueType = _CHOICE_NUMBERS[strategy.choose(cards, up_card, choices, split=split)]
+    return best
+
+
+def best_offer(
+    strategy: Strategy, offered: pb.SeatOffers, cards: Sequence[str], up_card: str
+) -> pb.Offer.ValueType:
+    gives_up = pb.OFFER_SURRENDER in offered.offers and strategy.surrenders_early(cards, up_card)
+    return pb.OFFER_SURRENDER if gives_up else pb.OFFER_DECLINE
 
 
 class Players:
-    """`seats` names the player of each seat. With a wallet, register them first."""
+    """`seats` names who may sit at each seat. Any other seat is left to someone else."""
 
     def __init__(
-        self, client: Client, view: TableView, seats: Mapping[int, str], strategy: Strategy, seed: int
+        self,
+        view: TableView,
+        temperament: Temperament,
+        chance: Chance,
+        seats: Mapping[int, tuple[str, ...]],
+        strategy: Strategy | None,
     ) -> None:
-        self._client = client
+        self.seats = seats
+        self.systems: dict[str, Callable[[], int]] = {}
+        """Players who work out their own stake, and make no side bet."""
         self._view = view
-        self._seats = seats
+        self._temperament = temperament
+        self._seed = chance
+        self._chance = chance.fork("players")
         self._strategy = strategy
-        self._seed = seed
-        self._bet_on = self._answered = ""
-
-    def move(self) -> Move | None:
-        view, due = self._view, self._view.state.due
-        if due.kind == pb.DUE_KIND_BETS and self._bet_on != due.round:
-            return Move(partial(self._bet, due.round), _BET_S if view.rounds_ended else _THINK_S)
-        if view.waits_for_wallet:
-            return None
-        if due.kind == pb.DUE_KIND_BETS and not view.has_stakes:
-            return Move(partial(self._bet, due.round), 0, _AFTER_FAILED_BETS_S)
-        if due.kind == pb.DUE_KIND_OFFERS and self._answered != due.round:
-            return Move(partial(self._answer, due), _THINK_S)
-        if due.kind == pb.DUE_KIND_DECISION and due.seat in self._seats:
-            return Move(partial(self._decide, due), _THINK_S)
-        return None
-
-    async def _bet(self, round_id: str) -> None:
-        self._bet_on = round_id
-        await self._together(self._place(round_id, seat) for seat in self._seats)
-        # Only now, or the first player to be ready would close the betting on those not yet seated.
-        await self._together(
-            self._client.ready(self._view.table, round_id, player)
-            for player in dict.fromkeys(self._seats.values())
-        )
-
-    def _place(self, round_id: str, seat: int) -> Awaitable[pb.Update]:
-        view = self._view
-        limits = view.state.settings.limits[0]
-        chance = random.Random(f"{self._seed} {view.table} {view.rounds_ended} {seat}")
-        pairs, poker = (
-            min(limits.min_side_bet, limits.max_side_bet) if chance.random() < _SIDE_BET_CHANCE else 0
-            for _ in range(2)
-        )
-        amount = min(limits.min_bet * chance.choice(_STAKES), limits.max_bet)
-        return self._client.place_bet(
-            view.table,
-            round_id,
-            seat,
-            self._seats[seat],
-            amount,
-            perfect_pairs=pairs,
-            twenty_one_plus_three=poker,
-        )
-
-    async def _answer(self, due: pb.Due) -> None:
-        self._answered = due.round
-        await self._together(
-            self._client.answer_offer(
-                self._view.table, due.round, open.seat, self._seats[open.seat], self._offer(open)
-            )
-            for open in due.offers
-            if open.seat in self._seats
-        )
-
-    def _offer(self, offered: pb.SeatOffers) -> pb.Offer.ValueType:
-        cards = self._hands(offered.seat)[0].cards
-        gives_up = pb.OFFER_SURRENDER in offered.offers and self._strategy.surrenders_early(
-            cards, self._up_card
-        )
-        return pb.OFFER_SURRENDER if gives_up else pb.OFFER_DECLINE
-
-    async def _decide(self, due: pb.Due) -> pb.Update:
-        choices = {name for name, choice in _CHOICES.items() if choice in due.choices}
-        hands = self._hands(due.seat)
-        best = self._strategy.choose(hands[due.hand - 1].cards, self._up_card, choices, split=len(hands) > 1)
-        return await self._client.decide(self._view.table, due.prompt, self._seats[due.seat], _CHOICES[best])
+        self._bet_on = ""
+        self._purses: dict[int, Chance] = {}
 
     @property
-    def _up_card(self) -> str:
-        return self._view.state.dealer_hand.cards[0]
+    def have_bet(self) -> bool:
+        """On the round that is open, whether or not any bet stands."""
+        return self._bet_on == self._view.due.round
 
-    def _hands(self, seat: int) -> list[pb.Hand]:
-        return next(list(each.hands) for each in self._view.state.seats if each.seat == seat)
+    def moves(self) -> list[Move]:
+        due = self._view.due
+        if not self.seats:
+            return []
+        if due.kind == pb.DUE_KIND_BETS:
+            restless = self._temperament.fidget_rate > 0
+            if self._view.stakes and (restless or self.have_bet):
+                return self._go_on_betting(due.round)
+            # Nobody is ready before all have bet, or the betting would close on those not yet seated.
+            return self._open_betting(due.round) + ([] if restless else self._finish_betting(due.round))
+        if due.kind == pb.DUE_KIND_OFFERS:
+            return self._answer_offers(due)
+        if due.kind == pb.DUE_KIND_DECISION and due.seat in self.seats and not self._dithers():
+            return [self.decide(self._choice(due))]
+        return []
 
-    async def _together(self, commands: Iterable[Awaitable[pb.Update]]) -> None:
-        """One player's refusal, for a seat that someone else took, say, does not stop the others."""
-        for result in await asyncio.gather(*commands, return_exceptions=True):
-            if isinstance(result, pb.Update):
-                await self._view.reach(result.sequence)
-            elif not isinstance(result, Refused):
-                raise result
+    def decide(self, choice: pb.Choice.ValueType) -> pb.Command:
+        due = self._view.due
+        return command("decide", prompt=due.prompt, player=self._player(due.seat), choice=choice)
+
+    def _open_betting(self, round_id: str) -> list[Move]:
+        if not self.have_bet:
+            self._bet_on, self._purses = round_id, {}
+        seats, crowds = list(self.seats), self._temperament.crowds
+        if crowds:
+            seats = self._chance.sample(seats, self._chance.choice(crowds))
+        return [self._bet(round_id, seat) for seat in seats]
+
+    def _go_on_betting(self, round_id: str) -> list[Move]:
+        chance, seated = self._chance, self._view.players
+        if not chance.happens(self._temperament.fidget_rate):
+            return [] if self._temperament.say_ready or self._dithers() else self._finish_betting(round_id)
+        seat = chance.choice(sorted(seated))
+        second_thoughts: list[list[Move]] = [
+            [self._bet(round_id, seat)],
+            [command("cancel_bet", round=round_id, seat=seat, player=seated[seat])],
+            [command("leave_seat", seat=seat, player=seated[seat])],
+            [command("ready", round=round_id, player=player) for player in sorted(set(seated.values()))],
+        ]
+        return chance.choice(second_thoughts)
+
+    def _finish_betting(self, round_id: str) -> list[Move]:
+        if not self._temperament.say_ready:
+            return [act(pb.ACT_CLOSE_BETTING, round_id)]
+        players = dict.fromkeys(map(self._player, self.seats))
+        return [command("ready", round=round_id, player=player) for player in players]
+
+    def _bet(self, round_id: str, seat: int) -> pb.Command:
+        player, currencies = self._player(seat), self._view.settings.limits
+        # A seat's stakes in a round are a stream of their own, which nothing that came before can shift.
+        if seat not in self._purses:
+            self._purses[seat] = self._seed.fork(f"{self._view.rounds_ended} {seat}")
+        chance, temperament = self._purses[seat], self._temperament
+        limits = currencies[(seat - 1) % len(currencies)] if temperament.stakes else chance.choice(currencies)
+        if player in self.systems:
+            stakes = {"amount": self.systems[player]()}
+        else:
+            stakes = {name: self._side_stake(chance, limits) for name in _SIDE_BETS}
+            stakes["amount"] = self._stake(chance, limits)
+        return command(
+            "place_bet", round=round_id, seat=seat, player=player, currency=limits.currency, **stakes
+        )
+
+    def _stake(self, chance: Chance, limits: pb.Limits) -> int:
+        temperament = self._temperament
+        if not temperament.stakes:
+            return _any_amount(chance, limits.min_bet, limits.max_bet)
+        amount = (temperament.unit or limits.min_bet) * chance.choice(temperament.stakes)
+        return min(amount + chance.randrange(temperament.odd_change or 1), limits.max_bet)
+
+    def _side_stake(self, chance: Chance, limits: pb.Limits) -> int:
+        if not chance.happens(self._temperament.side_bet_rate):
+            return 0
+        if not self._temperament.stakes:
+            return _any_amount(chance, limits.min_side_bet, limits.max_side_bet)
+        return min(self._temperament.side_stake or limits.min_side_bet, limits.max_side_bet)
+
+    def _answer_offers(self, due: pb.Due) -> list[Move]:
+        asked = [offered for offered in due.offers if offered.seat in self.seats]
+        if asked and (fidget_rate := self._temperament.fidget_rate):
+            if self._chance.happens(fidget_rate / 2):
+                return [act(pb.ACT_CLOSE_OFFERS, due.round)]
+            asked = [self._chance.choice(asked)]
+        return [
+            command(
+                "answer_offer",
+                round=due.round,
+                seat=offered.seat,
+                player=self._player(offered.seat),
+                offer=self._offer(offered),
+            )
+            for offered in asked
+            if not self._dithers()
+        ]
+
+    def _offer(self, offered: pb.SeatOffers) -> pb.Offer.ValueType:
+        view, chance = self._view, self._chance
+        if self._strategy:
+            cards = view.hands[offered.seat][0].cards
+            return best_offer(self._strategy, offered, cards, view.dealer_hand.cards[0])
+        if not self._temperament.likings:
+            return pb.OFFER_DECLINE
+        blunders = chance.happens(self._temperament.blunder_rate)
+        return chance.choice(pb.Offer.values()[1:] if blunders else [pb.OFFER_DECLINE, *offered.offers])
+
+    def _choice(self, due: pb.Due) -> pb.Choice.ValueType:
+        view, temperament = self._view, self._temperament
+        if self._strategy:
+            hands = view.hands[due.seat]
+            cards, up_card = hands[due.hand - 1].cards, view.dealer_hand.cards[0]
+            return best_choice(self._strategy, due, cards, up_card, split=len(hands) > 1)
+        if not temperament.likings:
+            return pb.CHOICE_HIT if due.total < 17 else pb.CHOICE_STAND
+        choices = pb.Choice.values()[1:] if self._chance.happens(temperament.blunder_rate) else due.choices
+        likings = {
+            **temperament.likings,
+            pb.CHOICE_HIT: temperament.low_hand_hit_liking if due.total < 15 else 1,
+        }
+        return self._chance.choices(choices, [likings.get(choice, 1) for choice in choices])[0]
+
+    def _player(self, seat: int) -> str:
+        names = self.seats[seat]
+        return names[0] if len(names) == 1 else self._view.players.get(seat) or self._chance.choice(names)
+
+    def _dithers(self) -> bool:
+        return self._chance.strikes("commands.left to the timer", self._temperament.dither_rate)
+
+
+def _any_amount(chance: Chance, least: int, most: int) -> int:
+    if chance.one_in(12):
+        return chance.choice((least, least, most, most, least - 1, most + 1))
+    return chance.randint(least, min(most, least + 2_000))

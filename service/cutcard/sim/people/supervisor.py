@@ -1,71 +1,66 @@
-"""A simulated supervisor, who rules on halts and clears a round that was cut short."""
+"""The simulated supervisor, who rules on halts, and may meddle."""
 
-from collections.abc import Collection
-from functools import partial
+from typing import Any
 
 from cutcard import v1 as pb
-from cutcard.client import Client
-from cutcard.sim.people.move import Move
-from cutcard.sim.people.shoe import DealingShoe
-from cutcard.sim.people.slips import CHANCES
+from cutcard.sim.people.chance import Chance
+from cutcard.sim.people.moves import command
+from cutcard.sim.people.shoe import Shoe
+from cutcard.sim.people.temperament import Temperament
 from cutcard.sim.people.view import TableView
 
-_RULING_S = 3.0
+CUT_SHORT = "The round was cut short."
 
 
 class Supervisor:
-    """Rules on the halts whose code is in `codes`, and leaves any other to a real supervisor."""
-
     def __init__(
-        self,
-        client: Client,
-        view: TableView,
-        shoe: DealingShoe,
-        name: str,
-        codes: Collection[str] = CHANCES.keys(),
+        self, view: TableView, temperament: Temperament, chance: Chance, shoe: Shoe, name: str
     ) -> None:
-        self._client = client
+        self.false_reads: set[int] = set()
+        """Reads that stand for no card, should they be in the queue."""
         self._view = view
+        self._whim_rate = temperament.whim_rate
+        self._chance = chance.fork("supervisor")
         self._shoe = shoe
         self._name = name
-        self._codes = codes
-        self._adopted: pb.Halt | None = None
 
-    def adopt_halt(self) -> None:
-        """Takes on the present halt, whatever its code: whoever caused it has gone."""
-        self._adopted = self._view.state.halt
+    def rule(self, kind: str, reason: str = "The simulation calls for it.", **fields: Any) -> pb.Command:
+        """`kind` is a field of `Ruling`."""
+        return command("rule", ruling={"supervisor": self._name, "reason": reason, kind: fields})
 
-    async def clear(self, *, insist: bool) -> None:
-        """On arriving: voids a round whose cards came from a shoe that is no longer there."""
-        view = self._view
-        if self._shoe.inherited and view.has_stakes and not view.state.HasField("halt"):
-            await self._rule(pb.Ruling(halt=pb.Ruling.Simple(), reason="The round was cut short."))
-            self.adopt_halt()
-        elif insist:
-            self.adopt_halt()
-        if move := self.move():
-            await move.make()
-        if insist and view.state.status != pb.TABLE_STATUS_OPEN:
-            await self._rule(pb.Ruling(open=pb.Ruling.Simple(), reason="The players have arrived."))
+    def rule_on_halt(self, state: pb.TableState) -> pb.Command:
+        chance, code = self._chance, state.halt.code
+        queued = [waiting.read for waiting in state.queued]
+        staked = [seat.seat for seat in state.seats if seat.wagers]
+        if staked and self._shoe.inherited:
+            return self.rule("void_round", CUT_SHORT)
+        if staked and chance.happens(self._whim_rate):
+            return self.rule("void_seat", seat=chance.choice(staked))
+        # A void burns the whole queue, which is right only if each of its reads was a card.
+        if self.false_reads.isdisjoint(queued):
+            if code == "shoe_empty":
+                return self.rule("void_round", "The shoe ran out in mid-round.")
+            if chance.happens(self._whim_rate):
+                return self.rule("void_round")
+        fates = {read: self._fate(read, code) for read in queued}
+        return self.rule("resume", "The felt matches the screen.", reads=fates)
 
-    def move(self) -> Move | None:
-        state = self._view.state
-        mine = state.halt.code in self._codes or state.halt == self._adopted
-        if not (state.HasField("halt") and mine) or state.HasField("proposal"):
-            return None
-        if self._shoe.inherited and self._view.has_stakes:
-            ruling = pb.Ruling(void_round=pb.Ruling.Simple(), reason="The round was cut short.")
-        elif state.halt.code == "shoe_empty":
-            ruling = pb.Ruling(void_round=pb.Ruling.Simple(), reason="The shoe ran out in mid-round.")
-        elif state.reader_up:
-            fate = pb.FATE_DEAL if state.halt.code == "reader_gap" else pb.FATE_BURN
-            resume = pb.Ruling.Resume(reads={waiting.read: fate for waiting in state.queued})
-            ruling = pb.Ruling(resume=resume, reason="The felt matches the screen.")
-        else:
-            return None
-        return Move(partial(self._rule, ruling), _RULING_S)
+    def meddle(self) -> pb.Command:
+        """Changes a recent round, or halts this one."""
+        chance = self._chance
+        result = chance.choice(self._view.results or [pb.RoundResult()])
+        wagers = [payout.wager for seat in result.seats for payout in seat.payouts]
+        if not wagers or chance.one_in(3):
+            return self.rule("halt")
+        wager = chance.choice(wagers)
+        if chance.one_in(3):
+            return self.rule("void_settled", round=result.round, seat=chance.choice((0, wager.seat)))
+        return self.rule(
+            "adjust", round=result.round, wager=wager.id, payout=chance.randint(0, 3 * wager.amount)
+        )
 
-    async def _rule(self, ruling: pb.Ruling) -> None:
-        ruling.supervisor = self._name
-        update = await self._client.rule(self._view.table, ruling, round=self._view.state.round)
-        await self._view.reach(update.sequence)
+    def _fate(self, read: int, code: str) -> int:
+        if read in self.false_reads:
+            return pb.FATE_STRIKE
+        burns = self._chance.one_in(4) if self._whim_rate else code != "reader_gap"
+        return pb.FATE_BURN if burns else pb.FATE_DEAL

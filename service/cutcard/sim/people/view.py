@@ -1,88 +1,76 @@
-"""What the people at a table can see of it, kept current from a subscription."""
+"""What the people at a table know of it, from its updates."""
 
-import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import aclosing, suppress
+from collections import deque
+from collections.abc import Iterable
 
 from cutcard import v1 as pb
-from cutcard.client import Client
 
-
-def brought_a_read(update: pb.Update) -> bool:
-    """Whether the record's input was a card, a misread or the cut card."""
-    return any(
-        update.sequence in (event.card_dealt.read, event.card_set_aside.read)
-        or event.reader_noted.kind in ("misread", "cut_card")
-        for event in update.events
-    )
+_RESULTS_KEPT = 5
+_STANDING = (pb.WAGER_STATE_PENDING, pb.WAGER_STATE_CONFIRMED)
 
 
 class TableView:
-    """`state` and the counts change together, so nobody acts on news that the state still lacks."""
+    """`see` it every record from the first, or `show` it a state and then the records that follow."""
 
     def __init__(self, table: str) -> None:
         self.table = table
-        self.state = pb.TableState()
         self.rounds_ended = 0
-        # Reads that the table took in, and times that it may have missed one.
-        self.reads = 0
-        self.gaps = 0
-        self._unseen: list[pb.Update] = []
-        self._changed = asyncio.Event()
+        self.results: deque[pb.RoundResult] = deque(maxlen=_RESULTS_KEPT)
+        # The ids of transfers that wait for a supervisor.
+        self.parked: list[str] = []
+        self.show(pb.TableState())
 
-    def note(self, update: pb.Update) -> None:
-        self._unseen.append(update)
+    @property
+    def halted(self) -> bool:
+        return self.due.kind == pb.DUE_KIND_RULING
 
     def show(self, state: pb.TableState) -> None:
-        for update in self._unseen:
-            self.rounds_ended += any(event.HasField("round_ended") for event in update.events)
-            self.gaps += any(event.irregularity.code == "reader_gap" for event in update.events)
-            self.reads += brought_a_read(update)
-        self._unseen.clear()
-        self.state = state
-        self.wake()
+        self.sequence = state.sequence
+        self.due = state.due
+        self.settings = state.settings
+        self.shoe = state.shoe
+        self.dealer_hand = state.dealer_hand
+        self.players = {seat.seat: seat.player for seat in state.seats}
+        self.hands = {seat.seat: list(seat.hands) for seat in state.seats}
+        self.stakes = {wager.id for seat in state.seats for wager in seat.wagers if wager.state in _STANDING}
 
-    def wake(self) -> None:
-        """Makes every waiter look again."""
-        self._changed.set()
-        self._changed = asyncio.Event()
+    def see(self, sequence: int, events: Iterable[pb.Event]) -> None:
+        self.sequence = sequence
+        for event in events:
+            match kind := event.WhichOneof("kind"):
+                case "due":
+                    self.due = event.due
+                case "card_dealt" if (dealt := event.card_dealt).seat:
+                    self.hands.setdefault(dealt.seat, [])[dealt.hand - 1 : dealt.hand] = [dealt.after]
+                case "card_dealt" | "revealed":
+                    self.dealer_hand = getattr(event, kind).after
+                case "decided":
+                    self.hands[event.decided.seat] = list(event.decided.hands)
+                case "wager" if event.wager.state in _STANDING:
+                    self.stakes.add(event.wager.id)
+                case "wager":
+                    self.stakes.discard(event.wager.id)
+                case _:
+                    self._note(kind, event)
 
-    async def changed(self, timeout_s: float | None = None) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(timeout_s):
-                await self._changed.wait()
-
-    async def until(self, condition: Callable[[], object], timeout_s: float | None = None) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(timeout_s):
-                while not condition():
-                    await self._changed.wait()
-        return bool(condition())
-
-    async def reach(self, sequence: int) -> None:
-        await self.until(lambda: self.state.sequence >= sequence)
-
-    @property
-    def has_stakes(self) -> bool:
-        return any(seat.wagers for seat in self.state.seats)
-
-    @property
-    def waits_for_wallet(self) -> bool:
-        return any(
-            wager.state == pb.WAGER_STATE_PENDING for seat in self.state.seats for wager in seat.wagers
-        )
-
-
-async def keep_current(
-    client: Client, views: Sequence[TableView], on_update: Callable[[pb.Update], None] | None = None
-) -> None:
-    """Feeds the views from one subscription, until cancelled. It takes a supervisor's client."""
-    by_table = {view.table: view for view in views}
-    async with aclosing(client.watch(list(by_table), states=True)) as batches:
-        async for batch in batches:
-            for update in batch.updates:
-                by_table[update.table].note(update)
-                if on_update:
-                    on_update(update)
-            for state in batch.states:
-                by_table[state.table].show(state)
+    def _note(self, kind: str | None, event: pb.Event) -> None:
+        match kind:
+            case "round_ended":
+                self.rounds_ended += 1
+                self.results.append(event.round_ended)
+                self.stakes, self.hands, self.dealer_hand = set(), {}, pb.Hand()
+            case "round_mended":
+                self.dealer_hand = event.round_mended.dealer_hand
+                self.hands = {seat.seat: list(seat.hands) for seat in event.round_mended.seats}
+            case "seat_changed" if event.seat_changed.taken:
+                self.players[event.seat_changed.seat] = event.seat_changed.player
+            case "seat_changed":
+                self.players.pop(event.seat_changed.seat, None)
+            case "shoe_loaded":
+                self.shoe = pb.ShoeState(shoe=event.shoe_loaded.shoe, decks=event.shoe_loaded.decks)
+            case "cut_card_reached":
+                self.shoe = pb.ShoeState(shoe=self.shoe.shoe, decks=self.shoe.decks, cut_card_out=True)
+            case "settings_changed":
+                self.settings = event.settings_changed.after
+            case "transfer_parked":
+                self.parked.append(event.transfer_parked.transfer.id)

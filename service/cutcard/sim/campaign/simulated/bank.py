@@ -3,8 +3,8 @@
 import asyncio
 from typing import Any
 
-from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS
+from cutcard.sim.people import Chance
 from cutcard.wallet.protocols.hub88 import Fields, Operation, Reply, Silence, Status
 from cutcard.wallet.protocols.units import WIRE_DIGITS
 from cutcard.wallet.reference.ledger import Ledger, Transaction

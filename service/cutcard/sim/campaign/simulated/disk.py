@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from cutcard.journal.store import Batch, Fenced, Store, StoreFailed
-from cutcard.sim.campaign.chance import Chance
+from cutcard.sim.people import Chance
 
 _COMMIT_S = (0.005, 0.025)
 _PAGE_BYTES = 4096

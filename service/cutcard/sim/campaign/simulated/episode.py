@@ -10,13 +10,13 @@ from typing import Any
 from unittest.mock import patch
 
 from cutcard.config.service import Config, parse_config
-from cutcard.sim.campaign.chance import Chance
 from cutcard.sim.campaign.setups import PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
 from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
 from cutcard.sim.campaign.simulated.life import Life, LocalDoor
 from cutcard.sim.campaign.simulated.readers import Line, Port, Spooler
 from cutcard.sim.campaign.trial import Outcome, Trial, logging_to
+from cutcard.sim.people import Chance
 from cutcard_drivers.port import PortSettings
 
 _MEAN_UPDATES_BETWEEN_FAULTS = 500
@@ -119,7 +119,7 @@ class _Episode:
 
     def _new_life(self) -> Life:
         chance = self._chance.fork(f"disk {self._chance.random()}")
-        return Life(self._config(), chance, self._bank, self._trial.screens, self._agents)
+        return Life(self._config(), chance, self._bank, self._trial.views, self._agents)
 
     def _random_table(self, table: str) -> dict[str, Any]:
         self._chance.counts["checked.rule sets"] += 1

@@ -22,12 +22,12 @@ from cutcard.runtime.node import Node
 from cutcard.runtime.readers.remote import AgentReader
 from cutcard.runtime.runner.committed import Committed, read_committed
 from cutcard.runtime.runner.runner import Runner
-from cutcard.sim.campaign.chance import Chance
-from cutcard.sim.campaign.crew import Screen
+from cutcard.sim.campaign.play import RecordingView
 from cutcard.sim.campaign.setups import PLAYERS
 from cutcard.sim.campaign.simulated.bank import Bank, BankLink
 from cutcard.sim.campaign.simulated.disk import Disk
 from cutcard.sim.campaign.simulated.readers import Spooler
+from cutcard.sim.people import Chance
 
 _RETRY_S = 0.1
 _PIT = Viewer.of(LOCAL)
@@ -43,7 +43,7 @@ class Life:
         config: Config,
         chance: Chance,
         bank: Bank,
-        screens: Mapping[str, Screen],
+        views: Mapping[str, RecordingView],
         agents: Mapping[str, Spooler],
     ) -> None:
         self.node = Node(config, {})
@@ -51,7 +51,7 @@ class Life:
         self.serving = False
         self._chance = chance
         self._link = BankLink(bank)
-        self._screens = screens
+        self._views = views
         self._agents = agents
         self._crashed = False
         self._ending = asyncio.Event()
@@ -87,7 +87,7 @@ class Life:
 
     def deliver(self, runner: Runner, entries: list[Committed]) -> None:
         for entry in () if self._crashed else entries:
-            self._screens[runner.id].take(_PIT.update(entry))
+            self._views[runner.id].take(_PIT.update(entry))
 
     def detach(self, runner: Runner) -> None:
         """The next life takes the subscription up again."""
@@ -109,7 +109,7 @@ class Life:
                 await node.start("")
             self.serving = not self._ending.is_set() and not node.failed.done()
             # A table that did not start is left to the watchdog.
-            for runner in filter(None, map(node.runner, self._screens)) if self.serving else ():
+            for runner in filter(None, map(node.runner, self._views)) if self.serving else ():
                 self._attach(runner, agents.create_task)
             await self._ending.wait()
 
@@ -118,7 +118,7 @@ class Life:
         return self.disk
 
     def _attach(self, runner: Runner, start: Callable[[Any], object]) -> None:
-        first = self._screens[runner.id].sequence + 1
+        first = self._views[runner.id].sequence + 1
         self.deliver(runner, read_committed(self.node.store, runner.id, first, runner.published))
         runner.subscribers.add(self)
         if isinstance(runner.reader, AgentReader):

@@ -10,7 +10,7 @@ from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.refusal import Refused
 from cutcard.runtime.readers.remote import AgentConnection, AgentReader
-from cutcard.sim.campaign.chance import Chance
+from cutcard.sim.people import Chance
 from cutcard_drivers.emulator.faults import damaged, fragments, noise
 from cutcard_drivers.events import Kind, ReaderEvent
 from cutcard_drivers.port import make_codec

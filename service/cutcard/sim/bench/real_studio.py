@@ -10,10 +10,10 @@ from cutcard.client import Tls
 from cutcard.sim.authority import Authority
 from cutcard.sim.bench.figures import CONFIG, Figures, latencies, usage
 from cutcard.sim.bench.load import make_tokens
-from cutcard.sim.people import Crew
-from cutcard.sim.people.view import brought_a_read
 from cutcard.sim.process import ServeProcess
-from cutcard.sim.studio import Access, open_studio
+from cutcard.sim.studio.driver import ClientDriver
+from cutcard.sim.studio.remote import Access, open_studio
+from cutcard.sim.studio.view import brought_a_read
 from cutcard.sim.tally import Tally
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import ReferenceWallet
@@ -36,7 +36,7 @@ class _TimedReader(EmulatedReader):
         super().present(card)
 
 
-async def real_floor(directory: Path, count: int, seconds: float) -> Figures:
+async def real_studio(directory: Path, count: int, seconds: float) -> Figures:
     authority, tokens = Authority(directory), make_tokens(str(directory / "data"))
     authority.issue("server")
     make_key(directory / "wallet.key")
@@ -53,9 +53,9 @@ async def real_floor(directory: Path, count: int, seconds: float) -> Figures:
             samples_s.append(time.monotonic() - reader.presented_s)
             reader.presented_s = None
 
-    async def play(crew: Crew) -> None:
-        await asyncio.sleep(random.Random(crew.view.table).random() * seconds / 4)
-        await crew.play()
+    async def play(driver: ClientDriver) -> None:
+        await asyncio.sleep(random.Random(driver.view.table).random() * seconds / 4)
+        await driver.play()
 
     async with ReferenceWallet(directory / "wallet.key", directory / "wallet.db") as wallet:
         config = CONFIG + _SETTINGS.format(wallet=wallet.url) + "".join(f"[tables.{t}]\n" for t in tables)
@@ -67,7 +67,7 @@ async def real_floor(directory: Path, count: int, seconds: float) -> Figures:
             ) as studio:
                 samples_s.clear()
                 before = await asyncio.to_thread(usage, service)
-                playing = [asyncio.create_task(play(crew)) for crew in studio.crews.values()]
+                playing = [asyncio.create_task(play(driver)) for driver in studio.drivers.values()]
                 await asyncio.wait(playing, timeout=seconds)
                 for task in playing:
                     task.cancel()

@@ -12,7 +12,9 @@ from cutcard.agent import Agent
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
 from cutcard.client import Client, Tls
-from cutcard.sim.people import Crew, Dealer, DealingShoe, Players, Supervisor, TableView, keep_current
+from cutcard.sim.people.slips import MOMENTS
+from cutcard.sim.studio.driver import Cast, ClientDriver
+from cutcard.sim.studio.view import keep_current
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.port import PortSettings
 
@@ -32,7 +34,7 @@ class Access:
 
 @dataclass(frozen=True, slots=True)
 class Studio:
-    crews: dict[str, Crew]
+    drivers: dict[str, ClientDriver]
     # Their names, which are also their ids at the wallet.
     players: list[str]
 
@@ -48,39 +50,31 @@ async def open_studio(
     pace: float = 0.0,
     make_reader: Callable[[str], EmulatedReader] = lambda _: EmulatedReader(_PROTOCOL),
 ) -> AsyncIterator[Studio]:
-    """Gives the crews with their tables at betting. The tables must have the `live` rules and take agents."""
-    strategy = (await asyncio.to_thread(analyse, Rules())).strategy
+    """Brings the tables to betting. They must have the `live` rules, and take agents."""
+    cast = Cast(1, pace, (await asyncio.to_thread(analyse, Rules())).strategy, halts=MOMENTS.keys())
     async with AsyncExitStack() as stack:
-        pit, dealing, gateway = [
-            await stack.enter_async_context(access.client(role))
-            for role in ("supervisor", "dealer", "gateway")
-        ]
+        roles = ("supervisor", "dealer", "gateway")
+        clients = {role: await stack.enter_async_context(access.client(role)) for role in roles}
         studio, agents = Studio({}, []), []
         for table in tables:
             reader = stack.enter_context(make_reader(table))
             port = PortSettings(_PROTOCOL, reader.address)
             agent = Agent(table, port, spools, access.addresses, access.tokens.get("agent"), access.tls)
             agents.append(await stack.enter_async_context(agent))
-            view = TableView(table)
-            shoe = DealingShoe(dealing, view, reader, seed=1)
             seated = {seat: f"{table}-player-{seat}" for seat in range(1, seats + 1)}
             studio.players.extend(seated.values())
-            studio.crews[table] = Crew(
-                view,
-                Dealer(dealing, view, shoe, f"{table}-dealer"),
-                Supervisor(pit, view, shoe, "simulated-supervisor"),
-                Players(gateway, view, seated, strategy, seed=1),
-                pace=pace,
-            )
+            studio.drivers[table] = ClientDriver(table, cast, clients, reader, seated)
         watching = asyncio.create_task(
-            keep_current(pit, [crew.view for crew in studio.crews.values()], on_update)
+            keep_current(
+                clients["supervisor"], [driver.view for driver in studio.drivers.values()], on_update
+            )
         )
         stack.push_async_callback(asyncio.wait, [watching])
         stack.callback(watching.cancel)
         for player in studio.players:
-            await gateway.register_player(player, wallet_token="simulated")
+            await clients["gateway"].register_player(player, wallet_token="simulated")
         # An agent starts with a gap, which must be on record before there is a round for it to halt.
         while any(agent.waiting for agent in agents):
             await asyncio.sleep(0.01)
-        await asyncio.gather(*(crew.prepare(insist=True) for crew in studio.crews.values()))
+        await asyncio.gather(*(driver.prepare(insist=True) for driver in studio.drivers.values()))
         yield studio

@@ -1,0 +1,91 @@
+"""Carries one wild crew's moves to the service, and adds whatever else can go wrong at a table."""
+
+from collections.abc import Callable
+
+from cutcard import v1 as pb
+from cutcard.sim.campaign.play.network import Door, Network
+from cutcard.sim.campaign.play.reader_faults import FaultyReader, Scanner
+from cutcard.sim.campaign.play.view import RecordingView
+from cutcard.sim.campaign.setups import PLAYERS
+from cutcard.sim.people import WILD, Chance, Crew, Gesture, Move
+from cutcard.sim.people.dealer import NO_ROUND
+from cutcard.table import SEATS
+
+_DEALERS = ("dana", "dev", "dora")
+
+
+class FaultyDriver:
+    def __init__(self, door: Door, view: RecordingView, scanner: Scanner, chance: Chance) -> None:
+        self.view = view
+        self._chance = chance
+        self._crew = Crew(view, WILD, chance, dict.fromkeys(SEATS, PLAYERS), dealers=_DEALERS)
+        self._rule = self._crew.supervisor.rule
+        self._network = Network(door, view, chance)
+        self._reader = FaultyReader(self._network, view, self._crew, scanner, chance)
+
+    async def play(self, enough: Callable[[], bool]) -> None:
+        """Returns with no stakes down, no halt, and no command on its way."""
+        await self._network.look()
+        while True:
+            if self._at_rest and enough():
+                await self._network.settle()
+                if self._at_rest:
+                    return
+            await self._step()
+
+    async def retry_parked(self) -> None:
+        while self.view.parked:
+            await self._network.send(self._rule("resolve_transfer", transfer=self.view.parked.pop(0)))
+
+    @property
+    def _at_rest(self) -> bool:
+        return not (self.view.stakes or self.view.halted or self._reader.unread)
+
+    async def _step(self) -> None:
+        view, crew, chance, kind = self.view, self._crew, self._chance, self.view.due.kind
+        crew.shoe.follow()
+        if view.halted:
+            await self._clear_halt()
+        elif self._reader.unread:
+            await self._network.send(self._rule("halt"))
+        elif view.parked:
+            await self.retry_parked()
+        elif kind == pb.DUE_KIND_NOTHING:
+            await self._network.send(self._rule("open"))
+        elif kind not in NO_ROUND and chance.one_in(42):
+            await self._interrupt()
+        elif kind == pb.DUE_KIND_DECISION and chance.strikes("dealer.card before its decision", 0.02):
+            # The dealer hears "hit" and is quicker than the network.
+            self._network.send_late(crew.players.decide(pb.CHOICE_HIT))
+            await self._reader.draw()
+        elif moves := crew.moves():
+            for move in moves:
+                await self._make(move)
+        else:
+            await view.changed()
+
+    async def _make(self, move: Move) -> None:
+        if move is Gesture.CUT_CARD:
+            await self._reader.cut_card()
+        elif isinstance(move, Gesture):
+            await self._reader.deal()
+        else:
+            await self._network.send_or_delay(move)
+
+    async def _clear_halt(self) -> None:
+        network, unread = self._network, self._reader.unread
+        while unread and await network.send(self._rule("key_card", card=unread[0])):
+            del unread[0]
+        await network.send(self._crew.supervisor.rule_on_halt(await network.look()))
+
+    async def _interrupt(self) -> None:
+        """Something that nobody asked for, at any moment of a round."""
+        chance, luck = self._chance, self._chance.random()
+        if luck < 0.67:
+            await self._network.look(chance.choice(("", *PLAYERS[:2])))
+        elif luck < 0.92:
+            await self._network.send(self._crew.supervisor.meddle())
+        elif luck < 0.97:
+            await self._network.send(self._crew.dealer.sign_in())
+        else:
+            await self._network.send(self._rule(chance.choice(("pause", "close"))))
