@@ -17,10 +17,10 @@ _POLL_S = 0.1
 
 
 class Listener:
-    """Entering raises DriverError if the port cannot be opened. A later loss is told to `on_link`."""
+    """Entering raises DriverError if the port cannot be opened. A later loss is told to `on_connection`."""
 
-    def __init__(self, settings: PortSettings, on_link: Callable[[str], None]) -> None:
-        self._on_link = on_link
+    def __init__(self, settings: PortSettings, on_connection: Callable[[str], None]) -> None:
+        self._on_connection = on_connection
         self._stopping = False
         self._heard: queue.Queue[ReaderEvent | bytes | tuple[bool, str]] = queue.Queue(_MAX_QUEUED)
         put = self._heard.put
@@ -59,7 +59,7 @@ class Listener:
     def _next(self, timeout_s: float) -> Iterator[ReaderEvent | bytes]:
         match self._heard.get(timeout=timeout_s):
             case (_, str(why)):
-                self._on_link(why)
+                self._on_connection(why)
             case bytes(data):
                 yield data
             case ReaderEvent() as event:

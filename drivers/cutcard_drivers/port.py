@@ -49,7 +49,7 @@ class PortSettings:
 
 
 class ReaderPort:
-    """Calls `on_event` for each event in order, and `on_link(up, why)` at each change, on its own thread.
+    """Calls `on_event` for each event in order, and `on_connection(up, why)` at a change, on its own thread.
 
     `last_stored` is the `raw` of the last read that an earlier process stored. A reader that missed
     its acknowledgement sends that read again, and it is then known for a repeat. `on_bytes` is shown
@@ -60,7 +60,7 @@ class ReaderPort:
         self,
         settings: PortSettings,
         on_event: Callable[[ReaderEvent], None],
-        on_link: Callable[[bool, str], None],
+        on_connection: Callable[[bool, str], None],
         *,
         last_stored: bytes = b"",
         on_bytes: Callable[[bytes], None] = lambda _: None,
@@ -69,12 +69,12 @@ class ReaderPort:
         self._codec = make_codec(settings.protocol, settings.card_table)
         self._dialer = settings.dialer()
         self._on_event = on_event
-        self._on_link = on_link
+        self._on_connection = on_connection
         self._on_bytes = on_bytes
         self._thread = threading.Thread(target=self._run, name=f"reader {settings.address}", daemon=True)
         self._closing = threading.Event()
         self._lock = threading.Lock()
-        # Under the lock. The pipe that wakes the thread exists only while the link is up.
+        # Under the lock. The pipe that wakes the thread exists only while the port is open.
         self._wake: int | None = None
         self._syncs: list[Callable[[], None]] = []
         self._stored: list[ReaderEvent] = []
@@ -101,7 +101,7 @@ class ReaderPort:
                 self._wake_thread()
 
     def sync(self, done: Callable[[], None]) -> None:
-        """Call `done` once every byte already here has been decoded; from this call if the link is down."""
+        """Call `done` once every byte already here has been decoded; from this call if the port is closed."""
         with self._lock:
             if self._wake_thread():
                 self._syncs.append(done)
@@ -123,7 +123,7 @@ class ReaderPort:
                     line = self._dialer.open()
                 except (LineError, OSError) as error:
                     if not was_down and not self._closing.is_set():
-                        self._on_link(False, str(error))
+                        self._on_connection(False, str(error))
                 else:
                     opened_s = time.monotonic()
                     self._hold(line, was_down)
@@ -150,7 +150,7 @@ class ReaderPort:
                 self._on_event(
                     ReaderEvent(Kind.GAP, detail="the reader is back, and a card may have gone by")
                 )
-            self._on_link(True, f"opened {self._settings.address}")
+            self._on_connection(True, f"opened {self._settings.address}")
             self._listen(line, woken)
             self._deliver(self._codec.flush())
         except LineError as error:
@@ -171,7 +171,7 @@ class ReaderPort:
 
     def _lost(self, why: str) -> None:
         self._on_event(ReaderEvent(Kind.GAP, detail="the reader was lost"))
-        self._on_link(False, why)
+        self._on_connection(False, why)
 
     def _listen(self, line: Line, woken: int) -> None:
         quiet_at_s: float | None = None

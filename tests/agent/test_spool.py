@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.agent.spool import Spool
+from cutcard.agent.spool import _FORMATS, Spool
 from cutcard.errors import CutcardError
 
 
@@ -88,3 +88,18 @@ def test_another_kind_of_file_is_refused_and_kept(tmp_path):
     with pytest.raises(CutcardError, match="damaged"):
         Spool(path)
     assert path.read_text() == "notes " * 100
+
+
+def test_a_spool_gains_a_format_and_keeps_its_reads(tmp_path, monkeypatch):
+    old = Spool(path := tmp_path / "bj1.spool")
+    old.append(pb.Read(kind=pb.READ_KIND_CARD, card="As"))
+    old.close()
+    added = [f"ALTER TABLE {table} ADD COLUMN test_note TEXT" for table in ("head", "reads")]
+    with monkeypatch.context() as later:
+        later.setattr("cutcard.agent.spool._FORMATS", (*_FORMATS, added))
+        new = Spool(path)
+        new.append(pb.Read(kind=pb.READ_KIND_CARD, card="Kd"))
+        assert (new.stream, [read.card for read in new.after(0, 9)]) == (old.stream, ["As", "Kd"])
+        new.close()
+    with pytest.raises(CutcardError, match="upgrade it"):
+        Spool(path)

@@ -12,7 +12,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.keys import load_signer
 from cutcard.journal.log import Log
 from cutcard.journal.opening import open_store
-from cutcard.wallet.protocols.hub88 import CALLS, Operation, transaction_uuid
+from cutcard.wallet.protocols.hub88 import OPERATIONS, Operation, transaction_uuid
 from cutcard.wallet.statements.reading import Line
 from tests.wallet.desk import debit, rollback, win
 
@@ -55,7 +55,12 @@ class Journal:
 
 
 def line(transfer, **changes):
-    fields = {"call": CALLS[transfer.kind], "currency": "EUR", "amount": transfer.amount * 1000, "user": "u"}
+    fields = {
+        "operation": OPERATIONS[transfer.kind],
+        "currency": "EUR",
+        "amount": transfer.amount * 1000,
+        "user": "u",
+    }
     return Line(2, transaction_uuid(transfer.id), **fields | changes)
 
 
@@ -112,7 +117,7 @@ DIFFERING = {
         "w1-back",
     ),
     "currency": ([BET, TAKEN], [line(BET, currency="USD")], Kind.CURRENCY, "w1"),
-    "kind": ([BET, TAKEN], [line(BET, call=Operation.WIN)], Kind.CALL, "w1"),
+    "kind": ([BET, TAKEN], [line(BET, operation=Operation.WIN)], Kind.CALL, "w1"),
     "user": ([BET, TAKEN, WIN], [BET, line(WIN, user="v")], Kind.USER, "w1-win0"),
     "twice": ([BET, TAKEN, WIN], [BET, WIN, WIN], Kind.REPEATED, "w1-win0"),
     "a stranger": ([BET, TAKEN], [BET, debit("w9")], Kind.UNKNOWN, None),

@@ -73,7 +73,6 @@ class EmulatedReader:
         # Under that condition. An act leaves the queue when it is done.
         self._acts: deque[str | _Act] = deque()
         self._open = self._closed = False
-        self._open_awaited = 0
         self._woken, self._wake = os.pipe()
         os.set_blocking(self._wake, False)
         self._thread = threading.Thread(target=self._run, name=f"emulated {protocol}", daemon=True)
@@ -104,18 +103,6 @@ class EmulatedReader:
 
     def replug(self) -> None:
         self._queue(_Act.REPLUG)
-
-    def wait_until_open(self, timeout_s: float) -> bool:
-        """Block until a host is listening, with no unplugging still to come."""
-        with self._changed:
-            if self._closed:
-                return False
-            self._open_awaited += 1
-            self._wake_thread()
-            try:
-                return self._changed.wait_for(lambda: self._open and _Act.UNPLUG not in self._acts, timeout_s)
-            finally:
-                self._open_awaited -= 1
 
     def wait_until_sent(self, timeout_s: float) -> bool:
         """Block until every act so far has been done."""
@@ -169,7 +156,7 @@ class EmulatedReader:
                     self._changed.notify_all()
                 if until():
                     return True
-                urgent = self._acts or self._open_awaited or self._open or self._cable.opening
+                urgent = self._acts or self._open or self._cable.opening
             # Nothing signals that a host has opened a pseudo-terminal. A read wakes the thread, so an idle
             # reader can look seldom, and hundreds of them then cost nothing.
             poll_s = _POLL_S if urgent else min(2 * poll_s, _LONGEST_POLL_S)

@@ -76,7 +76,9 @@ class Agent:
             self._most_sent = spool.last
             await asyncio.to_thread(spool.append, gap_read("the agent started, and a card may have gone by"))
             stack.push_async_callback(asyncio.to_thread, self._writer.shutdown)
-            self._port = ReaderPort(self._settings, self._on_event, self._on_link, last_stored=spool.last_raw)
+            self._port = ReaderPort(
+                self._settings, self._on_event, self._on_connection, last_stored=spool.last_raw
+            )
             self._port.start()
             stack.push_async_callback(asyncio.to_thread, self._port.close)
             await self._port_tried.wait()
@@ -113,8 +115,8 @@ class Agent:
         self._room.acquire()
         self._in_turn(self._write, read, event)
 
-    def _on_link(self, up: bool, why: str) -> None:
-        self._in_turn(self._soon, self._link_changed, up, why)
+    def _on_connection(self, up: bool, why: str) -> None:
+        self._in_turn(self._soon, self._connection_changed, up, why)
 
     def _in_turn(self, job: Callable[..., None], *arguments: object) -> None:
         """Runs the job on the writer's thread, after the reads so far have been written."""
@@ -142,7 +144,7 @@ class Agent:
 
     # On the loop
 
-    def _link_changed(self, up: bool, why: str) -> None:
+    def _connection_changed(self, up: bool, why: str) -> None:
         self._reader_up = up
         if up:
             self._log.info("reader_up", why=why)

@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from google.protobuf.message import DecodeError
@@ -15,16 +15,17 @@ from cutcard import v1 as pb
 from cutcard.errors import CutcardError
 from cutcard.reads import gap_read
 
-FORMAT = 1
 MAX_READS = 10_000
 _APPLICATION_ID = int.from_bytes(b"ccsp")
 _COST_NO_CARD = (pb.READ_KIND_NOISE, pb.READ_KIND_STATUS, pb.READ_KIND_ALARM)
 _OF_A_CARD = (pb.READ_KIND_CARD, pb.READ_KIND_MISREAD)
-_SCHEMA = (
-    "CREATE TABLE head (stream TEXT NOT NULL, stored INTEGER NOT NULL, last_raw BLOB NOT NULL)",
-    "CREATE TABLE reads (sequence INTEGER PRIMARY KEY, read BLOB NOT NULL)",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+# For each format in turn, the statements that make it from the one before.
+_FORMATS = (
+    (
+        "CREATE TABLE head (stream TEXT NOT NULL, stored INTEGER NOT NULL, last_raw BLOB NOT NULL)",
+        "CREATE TABLE reads (sequence INTEGER PRIMARY KEY, read BLOB NOT NULL)",
+        f"PRAGMA application_id = {_APPLICATION_ID}",
+    ),
 )
 
 
@@ -122,20 +123,23 @@ class Spool:
         ).fetchone()
         if tables and application != _APPLICATION_ID:
             raise CutcardError(f"{self._path} is not an agent's spool: name another directory")
-        if version > FORMAT:
+        latest = len(_FORMATS)
+        if version > latest:
             raise CutcardError(
-                f"the spool {self._path} has format {version}, and this cutcard reads {FORMAT}: upgrade it"
+                f"the spool {self._path} has format {version}, and this cutcard reads {latest}: upgrade it"
             )
+        for statement in chain(*_FORMATS[version:], [f"PRAGMA user_version = {latest}"]):
+            db.execute(statement)
         if not tables:
-            for statement in _SCHEMA:
-                db.execute(statement)
-            db.execute("INSERT INTO head VALUES (?, 0, x'')", [_new_stream()])
+            db.execute("INSERT INTO head (stream, stored, last_raw) VALUES (?, 0, x'')", [_new_stream()])
         db.execute("COMMIT")
         for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
             db.execute(f"PRAGMA {setting}")
 
     def _load(self) -> None:
-        [(self.stream, self.stored, self.last_raw)] = self._db.execute("SELECT * FROM head")
+        [(self.stream, self.stored, self.last_raw)] = self._db.execute(
+            "SELECT stream, stored, last_raw FROM head"
+        )
         rows = self._db.execute("SELECT read FROM reads ORDER BY sequence")
         self._waiting = deque(pb.Read.FromString(read) for (read,) in rows)
         self.last = self.stored + len(self._waiting)
@@ -164,7 +168,9 @@ class Spool:
 
     def _insert(self, sequence: int, read: pb.Read) -> None:
         read.sequence = sequence
-        self._db.execute("INSERT INTO reads VALUES (?, ?)", [sequence, read.SerializeToString()])
+        self._db.execute(
+            "INSERT INTO reads (sequence, read) VALUES (?, ?)", [sequence, read.SerializeToString()]
+        )
 
     def _drop_stored(self) -> None:
         stored = self.stored

@@ -9,7 +9,7 @@ from enum import StrEnum
 from cutcard.audit.records import parse
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
-from cutcard.wallet.protocols.hub88 import CALLS, Operation, transaction_uuid
+from cutcard.wallet.protocols.hub88 import OPERATIONS, Operation, transaction_uuid
 from cutcard.wallet.protocols.units import wire_per_minor
 from cutcard.wallet.statements.reading import Line
 
@@ -128,7 +128,7 @@ def reconcile(
             db.executescript(_SCHEMA)
             # The statement goes first: a fault in it then shows before the long read of the journal.
             for line in statement:
-                values = (line.uuid, line.number, line.call, line.currency, line.amount, line.user)
+                values = (line.uuid, line.number, line.operation, line.currency, line.amount, line.user)
                 if not db.execute(
                     "INSERT OR IGNORE INTO statement VALUES (?, ?, ?, ?, ?, ?)", values
                 ).rowcount:
@@ -160,7 +160,7 @@ def _note(db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[s
         if event.HasField("transfer"):
             it = event.transfer
             amount = it.amount * wire_per_minor(it.currency, minor_digits)
-            named = (it.id, transaction_uuid(it.id), CALLS[it.kind], it.reference, it.round, it.player)
+            named = (it.id, transaction_uuid(it.id), OPERATIONS[it.kind], it.reference, it.round, it.player)
             db.execute(
                 "INSERT OR IGNORE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)",
                 (*named, it.currency, amount, asked),

@@ -227,7 +227,7 @@ class Store(Protocol):
         """Whether any transfer for the player is undelivered."""
 
     def keys(self) -> list[KeyEntry]:
-        """Oldest first. The list proves nothing by itself: see `handovers.trusted_keys`."""
+        """Oldest first. The list proves nothing by itself: see `key_handovers.trusted_keys`."""
 
     def damage(self) -> str:
         """What is wrong with the database's own structure, which reading every row would not show; or ""."""

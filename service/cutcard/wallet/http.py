@@ -25,14 +25,14 @@ class HttpLink:
             },
         )
 
-    async def post(self, call: Operation, request: Fields, body: bytes, signature: str) -> Reply:
+    async def post(self, operation: Operation, request: Fields, body: bytes, signature: str) -> Reply:
         """Sends `body`, and checks the reply against `request`. A failure is a reply too."""
         settings = self._settings
         try:
             async with (
                 asyncio.timeout(settings.timeout_ms / 1000),
                 self._session.post(
-                    f"{settings.url.rstrip('/')}/{call.path}",
+                    f"{settings.url.rstrip('/')}/{operation.path}",
                     data=body,
                     headers={settings.signature_header: signature} if signature else {},
                     allow_redirects=False,

@@ -1,4 +1,4 @@
-"""One signed, measured attempt at a call on a player's behalf."""
+"""One signed, measured attempt at an operation on a player's behalf."""
 
 import asyncio
 import dataclasses
@@ -11,7 +11,7 @@ from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.wallet.http import HttpLink
 from cutcard.wallet.protocols import hub88
-from cutcard.wallet.protocols.hub88 import CALLS, Fields, Operation, Reply, Silence, Status, Unsent
+from cutcard.wallet.protocols.hub88 import OPERATIONS, Fields, Operation, Reply, Silence, Status, Unsent
 from cutcard.wallet.protocols.rsa_keys import load_private_key, sign
 from cutcard.wallet.protocols.units import UnknownCurrency, wire_per_minor
 from cutcard.wallet.settings import WalletSettings
@@ -25,7 +25,7 @@ class Teller:
         self._minor_digits = settings.minor_digits
         self._accounts = accounts
         self._key = load_private_key(settings.key)
-        self._link = HttpLink(settings)
+        self._http = HttpLink(settings)
         self._threads = ThreadPoolExecutor(SIGNING_THREADS, "wallet")
         self._requests = Counter(
             "cutcard_wallet_requests",
@@ -41,18 +41,18 @@ class Teller:
             registry=registry,
         )
         # A series that starts at 1 hides its first step from rate().
-        for call in Operation:
-            self._seconds.labels(call)
+        for operation in Operation:
+            self._seconds.labels(operation)
             for result in ("ok", "refused", "error", "timeout", "unsent"):
-                self._requests.labels(call, result)
+                self._requests.labels(operation, result)
 
     async def send(self, table: str, transfer: pb.Transfer) -> Reply:
-        call = CALLS[transfer.kind]
+        operation = OPERATIONS[transfer.kind]
         try:
             scale = wire_per_minor(transfer.currency, self._minor_digits)
         except UnknownCurrency:
-            return self.count(call, Reply(Unsent.UNKNOWN_CURRENCY))
-        return await self._ask(call, transfer.player, hub88.transaction(table, transfer, scale))
+            return self.count(operation, Reply(Unsent.UNKNOWN_CURRENCY))
+        return await self._ask(operation, transfer.player, hub88.transaction(table, transfer, scale))
 
     async def balance(self, player: str, currency: str) -> Reply:
         """The reply, with its balance in minor units, rounded down."""
@@ -60,7 +60,7 @@ class Teller:
         reply = await self._ask(Operation.BALANCE, player, {"currency": currency})
         return dataclasses.replace(reply, balance=reply.balance // scale)
 
-    def count(self, call: Operation, reply: Reply) -> Reply:
+    def count(self, operation: Operation, reply: Reply) -> Reply:
         match reply.status:
             case Status.OK:
                 result = "ok"
@@ -72,21 +72,21 @@ class Teller:
                 result = "unsent"
             case _:
                 result = "refused"
-        self._requests.labels(call, result).inc()
+        self._requests.labels(operation, result).inc()
         return reply
 
     async def close(self) -> None:
-        await self._link.close()
+        await self._http.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _ask(self, call: Operation, player: str, fields: Fields) -> Reply:
+    async def _ask(self, operation: Operation, player: str, fields: Fields) -> Reply:
         signed = await asyncio.get_running_loop().run_in_executor(self._threads, self._sign, player, fields)
         if isinstance(signed, Reply):
-            return self.count(call, signed)
+            return self.count(operation, signed)
         started = time.monotonic()
-        reply = await self._link.post(call, *signed)
-        self._seconds.labels(call).observe(time.monotonic() - started)
-        return self.count(call, reply)
+        reply = await self._http.post(operation, *signed)
+        self._seconds.labels(operation).observe(time.monotonic() - started)
+        return self.count(operation, reply)
 
     def _sign(self, reference: str, fields: Fields) -> tuple[Fields, bytes, str] | Reply:
         # Read for every attempt, since another node or process may have renewed or erased the details.

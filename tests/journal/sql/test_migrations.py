@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -123,6 +124,24 @@ def test_reading_an_old_directory_changes_no_byte_and_its_backup_stays_old(old_d
     assert contents(out) == contents(old_directory)
     assert files(old_directory) == before
     assert (format_of(out), format_of(out, "accounts.db")) == (1, 1)
+
+
+def test_an_old_directory_is_read_and_backed_up_where_nothing_can_be_written():
+    code = (
+        "import os, pwd, sys; from tests.journal.sql import steps; steps.add();"
+        "from cutcard.backup.copies import backup; from cutcard.journal.opening import open_store;"
+        # Root may write anywhere.
+        "os.geteuid() or os.setuid(pwd.getpwnam('nobody').pw_uid);"
+        "store = open_store(sys.argv[1]); assert not os.access(sys.argv[1], os.W_OK);"
+        "assert sum(len(list(store.rows(t))) for t in store.tables()) == backup(*sys.argv[1:]).records > 0"
+    )
+    # Not under pytest's directory, which only its owner may enter.
+    with tempfile.TemporaryDirectory() as home:
+        site = Site("sqlite", Path(home)).path
+        Path(home).chmod(0o777)
+        for path in (*site.rglob("*"), site):
+            path.chmod(0o555)
+        subprocess.run([sys.executable, "-c", code, site / "data", f"{home}/backup"], cwd=ROOT, check=True)
 
 
 def test_an_old_directory_is_copied_into_a_database(old_directory, database):

@@ -102,11 +102,11 @@ def test_good_proofs_pass_and_every_mutation_fails(size):
 def test_proofs_from_a_store_are_those_of_the_definition(desk):
     records = [row.record for row in desk.fill("t", 37)]
     for size in (1, 2, 11, 32, 37):
-        assert proofs.root_at(desk.store, "t", size) == tree_hash(records[:size])
+        assert proofs.frontier_at(desk.store, "t", size).root() == tree_hash(records[:size])
         for n in range(1, size + 1):
             assert proofs.inclusion_proof(desk.store, "t", n, size) == path(n - 1, records[:size])
             assert proofs.consistency_proof(desk.store, "t", n, size) == subproof(n, records[:size])
     with pytest.raises(StoreError, match="has no record 38"):
-        proofs.root_at(desk.store, "t", 38)
+        proofs.frontier_at(desk.store, "t", 38)
     with pytest.raises(StoreError, match="not in a tree"):
         proofs.inclusion_proof(desk.store, "t", 5, 4)

@@ -12,10 +12,6 @@ def frontier_at(store: Store, table: str, size: int) -> Frontier:
     return Frontier(size, _hashes(store, table, list(zip([0, *ends], ends, strict=False))))
 
 
-def root_at(store: Store, table: str, size: int) -> bytes:
-    return frontier_at(store, table, size).root()
-
-
 def inclusion_proof(store: Store, table: str, sequence: int, size: int) -> list[bytes]:
     """Proves the record, whose leaf index is `sequence - 1`, in the tree of the first `size` records."""
     if not 1 <= sequence <= size:

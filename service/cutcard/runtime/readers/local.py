@@ -45,7 +45,7 @@ class LocalReader:
         self._tried = asyncio.Event()
         self._closing: asyncio.Future[None] | None = None
         self._closed = False
-        self._port = ReaderPort(settings, self._on_event, self._on_link, last_stored=last_raw)
+        self._port = ReaderPort(settings, self._on_event, self._on_connection, last_stored=last_raw)
 
     def start(self) -> None:
         self._port.start()
@@ -88,6 +88,6 @@ class LocalReader:
         if not isinstance(outcome, Exception):
             self._port.stored(event)
 
-    def _on_link(self, up: bool, why: str) -> None:
+    def _on_connection(self, up: bool, why: str) -> None:
         self._post(partial(self._sink.set_link, up, why))
         self._post(self._tried.set)

@@ -29,17 +29,17 @@ class Account:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    call: Operation
+    operation: Operation
     fields: Fields
 
     def but(self, **changes: object) -> "Request":
-        return Request(self.call, {**self.fields, **changes})
+        return Request(self.operation, {**self.fields, **changes})
 
 
 class Probe:
     """Amounts are in the wallet's unit."""
 
-    def __init__(self, settings: WalletSettings, link: HttpLink, account: Account, stake_minor: int) -> None:
+    def __init__(self, settings: WalletSettings, http: HttpLink, account: Account, stake_minor: int) -> None:
         self.account = account
         self.key = load_private_key(settings.key)
         self.minor = wire_per_minor(account.currency, settings.minor_digits)
@@ -47,7 +47,7 @@ class Probe:
         self.enquiry = Request(Operation.BALANCE, {"currency": account.currency})
         # What the balance should be now.
         self.balance = 0
-        self._link = link
+        self._http = http
         self._round = ""
         # The bets and wins of this round that moved money, or may have.
         self._standing: dict[object, Request] = {}
@@ -76,10 +76,10 @@ class Probe:
         return await self.send_raw(request, fields, body, sign(self.key, body))
 
     async def send_raw(self, request: Request, fields: Fields, body: bytes, signature: str) -> Reply:
-        reply = await self._link.post(request.call, fields, body, signature)
-        if request.call is Operation.ROLLBACK and reply.status is Status.OK:
+        reply = await self._http.post(request.operation, fields, body, signature)
+        if request.operation is Operation.ROLLBACK and reply.status is Status.OK:
             self._standing.pop(request.fields["reference_transaction_uuid"], None)
-        elif request.call in (Operation.BET, Operation.WIN) and reply.status in (
+        elif request.operation in (Operation.BET, Operation.WIN) and reply.status in (
             Status.OK,
             Status.UNKNOWN,
             *Silence,
@@ -89,7 +89,7 @@ class Probe:
 
     async def taken(self, request: Request, moves: int, what: str = "") -> None:
         """The request must be answered RS_OK, and move the balance by so much."""
-        what = what or f"the {request.call}"
+        what = what or f"the {request.operation}"
         reply = await self.send(request)
         await self.expect(what, reply, Status.OK, moves=moves)
         if moves and reply.balance != self.balance:
@@ -133,7 +133,7 @@ class Probe:
                     await self.send(self.win(bet, stake - excess))
             self.balance = await self.ask_balance()
 
-    def _transaction(self, call: Operation, amount: object, closes: bool) -> Request:
+    def _transaction(self, operation: Operation, amount: object, closes: bool) -> Request:
         fields = {
             "transaction_uuid": str(uuid.uuid4()),
             "game_code": self.account.game,
@@ -142,7 +142,7 @@ class Probe:
             "currency": self.account.currency,
             "amount": amount,
         }
-        return Request(call, fields)
+        return Request(operation, fields)
 
 
 def _off(seen: int, right: int) -> str:

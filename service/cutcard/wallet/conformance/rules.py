@@ -60,9 +60,9 @@ async def check_wallet(
     settings: WalletSettings, account: Account, stake_minor: int, found: Callable[[Finding], None]
 ) -> int:
     """Tries every rule. Returns how far the balance ended from where it began, in the wallet's unit."""
-    link = HttpLink(settings)
+    http = HttpLink(settings)
     try:
-        probe = Probe(settings, link, account, stake_minor)
+        probe = Probe(settings, http, account, stake_minor)
         first = await probe.send(probe.enquiry)
         if first.status is not Status.OK:
             advice = _ADVICE.get(first.status, "the wallet's own log may say why")
@@ -79,7 +79,7 @@ async def check_wallet(
     except Broken as broken:
         raise CutcardError(f"cannot read the test account's balance: {broken}") from None
     finally:
-        await link.close()
+        await http.close()
 
 
 async def _try(text: str, experiment: Experiment, probe: Probe, opening: int) -> Finding:
@@ -151,7 +151,7 @@ async def _repeats(p: Probe) -> None:
         (p.win(second, p.stake), p.stake),
     ):
         await p.taken(request, moves)
-        await p.taken(request, 0, f"the repeated {request.call}")
+        await p.taken(request, 0, f"the repeated {request.operation}")
 
 
 @_rule("Repeats that arrive together count once")
@@ -228,7 +228,7 @@ async def _signatures(p: Probe) -> None:
         for what, signature in (("no", ""), ("another body's", sign(p.key, encode(p.attempt(request))))):
             fields = p.attempt(request)
             reply = await p.send_raw(request, fields, encode(fields), signature)
-            await p.expect(f"a {request.call} with {what} signature", reply, Status.INVALID_SIGNATURE)
+            await p.expect(f"a {request.operation} with {what} signature", reply, Status.INVALID_SIGNATURE)
     await p.taken(p.win(bet, p.stake), p.stake)
 
 
@@ -254,7 +254,7 @@ async def _malformed(p: Probe) -> None:
 async def _unknown_token(p: Probe) -> None:
     for request in (p.enquiry, p.bet(p.stake)):
         stranger = request.but(token=f"invalid-{uuid.uuid4()}")
-        await p.refused(f"a {request.call} with an unknown token", stranger, Status.INVALID_TOKEN)
+        await p.refused(f"a {request.operation} with an unknown token", stranger, Status.INVALID_TOKEN)
 
 
 @_rule("An expired token stops bets, but not wins, rollbacks or their repeats")
@@ -264,5 +264,5 @@ async def _expired_token(p: Probe) -> None:
     await p.refused("a bet with an expired token", p.bet(p.stake).but(token=token), Status.TOKEN_EXPIRED)
     first, second = await _placed(p), await _placed(p)
     for request in (p.rollback(first), p.win(second, p.stake)):
-        await p.taken(request.but(token=token), p.stake, f"a {request.call} with an expired token")
-        await p.taken(request, 0, f"a {request.call} repeated with a new token")
+        await p.taken(request.but(token=token), p.stake, f"a {request.operation} with an expired token")
+        await p.taken(request, 0, f"a {request.operation} repeated with a new token")

@@ -26,7 +26,7 @@ class Operation(StrEnum):
         return "user/balance" if self is Operation.BALANCE else f"transaction/{self}"
 
 
-CALLS = {
+OPERATIONS = {
     pb.TRANSFER_KIND_DEBIT: Operation.BET,
     pb.TRANSFER_KIND_WIN: Operation.WIN,
     pb.TRANSFER_KIND_ROLLBACK: Operation.ROLLBACK,

@@ -36,7 +36,7 @@ class Transaction:
     """What makes a repeat identical. The token is no part of it, since it may be renewed between attempts."""
 
     uuid: str
-    call: str
+    operation: str
     reference: str
     user: str
     game: str
@@ -99,7 +99,7 @@ class Ledger:
                 return moved
             balance = self.balance(new.user, new.currency) + moved
             # Only a bet is refused for want of money. Taking back a win may leave a debt.
-            if new.call == Operation.BET and balance < 0:
+            if new.operation == Operation.BET and balance < 0:
                 return Status.NOT_ENOUGH_MONEY
             if abs(balance) > MAX_BALANCE:
                 return Status.LIMIT_REACHED
@@ -121,18 +121,18 @@ class Ledger:
         if self._is_undone(new.uuid):
             # Its rollback overtook it.
             return Status.DUPLICATE_TRANSACTION
-        if new.call == Operation.BET:
+        if new.operation == Operation.BET:
             return -new.amount
         earlier = self._find(new.reference)
         if earlier is None:
-            return 0 if new.call == Operation.ROLLBACK else Status.TRANSACTION_DOES_NOT_EXIST
-        if earlier.transaction.user != new.user or earlier.transaction.call == Operation.ROLLBACK:
+            return 0 if new.operation == Operation.ROLLBACK else Status.TRANSACTION_DOES_NOT_EXIST
+        if earlier.transaction.user != new.user or earlier.transaction.operation == Operation.ROLLBACK:
             return Status.TRANSACTION_DOES_NOT_EXIST
         if earlier.transaction.currency != new.currency:
             return Status.WRONG_CURRENCY
-        if new.call == Operation.ROLLBACK:
+        if new.operation == Operation.ROLLBACK:
             return 0 if self._is_undone(new.reference) else -earlier.moved
-        if earlier.transaction.call != Operation.BET or self._is_undone(new.reference):
+        if earlier.transaction.operation != Operation.BET or self._is_undone(new.reference):
             return Status.TRANSACTION_DOES_NOT_EXIST
         return new.amount
 

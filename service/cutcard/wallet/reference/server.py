@@ -91,7 +91,8 @@ class ReferenceWallet:
             self._thread = stack.enter_context(ThreadPoolExecutor(1, "reference-wallet"))
             app = web.Application(client_max_size=MAX_BODY_BYTES)
             app.add_routes(
-                web.post(f"/{call.path}", functools.partial(self._handle, call)) for call in Operation
+                web.post(f"/{operation.path}", functools.partial(self._handle, operation))
+                for operation in Operation
             )
             runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
             await runner.setup()
@@ -112,7 +113,7 @@ class ReferenceWallet:
         """In the wallet's unit, straight from the books."""
         return await asyncio.wrap_future(self._thread.submit(self._ledger.balance, user, currency))
 
-    async def _handle(self, call: Operation, request: web.Request) -> web.Response:
+    async def _handle(self, operation: Operation, request: web.Request) -> web.Response:
         try:
             body = await request.read()
         except ConnectionError:
@@ -126,34 +127,34 @@ class ReferenceWallet:
             await asyncio.sleep(faults.delay_ms / 1000)
         reply: Fields = {}
         for _ in range(0 if fail and fail_early else 2 if twice else 1):
-            reply = await asyncio.wrap_future(self._thread.submit(self._answer, call, body, signature))
+            reply = await asyncio.wrap_future(self._thread.submit(self._answer, operation, body, signature))
         if lose and request.transport:
             request.transport.abort()
         if fail and fail_in_http:
             return web.Response(status=503)
         return web.json_response(_reply(decode(body) or {}, Status.UNKNOWN) if fail else reply)
 
-    def _answer(self, call: Operation, body: bytes, signature: str) -> Fields:
+    def _answer(self, operation: Operation, body: bytes, signature: str) -> Fields:
         if not is_signed(self._key, body, signature):
             return _reply({}, Status.INVALID_SIGNATURE)
         fields: Any = decode(body)
-        if refusal := _refusal(call, fields):
+        if refusal := _refusal(operation, fields):
             return _reply(fields or {}, refusal)
         user, currency = fields["supplier_user"], fields["currency"]
         status = Status.OK
-        if call is not Operation.BALANCE:
-            reference = "" if call is Operation.BET else fields["reference_transaction_uuid"]
+        if operation is not Operation.BALANCE:
+            reference = "" if operation is Operation.BET else fields["reference_transaction_uuid"]
             game, round_id, amount = fields["game_code"], fields["round"], fields["amount"]
             status = self._ledger.book(
                 Transaction(
-                    fields["transaction_uuid"], call, reference, user, game, round_id, currency, amount
+                    fields["transaction_uuid"], operation, reference, user, game, round_id, currency, amount
                 )
             )
         return {**_reply(fields, status), "balance": self._ledger.balance(user, currency)}
 
 
-def _refusal(call: Operation, fields: Any) -> Status | None:
-    shape = _SHAPES[call]
+def _refusal(operation: Operation, fields: Any) -> Status | None:
+    shape = _SHAPES[operation]
     if fields is None or not fields.keys() >= shape.keys():
         return Status.WRONG_SYNTAX
     if any(type(fields[name]) is not kind for name, kind in shape.items()):
@@ -162,9 +163,9 @@ def _refusal(call: Operation, fields: Any) -> Status | None:
         return Status.INVALID_TOKEN
     if not all(_is_text(fields[name]) for name, kind in shape.items() if kind is str):
         return Status.WRONG_SYNTAX
-    if call is not Operation.BALANCE and not 0 <= fields["amount"] <= MAX_BALANCE:
+    if operation is not Operation.BALANCE and not 0 <= fields["amount"] <= MAX_BALANCE:
         return Status.WRONG_TYPES
-    if fields["token"].startswith("expired") and call in (Operation.BALANCE, Operation.BET):
+    if fields["token"].startswith("expired") and operation in (Operation.BALANCE, Operation.BET):
         return Status.TOKEN_EXPIRED
     return None
 

@@ -46,7 +46,7 @@ class Layout:
 class Line:
     number: int
     uuid: str
-    call: Operation
+    operation: Operation
     currency: str
     # In the wallet's unit, signed as written.
     amount: int
@@ -61,7 +61,7 @@ def write_statement(bookings: Iterable[Booking], out: TextIO) -> None:
     for booking in bookings:
         it = booking.transaction
         time = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=booking.time_ms)
-        first = map(_inert, (it.uuid, it.call, it.currency))
+        first = map(_inert, (it.uuid, it.operation, it.currency))
         rest = map(_inert, (it.user, it.reference, it.game, it.round))
         rows.writerow([*first, booking.moved, *rest, time.isoformat(timespec="milliseconds")])
 
@@ -155,11 +155,11 @@ def _line(number: int, cells: Mapping[str, str], layout: Layout) -> Line:
             f"the transaction_uuid {cells['transaction_uuid'][:50]!r} is not a UUID: "
             "take out totals, notes and other suppliers' rows"
         ) from None
-    call = _KINDS.get(cells["kind"].lower())
-    if call is None:
+    operation = _KINDS.get(cells["kind"].lower())
+    if operation is None:
         raise CutcardError(f"the kind {cells['kind'][:50]!r} is not bet, win or rollback")
     currency = cells["currency"].upper()
     if not re.fullmatch(r"[A-Z0-9_]{1,20}", currency):
         raise CutcardError(f"the currency {cells['currency'][:50]!r} is not a code such as EUR")
     amount = read_amount(cells["amount"], currency, layout.unit, layout.decimal_mark, layout.minor_digits)
-    return Line(number, identity, call, currency, amount, cells.get("supplier_user", ""))
+    return Line(number, identity, operation, currency, amount, cells.get("supplier_user", ""))

@@ -33,7 +33,7 @@ def contents(directory):
 def child(directory, code):
     prelude = "import sys; from tests.journal.desk import *; desk = Desk(sys.argv[1], None)\n"
     command = [sys.executable, "-c", prelude + textwrap.dedent(code), str(directory)]
-    return subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(command, cwd=Path(__file__).parents[3], stdout=subprocess.PIPE, text=True)
 
 
 def test_every_file_is_private_whatever_the_umask(tmp_path):

@@ -16,7 +16,9 @@ CLEAN = f"{HEADER}{A},bet,EUR,-1250000,zoë\n{B},win,EUR,2500000,zoë\n"
 def read(tmp_path, content):
     path = tmp_path / "statement.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return [(line.uuid, line.call, line.currency, line.amount) for line in read_statement(path, Layout())]
+    return [
+        (line.uuid, line.operation, line.currency, line.amount) for line in read_statement(path, Layout())
+    ]
 
 
 @pytest.mark.parametrize(

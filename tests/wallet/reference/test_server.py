@@ -20,13 +20,13 @@ from tests.wallet.desk import PATIENT_MS
 async def probing(key, *args, **options):
     async with ReferenceWallet(key, *args, opening_balance=100, **options) as wallet:
         settings = WalletSettings(wallet.url, key, timeout_ms=PATIENT_MS)
-        link = HttpLink(settings)
-        probe = Probe(settings, link, Account("ann", "token", "EUR", "bj1"), 100)
+        http = HttpLink(settings)
+        probe = Probe(settings, http, Account("ann", "token", "EUR", "bj1"), 100)
         probe.new_round()
         try:
             yield probe, wallet
         finally:
-            await link.close()
+            await http.close()
 
 
 async def test_the_books_outlast_a_restart(key, tmp_path):
