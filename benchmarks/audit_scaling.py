@@ -20,7 +20,7 @@ from cutcard.audit.recall.round import recall
 from cutcard.audit.rounds import find
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
-from cutcard.sim.history import write_history
+from cutcard.sim.direct.history import write_history
 
 RECALLS = 300
 # The most that each may be for the large journal, as a multiple of what it is for the small one.

@@ -15,8 +15,8 @@ import click
 from cutcard.blackjack.maths import Strategy
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import PRESETS
-from cutcard.sim.heads_up import BET, HeadsUp
-from cutcard.sim.simulate import Sums
+from cutcard.sim.direct.heads_up import BET, HeadsUp
+from cutcard.sim.direct.simulate import Sums
 
 # The one game that the package deals, given that the player stops splitting at four hands.
 RULES = replace(PRESETS["american"], split_deal="both_first")

@@ -16,7 +16,7 @@ from cutcard.journal.opening import open_store
 from cutcard.journal.store import Batch
 from cutcard.journal.tlog.merkle import Frontier, leaf_hash
 from cutcard.journal.tlog.notes import Checkpoint, Verifier, sign_checkpoint
-from cutcard.sim.history import Play, Scribe, open_history
+from cutcard.sim.direct.history import Play, Scribe, open_history
 
 LIVELY = Play(careless=True, slip_rate=0.03, wallet=True, currencies=("EUR", "JPY"))
 HALT = pb.Ruling.Simple()

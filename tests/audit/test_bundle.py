@@ -17,7 +17,7 @@ from cutcard.audit.times import iso_time
 from cutcard.audit.verify.verifier import Known, verify_bundle
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
-from cutcard.sim.history import Play, Scribe, open_history
+from cutcard.sim.direct.history import Play, Scribe, open_history
 from tests.audit.journals import HALT, adjust, open_round
 
 

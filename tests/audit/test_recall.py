@@ -16,7 +16,7 @@ from cutcard.blackjack.rules.cards import DECK
 from cutcard.blackjack.rules.options import OPTIONS, Rules
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
-from cutcard.sim.history import Play, Scribe, open_history
+from cutcard.sim.direct.history import Play, Scribe, open_history
 from cutcard.sim.scripts.interpreter import play
 from cutcard.sim.scripts.offline import Offline
 from cutcard.sim.scripts.script import parse_line

@@ -13,7 +13,7 @@ import pytest
 from cutcard.accounts.opening import open_accounts
 from cutcard.api.access.tokens import new_token
 from cutcard.sim.authority import Authority
-from cutcard.sim.history import write_history
+from cutcard.sim.direct.history import write_history
 from cutcard.sim.process import ServeProcess
 from cutcard_drivers.emulator import EmulatedReader
 from tests.deploy.confinement import UNIT_FILTER, confined

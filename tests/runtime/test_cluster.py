@@ -19,7 +19,7 @@ from cutcard.sim.authority import Authority
 from cutcard.sim.bench.load import make_tokens
 from cutcard.sim.process import ServeProcess
 from cutcard.sim.studio.remote import Access, open_studio
-from cutcard.sim.tally import Tally
+from cutcard.sim.studio.tally import Tally
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import OPENING_BALANCE, ReferenceWallet
 from tests.rig import rig, until

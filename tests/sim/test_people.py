@@ -1,94 +1,65 @@
-import asyncio
-import math
-from collections import Counter, defaultdict
+"""The people alone, at a real table with nothing between them."""
+
+from dataclasses import replace
+
+import pytest
 
 from cutcard import v1 as pb
 from cutcard.blackjack.maths.cache import analyse
-from cutcard.blackjack.rules.options import Rules
-from cutcard.client import Client
-from cutcard.sim.house import House
-from cutcard.sim.opening import open_house
-from cutcard.sim.people.slips import MOMENTS, Slips
-from cutcard.sim.process import ServeProcess
-from cutcard.sim.studio.driver import Cast, ClientDriver
-from cutcard.sim.studio.view import keep_current
-from cutcard.sim.tally import Tally
-from cutcard.table import CODES
-from cutcard_drivers.emulator import EmulatedReader
-from tests.rig import TABLE, free_port, make_config, until
+from cutcard.blackjack.rules.options import PRESETS
+from cutcard.sim.people import CARELESS, FAULTLESS, MECHANICAL, Chance, Crew, Gesture, TableView, act
+from cutcard.table import SEATS, Table, rules_to_proto
 
 
-async def play(directory, rounds, slip_rate, **config):
-    tally = Tally()
-    house = House(Cast(5, 0, analyse(Rules()).strategy, slip_rate, MOMENTS.keys(), rounds), tally.take)
-    async with open_house(house, make_config(directory, grace_ms=0, **config)):
-        house.play()
-        await asyncio.gather(*(post.work for post in house.posts.values()))
-    return tally
+def play(temperament, rounds, seed="1", strategy=None):
+    """Gives the table, the people's view and the events after each move."""
+    table, view = Table("t1"), TableView("t1")
+    crew = Crew(view, temperament, Chance(seed), {seat: (f"p{seat}",) for seat in SEATS}, strategy)
+
+    def apply(**input):
+        events = table.apply(pb.Input(sequence=view.sequence + 1, **input))
+        view.see(view.sequence + 1, events)
+        return table, view, events
+
+    limits = pb.Limits(currency="EUR", min_bet=100, max_bet=10**6, min_side_bet=10, max_side_bet=1000)
+    settings = pb.Settings(rules=rules_to_proto(PRESETS["american"]), limits=[limits], cut_card_after=200)
+    apply(start=pb.Start(lineage="0", settings=settings))
+    while view.rounds_ended < rounds:
+        moves = [crew.supervisor.rule_on_halt(table.state())] if view.halted else crew.moves()
+        assert moves, view.due
+        for move in moves:
+            if move is Gesture.DRAW:
+                yield apply(read=pb.Read(kind=pb.READ_KIND_CARD, card=crew.shoe.cards.pop()))
+            else:
+                yield apply(command=act(pb.ACT_CUT_CARD) if move is Gesture.CUT_CARD else move)
 
 
-async def test_every_kind_of_slip_is_made_and_reported_under_its_code(tmp_path, monkeypatch):
-    made, pick = Counter(), Slips.pick
-
-    def noted(self, state, shoe):
-        if code := pick(self, state, shoe):
-            made[code] += 1
-        return code
-
-    monkeypatch.setattr(Slips, "pick", noted)
-    tally = await play(tmp_path, 24, 1.0, defaults={"rules": {"preset": "american", "decks": 2}})
-    assert tally.rounds == {TABLE: 24}
-    assert tally.slips.keys() == set(CODES)
-    # A shoe that is let run on may last to the end of a round, and is then changed with no slip.
-    assert made.pop("shoe_empty") >= tally.slips.pop("shoe_empty")
-    assert tally.slips == made
+def events_of(*arguments, **keywords):
+    return [event for _, _, events in play(*arguments, **keywords) for event in events]
 
 
-async def test_faultless_people_raise_no_slip_under_any_rules(tmp_path):
-    tables = {
-        "early": {"rules": {"preset": "american", "surrender": "early", "decks": 1}, "burn_cards": 3},
-        "european": {
-            "rules": {"preset": "european", "decks": 2},
-            "reader": {"emulated": True, "protocol": "ssi"},
-        },
-        "assumed": {"assume": ["peek", "reveal", "end"], "cut_card_after": 30},
-    }
-    tally = await play(tmp_path, 6, 0.0, tables=tables)
-    assert tally.rounds == dict.fromkeys(tables, 6)
-    assert not tally.slips
-    assert not tally.void
+@pytest.mark.parametrize("temperament", [FAULTLESS, MECHANICAL, CARELESS])
+def test_people_with_no_faults_are_never_refused_and_raise_no_irregularity(temperament):
+    strategy = analyse(PRESETS["american"]).strategy if temperament is FAULTLESS else None
+    kinds = {event.WhichOneof("kind") for event in events_of(temperament, 60, strategy=strategy)}
+    assert {"decided", "offer_answered", "shoe_retired"} <= kinds
+    assert not kinds & {"refused", "irregularity"}
 
 
-async def test_the_people_play_on_through_a_restart_of_another_process(tmp_path):
-    with EmulatedReader("beetek", link=tmp_path / "shoe") as reader:
-        config = f"""
-            listen = "127.0.0.1:{free_port()}"
-            metrics = "off"
-            http = "off"
-            tables.bj1.reader = {{protocol = "beetek", port = "{reader.address}"}}
-        """
-        with ServeProcess(config, tmp_path) as serve:
-            await serve.start()
-            async with Client(serve.address, patience_s=math.inf, batched=True) as client:
-                cast, clients = Cast(1, 0, analyse(Rules()).strategy), defaultdict(lambda: client)
-                driver = ClientDriver(TABLE, cast, clients, reader, {1: "p1", 2: "p2"})
-                view, tally = driver.view, Tally()
+def test_a_view_kept_from_events_agrees_with_the_tables_own_state():
+    def cards(view):
+        hands = {seat: [list(hand.cards) for hand in hands] for seat, hands in view.hands.items()}
+        return {seat: each for seat, each in hands.items() if any(each)}, list(view.dealer_hand.cards)
 
-                def kill_in_the_second_round(update):
-                    tally.take(update)
-                    if (
-                        tally.rounds
-                        and not tally.slips
-                        and any(e.card_dealt.seat == 2 for e in update.events)
-                    ):
-                        serve.kill()
+    splits = 0
+    for table, seen, _ in play(replace(CARELESS, stray_rate=0.03), 40):
+        shown = TableView("t1")
+        shown.show(table.state())
+        assert (seen.stakes, seen.players, cards(seen)) == (shown.stakes, shown.players, cards(shown))
+        assert (seen.shoe.shoe, seen.shoe.cut_card_out) == (shown.shoe.shoe, shown.shoe.cut_card_out)
+        splits += any(len(hands) > 1 for hands in seen.hands.values())
+    assert splits
 
-                watching = asyncio.create_task(keep_current(client, [view], kill_in_the_second_round))
-                await driver.prepare()
-                playing = asyncio.create_task(driver.play(3))
-                await until(lambda: serve.process.poll() is not None)
-                await serve.start()
-                await playing
-                watching.cancel()
-    assert (tally.rounds, tally.void, tally.slips) == ({TABLE: 3}, 0, {"reader_gap": 1})
-    assert view.state.due.kind == pb.DUE_KIND_BETS
+
+def test_a_seed_repeats_and_another_differs():
+    assert events_of(CARELESS, 3, "1") == events_of(CARELESS, 3, "1") != events_of(CARELESS, 3, "2")

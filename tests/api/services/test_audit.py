@@ -7,7 +7,7 @@ from cutcard.accounts.opening import open_accounts
 from cutcard.api.access.tokens import new_token
 from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
 from cutcard.journal.tlog.notes import Verifier
-from cutcard.sim.history import Play, write_history
+from cutcard.sim.direct.history import Play, write_history
 from tests.rig import TABLE, reason_of, refused, rig
 
 

@@ -13,7 +13,7 @@ from cutcard.audit.reports.process import latest_apart
 from cutcard.audit.reports.report import latest
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
-from cutcard.sim.history import write_history
+from cutcard.sim.direct.history import write_history
 from tests.audit.journals import LIVELY
 from tests.rig import until
 

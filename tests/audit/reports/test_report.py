@@ -15,7 +15,7 @@ from cutcard.audit.times import parse_time
 from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery
-from cutcard.sim.history import Play, Scribe, open_history
+from cutcard.sim.direct.history import Play, Scribe, open_history
 from tests.audit.journals import open_round, step_until
 
 

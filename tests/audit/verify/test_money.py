@@ -9,7 +9,7 @@ from cutcard.audit.verify.amendments import Standings
 from cutcard.audit.verify.money import Books
 from cutcard.audit.verify.verdict import TableVerdict
 from cutcard.audit.wrong import Wrong
-from cutcard.sim.history import Play, Scribe, open_history
+from cutcard.sim.direct.history import Play, Scribe, open_history
 from tests.audit.journals import step_until
 
 

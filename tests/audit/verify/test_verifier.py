@@ -18,7 +18,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.keys import rotate
 from cutcard.journal.opening import open_store
 from cutcard.journal.tlog.notes import Signer
-from cutcard.sim.history import Scribe, open_history, write_history
+from cutcard.sim.direct.history import Scribe, open_history, write_history
 from tests.audit.journals import (
     LIVELY,
     edited,

@@ -16,7 +16,7 @@ from cutcard.blackjack.rules.options import Rules
 from cutcard.cli.audit.group import command
 from cutcard.cli.game.play import command as play
 from cutcard.errors import CutcardError
-from cutcard.sim.history import COUNTER, Play, write_history
+from cutcard.sim.direct.history import COUNTER, Play, write_history
 from tests.audit.journals import make_journal
 
 

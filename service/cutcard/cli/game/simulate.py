@@ -10,7 +10,7 @@ from rich.progress import Progress
 
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.cli.game.rules import RULES_HELP, chosen_rules, rule_options
-from cutcard.sim.simulate import simulate
+from cutcard.sim.direct.simulate import simulate
 
 _MAX_ROUNDS = 10**10
 

@@ -8,7 +8,7 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 
-class Felt(Aggregate):
+class PeerTable(Aggregate):
     def __init__(self) -> None:
         self.hands: dict[int, str] = {}
 
@@ -21,7 +21,7 @@ def events_per_second(path: Path, tables: int, events: int) -> int:
     application: Any = Application(
         env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)}
     )
-    felts = [Felt() for _ in range(tables)]
+    felts = [PeerTable() for _ in range(tables)]
     for felt in felts:
         for number in range(events // tables):
             felt.deal(number % 7 + 1, "As")

@@ -13,8 +13,8 @@ from cutcard.sim.bench.load import make_tokens
 from cutcard.sim.process import ServeProcess
 from cutcard.sim.studio.driver import ClientDriver
 from cutcard.sim.studio.remote import Access, open_studio
+from cutcard.sim.studio.tally import Tally
 from cutcard.sim.studio.view import brought_a_read
-from cutcard.sim.tally import Tally
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import ReferenceWallet
 from cutcard_drivers.emulator import EmulatedReader

@@ -10,7 +10,7 @@ from cutcard.journal.opening import open_store
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.paced import ROUNDS_PER_HOUR
 from cutcard.sim.bench.real_studio import TABLES
-from cutcard.sim.history import Play, write_history
+from cutcard.sim.direct.history import Play, write_history
 
 DAY_ROUNDS = TABLES * ROUNDS_PER_HOUR * 24
 _PLAY = Play(players=tuple(f"player-{seat}" for seat in range(1, 8)), wallet=True)

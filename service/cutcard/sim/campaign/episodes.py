@@ -20,7 +20,7 @@ from cutcard.processes import cores, process_pool
 from cutcard.sim.campaign.auditor import Check, Finding
 from cutcard.sim.campaign.killed import killed_episode
 from cutcard.sim.campaign.simulated import simulated_episode
-from cutcard.sim.campaign.trial import Outcome
+from cutcard.sim.campaign.trial import EpisodeOutcome
 
 _SIZES = {"kills": 10, "rounds": 500}
 _NAME = re.compile(r"(\d{1,19})-(\d{1,9})-([1-9]\d{0,2})(kills|rounds)")
@@ -56,7 +56,7 @@ class Episode:
 @dataclass(frozen=True, slots=True)
 class Report:
     episode: Episode
-    outcome: Outcome
+    outcome: EpisodeOutcome
     # Where a failed episode's journal and logs are.
     kept: Path | None
 
@@ -94,7 +94,7 @@ def run(episode: Episode) -> Report:
             outcome = play(f"{episode.seed}-{episode.number}-{episode.unit}", episode.size, Path(scratch))
         except Exception:
             # One episode that breaks down must not cost the rest, or hide its own name.
-            outcome = Outcome([Finding(Check.SERVICE, traceback.format_exc())], Counter(), "")
+            outcome = EpisodeOutcome([Finding(Check.SERVICE, traceback.format_exc())], Counter(), "")
         if not outcome.findings:
             return Report(episode, outcome, None)
         kept = Path(tempfile.mkdtemp(prefix=f"cutcard-campaign-{episode}-"))

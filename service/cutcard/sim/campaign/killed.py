@@ -18,7 +18,7 @@ from cutcard.client import Client, Refused
 from cutcard.journal.opening import open_store
 from cutcard.sim.campaign.auditor import Check, Finding
 from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS, PROTOCOLS, TABLES, random_table
-from cutcard.sim.campaign.trial import Outcome, Trial, Trouble, logging_to
+from cutcard.sim.campaign.trial import EpisodeOutcome, Trial, Trouble, logging_to
 from cutcard.sim.people import Chance
 from cutcard.sim.process import ServeProcess
 from cutcard.wallet.protocols.rsa_keys import make_key
@@ -37,7 +37,7 @@ _WALLET_TIMEOUT_MS = 500
 _POLL_S = 0.02
 
 
-def killed_episode(seed: str, kills: int, directory: Path) -> Outcome:
+def killed_episode(seed: str, kills: int, directory: Path) -> EpisodeOutcome:
     chance = Chance(seed)
     trial = Trial(chance, _TABLES, directory / "data")
     with (directory / "agents.log").open("w") as log, logging_to(log):

@@ -28,7 +28,7 @@ _OUTBOX_POLL_S = 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class EpisodeOutcome:
     findings: list[Finding]
     # Each key is `group.what`.
     counts: Counter[str]
@@ -88,7 +88,7 @@ class Trial:
         except* TimeoutError:
             self.findings.append(Finding(Check.SERVICE, "a transfer never reached the wallet"))
 
-    def judge(self) -> Outcome:
+    def judge(self) -> EpisodeOutcome:
         """Once the service has stopped."""
         with closing(open_store(str(self._data))) as store:
             journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in self.views}
@@ -99,7 +99,7 @@ class Trial:
         for records in journal.values():
             for record in records:
                 digest.update(record.SerializeToString(deterministic=True))
-        return Outcome(findings, self._chance.counts, digest.hexdigest()[:16])
+        return EpisodeOutcome(findings, self._chance.counts, digest.hexdigest()[:16])
 
     def _crashes(self) -> Iterator[Finding]:
         """The log gives a place in the code only for an error that nobody expected."""

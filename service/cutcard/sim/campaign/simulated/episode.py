@@ -14,8 +14,8 @@ from cutcard.sim.campaign.setups import PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
 from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
 from cutcard.sim.campaign.simulated.life import Life, LocalDoor
-from cutcard.sim.campaign.simulated.readers import Line, Port, Spooler
-from cutcard.sim.campaign.trial import Outcome, Trial, logging_to
+from cutcard.sim.campaign.simulated.readers import Cable, Port, Spooler
+from cutcard.sim.campaign.trial import EpisodeOutcome, Trial, logging_to
 from cutcard.sim.people import Chance
 from cutcard_drivers.port import PortSettings
 
@@ -25,7 +25,7 @@ _STOP_S = 60
 _DEVICES = "/dev/campaign/"
 
 
-def simulated_episode(seed: str, rounds: int, directory: Path) -> Outcome:
+def simulated_episode(seed: str, rounds: int, directory: Path) -> EpisodeOutcome:
     chance, clock, log = Chance(seed), Clock(), io.StringIO()
     trial = Trial(chance, TABLES, directory / "data")
     with (
@@ -51,9 +51,9 @@ class _Episode:
         self._directory = directory
         self._bank = Bank(chance.fork("wallet"))
         self._has_wallet = chance.one_in(2)
-        self._lines = {t: Line(chance.choice(PROTOCOLS), chance.fork(f"line {t}")) for t in TABLES}
+        self._cables = {t: Cable(chance.choice(PROTOCOLS), chance.fork(f"line {t}")) for t in TABLES}
         self._agents = {
-            t: Spooler(self._lines[t], chance.fork(f"agent {t}")) for t in TABLES if chance.one_in(2)
+            t: Spooler(self._cables[t], chance.fork(f"agent {t}")) for t in TABLES if chance.one_in(2)
         }
         self._tables = {table: self._random_table(table) for table in TABLES}
         self._grace_ms = chance.choice((0, 250, 250))
@@ -62,7 +62,7 @@ class _Episode:
     async def play(self, rounds: int) -> None:
         trial = self._trial
         with patch("cutcard.runtime.readers.local.ReaderPort", self._open_port):
-            await trial.run(LocalDoor(lambda: self._life), self._lines, self._havoc(rounds), self._owed)
+            await trial.run(LocalDoor(lambda: self._life), self._cables, self._havoc(rounds), self._owed)
             trial.evidence.output += self._life.metrics()
             self._life.stop()
             await asyncio.wait_for(self._life.task, _STOP_S)
@@ -123,7 +123,7 @@ class _Episode:
 
     def _random_table(self, table: str) -> dict[str, Any]:
         self._chance.counts["checked.rule sets"] += 1
-        port = {"protocol": self._lines[table].protocol, "port": _DEVICES + table}
+        port = {"protocol": self._cables[table].protocol, "port": _DEVICES + table}
         return random_table(self._chance) | {"reader": {"agent": True} if table in self._agents else port}
 
     def _config(self) -> Config:
@@ -138,7 +138,7 @@ class _Episode:
 
     def _open_port(self, settings: PortSettings, *callbacks: Any, last_stored: bytes) -> Port:
         on_event, on_link = callbacks
-        return Port(self._lines[settings.address.removeprefix(_DEVICES)], on_event, on_link, last_stored)
+        return Port(self._cables[settings.address.removeprefix(_DEVICES)], on_event, on_link, last_stored)
 
 
 @contextmanager

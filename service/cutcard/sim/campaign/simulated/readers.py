@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cutcard import v1 as pb
-from cutcard.clock import now_ms
+from cutcard.reads import read_of
 from cutcard.refusal import Refused
 from cutcard.runtime.readers.remote import AgentConnection, AgentReader
 from cutcard.sim.people import Chance
@@ -19,7 +19,7 @@ from cutcard_drivers.registry import lookup
 _RESENT_AT_MOST = 3
 
 
-class Line:
+class Cable:
     """The reader and its cable. What it sends while no port is open is lost."""
 
     def __init__(self, protocol: str, chance: Chance) -> None:
@@ -82,31 +82,31 @@ class Port:
 
     def __init__(
         self,
-        line: Line,
+        cable: Cable,
         on_event: Callable[[ReaderEvent], None],
         on_link: Callable[[bool, str], None],
         last_stored: bytes = b"",
     ) -> None:
-        self._line = line
+        self._cable = cable
         self._on_event = on_event
         self._on_link = on_link
-        self._codec = make_codec(line.protocol)
+        self._codec = make_codec(cable.protocol)
         for event in self._codec.feed(last_stored) + self._codec.flush():
             self._codec.stored(event)
 
     def start(self) -> None:
         self._codec.opened()
         self._on_link(True, "opened")
-        self._line.connect(self)
+        self._cable.connect(self)
 
     def close(self) -> None:
-        if self._line.port is self:
-            self._line.port = None
+        if self._cable.port is self:
+            self._cable.port = None
 
     def stored(self, event: ReaderEvent) -> None:
         self._codec.stored(event)
-        if self._codec.take_output() and self._line.port is self:
-            self._line.acknowledge()
+        if self._codec.take_output() and self._cable.port is self:
+            self._cable.acknowledge()
 
     def sync(self, done: Callable[[], None]) -> None:
         done()
@@ -125,11 +125,11 @@ class Port:
 class Spooler:
     """An agent that outlives the service, and sends some reads twice."""
 
-    def __init__(self, line: Line, chance: Chance) -> None:
+    def __init__(self, cable: Cable, chance: Chance) -> None:
         self._chance = chance
         self._reads: list[pb.Read] = []
         self._feed: AgentConnection | None = None
-        self._port = Port(line, self._spool, lambda _up, _why: None)
+        self._port = Port(cable, self._spool, lambda _up, _why: None)
         self._port.start()
 
     async def serve(self, reader: AgentReader) -> None:
@@ -149,16 +149,7 @@ class Spooler:
                 await reader.take(feed, request)
 
     def _spool(self, event: ReaderEvent) -> None:
-        self._reads.append(
-            pb.Read(
-                kind=pb.ReadKind.Value(f"READ_KIND_{event.kind.name}"),
-                card=event.card,
-                detail=event.detail,
-                raw=event.raw,
-                sequence=len(self._reads) + 1,
-                seen_ms=now_ms(),
-            )
-        )
+        self._reads.append(read_of(event, sequence=len(self._reads) + 1))
         self._port.stored(event)
         if self._feed:
             self._feed.news.set()

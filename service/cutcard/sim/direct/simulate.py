@@ -14,7 +14,7 @@ from cutcard.blackjack.maths import Strategy
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
 from cutcard.processes import cores, process_pool
-from cutcard.sim.heads_up import BET, HeadsUp
+from cutcard.sim.direct.heads_up import BET, HeadsUp
 
 # Each batch has a table and a random stream of its own, so it does not matter which core plays it.
 # A change here changes what every seed gives.

@@ -11,9 +11,9 @@ from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.cards import DECK, VALUE
 from cutcard.blackjack.rules.hands import is_blackjack, total
 from cutcard.blackjack.rules.options import OPTIONS, PRESETS, Rules, make_rules
-from cutcard.sim import simulate as simulator
-from cutcard.sim.heads_up import BET, HeadsUp
-from cutcard.sim.simulate import Sums, simulate
+from cutcard.sim.direct import simulate as simulator
+from cutcard.sim.direct.heads_up import BET, HeadsUp
+from cutcard.sim.direct.simulate import Sums, simulate
 
 
 class Stacked:
