@@ -92,8 +92,8 @@ async def _serve(read: Callable[[], Config]) -> None:
         if config.simulated:
             # Imported here so that a service with real tables never loads the simulator.
             from cutcard.sim.house import House
+            from cutcard.sim.opening import open_house
             from cutcard.sim.studio.driver import Cast
-            from cutcard.sim.studio.opening import open_house
 
             house = House(Cast(seed=secrets.randbits(64), pace=_DEALERS_PACE))
             house.play()
