@@ -1,10 +1,16 @@
-"""The error that is meant for the caller of an RPC."""
+"""How a command or a call is turned down."""
 
-import grpc
+from typing import TYPE_CHECKING
 
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
+from cutcard.phrases import Phrase
+from cutcard.phrases.encoding import encode
 from cutcard.text import printable
+
+if TYPE_CHECKING:
+    # The table refuses too, and has no use for gRPC.
+    import grpc
 
 REASON_TRAILER = "cutcard-reason"
 
@@ -12,13 +18,19 @@ REASON_TRAILER = "cutcard-reason"
 class Refused(CutcardError):
     """The call changed nothing. The text says what was wrong and what would be right."""
 
-    def __init__(self, reason: pb.Reason.ValueType, message: str) -> None:
-        super().__init__(printable(message))
+    def __init__(self, reason: pb.Reason.ValueType, message: str | Phrase) -> None:
         self.reason = reason
-        self.message = message
+        self.phrase = message if isinstance(message, Phrase) else None
+        self.message = message.code if isinstance(message, Phrase) else message
+        super().__init__(printable(self.message))
+
+    def as_message(self) -> pb.Refusal:
+        if self.phrase:
+            return pb.Refusal(reason=self.reason, message_phrase=encode(self.phrase))
+        return pb.Refusal(reason=self.reason, message=self.message)
 
 
-def refusal_of(error: grpc.aio.AioRpcError) -> Refused | None:
+def refusal_of(error: "grpc.aio.AioRpcError") -> Refused | None:
     """None if the failure is gRPC's own, or has a reason that this release does not know."""
     name = f"REASON_{dict(tuple(error.trailing_metadata() or ())).get(REASON_TRAILER)!s}"
     if name not in pb.Reason.DESCRIPTOR.values_by_name:

@@ -15,7 +15,11 @@ from cutcard.runtime.runner.runner import Runner
 from cutcard.sim.campaign.auditor import Check
 from cutcard.sim.campaign.episodes import Episode, run
 from cutcard.sim.campaign.simulated import episode
-from cutcard.table import Table, messages, needs, reads, wagers
+from cutcard.table import Table, messages
+from cutcard.table.dealing import cards
+from cutcard.table.procedure.procedure import Procedure
+from cutcard.table.rounds.rounds import Rounds
+from cutcard.table.stakes.ledger import Ledger
 from cutcard.wallet.outbox import Outbox
 from cutcard.wallet.protocols import hub88
 
@@ -56,7 +60,7 @@ def a_side_bet_ignores_the_up_card(patch):
 
 @bug(Check.PLAY, "the dealer stood on")
 def the_dealer_stands_on_sixteen(patch):
-    wrap(patch, choices, "dealer_draws", lambda real, rules, cards: real(rules, [*cards, "As"]))
+    wrap(patch, choices, "dealer_draws", lambda real, rules, hand: real(rules, [*hand, "As"]))
 
 
 @bug(Check.BALANCE, "at the wallet")
@@ -70,7 +74,7 @@ def a_retried_win_is_paid_twice(patch):
 
 @bug(Check.BALANCE, "at the wallet")
 def an_unanswered_debit_is_not_rolled_back(patch):
-    wrap(patch, wagers, "fail", lambda real, *args, **_: real(*args, nothing_taken=True))
+    wrap(patch, Ledger, "fail", lambda real, *args, **_: real(*args, nothing_taken=True))
 
 
 @bug(Check.BALANCE, "at the wallet")
@@ -101,7 +105,7 @@ def a_restart_forgets_request_ids(patch):
 
 @bug(Check.ANSWER, "a late")
 def a_late_tap_lands_on_the_next_round(patch):
-    wrap(patch, needs, "require_round", lambda real, state, named: real(state, state.round_id or named))
+    wrap(patch, Rounds, "require", lambda real, rounds, named: real(rounds, rounds.id or named))
 
 
 @bug(Check.STREAM, "subscriber")
@@ -128,9 +132,9 @@ def the_dealers_total_counts_the_hole_card(patch):
 @bug(Check.SECRECY, "a state names")
 def a_state_shows_the_hole_card(patch):
     def state(real, table):
-        shown, felt = real(table), table._state.felt
+        shown, felt = real(table), table._state.rounds.felt
         if felt and felt.hole:
-            shown.due.text += f" ({felt.hole.card})"
+            shown.due.round += f" ({felt.hole.card})"
         return shown
 
     wrap(patch, Table, "state", state)
@@ -138,7 +142,7 @@ def a_state_shows_the_hole_card(patch):
 
 @bug(Check.SECRECY, "an update names")
 def an_event_shows_a_burned_card(patch):
-    wrap(patch, reads, "_burn_off_felt", lambda real, state, drawn, _: real(state, drawn, drawn.card))
+    wrap(patch, cards, "_burn_off_felt", lambda real, state, drawn, _: real(state, drawn, drawn.card))
 
 
 @bug(Check.SECRECY, "output names a card")
@@ -153,12 +157,12 @@ def a_read_is_dropped_before_the_journal(patch):
 
 @bug(Check.CARD, "is in no hand")
 def a_queued_card_is_forgotten(patch):
-    patch.setattr(reads, "discard", lambda *_: None)
+    patch.setattr(cards, "discard", lambda *_: None)
 
 
 @bug(Check.CARD, "the table played on")
 def a_gap_does_not_halt(patch):
-    patch.setattr(reads, "gap", lambda state, detail: reads._note(state, "gap", detail))
+    patch.setattr(Procedure, "report_gap", lambda _: None)
 
 
 @bug(Check.VERIFY, "checkpoint")

@@ -4,16 +4,18 @@ from google.protobuf import json_format
 
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.options import make_rules
-from cutcard.table import Table
-from cutcard.table.settings import rules_to_proto
+from cutcard.engines import CURRENT
+from cutcard.table import Table, rules_to_proto
+from cutcard.wording import fill
 
 EUR = {"currency": "EUR", "min_bet": 1, "max_bet": 100_000, "min_side_bet": 1, "max_side_bet": 1000}
 TIMERS = {"betting_ms": 15_000, "offers_ms": 8000, "decision_ms": 10_000, "wallet_ms": 3000}
 OFFERS = {"insure": "INSURANCE", "even_money": "EVEN_MONEY", "surrender": "SURRENDER", "decline": "DECLINE"}
 
 
-def settings(rules=None, timers=TIMERS, limits=(EUR,), **more):
-    return pb.Settings(rules=rules_to_proto(make_rules(rules or {})), timers=timers, limits=limits, **more)
+def settings(rules=None, timers=TIMERS, limits=(EUR,), engine=CURRENT.number, **more):
+    rules = rules_to_proto(make_rules(rules or {}))
+    return pb.Settings(rules=rules, engine=engine, timers=timers, limits=limits, **more)
 
 
 def of(events, kind):
@@ -89,7 +91,7 @@ class Game:
         input = self.input(**kind)
         events = self.table.apply(input)
         self.records.append((input, events))
-        return events
+        return [fill(pb.Event.FromString(event.SerializeToString())) for event in events]
 
     def start(self, lineage="a", **more):
         return self.apply(start={"lineage": lineage, "settings": self.settings, **more})
@@ -132,7 +134,7 @@ class Game:
         return self.apply(**self._ruling(**kind))
 
     def preview(self, **kind):
-        return self.table.preview(self.input(**self._ruling(**kind)))
+        return fill(self.table.preview(self.input(**self._ruling(**kind))))
 
     def read_of(self, card, nth=0):
         return [input.sequence for input, _ in self.records if input.read.card == card][nth]

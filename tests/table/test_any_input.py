@@ -6,8 +6,9 @@ from random import Random
 import pytest
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.phases import PHASES
 from cutcard.blackjack.rules.cards import DECK
-from cutcard.table import Table
+from cutcard.table import PHASES_BY_KIND, Table
 from tests.table.game import EUR, Game, kinds, of, settings
 from tests.table.oracle import random_rules
 
@@ -27,6 +28,7 @@ class Walk:
         self.transfers = {}
         self.untaken = set()
         self.seen = Counter()
+        self.phase = None
 
     def options(self):
         random = self.random
@@ -183,6 +185,7 @@ class Walk:
             assert self.twin.apply(input) == events
             assert "due" not in kinds(events)[:-1]
             self.keep_books(input, events)
+            self.follow_phase(events)
         self.checked = self.game.sequence
         state, twin = table.state(), self.twin.state()
         state.ClearField("last_result")
@@ -193,6 +196,15 @@ class Walk:
         assert not table.pending_debits() or self.game.due in ("BETS", "OFFERS", "WALLET", "RULING")
         if (snapshot := self.twin.snapshot()) is not None:
             self.twin = Table.restore("t", snapshot)
+
+    def follow_phase(self, events):
+        before, self.phase = self.phase, PHASES_BY_KIND[self.twin.due.kind]
+        # An act that is assumed, or a card that was held, takes the table through a phase at once.
+        settings = self.twin.state().settings
+        skips = settings.assume_peek or settings.assume_reveal or "settings_changed" in kinds(events)
+        skips |= any(dealt.read < self.game.sequence for dealt in of(events, "card_dealt"))
+        if before in PHASES and self.phase in PHASES and self.phase != before and not skips:
+            assert self.phase in PHASES[before].then
 
     def keep_books(self, input, events):
         if "due" in kinds(events):

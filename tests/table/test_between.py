@@ -140,5 +140,5 @@ def test_a_restored_backup_reuses_no_id_and_trusts_neither_round_nor_shoe():
 
 
 def test_a_snapshot_from_a_newer_version_is_refused():
-    with pytest.raises(CutcardError, match="format 2"):
-        Table.restore("t", pb.Snapshot(format=2))
+    with pytest.raises(CutcardError, match="format 99"):
+        Table.restore("t", pb.Snapshot(format=99))

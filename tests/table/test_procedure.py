@@ -6,7 +6,8 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import DECK
-from cutcard.table import irregularities
+from cutcard.table import CODES
+from cutcard.wording import sentence
 from tests.table.game import TIMERS, Game, codes, kinds, nets, of, one, reason
 
 
@@ -121,4 +122,9 @@ def test_an_act_for_another_round_is_refused_and_is_no_slip():
 
 def test_the_pit_page_lists_the_irregularities_as_the_code_has_them():
     page = (Path(__file__).parents[2] / "docs" / "pit.md").read_text(encoding="utf-8")
-    assert irregularities.markdown() in page, f"put this in docs/pit.md:\n{irregularities.markdown()}"
+    rows = [
+        f"| `{code}` | {sentence(it.happened)} | {'yes' if it.halts else 'no'} | {sentence(it.remedy)} |"
+        for code, it in CODES.items()
+    ]
+    table = "\n".join(["| code | what happened | halts | remedy |", "|---|---|---|---|", *rows])
+    assert table in page, f"put this in docs/pit.md:\n{table}"

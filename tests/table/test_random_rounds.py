@@ -7,8 +7,7 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import DECK
-from cutcard.table import Table
-from cutcard.table.irregularities import CODES
+from cutcard.table import CODES, Table
 from tests.table.game import Game, codes, kinds, nets, of, one
 from tests.table.oracle import Cards, Round, count, random_rules
 

@@ -4,7 +4,8 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import DECK
-from cutcard.table.state import MAX_QUEUED_READS
+from cutcard.table.procedure.halt import MAX_QUEUED_READS
+from cutcard.wording import fill
 from tests.table.game import EUR, Game, codes, kinds, nets, of, one, reason, transfers
 
 WON = "Th 9d Kc 8s stand reveal end"
@@ -107,7 +108,7 @@ def test_a_settled_round_is_adjusted_and_then_voided_by_compensating_entries():
         ("rollback", "w1-back", 1000, True),
     ]
     after = one(events, "round_amended").after
-    assert (after.void, after.seats[0].net, game.table.state().last_result) == (True, 0, after)
+    assert (after.void, after.seats[0].net, fill(game.table.state()).last_result) == (True, 0, after)
     for again in ({"adjust": adjust}, {"void_settled": {"round": result.round}}):
         assert reason(game.rule(standing=after, **again)) == "RULING_REFUSED"
 

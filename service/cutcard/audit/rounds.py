@@ -9,6 +9,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.index import ANY_IRREGULARITY
 from cutcard.journal.store import RoundEntry, RoundQuery, Store
 from cutcard.table import CODES
+from cutcard.wording import fill
 
 _PAGE_ROUNDS = 256
 
@@ -69,7 +70,7 @@ def read_round(store: Store, entry: RoundEntry) -> Ended:
     # Settings that were waiting take effect in the record that ends a round, and so are in its snapshot.
     changes = (e.settings_changed.before for e in record.events if e.HasField("settings_changed"))
     rules = next(changes, record.snapshot.settings).rules
-    return Ended(entry, original, _as_amended(store, entry) if entry.amendments else original, rules)
+    return Ended(entry, original, fill(_as_amended(store, entry) if entry.amendments else original), rules)
 
 
 def _as_amended(store: Store, entry: RoundEntry) -> pb.RoundResult:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.options import make_rules
 from cutcard.blackjack.rules.warnings import warnings
 from cutcard.config.section import ConfigError, Section
-from cutcard.table import rules_to_proto
+from cutcard.table import MAX_STAKE, rules_to_proto
 from cutcard_drivers.port import PortSettings
 from cutcard_drivers.registry import lookup
 
@@ -26,11 +27,11 @@ TABLE_KEYS = (
     "cut_card_after",
     "dealer_entry",
     "assume",
+    "engine",
 )
 _READER_KEYS = ("protocol", "port", "baud", "card_table", "agent", "emulated")
 _LIMIT_KEYS = ("min_bet", "max_bet", "min_side_bet", "max_side_bet", "second_supervisor_above")
 _ASSUMABLE = ("peek", "reveal", "end")
-_MAX_STAKE = 10**11
 _MAX_CURRENCIES = 200
 _MAX_TIMER_MS = 24 * 3_600_000
 # A new round must be able to start from what lies behind the cut card.
@@ -96,6 +97,7 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         dealer_entry=table.flag("dealer_entry"),
         wallet=wallet,
     )
+    _pin_engine(table, settings)
     side_bets = any(limits.max_side_bet for limits in settings.limits)
     return TableConfig(
         table_id,
@@ -105,6 +107,15 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         _reader(table, base),
         tuple(warnings(rules, side_bets)),
     )
+
+
+def _pin_engine(table: Section, settings: pb.Settings) -> None:
+    engine = engines.numbered(table.number("engine", engines.CURRENT.number, 1, engines.CURRENT.number))
+    if setting := engine.first_lacked(settings):
+        table.refuse("engine", f"is {engine.number}, which has no {setting}: leave one of the two out")
+    # A node that has only engine 1 writes no number, and the two must not take each other's for a change.
+    if engine is not engines.ENGINE_1:
+        settings.engine = engine.number
 
 
 def _overlay(defaults: Section, own: Section) -> dict[str, object]:
@@ -133,9 +144,9 @@ def _limits(table: Section) -> list[pb.Limits]:
         for key in ("min_bet", "max_bet"):
             if key not in amounts:
                 amounts.refuse(key, "is missing: give it in minor units, so that 500 is 5.00")
-        limits = pb.Limits(currency=currency.upper(), min_bet=amounts.number("min_bet", 0, 1, _MAX_STAKE))
-        limits.max_bet = amounts.number("max_bet", 0, limits.min_bet, _MAX_STAKE)
-        limits.max_side_bet = amounts.number("max_side_bet", 0, 0, _MAX_STAKE)
+        limits = pb.Limits(currency=currency.upper(), min_bet=amounts.number("min_bet", 0, 1, MAX_STAKE))
+        limits.max_bet = amounts.number("max_bet", 0, limits.min_bet, MAX_STAKE)
+        limits.max_side_bet = amounts.number("max_side_bet", 0, 0, MAX_STAKE)
         least = min(limits.min_bet, limits.max_side_bet)
         limits.min_side_bet = amounts.number("min_side_bet", least, min(least, 1), limits.max_side_bet)
         if "second_supervisor_above" in amounts:

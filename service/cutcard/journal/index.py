@@ -1,11 +1,13 @@
 """What a record's events do to the round index and the outbox."""
 
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from hashlib import sha256
 from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
+from cutcard import engines
 from cutcard import v1 as pb
 
 # The tag that every round has.
@@ -70,7 +72,7 @@ def changes_of(record: pb.Record) -> list[Change]:
     for position, event in enumerate(record.events):
         match event.WhichOneof("kind"):
             case "round_ended":
-                changes += _round_changes(record.table, event.round_ended)
+                changes += _round_changes(record, event.round_ended)
             case "transfer" if event.transfer.kind != pb.TRANSFER_KIND_DEBIT:
                 transfer = event.transfer
                 name, player = lookup_key(transfer.id), lookup_key(transfer.player)
@@ -92,16 +94,25 @@ def changes_of(record: pb.Record) -> list[Change]:
 def changes_in(record: bytes) -> list[Change]:
     try:
         return changes_of(pb.Record.FromString(record))
-    except DecodeError:
+    except (DecodeError, engines.NewerEngine):
         # The store keeps what it is given. Judging it is the audit's job.
         return []
 
 
-def _round_changes(table: str, result: pb.RoundResult) -> list[Change]:
-    tags = {EVERY_ROUND, tag("table", table), tag("dealer", result.dealer), tag("shoe", result.shoe)}
-    tags.update(tag("player", seat.player) for seat in result.seats)
-    if result.irregularities:
-        tags.update(tag("irregularity", code) for code in (ANY_IRREGULARITY, *result.irregularities))
+# The values of each tag. An engine's `index_tags` say which of them its rounds have.
+_TAGS: dict[str, Callable[[str, pb.RoundResult], Iterable[str]]] = {
+    "table": lambda table, _: [table],
+    "dealer": lambda _, result: [result.dealer],
+    "shoe": lambda _, result: [result.shoe],
+    "player": lambda _, result: [seat.player for seat in result.seats],
+    "irregularity": lambda _, result: result.irregularities and [ANY_IRREGULARITY, *result.irregularities],
+}
+
+
+def _round_changes(record: pb.Record, result: pb.RoundResult) -> list[Change]:
+    tags = {EVERY_ROUND}
+    for field in engines.numbered(record.engine).index_tags:
+        tags.update(tag(field, value) for value in _TAGS[field](record.table, result))
     name = lookup_key(result.round)
     return [
         Change(Kind.ROUND, name, number=result.first_sequence),

@@ -3,6 +3,7 @@
 import os
 from typing import Self
 
+from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.journal.index import changes_of
 from cutcard.journal.store import Batch, Row, Store, StoreError
@@ -11,15 +12,14 @@ from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Signer, si
 from cutcard.journal.tlog.proofs import consistency_proof, frontier_at
 
 SALT_BYTES = 16
-# A retired shoe is among them because its records may then be given out, and a proof needs a checkpoint.
-_SIGNED_EVENTS = frozenset({"round_ended", "round_amended", "ruling_made", "shoe_retired", "table_started"})
 
 
 def calls_for_checkpoint(record: pb.Record) -> bool:
+    signed_kinds = engines.numbered(record.engine).signed_kinds
     # A slice is quicker to walk than protobuf's own container.
     for event in record.events[:]:
         kind = event.WhichOneof("kind")
-        if kind in _SIGNED_EVENTS:
+        if kind in signed_kinds:
             return True
         if kind == "status_changed" and event.status_changed.status == pb.TABLE_STATUS_CLOSED:
             return True

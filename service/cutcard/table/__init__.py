@@ -1,25 +1,23 @@
 """The table: a pure function of its inputs. No clock, no I/O, no randomness."""
 
-from cutcard.table.irregularities import CODES
-from cutcard.table.machine import Table
-from cutcard.table.messages import CHOICES
-from cutcard.table.needs import in_words
-from cutcard.table.replay import difference, snapshot_difference
-from cutcard.table.settings import rules_from_proto, rules_to_proto
-from cutcard.table.state import ENGINE, MAX_STAKE, SEATS, Timer
-from cutcard.table.wagers import is_win_id
+from cutcard.table.bounds import MAX_STAKE, SEATS
+from cutcard.table.messages import CHOICES, PHASES_BY_KIND, rules_from_proto, rules_to_proto
+from cutcard.table.procedure.irregularities import CODES
+from cutcard.table.prompts.timers import Timer
+from cutcard.table.replaying import replay, snapshot_difference
+from cutcard.table.rounds.due import awaited
+from cutcard.table.table import Table
 
 __all__ = [
     "CHOICES",
     "CODES",
-    "ENGINE",
     "MAX_STAKE",
+    "PHASES_BY_KIND",
     "SEATS",
     "Table",
     "Timer",
-    "difference",
-    "in_words",
-    "is_win_id",
+    "awaited",
+    "replay",
     "rules_from_proto",
     "rules_to_proto",
     "snapshot_difference",

@@ -1,48 +1,74 @@
-"""What a table does by itself after an input, until it needs something from outside."""
+"""What a table does by itself: after each input, until it needs something from outside, and at a timeout."""
 
 from cutcard import v1 as pb
-from cutcard.table import acts, betting, between, offers, reads
-from cutcard.table import irregularities as slips
-from cutcard.table.felt import END, OFFERS, PEEK, REVEAL, Felt
-from cutcard.table.state import Round, State
+from cutcard.blackjack.round.felt import Felt
+from cutcard.blackjack.round.phases import END, OFFERS, PEEK, REVEAL, Phase
+from cutcard.phrases import phrase
+from cutcard.table.dealing import between_rounds, cards, ending, peek, reveal
+from cutcard.table.players import betting, decisions, offers, wallet_answers
+from cutcard.table.procedure.irregularities import SHOE_EMPTY
+from cutcard.table.prompts.timers import Wait
+from cutcard.table.rounds.round import Round
+from cutcard.table.state import State
 
 
 def proceed(state: State) -> None:
-    round = state.round
-    if round is None or not (round.felt or round.wagers):
-        between.proceed(state)
-    elif state.halt is None:
+    round = state.rounds.staked
+    if round is None:
+        between_rounds.proceed(state)
+    elif state.halt.cause is None:
         if round.felt is None:
             betting.proceed(state, round)
-        while round.felt and not round.pending and _step(state, round, round.felt):
+        while round.felt and not round.ledger.pending and _step(state, round, round.felt):
             pass
+
+
+def time_out(state: State, timeout: pb.Timeout) -> None:
+    timer, round = state.prompts.timer, state.rounds.current
+    if timer is None or timer.id != timeout.timer:
+        return
+    state.prompts.stop_timer()
+    if timer.wait is Wait.OVERDUE:
+        state.prompts.warn_overdue(timer.duration_ms)
+        return
+    assert round
+    match timer.wait:
+        case Wait.IDLE:
+            idle_ms = state.session.settings.current.timers.idle_seat_ms
+            state.session.seats.free_idle(idle_ms, round.ledger.seats, max(state.out.now_ms, timer.mark))
+        case Wait.QUIET:
+            round.assume("end")
+            ending.end(state)
+        case Wait.DECISION if not round.ledger.pending:
+            decisions.time_out(state)
+        case _:
+            # A player whose double or split falls with the timer did decide in time, and is asked again.
+            wallet_answers.give_up(state, round)
+            round.close_betting()
+            if timer.wait is Wait.OFFERS:
+                round.close_offers()
 
 
 def _step(state: State, round: Round, felt: Felt) -> bool:
     """True if it did something, and there may be more to do."""
-    need = felt.need
-    if need.kind == pb.DUE_KIND_CARD:
+    due, session = felt.due, state.session
+    if due.phase is Phase.CARD:
         if felt.held:
-            owner = f"seat {need.seat}" if need.seat else "the dealer"
-            reads.deal(state, felt.held)
-            _tell_dealer(state, f"Give the held card to {owner}.")
+            cards.deal(state, felt.held)
+            state.procedure.tell_dealer(phrase("give-held-card", seat=due.seat))
             return True
-        if state.shoe and not state.shoe.left:
-            slips.report(state, slips.SHOE_EMPTY)
+        if session.shoe and not session.shoe.left:
+            state.procedure.report(SHOE_EMPTY)
         return False
-    if need is OFFERS and round.offers_closed:
+    if due is OFFERS and round.offers_closed:
         offers.decline_the_rest(state)
-    elif need is PEEK and state.settings.assume_peek:
-        acts.peek(state, assumed=True)
-    elif need is REVEAL and state.settings.assume_reveal:
-        acts.reveal(state, assumed=True)
-    elif need is END and felt.held:
-        reads.burn_on_felt(state, felt, felt.held, "not_needed")
-        _tell_dealer(state, "Burn the held card: it is not needed.")
+    elif due is PEEK and session.settings.current.assume_peek:
+        peek.peek(state, assumed=True)
+    elif due is REVEAL and session.settings.current.assume_reveal:
+        reveal.reveal(state, assumed=True)
+    elif due is END and felt.held:
+        cards.burn_on_felt(state, felt, felt.held, "not_needed")
+        state.procedure.tell_dealer(phrase("burn-held-card"))
     else:
         return False
     return True
-
-
-def _tell_dealer(state: State, text: str) -> None:
-    state.notice, state.notice_sequence = text, state.sequence

@@ -1,16 +1,37 @@
-"""The table's own objects as messages. Only cards that are face up get into them."""
+"""Blackjack's own objects as messages. An event gets only the cards that are face up."""
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.box import Box, Hand
+from cutcard.blackjack.round.felt import Felt
+from cutcard.blackjack.round.phases import Phase
+from cutcard.blackjack.round.steps import Drawn
 from cutcard.blackjack.rules.choices import Choice, Offer
 from cutcard.blackjack.rules.hands import total
+from cutcard.blackjack.rules.options import OPTIONS, Rules, make_rules
 from cutcard.blackjack.rules.payouts import Outcome
-from cutcard.table.box import Box, Hand
-from cutcard.table.felt import Felt
-from cutcard.table.state import Wager
+from cutcard.engines import ENGINE_1
 
 CHOICES = {choice: pb.Choice.Value(f"CHOICE_{choice.name}") for choice in Choice}
 OFFERS = {offer: pb.Offer.Value(f"OFFER_{offer.name}") for offer in Offer}
 OUTCOMES = {outcome: pb.Outcome.Value(f"OUTCOME_{outcome.name}") for outcome in Outcome}
+KINDS = {phase: pb.DueKind.Value(f"DUE_KIND_{phase.name}") for phase in Phase}
+PHASES_BY_KIND = {kind: phase for phase, kind in KINDS.items()}
+
+# An option that engine 1 lacked is left unset at its default, which is how the game was played without it.
+_UNSET_AT = {
+    key: getattr(Rules(), key) for key in OPTIONS if not ENGINE_1.has(pb.Rules.DESCRIPTOR.fields_by_name[key])
+}
+
+
+def rules_to_proto(rules: Rules) -> pb.Rules:
+    values = {key: getattr(rules, key) for key in OPTIONS}
+    return pb.Rules(**{key: value for key, value in values.items() if value != _UNSET_AT.get(key)})
+
+
+def rules_from_proto(rules: pb.Rules) -> Rules:
+    """Raises RulesError for a value that this version does not know."""
+    values = {key: getattr(rules, key) for key in OPTIONS}
+    return make_rules({key: value for key, value in values.items() if value or key not in _UNSET_AT})
 
 
 def fill_hand(into: pb.Hand, box: Box, hand: Hand) -> None:
@@ -57,22 +78,10 @@ def mended(felt: Felt) -> pb.Event:
     return event
 
 
-def set_aside(read: int, fate: pb.Fate.ValueType, cause: str) -> pb.Event:
-    return pb.Event(card_set_aside=pb.CardSetAside(read=read, fate=fate, cause=cause))
+def drawn_to_proto(drawn: Drawn) -> pb.Snapshot.Drawn:
+    """For a snapshot alone, since the card may be secret."""
+    return pb.Snapshot.Drawn(**drawn._asdict())
 
 
-def fill_wager(into: pb.Wager, wager: Wager) -> None:
-    into.id = wager.id
-    into.seat = wager.seat
-    into.hand = wager.hand
-    into.player = wager.player
-    into.kind = wager.kind
-    into.currency = wager.currency
-    into.amount = wager.amount
-    into.state = wager.state
-    if wager.reason:
-        into.reason = wager.reason
-    if wager.by_dealer:
-        into.by_dealer = True
-    if wager.by_wallet:
-        into.by_wallet = True
+def drawn_from_proto(drawn: pb.Snapshot.Drawn) -> Drawn:
+    return Drawn(drawn.read, drawn.card, drawn.time_ms, drawn.keyed)

@@ -1,34 +1,39 @@
 """The table as a supervisor may see it. No secret card is in it."""
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.steps import Drawn
 from cutcard.table import messages
-from cutcard.table.shoe import Drawn
-from cutcard.table.state import Seat, State
+from cutcard.table.pit.rulings import Pit
+from cutcard.table.rounds.round import Round
+from cutcard.table.session.seats import Seat
+from cutcard.table.state import State
 
 
-def table_state(state: State, due: pb.Due) -> pb.TableState:
+def table_state(state: State, pit: Pit, due: pb.Due) -> pb.TableState:
+    session, rounds = state.session, state.rounds
     view = pb.TableState(
-        table=state.table,
-        status=state.status,
-        next_status=state.next_status,
-        round=state.round_id,
+        table=session.table,
+        status=session.status.current,
+        next_status=session.status.next,
+        round=rounds.id,
         due=due,
-        dealer=state.dealer,
-        seats=[_seat(state, number, seat) for number, seat in sorted(state.seats.items())],
-        settings=state.settings,
-        halt=state.halt,
-        irregularities=state.slips,
-        overdue=state.overdue and state.halt is None,
-        last_result=state.last_result,
-        queued=[_waiting(drawn, pb.FATE_QUEUE) for drawn in state.queue],
-        proposal=state.proposal,
+        dealer=session.dealer,
+        seats=[_seat(rounds.current, number, seat) for number, seat in sorted(session.seats.taken.items())],
+        settings=session.settings.current,
+        halt=state.halt.cause,
+        irregularities=state.procedure.recent,
+        overdue=state.prompts.overdue and state.halt.cause is None,
+        last_result=rounds.last_result,
+        queued=[_waiting(drawn, pb.FATE_QUEUE) for drawn in state.halt.queue],
+        proposal=pit.proposals.waiting,
     )
-    if shoe := state.shoe:
+    aside = []
+    if shoe := session.shoe:
         view.shoe.CopyFrom(
             pb.ShoeState(shoe=shoe.id, decks=shoe.decks, drawn=shoe.drawn, cut_card_out=shoe.cut_card_out)
         )
-    aside = [(drawn, pb.FATE_BURN) for drawn in state.burned]
-    if felt := state.felt:
+        aside += [(drawn, pb.FATE_BURN) for drawn in shoe.recent_burns]
+    if felt := rounds.felt:
         messages.fill_dealer_hand(view.dealer_hand, felt)
         view.hole_read = felt.hole.read if felt.hole else 0
         aside += [(drawn, pb.FATE_BURN) for drawn in felt.burned]
@@ -37,12 +42,11 @@ def table_state(state: State, due: pb.Due) -> pb.TableState:
     return view
 
 
-def _seat(state: State, number: int, seat: Seat) -> pb.SeatState:
+def _seat(round: Round | None, number: int, seat: Seat) -> pb.SeatState:
     view = pb.SeatState(seat=number, player=seat.player, ready=seat.ready)
-    if round := state.round:
-        for wager in round.wagers:
-            if wager.seat == number:
-                messages.fill_wager(view.wagers.add(), wager)
+    if round:
+        for wager in round.ledger.of_seat(number):
+            wager.fill(view.wagers.add())
         if round.felt and (box := round.felt.boxes.get(number)):
             messages.add_hands(view, box)
             view.offer = messages.OFFERS[box.offer] if box.offer else pb.OFFER_UNSPECIFIED

@@ -5,6 +5,7 @@ What a table says has happened. No event holds a secret card: that is only in th
 
 from collections import abc as _abc
 from cutcard.v1 import game_pb2 as _game_pb2
+from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from cutcard.v1 import reason_pb2 as _reason_pb2
 from cutcard.v1 import ruling_pb2 as _ruling_pb2
 from cutcard.v1 import settings_pb2 as _settings_pb2
@@ -935,18 +936,22 @@ class ReaderNoted(_message.Message):
 
     KIND_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    DETAIL_PHRASE_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """"misread", "cut_card", "alarm", "status", "gap" or "noise"."""
     detail: _builtins.str
+    @_builtins.property
+    def detail_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
         kind: _builtins.str = ...,
         detail: _builtins.str = ...,
+        detail_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["detail_phrase", b"detail_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "kind", b"kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "detail_phrase", b"detail_phrase", "kind", b"kind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,6 +4,7 @@ isort:skip_file
 The game's nouns. A card is two characters, rank then suit: "As", "Td", "9c"."""
 
 from collections import abc as _abc
+from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -328,6 +329,7 @@ class Wager(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     BY_DEALER_FIELD_NUMBER: _builtins.int
     BY_WALLET_FIELD_NUMBER: _builtins.int
+    REASON_PHRASE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice."""
     seat: _builtins.int
@@ -344,6 +346,8 @@ class Wager(_message.Message):
     by_dealer: _builtins.bool
     by_wallet: _builtins.bool
     """The stake is drawn from the operator's wallet, so whatever comes back goes there."""
+    @_builtins.property
+    def reason_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -358,10 +362,11 @@ class Wager(_message.Message):
         reason: _builtins.str = ...,
         by_dealer: _builtins.bool = ...,
         by_wallet: _builtins.bool = ...,
+        reason_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "player", b"player", "reason", b"reason", "seat", b"seat", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "seat", b"seat", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -378,6 +383,7 @@ class Payout(_message.Message):
     AMOUNT_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
+    EXPLANATION_PHRASE_FIELD_NUMBER: _builtins.int
     outcome: Global___Outcome.ValueType
     amount: _builtins.int
     """All that comes back, the stake included."""
@@ -387,6 +393,8 @@ class Payout(_message.Message):
     """How many times a ruling has changed this payout."""
     @_builtins.property
     def wager(self) -> Global___Wager: ...
+    @_builtins.property
+    def explanation_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -395,10 +403,11 @@ class Payout(_message.Message):
         amount: _builtins.int = ...,
         explanation: _builtins.str = ...,
         revision: _builtins.int = ...,
+        explanation_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["wager", b"wager"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["explanation_phrase", b"explanation_phrase", "wager", b"wager"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "explanation", b"explanation", "outcome", b"outcome", "revision", b"revision", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "explanation", b"explanation", "explanation_phrase", b"explanation_phrase", "outcome", b"outcome", "revision", b"revision", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -566,6 +575,7 @@ class Due(_message.Message):
     SOFT_FIELD_NUMBER: _builtins.int
     OFFERS_FIELD_NUMBER: _builtins.int
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
     kind: Global___DueKind.ValueType
     prompt: _builtins.int
     """Numbers this asking of what is due; a decision must quote it. A halt or a new deadline keeps it.
@@ -592,6 +602,8 @@ class Due(_message.Message):
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatOffers]:
         """For offers: the seats that have yet to answer."""
 
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -607,10 +619,11 @@ class Due(_message.Message):
         soft: _builtins.bool = ...,
         offers: _abc.Iterable[Global___SeatOffers] | None = ...,
         deadline_ms: _builtins.int = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "hand", b"hand", "kind", b"kind", "offers", b"offers", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "hand", b"hand", "kind", b"kind", "offers", b"offers", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "text_phrase", b"text_phrase", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -629,6 +642,8 @@ class Irregularity(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     REMEDY_FIELD_NUMBER: _builtins.int
     HALTS_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    REMEDY_PHRASE_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """Such as "overdraw" or "reader_gap"."""
     dealer: _builtins.str
@@ -639,6 +654,10 @@ class Irregularity(_message.Message):
     """What happened and what to do, in plain words. It ends with `remedy`."""
     remedy: _builtins.str
     halts: _builtins.bool
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    @_builtins.property
+    def remedy_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -649,10 +668,12 @@ class Irregularity(_message.Message):
         text: _builtins.str = ...,
         remedy: _builtins.str = ...,
         halts: _builtins.bool = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
+        remedy_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["remedy_phrase", b"remedy_phrase", "text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "dealer", b"dealer", "due", b"due", "halts", b"halts", "remedy", b"remedy", "round", b"round", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "dealer", b"dealer", "due", b"due", "halts", b"halts", "remedy", b"remedy", "remedy_phrase", b"remedy_phrase", "round", b"round", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -667,20 +688,24 @@ class Halt(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     SINCE_MS_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """An irregularity's code, or "dealer_call", "supervisor", "replay_mismatch" or "restored"."""
     text: _builtins.str
     since_ms: _builtins.int
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
         text: _builtins.str = ...,
         since_ms: _builtins.int = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "since_ms", b"since_ms", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "since_ms", b"since_ms", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,17 +22,18 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cutcard.v1 import phrase_pb2 as cutcard_dot_v1_dot_phrase__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/reason.proto\x12\ncutcard.v1\">\n\x07Refusal\x12\"\n\x06reason\x18\x01 \x01(\x0e\x32\x12.cutcard.v1.Reason\x12\x0f\n\x07message\x18\x02 \x01(\t*\xc7\x05\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x16\n\x12REASON_BAD_REQUEST\x10\x01\x12\x18\n\x14REASON_UNKNOWN_TABLE\x10\x02\x12\x17\n\x13REASON_UNKNOWN_SEAT\x10\x03\x12\x14\n\x10REASON_NOT_FOUND\x10\x04\x12\x1c\n\x18REASON_REQUEST_ID_REUSED\x10\x05\x12\x16\n\x12REASON_WRONG_ROUND\x10\x06\x12\x17\n\x13REASON_STALE_PROMPT\x10\x07\x12\x12\n\x0eREASON_NOT_DUE\x10\x08\x12\x19\n\x15REASON_ILLEGAL_CHOICE\x10\t\x12\x19\n\x15REASON_OUTSIDE_LIMITS\x10\n\x12\x19\n\x15REASON_WRONG_CURRENCY\x10\x0b\x12\x15\n\x11REASON_SEAT_TAKEN\x10\x0c\x12\x18\n\x14REASON_NOT_YOUR_SEAT\x10\r\x12\x17\n\x13REASON_TABLE_HALTED\x10\x0e\x12\x19\n\x15REASON_TABLE_NOT_OPEN\x10\x0f\x12\x19\n\x15REASON_RULING_REFUSED\x10\x10\x12\x14\n\x10REASON_BAD_TOKEN\x10\x11\x12\x14\n\x10REASON_FORBIDDEN\x10\x12\x12\x19\n\x15REASON_LIMIT_EXCEEDED\x10\x13\x12\x1a\n\x16REASON_SLOW_SUBSCRIBER\x10\x14\x12\x1b\n\x17REASON_UNKNOWN_SEQUENCE\x10\x15\x12\x16\n\x12REASON_UNAVAILABLE\x10\x16\x12\x17\n\x13REASON_STILL_SECRET\x10\x17\x12\x13\n\x0fREASON_INTERNAL\x10\x18\x12\x14\n\x10REASON_NO_WALLET\x10\x19\x12\x19\n\x15REASON_WALLET_REFUSED\x10\x1a\x12\x19\n\x15REASON_PLAYER_IN_PLAY\x10\x1b\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/reason.proto\x12\ncutcard.v1\x1a\x17\x63utcard/v1/phrase.proto\"j\n\x07Refusal\x12\"\n\x06reason\x18\x01 \x01(\x0e\x32\x12.cutcard.v1.Reason\x12\x0f\n\x07message\x18\x02 \x01(\t\x12*\n\x0emessage_phrase\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Phrase*\xc7\x05\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x16\n\x12REASON_BAD_REQUEST\x10\x01\x12\x18\n\x14REASON_UNKNOWN_TABLE\x10\x02\x12\x17\n\x13REASON_UNKNOWN_SEAT\x10\x03\x12\x14\n\x10REASON_NOT_FOUND\x10\x04\x12\x1c\n\x18REASON_REQUEST_ID_REUSED\x10\x05\x12\x16\n\x12REASON_WRONG_ROUND\x10\x06\x12\x17\n\x13REASON_STALE_PROMPT\x10\x07\x12\x12\n\x0eREASON_NOT_DUE\x10\x08\x12\x19\n\x15REASON_ILLEGAL_CHOICE\x10\t\x12\x19\n\x15REASON_OUTSIDE_LIMITS\x10\n\x12\x19\n\x15REASON_WRONG_CURRENCY\x10\x0b\x12\x15\n\x11REASON_SEAT_TAKEN\x10\x0c\x12\x18\n\x14REASON_NOT_YOUR_SEAT\x10\r\x12\x17\n\x13REASON_TABLE_HALTED\x10\x0e\x12\x19\n\x15REASON_TABLE_NOT_OPEN\x10\x0f\x12\x19\n\x15REASON_RULING_REFUSED\x10\x10\x12\x14\n\x10REASON_BAD_TOKEN\x10\x11\x12\x14\n\x10REASON_FORBIDDEN\x10\x12\x12\x19\n\x15REASON_LIMIT_EXCEEDED\x10\x13\x12\x1a\n\x16REASON_SLOW_SUBSCRIBER\x10\x14\x12\x1b\n\x17REASON_UNKNOWN_SEQUENCE\x10\x15\x12\x16\n\x12REASON_UNAVAILABLE\x10\x16\x12\x17\n\x13REASON_STILL_SECRET\x10\x17\x12\x13\n\x0fREASON_INTERNAL\x10\x18\x12\x14\n\x10REASON_NO_WALLET\x10\x19\x12\x19\n\x15REASON_WALLET_REFUSED\x10\x1a\x12\x19\n\x15REASON_PLAYER_IN_PLAY\x10\x1b\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.reason_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_REASON']._serialized_start=104
-  _globals['_REASON']._serialized_end=815
-  _globals['_REFUSAL']._serialized_start=39
-  _globals['_REFUSAL']._serialized_end=101
+  _globals['_REASON']._serialized_start=173
+  _globals['_REASON']._serialized_end=884
+  _globals['_REFUSAL']._serialized_start=64
+  _globals['_REFUSAL']._serialized_end=170
 # @@protoc_insertion_point(module_scope)

@@ -300,9 +300,14 @@ class Record(_message.Message):
     INPUT_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     salt: _builtins.bytes
     """128 random bits, so that the record's hash cannot be tried against 52 cards."""
+    engine: _builtins.int
+    """The engine that was in force after the input, which says how the record is replayed, signed and
+    indexed. 0 means 1.
+    """
     @_builtins.property
     def input(self) -> Global___Input: ...
     @_builtins.property
@@ -319,10 +324,11 @@ class Record(_message.Message):
         input: Global___Input | None = ...,
         events: _abc.Iterable[_events_pb2.Event] | None = ...,
         snapshot: _snapshot_pb2.Snapshot | None = ...,
+        engine: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["input", b"input", "snapshot", b"snapshot"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "input", b"input", "salt", b"salt", "snapshot", b"snapshot", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "events", b"events", "input", b"input", "salt", b"salt", "snapshot", b"snapshot", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

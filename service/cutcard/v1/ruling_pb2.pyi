@@ -5,6 +5,7 @@ A supervisor's rulings. A read is named by the sequence number of the record tha
 
 from collections import abc as _abc
 from cutcard.v1 import game_pb2 as _game_pb2
+from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -431,6 +432,7 @@ class RulingEffect(_message.Message):
     LINES_FIELD_NUMBER: _builtins.int
     MOVED_FIELD_NUMBER: _builtins.int
     NEEDS_SECOND_SUPERVISOR_FIELD_NUMBER: _builtins.int
+    LINES_PHRASE_FIELD_NUMBER: _builtins.int
     needs_second_supervisor: _builtins.bool
     @_builtins.property
     def lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -440,16 +442,19 @@ class RulingEffect(_message.Message):
     def moved(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """The money that it moves, by currency."""
 
+    @_builtins.property
+    def lines_phrase(self) -> _containers.RepeatedCompositeFieldContainer[_phrase_pb2.Phrase]: ...
     def __init__(
         self,
         *,
         lines: _abc.Iterable[_builtins.str] | None = ...,
         moved: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         needs_second_supervisor: _builtins.bool = ...,
+        lines_phrase: _abc.Iterable[_phrase_pb2.Phrase] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "moved", b"moved", "needs_second_supervisor", b"needs_second_supervisor"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "lines_phrase", b"lines_phrase", "moved", b"moved", "needs_second_supervisor", b"needs_second_supervisor"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -5,6 +5,7 @@ A table between rounds, as the journal keeps it."""
 
 from collections import abc as _abc
 from cutcard.v1 import game_pb2 as _game_pb2
+from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from cutcard.v1 import ruling_pb2 as _ruling_pb2
 from cutcard.v1 import settings_pb2 as _settings_pb2
 from google.protobuf import descriptor as _descriptor
@@ -191,6 +192,7 @@ class Snapshot(_message.Message):
     NOTICE_SEQUENCE_FIELD_NUMBER: _builtins.int
     OVERDUE_FIELD_NUMBER: _builtins.int
     TIMER_FIELD_NUMBER: _builtins.int
+    NOTICE_PHRASE_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """A version that does not know this number refuses the snapshot."""
     lineage: _builtins.str
@@ -253,6 +255,8 @@ class Snapshot(_message.Message):
     def proposal(self) -> _ruling_pb2.Proposal: ...
     @_builtins.property
     def timer(self) -> Global___Snapshot.Timer: ...
+    @_builtins.property
+    def notice_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -292,10 +296,11 @@ class Snapshot(_message.Message):
         notice_sequence: _builtins.int = ...,
         overdue: _builtins.bool = ...,
         timer: Global___Snapshot.Timer | None = ...,
+        notice_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["halt", b"halt", "latest_settings", b"latest_settings", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe", "timer", b"timer"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["halt", b"halt", "latest_settings", b"latest_settings", "notice_phrase", b"notice_phrase", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe", "timer", b"timer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "codes", b"codes", "dealer", b"dealer", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "notice", b"notice", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "codes", b"codes", "dealer", b"dealer", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

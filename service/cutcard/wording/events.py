@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.currencies import ISO_DIGITS
+from cutcard.engines import ENGINE_1
+from cutcard.wording.fields import fill
 
 WAGERS = {
     pb.WAGER_KIND_BET: "bet",
@@ -23,7 +26,7 @@ _FATES = {pb.FATE_BURN: "burned", pb.FATE_STRIKE: "struck", pb.FATE_HOLD: "held"
 def in_words(event: pb.Event) -> str:
     """Empty for an event that is not worth telling."""
     kind = event.WhichOneof("kind") or ""
-    return _TELLERS[kind](getattr(event, kind)) if kind in _TELLERS else ""
+    return _TELLERS[kind](getattr(fill(event), kind)) if kind in _TELLERS else ""
 
 
 def word(enum: Any, value: int) -> str:
@@ -136,6 +139,9 @@ def _settings(change: pb.SettingsChanged) -> str:
 def _flatten(message: Message, prefix: str = "") -> Iterator[tuple[str, str]]:
     for field in message.DESCRIPTOR.fields:
         value = getattr(message, field.name)
+        if not (value or ENGINE_1.has(cast(FieldDescriptor, field))):
+            # It may not have existed when these settings were made.
+            continue
         if field.name == "limits":
             for limits in value:
                 yield from _flatten(limits, f"limits.{limits.currency}.")

@@ -65,7 +65,8 @@ def test_every_field_that_could_be_sent_has_one_stated_audience():
         for names in audiences.values()
         for name in names.split()
     ]
-    reachable = [f"{field.containing_type.name}.{field.name}" for field in SENT]
+    worded = [field for field in SENT if not field.name.endswith("_phrase")]
+    reachable = [f"{field.containing_type.name}.{field.name}" for field in worded]
     assert set(reachable) - set(listed) == set(), "say in api/access/audiences.py who may see these"
     assert sorted(listed) == sorted(reachable)
     assert all("player" in audiences[OWNER].split() for audiences in FIELDS.values() if OWNER in audiences)

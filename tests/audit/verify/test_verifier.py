@@ -11,9 +11,9 @@ from cutcard import v1 as pb
 from cutcard.audit.export.bundle import Selection
 from cutcard.audit.export.selection import export
 from cutcard.audit.verify import parallel_replay, workers
-from cutcard.audit.verify.replay import NewerEngine
 from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
 from cutcard.backup import copies
+from cutcard.engines import NewerEngine
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import rotate
 from cutcard.journal.opening import open_store
@@ -149,9 +149,7 @@ def test_checkpoints_in_the_data_directory_are_not_from_outside(journal):
 
 def test_a_round_of_a_newer_engine_is_not_called_a_forgery(journal):
     def newer(record):
-        for event in record.events:
-            if event.HasField("round_opened"):
-                event.round_opened.engine += 1
+        record.engine += 1
 
     logs = {"t1": rehashed([edited(row, newer) for row in journal.logs()["t1"]], own_signer(journal))}
     with pytest.raises(NewerEngine, match="upgrade cutcard"):

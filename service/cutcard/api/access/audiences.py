@@ -5,6 +5,8 @@ A field is sent only to those who may also see every field on the way down to it
 
 from enum import Enum, auto
 
+from cutcard.phrases.encoding import FIELD_SUFFIX
+
 
 class Audience(Enum):
     """The pit, which is the supervisors and the auditors, is part of each."""
@@ -54,6 +56,10 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "Transfer": {OWNER: "id kind reference round player currency amount round_closed"},
     "Refused": {ALL: "refusal command", OWNER: "player"},
     "Refusal": {ALL: "reason message"},
+    # A phrase is for those who may see its sentence.
+    "Phrase": {ALL: "code arguments"},
+    "Argument": {ALL: "name text number money phrase"},
+    "Money": {ALL: "amount currency"},
     # The round.
     "Due": {ALL: "kind prompt round text seat hand face_down choices total soft offers deadline_ms"},
     "SeatOffers": {ALL: "seat offers"},
@@ -78,7 +84,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SettingsChanged": {ALL: "before after"},
     "Settings": {
         ALL: """rules limits timers burn_cards cut_card_after assume_peek assume_reveal assume_end
-            dealer_entry wallet"""
+            dealer_entry wallet engine"""
     },
     "Rules": {
         ALL: """decks soft_17 blackjack_pays hole_card dealer_blackjack_takes double_on double_after_split
@@ -117,4 +123,5 @@ FIELDS: dict[str, dict[Audience, str]] = {
 
 
 def audience_of(message: str, field: str) -> Audience | None:
+    field = field.removesuffix(FIELD_SUFFIX)
     return next((who for who, names in FIELDS.get(message, {}).items() if field in names.split()), None)

@@ -2,12 +2,8 @@
 
 from cutcard import v1 as pb
 from cutcard.audit.wrong import Wrong
-from cutcard.errors import CutcardError
-from cutcard.table import ENGINE, Table, difference, snapshot_difference
-
-
-class NewerEngine(CutcardError):
-    """A later version played the round, so this one cannot judge it."""
+from cutcard.engines import NewerEngine
+from cutcard.table import Table, replay, snapshot_difference
 
 
 class Replay:
@@ -19,12 +15,13 @@ class Replay:
         """The first record must be the table's first, or have a snapshot, which is then taken on trust."""
         try:
             problem = self._compare(record)
+        except NewerEngine:
+            raise
         # The table's promise never to raise does not reach to a forged input or snapshot. The error's own
         # text could name a secret card.
         except Exception as error:
             problem = f"the table cannot take it ({type(error).__name__})"
         if problem:
-            _check_engine(record)
             raise Wrong(f"replay differs: {problem}")
 
     def _compare(self, record: pb.Record) -> str:
@@ -37,20 +34,11 @@ class Replay:
             if not record.input.HasField("start"):
                 return "a table's first input must be its start"
             self._table = Table(self._id)
-        if problem := difference(record.events[:], self._table.apply(record.input)):
+        if problem := replay(self._table, record):
             return problem
         if not record.HasField("snapshot"):
             return ""
         snapshot = self._table.snapshot()
         if snapshot is None:
             return "it has a snapshot, though the table was not at rest"
-        return snapshot_difference(record.snapshot, snapshot)
-
-
-def _check_engine(record: pb.Record) -> None:
-    for event in record.events:
-        if event.round_opened.engine > ENGINE:
-            raise NewerEngine(
-                f"record {record.input.sequence} of table {record.table!r} was played by engine "
-                f"{event.round_opened.engine}, and this cutcard has engine {ENGINE}: upgrade cutcard"
-            )
+        return snapshot_difference(self._table.engine, record.snapshot, snapshot)

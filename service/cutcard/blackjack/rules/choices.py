@@ -7,6 +7,7 @@ from cutcard.blackjack.rules.cards import VALUE, Card
 from cutcard.blackjack.rules.hands import total
 from cutcard.blackjack.rules.options import Rules
 from cutcard.blackjack.rules.player_hand import PlayerHand
+from cutcard.phrases import Phrase, phrase
 
 
 class Choice(StrEnum):
@@ -16,6 +17,10 @@ class Choice(StrEnum):
     SPLIT = "split"
     SURRENDER = "surrender"
 
+    @property
+    def phrase(self) -> Phrase:
+        return Phrase(f"choice-{self}")
+
 
 class Offer(StrEnum):
     DECLINE = "decline"
@@ -23,47 +28,51 @@ class Offer(StrEnum):
     EVEN_MONEY = "even_money"
     SURRENDER = "surrender"
 
+    @property
+    def phrase(self) -> Phrase:
+        return Phrase(f"offer-{self}")
+
 
 _DOUBLE_ON = {"any": range(22), "9-11": range(9, 12), "10-11": range(10, 12)}
 _PEEK_UNDER = {"peek_ace_ten": (1, 10), "peek_ace": (1,), "no_peek": (), "none": ()}
 
 
-def _against_hit(rules: Rules, hand: PlayerHand, hands: int) -> str:
-    return "a split ace gets one card" if hand.split_ace and not rules.hit_split_aces else ""
+def _against_hit(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
+    return phrase("split-ace-gets-one-card") if hand.split_ace and not rules.hit_split_aces else None
 
 
-def _against_double(rules: Rules, hand: PlayerHand, hands: int) -> str:
+def _against_double(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
     if len(hand.cards) != 2:
-        return "a double is made on two cards"
+        return phrase("double-needs-two-cards")
     if hand.split and not rules.double_after_split:
-        return "this table has no double after a split"
+        return phrase("no-double-after-split")
     if hand.points not in _DOUBLE_ON[rules.double_on]:
-        return f"this table doubles on {rules.double_on}"
+        return phrase("doubles-only-on", totals=rules.double_on)
     return _against_hit(rules, hand, hands)
 
 
-def _against_split(rules: Rules, hand: PlayerHand, hands: int) -> str:
+def _against_split(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
     if len(hand.cards) != 2 or VALUE[hand.cards[0]] != VALUE[hand.cards[1]]:
-        return "a split needs two cards of equal value"
+        return phrase("split-needs-a-pair")
     if hands >= rules.max_hands:
-        return f"this table allows a seat {rules.max_hands} hands" if hands > 1 else "this table has no split"
+        return phrase("too-many-hands", most=rules.max_hands) if hands > 1 else phrase("no-split")
     if hand.split_ace and not rules.resplit_aces:
-        return "this table splits aces only once"
-    return ""
+        return phrase("no-resplit-of-aces")
+    return None
 
 
-def _against_surrender(rules: Rules, hand: PlayerHand, hands: int) -> str:
+def _against_surrender(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
     if rules.surrender == "none":
-        return "this table has no surrender"
+        return phrase("no-surrender")
     if hand.split or len(hand.cards) != 2:
-        return "surrender is the first decision on the first two cards"
-    return ""
+        return phrase("surrender-comes-first")
+    return None
 
 
-# Why a hand whose turn it is may not make a choice; "" if it may. The last argument counts the seat's hands.
-OBJECTION: dict[Choice, Callable[[Rules, PlayerHand, int], str]] = {
+# Why a hand whose turn it is may not make a choice, if it may not. The last argument counts the seat's hands.
+OBJECTION: dict[Choice, Callable[[Rules, PlayerHand, int], Phrase | None]] = {
     Choice.HIT: _against_hit,
-    Choice.STAND: lambda rules, hand, hands: "",
+    Choice.STAND: lambda rules, hand, hands: None,
     Choice.DOUBLE: _against_double,
     Choice.SPLIT: _against_split,
     Choice.SURRENDER: _against_surrender,

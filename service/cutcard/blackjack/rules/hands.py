@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cutcard.blackjack.rules.cards import VALUE, Card
+from cutcard.phrases import Phrase, phrase
 
 
 class Total(NamedTuple):
     points: int
     soft: bool
 
-    def __str__(self) -> str:
-        return f"soft {self.points}" if self.soft else str(self.points)
+    @property
+    def phrase(self) -> Phrase:
+        return phrase("total-soft" if self.soft else "total", points=self.points)
 
 
 def total(cards: Sequence[Card]) -> Total:

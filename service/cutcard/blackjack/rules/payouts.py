@@ -8,6 +8,7 @@ from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.hands import is_blackjack, total
 from cutcard.blackjack.rules.options import Rules
 from cutcard.blackjack.rules.player_hand import PlayerHand
+from cutcard.phrases import Phrase, phrase
 
 _BLACKJACK_ODDS = {"3:2": (3, 2), "6:5": (6, 5)}
 
@@ -25,46 +26,50 @@ class Outcome(StrEnum):
 class Paid(NamedTuple):
     outcome: Outcome
     amount: int
-    why: str
+    why: Phrase
 
 
 def pay_hand(rules: Rules, stake: int, hand: PlayerHand, dealer: Sequence[Card], *, original: bool) -> Paid:
     """One stake on a hand: the `original` bet, or a split or a double."""
     if hand.even_money:
-        return Paid(Outcome.EVEN_MONEY, 2 * stake, "even money pays 1:1")
+        return Paid(Outcome.EVEN_MONEY, 2 * stake, phrase("pays-even-money"))
     if is_blackjack(dealer):
         return _against_blackjack(rules, stake, hand, original)
     if hand.surrendered:
         return _surrendered(stake)
     if hand.blackjack:
         wins, per = _BLACKJACK_ODDS[rules.blackjack_pays]
-        return Paid(Outcome.BLACKJACK, stake + stake * wins // per, f"blackjack pays {rules.blackjack_pays}")
+        return Paid(
+            Outcome.BLACKJACK,
+            stake + stake * wins // per,
+            phrase("pays-blackjack", odds=rules.blackjack_pays),
+        )
     if hand.bust:
-        return Paid(Outcome.BUST, 0, f"{hand.points} is bust")
+        return Paid(Outcome.BUST, 0, phrase("pays-bust", points=hand.points))
     points = total(dealer).points
     if points > 21:
-        return Paid(Outcome.WIN, 2 * stake, f"the dealer is bust, and {hand.points} pays 1:1")
+        return Paid(Outcome.WIN, 2 * stake, phrase("pays-dealer-bust", points=hand.points))
     if hand.points > points:
-        return Paid(Outcome.WIN, 2 * stake, f"{hand.points} beats {points} and pays 1:1")
+        return Paid(Outcome.WIN, 2 * stake, phrase("pays-higher", points=hand.points, dealer=points))
     if hand.points == points:
-        return Paid(Outcome.PUSH, stake, f"{points} pushes")
-    return Paid(Outcome.LOSE, 0, f"{hand.points} loses to {points}")
+        return Paid(Outcome.PUSH, stake, phrase("pays-push", points=points))
+    return Paid(Outcome.LOSE, 0, phrase("pays-lower", points=hand.points, dealer=points))
 
 
 def _against_blackjack(rules: Rules, stake: int, hand: PlayerHand, original: bool) -> Paid:
     if hand.blackjack:
-        return Paid(Outcome.PUSH, stake, "two blackjacks push")
+        return Paid(Outcome.PUSH, stake, phrase("pays-two-blackjacks"))
     if hand.surrendered and rules.surrender != "late":
         return _surrendered(stake)
     if rules.dealer_blackjack_takes == "original" and not original:
-        return Paid(Outcome.PUSH, stake, "the dealer's blackjack takes only the original bet")
+        return Paid(Outcome.PUSH, stake, phrase("pays-original-only"))
     if hand.bust:
-        return Paid(Outcome.BUST, 0, f"{hand.points} is bust")
-    return Paid(Outcome.LOSE, 0, "the dealer has blackjack")
+        return Paid(Outcome.BUST, 0, phrase("pays-bust", points=hand.points))
+    return Paid(Outcome.LOSE, 0, phrase("pays-dealer-blackjack"))
 
 
 def _surrendered(stake: int) -> Paid:
-    return Paid(Outcome.SURRENDER, stake // 2, "surrender returns half")
+    return Paid(Outcome.SURRENDER, stake // 2, phrase("pays-surrender"))
 
 
 def insurance_stake(bet: int) -> int:
@@ -73,8 +78,8 @@ def insurance_stake(bet: int) -> int:
 
 def pay_insurance(stake: int, dealer: Sequence[Card]) -> Paid:
     if is_blackjack(dealer):
-        return Paid(Outcome.WIN, 3 * stake, "insurance pays 2:1")
-    return Paid(Outcome.LOSE, 0, "the dealer shows no blackjack")
+        return Paid(Outcome.WIN, 3 * stake, phrase("pays-insurance"))
+    return Paid(Outcome.LOSE, 0, phrase("pays-no-insurance"))
 
 
 def pay_seat(

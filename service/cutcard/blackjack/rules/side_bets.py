@@ -2,6 +2,7 @@
 
 from cutcard.blackjack.rules.cards import RANKS, RED_SUITS, Card
 from cutcard.blackjack.rules.payouts import Outcome, Paid
+from cutcard.phrases import phrase
 
 # Each line's odds, to 1.
 PERFECT_PAIRS = {"perfect pair": 25, "coloured pair": 12, "mixed pair": 6}
@@ -13,7 +14,7 @@ _STRAIGHTS = {frozenset((RANKS + "A")[low : low + 3]) for low in range(12)}
 
 def pay_perfect_pairs(stake: int, first: Card, second: Card) -> Paid:
     if first[0] != second[0]:
-        return Paid(Outcome.LOSE, 0, "no pair")
+        return Paid(Outcome.LOSE, 0, phrase("pays-no-pair"))
     if first == second:
         return _win(stake, PERFECT_PAIRS, "perfect pair")
     same_colour = (first[1] in RED_SUITS) == (second[1] in RED_SUITS)
@@ -29,8 +30,8 @@ def pay_twenty_one_plus_three(stake: int, first: Card, second: Card, up: Card) -
         return _win(stake, TWENTY_ONE_PLUS_THREE, "straight flush" if flush else "straight")
     if flush:
         return _win(stake, TWENTY_ONE_PLUS_THREE, "flush")
-    return Paid(Outcome.LOSE, 0, "no trips, straight or flush")
+    return Paid(Outcome.LOSE, 0, phrase("pays-no-poker-hand"))
 
 
 def _win(stake: int, odds: dict[str, int], line: str) -> Paid:
-    return Paid(Outcome.WIN, stake + stake * odds[line], f"{line} pays {odds[line]}:1")
+    return Paid(Outcome.WIN, stake + stake * odds[line], phrase("pays-line", line=line, odds=odds[line]))

@@ -10,12 +10,12 @@ from rich.text import Text
 
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import RED_SUITS
+from cutcard.table import SEATS
 from cutcard.text import printable
 from cutcard.wording.events import priced, word
 from cutcard.wording.narration import net, status, worth
 
 _SUITS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
-_SEATS = range(1, 8)
 
 
 def as_text(text: object, style: str = "") -> Text:
@@ -42,7 +42,7 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
         Text("last round" if results else "", "dim"),
     )
     grid.add_row()
-    for number in _SEATS:
+    for number in SEATS:
         turn = state.due.kind == pb.DUE_KIND_DECISION and state.due.seat == number
         name = Text(f"{'▶' if turn else ' '} Seat {number}", "bold yellow" if turn else "")
         if result := results.get(number):

@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 from cutcard.cli.wallet.options import minor_digits_option
+from cutcard.table import MAX_STAKE
 from cutcard.text import printable
 from cutcard.wallet.conformance.probe import Account
 from cutcard.wallet.conformance.rules import Finding, Verdict, check_wallet
@@ -145,7 +146,11 @@ def statement_command(data: Path) -> None:
 @click.option("--currency", default="EUR", help="The user's currency.")
 @click.option("--game", default="bj1", help="A table id that the wallet knows.")
 @click.option(
-    "--stake", type=click.IntRange(1, 10**11), metavar="N", default=100, help="The usual bet, in minor units."
+    "--stake",
+    type=click.IntRange(1, MAX_STAKE),
+    metavar="N",
+    default=100,
+    help="The usual bet, in minor units.",
 )
 @minor_digits_option
 @_header

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
 from cutcard.journal.store import Row, Store
+from cutcard.wording import fill
 
 
 @dataclass(slots=True)
 class Committed:
-    """It leaves out the input, which may hold a secret card."""
+    """It leaves out the input, which may hold a secret card. Its events have their sentences."""
 
     table: str
     sequence: int
@@ -19,6 +20,10 @@ class Committed:
     checkpoint: str
     # What each kind of viewer sees, made once however many of them watch.
     views: dict[object, pb.Update] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for event in self.events:
+            fill(event)
 
     @classmethod
     def stored(cls, row: Row, record: pb.Record) -> "Committed":

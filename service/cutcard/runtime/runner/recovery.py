@@ -9,7 +9,7 @@ from cutcard.journal.keys import Signer
 from cutcard.journal.log import Log
 from cutcard.journal.store import OutboxItem, Store
 from cutcard.runtime.runner.retries import KEEP_AT_MOST, Requests, request_key, worth_keeping
-from cutcard.table import Table, difference
+from cutcard.table import Table, replay
 
 _PAGE = 250
 # A table that only hears from its reader has few commands to find: the search for them must end somewhere.
@@ -36,12 +36,12 @@ def recover(store: Store, table_id: str, signer: Signer, epoch: int) -> Recovere
 
 
 def replay_tail(store: Store, table_id: str, head: int) -> tuple[Table, str]:
+    """Raises NewerEngine for a tail that a later version wrote."""
     base = store.last_snapshot(table_id, head)
     table = Table.restore(table_id, pb.Record.FromString(base.record).snapshot) if base else Table(table_id)
     mismatch = ""
     for row in store.rows(table_id, base.sequence + 1 if base else 1, head):
-        record = pb.Record.FromString(row.record)
-        if (differs := difference(record.events, table.apply(record.input))) and not mismatch:
+        if (differs := replay(table, pb.Record.FromString(row.record))) and not mismatch:
             mismatch = f"record {row.sequence}: {differs}"
     return table, mismatch
 

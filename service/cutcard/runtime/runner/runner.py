@@ -25,6 +25,7 @@ from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
 from cutcard.runtime.runner.retries import request_key
 from cutcard.table import Timer
+from cutcard.wording import fill
 
 T = TypeVar("T")
 
@@ -184,7 +185,7 @@ class Runner:
 
     def state(self) -> pb.TableState:
         """Only while the table is idle, as it is in `ask` and in a subscriber's `deliver`."""
-        state = self.table.state()
+        state = fill(self.table.state())
         state.table, state.title, state.node = self.id, self.title, self._around.node
         state.sequence = self.published
         state.time_left_ms = self._countdown.left_ms
@@ -196,7 +197,9 @@ class Runner:
         given = pb.Input(caller=caller, command=command)
         if needs_lookup(given):
             await asyncio.to_thread(look_up, self._around.store, self.id, given)
-        return await self.ask(lambda: self.table.preview(self._stamp(given)))
+        outcome = await self.ask(lambda: self.table.preview(self._stamp(given)))
+        fill(outcome)
+        return outcome
 
     # The task
 
@@ -270,9 +273,10 @@ class Runner:
             _tell(job, Refused(pb.REASON_INTERNAL, f"table {self.id} failed on this input, and will restart"))
             raise
         if job.key and (refusal := refusal_in(events)) and not self._refusals.take():
-            self._after_commit.append((job, partial(_tell, job, Refused(refusal.reason, refusal.message))))
+            refused = Refused(refusal.reason, fill(refusal).message)
+            self._after_commit.append((job, partial(_tell, job, refused)))
             return
-        record = pb.Record(input=given, events=events)
+        record = pb.Record(input=given, events=events, engine=self.table.engine.number)
         self._since_snapshot += 1
         wanted = self._since_snapshot >= _SNAPSHOT_EVERY or any(e.HasField("round_ended") for e in events)
         if wanted and (snapshot := self.table.snapshot()) is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.blackjack.maths import Strategy
 from cutcard.blackjack.rules.cards import DECK, Card
@@ -44,6 +45,7 @@ class HeadsUp:
             for act in (pb.ACT_CLOSE_BETTING, pb.ACT_END)
         )
         settings = pb.Settings(
+            engine=engines.CURRENT.number,
             rules=rules_to_proto(rules),
             limits=[pb.Limits(currency="EUR", min_bet=BET, max_bet=BET)],
             cut_card_after=min(int(size * _PENETRATION), size - _MIN_CARDS_BEHIND_CUT) if cut_card else 1,

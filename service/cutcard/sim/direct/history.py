@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cutcard import __version__
+from cutcard import __version__, engines
 from cutcard import v1 as pb
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.cards import VALUE, Card
@@ -86,6 +86,7 @@ class Scribe:
             pb.Limits(currency=c, min_bet=1, max_bet=10**7, max_side_bet=10**5) for c in play.currencies
         ]
         settings = pb.Settings(
+            engine=engines.CURRENT.number,
             rules=rules_to_proto(play.rules),
             limits=limits,
             burn_cards=1,
@@ -152,7 +153,9 @@ class Scribe:
         for event in events:
             self._watch(event)
         snapshot = self.table.snapshot() if len(self.results) > ended else None
-        self._log.seal(pb.Record(input=input, events=events, snapshot=snapshot))
+        self._log.seal(
+            pb.Record(input=input, events=events, snapshot=snapshot, engine=self.table.engine.number)
+        )
         if self._play.wallet and (debits := self.table.pending_debits()):
             self.send(
                 pb.Input(wallet_answer=pb.WalletAnswer(wager=debits[0].id, debited=True, status="RS_OK"))

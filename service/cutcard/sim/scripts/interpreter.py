@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import CardError, parse_card
 from cutcard.blackjack.rules.options import Rules
 from cutcard.sim.scripts.result import Result
 from cutcard.sim.scripts.script import SEAT_NAMES, BadLine, Script
 from cutcard.sim.scripts.venue import ScriptTable, Venue
-from cutcard.table import CHOICES, MAX_STAKE, in_words, rules_to_proto
+from cutcard.table import CHOICES, MAX_STAKE, PHASES_BY_KIND, SEATS, awaited, rules_to_proto
+from cutcard.wording import fill, sentence
 
 _CHOICES = {str(choice): number for choice, number in CHOICES.items()}
 _OFFERS = {"insure": pb.OFFER_INSURANCE, "even_money": pb.OFFER_EVEN_MONEY, "surrender": pb.OFFER_SURRENDER}
@@ -37,8 +39,15 @@ def _settings(rules: Rules) -> pb.Settings:
         currency="EUR", min_bet=1, max_bet=MAX_STAKE, min_side_bet=1, max_side_bet=MAX_STAKE
     )
     return pb.Settings(
-        rules=rules_to_proto(rules), limits=[no_limits], timers=pb.Timers(decision_ms=_DECISION_MS)
+        rules=rules_to_proto(rules),
+        limits=[no_limits],
+        timers=pb.Timers(decision_ms=_DECISION_MS),
+        engine=engines.CURRENT.number,
     )
+
+
+def _awaited(due: pb.Due) -> str:
+    return sentence(awaited(PHASES_BY_KIND[due.kind], due.seat))
 
 
 def _player(seat: int) -> str:
@@ -71,7 +80,9 @@ class _Performance:
         codes = tuple(self._codes)
         if self._ended is not None:
             return Result(self._script, "void" if self._ended.void else "settled", codes, self._ended)
-        return Result(self._script, "halted" if self._halted else "unfinished", codes, prompt=self._due.text)
+        return Result(
+            self._script, "halted" if self._halted else "unfinished", codes, prompt=fill(self._due).text
+        )
 
     @property
     def _halted(self) -> bool:
@@ -140,7 +151,9 @@ class _Performance:
     async def _take_offer(self, word: str) -> None:
         name, _, offer = word.partition(":")
         if name not in SEAT_NAMES or offer not in _OFFERS:
-            raise _Refused(f"write an offer as a seat, 1 to 7, a colon and one of {', '.join(_OFFERS)}")
+            raise _Refused(
+                f"write an offer as a seat, 1 to {SEATS[-1]}, a colon and one of {', '.join(_OFFERS)}"
+            )
         seat = SEAT_NAMES[name]
         if all(offers.seat != seat for offers in self._due.offers):
             raise _Refused(f"no offer is open to seat {seat}")
@@ -164,7 +177,7 @@ class _Performance:
             await self._act(_IMPLIED[self._due.kind])
 
     def _require_open(self) -> None:
-        self._was_due = "nothing" if self._ended is not None else in_words(self._due.kind, self._due.seat)
+        self._was_due = "nothing" if self._ended is not None else _awaited(self._due)
         if self._ended is not None:
             raise _Refused("the round has already ended")
 
@@ -182,7 +195,7 @@ class _Performance:
                 case "round_ended":
                     self._ended = event.round_ended
                 case "refused":
-                    raise _Refused(event.refused.refusal.message)
+                    raise _Refused(fill(event.refused.refusal).message)
                 case "irregularity":
                     self._codes.append(event.irregularity.code)
                     if not self._script.scripted:

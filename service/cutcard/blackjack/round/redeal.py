@@ -1,0 +1,89 @@
+"""Deals a round again from its edited steps, and refuses if a decision would lose what it rested on."""
+
+from collections.abc import Iterable
+
+from cutcard.blackjack.round import steps
+from cutcard.blackjack.round.felt import Felt
+from cutcard.blackjack.round.phases import OFFERS, PEEK, Phase
+from cutcard.blackjack.round.steps import Drawn
+from cutcard.phrases import Phrase, phrase
+
+
+class CannotRedeal(Exception):
+    def __init__(self, why: Phrase) -> None:
+        super().__init__(why.code)
+        self.why = why
+
+
+class Redeal:
+    """Whether it refuses never depends on a secret card, or a preview could be used to find one out."""
+
+    def __init__(self, before: Felt, edited: Iterable[steps.Step]) -> None:
+        self.felt = Felt(before.rules, {seat: box.bet for seat, box in before.boxes.items()})
+        # A card that was secret now lies face up. From there on, what is due depends on it.
+        self.shows_secret = False
+        self._secrets = {drawn.read for drawn in before.secrets}
+        self._placed: set[int] = set()
+        # A seat that is out of the round has nothing riding on what it decided.
+        self._void = {seat for seat, box in before.boxes.items() if box.void}
+        for step in edited:
+            self._repeat(step)
+        self.felt.moves = before.moves + 1
+
+    def _repeat(self, step: steps.Step) -> None:
+        felt = self.felt
+        match step:
+            case steps.Placed(drawn) | steps.Held(drawn):
+                self._draw(drawn, hold=isinstance(step, steps.Held))
+            case steps.Answered(seat, offer) if seat in self._void:
+                if seat in felt.offers and not self.shows_secret:
+                    felt.answer(seat, offer)
+            case steps.Answered(seat, offer, basis):
+                self._require(seat, seat in felt.offers and felt.basis(seat, 1) == basis)
+                felt.answer(seat, offer)
+            case steps.Decided(seat, hand, choice, basis):
+                self._deal_held()
+                asked = felt.due == (Phase.DECISION, seat, hand)
+                self._require(seat, asked and (seat in self._void or felt.basis(seat, hand) == basis))
+                felt.decide(choice)
+            case steps.OffersClosed() if felt.due is OFFERS and not self.shows_secret:
+                felt.close_offers()
+            # A peek at other cards answered another question, so it falls due again.
+            case steps.Peeked(up, read) if felt.due is PEEK and not self.shows_secret:
+                if felt.hole and (felt.dealer[0], felt.hole.read) == (up, read):
+                    felt.peek()
+            case steps.Turned():
+                if felt.hole is None:
+                    raise CannotRedeal(phrase("hole-card-never-dealt"))
+                self.shows_secret |= felt.hole.read in self._secrets
+                felt.turn_hole_card()
+            case steps.Voided(seat):
+                felt.void(seat)
+
+    def _draw(self, drawn: Drawn, *, hold: bool) -> None:
+        felt = self.felt
+        self._deal_held()
+        if drawn.read in self._placed or drawn == felt.held:
+            return
+        if felt.due.phase == Phase.CARD:
+            self._deal(drawn)
+        elif hold and felt.held is None:
+            felt.hold(drawn)
+        else:
+            self._placed.add(drawn.read)
+            felt.burn(drawn)
+
+    def _deal_held(self) -> None:
+        if self.felt.held and self.felt.due.phase == Phase.CARD:
+            self._deal(self.felt.held)
+
+    def _deal(self, drawn: Drawn) -> None:
+        self.shows_secret |= drawn.read in self._secrets and not self.felt.hole_card_due
+        self._placed.add(drawn.read)
+        self.felt.deal(drawn)
+
+    def _require(self, seat: int, unchanged: bool) -> None:
+        if self.shows_secret or not unchanged:
+            if seat in self._void:
+                raise CannotRedeal(phrase("void-seat-decided", seat=seat))
+            raise CannotRedeal(phrase("seat-decided", seat=seat))

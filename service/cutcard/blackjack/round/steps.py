@@ -1,0 +1,63 @@
+"""The steps that made the felt what it is. A ruling edits the cards among them and deals the round again."""
+
+from typing import NamedTuple, TypeAlias
+
+from cutcard.blackjack.rules.cards import Card
+from cutcard.blackjack.rules.choices import Choice, Offer
+
+# What a player had to go on: the hand's cards, and the dealer's that were face up.
+Basis: TypeAlias = tuple[tuple[Card, ...], tuple[Card, ...]]
+
+
+class Drawn(NamedTuple):
+    """One card out of the shoe, named by the record that brought it. The card of a misread is ""."""
+
+    read: int
+    card: Card
+    time_ms: int
+    keyed: bool = False
+
+
+class Placed(NamedTuple):
+    """A card was dealt or burned."""
+
+    drawn: Drawn
+
+
+class Held(NamedTuple):
+    """A card was held. It is a step again once it is dealt or burned."""
+
+    drawn: Drawn
+
+
+class Answered(NamedTuple):
+    seat: int
+    offer: Offer
+    basis: Basis
+
+
+class Decided(NamedTuple):
+    seat: int
+    hand: int
+    choice: Choice
+    basis: Basis
+
+
+class OffersClosed(NamedTuple):
+    pass
+
+
+class Peeked(NamedTuple):
+    up: Card
+    hole_read: int
+
+
+class Turned(NamedTuple):
+    pass
+
+
+class Voided(NamedTuple):
+    seat: int
+
+
+Step: TypeAlias = Placed | Held | Answered | Decided | OffersClosed | Peeked | Turned | Voided

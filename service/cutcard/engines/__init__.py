@@ -1,0 +1,76 @@
+"""The versions of the table's logic. One body of code plays them all, and asks an `Engine` where they differ.
+
+Records are hashed and kept for years, so a released engine never changes. Whatever would make the same
+inputs give other cards, codes or money is a named field of `Engine`, which is off for the released ones.
+Code asks for it by name, and never compares engines' numbers.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+
+from cutcard.engines import engine_1_fields
+from cutcard.errors import CutcardError
+
+
+class NewerEngine(CutcardError):
+    """A later version played the round, so this one can neither judge it nor carry it on."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Engine:
+    number: int
+    snapshot_format: int
+    # For each message, the last field that it wrote. None for the current engine, which has every field.
+    last_fields: Mapping[str, int] | None
+    # The kinds of event whose record gets a signed checkpoint.
+    signed_kinds: frozenset[str]
+    # What its rounds can be searched by.
+    index_tags: frozenset[str]
+
+    def has(self, field: FieldDescriptor) -> bool:
+        if self.last_fields is None:
+            return True
+        message = field.full_name.removeprefix("cutcard.v1.").rpartition(".")[0]
+        return bool(field.number <= self.last_fields.get(message, 0))
+
+    def first_lacked(self, message: Message) -> str:
+        """The name of a field that is set, at any depth, and that this engine does not have; if any."""
+        for field, value in message.ListFields():
+            if not self.has(field):
+                return str(field.name)
+            for inner in value if field.is_repeated else (value,):
+                if isinstance(inner, Message) and (name := self.first_lacked(inner)):
+                    return name
+        return ""
+
+
+ENGINE_1 = Engine(
+    number=1,
+    snapshot_format=1,
+    last_fields=engine_1_fields.LAST_FIELDS,
+    # A retired shoe's records may be given out, and their proofs need a checkpoint.
+    signed_kinds=frozenset({"round_ended", "round_amended", "ruling_made", "shoe_retired", "table_started"}),
+    index_tags=frozenset({"table", "dealer", "shoe", "player", "irregularity"}),
+)
+
+CURRENT = replace(
+    ENGINE_1,
+    number=2,
+    snapshot_format=2,
+    last_fields=None,
+)
+
+ENGINES = {engine.number: engine for engine in (ENGINE_1, CURRENT)}
+
+
+def numbered(number: int) -> Engine:
+    """Engine 1 wrote no number, so 0 stands for it too."""
+    engine = ENGINES.get(number or 1)
+    if engine is None:
+        raise NewerEngine(
+            f"it was played by engine {number}, and this cutcard has engine {CURRENT.number}: upgrade cutcard"
+        )
+    return engine

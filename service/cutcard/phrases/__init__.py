@@ -1,0 +1,44 @@
+"""Something to tell a person, as a code and its arguments. `cutcard.wording` makes the sentence."""
+
+from typing import NamedTuple, TypeAlias
+
+
+class Money(NamedTuple):
+    """An amount in the currency's minor unit."""
+
+    amount: int
+    currency: str
+
+
+class Phrase(NamedTuple):
+    code: str
+    # A name that comes several times makes a list.
+    arguments: tuple[tuple[str, "Value"], ...] = ()
+
+
+Value: TypeAlias = str | int | Money | Phrase
+
+
+def phrase(code: str, /, **arguments: Value) -> Phrase:
+    """The code names a message in wording/locales. Journals keep it, so its arguments keep their meaning."""
+    return Phrase(code, tuple(arguments.items()))
+
+
+def listed(*items: Value) -> Phrase:
+    return Phrase("list", tuple(("items", item) for item in items))
+
+
+def either(*items: Phrase) -> Phrase:
+    if len(items) < 2:
+        return listed(*items)
+    return phrase("either", first=items[0], second=either(*items[1:]))
+
+
+def led_by(first: Phrase | None, second: Phrase) -> Phrase:
+    """Two sentences, or the second alone."""
+    return phrase("two-sentences", first=first, second=second) if first else second
+
+
+def verbatim(text: str) -> Phrase:
+    """For words that come from elsewhere, such as a wallet or a reader."""
+    return phrase("verbatim", text=text)

@@ -1,0 +1,77 @@
+"""Rulings that take a seat out of the open round, or call the round off."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from cutcard import v1 as pb
+from cutcard.phrases import Money, Phrase, phrase
+from cutcard.table import messages
+from cutcard.table.bounds import require_seat
+from cutcard.table.dealing import cards, ending
+from cutcard.table.pit.halts import end_halt
+from cutcard.table.pit.plan import Plan, cannot_rule, require_halted
+from cutcard.table.players import offers
+from cutcard.table.stakes.wager import Wager
+from cutcard.table.state import State
+
+
+def void_seat(state: State, ruling: pb.Ruling.VoidSeat) -> Plan:
+    require_halted(state, phrase("to-void-seat"))
+    number, round = ruling.seat, state.rounds.current
+    require_seat(number)
+    stakes = round.ledger.of_seat(number) if round else []
+    if round is None or not stakes:
+        raise cannot_rule(phrase("seat-has-no-stake", seat=number))
+
+    def carry_out() -> None:
+        felt = round.felt
+        last_to_answer = felt is not None and list(felt.offers) == [number]
+        round.void_seat(number)
+        if felt:
+            state.out.add(messages.mended(felt))
+        if last_to_answer:
+            offers.announce_closed(state)
+
+    lines = [phrase("effect-seat-out", seat=number), *_refunds(stakes), phrase("effect-stays-halted")]
+    return Plan(lines, carry_out, _by_currency(stakes))
+
+
+def void_round(state: State) -> Plan:
+    require_halted(state, phrase("to-void-round"))
+    round, queue = state.rounds.staked, list(state.halt.queue)
+    stakes = round.ledger.wagers if round else []
+
+    def carry_out() -> None:
+        end_halt(state)
+        for drawn in queue:
+            cards.discard(state, drawn, "ruling")
+        if round is None:
+            state.rounds.withdraw()
+            return
+        for seat in sorted(round.ledger.seats):
+            round.ledger.void_seat(seat, phrase("refund-round-voided"))
+        if round.felt and round.felt.held:
+            cards.burn_on_felt(state, round.felt, round.felt.held, "ruling")
+        ending.end(state)
+
+    lines = [phrase("effect-round-void", round=round.id) if round else phrase("effect-no-stakes")]
+    lines += _refunds(stakes)
+    lines += [phrase("effect-burned", read=drawn.read) for drawn in queue]
+    return Plan([*lines, phrase("effect-halt-ends")], carry_out, _by_currency(stakes))
+
+
+def _refunds(stakes: Iterable[Wager]) -> list[Phrase]:
+    totals: Counter[tuple[int, str]] = Counter()
+    for wager in stakes:
+        totals[wager.seat, wager.currency] += wager.amount
+    return [
+        phrase("effect-refund", seat=seat, amount=Money(amount, currency), currency=currency)
+        for (seat, currency), amount in sorted(totals.items())
+    ]
+
+
+def _by_currency(stakes: Iterable[Wager]) -> dict[str, int]:
+    totals: Counter[str] = Counter()
+    for wager in stakes:
+        totals[wager.currency] += wager.amount
+    return dict(totals)

@@ -1,0 +1,86 @@
+"""The first phase of a round: bets are placed, changed and cancelled until the deal begins."""
+
+from cutcard import v1 as pb
+from cutcard.phrases import phrase
+from cutcard.refusal import Refused
+from cutcard.table.bounds import require_name
+from cutcard.table.players import seating
+from cutcard.table.rounds.round import Round
+from cutcard.table.stakes.limits import limits_for, stakes_of
+from cutcard.table.stakes.wager import Wager
+from cutcard.table.state import State
+
+
+def place(state: State, request: pb.PlaceBetRequest) -> None:
+    round = _require_betting(state, request.round)
+    number, player, settings = request.seat, _bettor(state, request), state.session.settings.current
+    seating.require_free_for(state, number, player)
+    limits = limits_for(settings, request.currency)
+    stakes = stakes_of(request, limits)
+
+    ledger = round.ledger
+    round.note_bet(state.out.now_ms)
+    state.session.seats.sit(number, player)
+    ledger.refund_seat(number, phrase("refund-bet-changed"))
+    for kind, amount in stakes:
+        wager = Wager(ledger.new_id(), number, player, kind, limits.currency, amount, request.by_dealer)
+        ledger.place(wager, wallet=settings.wallet)
+
+
+def cancel(state: State, request: pb.CancelBetRequest) -> None:
+    round = _require_betting(state, request.round)
+    seat = seating.require_own(state, request.seat, request.player, by_dealer=request.by_dealer)
+    if request.seat not in round.ledger.seats:
+        raise Refused(pb.REASON_NOT_FOUND, phrase("no-bet-to-cancel", seat=request.seat))
+    round.ledger.refund_seat(request.seat, phrase("refund-bet-cancelled"))
+    if seat.player:
+        state.session.seats.sit(request.seat, seat.player)
+    else:
+        state.session.seats.free(request.seat, "left")
+
+
+def ready(state: State, request: pb.ReadyRequest) -> None:
+    _require_betting(state, request.round)
+    require_name(request.player, "player")
+    seats = state.session.seats
+    own = sorted(number for number, seat in seats.taken.items() if seat.player == request.player)
+    if not own:
+        raise Refused(pb.REASON_NOT_YOUR_SEAT, phrase("player-has-no-seat"))
+    for number in own:
+        seats.mark_ready(number)
+
+
+def close(state: State, round: Round) -> None:
+    if round.betting_closed:
+        raise state.rounds.not_due(phrase("betting-already-closed"))
+    if not round.ledger.wagers:
+        raise Refused(pb.REASON_NOT_DUE, phrase("no-bet-yet"))
+    round.close_betting()
+
+
+def proceed(state: State, round: Round) -> None:
+    """Begins the deal once betting has closed and the wallet has answered."""
+    if all(seat.ready for seat in state.session.seats.taken.values()):
+        round.close_betting()
+    if round.betting_closed and not round.ledger.pending:
+        felt = round.begin_deal(state.session.settings.rules)
+        state.procedure.forget_strays()
+        state.out.add(pb.Event(betting_closed=pb.BettingClosed(seats=list(felt.boxes))))
+
+
+def _require_betting(state: State, named: str) -> Round:
+    state.halt.require_running()
+    round = state.rounds.require(named)
+    if round.betting_closed:
+        raise state.rounds.not_due(phrase("betting-closed"))
+    return round
+
+
+def _bettor(state: State, request: pb.PlaceBetRequest) -> str:
+    if request.by_dealer:
+        seating.require_dealer_entry(state)
+        if not request.player:
+            seat = state.session.seats.taken.get(request.seat)
+            return seat.player if seat else ""
+    require_name(request.player, "player")
+    return request.player

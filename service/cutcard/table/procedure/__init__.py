@@ -1,0 +1,1 @@
+"""What has gone wrong in the procedure: irregularities, their remedies, and the halt."""

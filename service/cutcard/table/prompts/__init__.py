@@ -1,0 +1,1 @@
+"""Asks for what is due, and times the wait."""

@@ -1,0 +1,1 @@
+"""The open round, and what is due in it."""

@@ -1,0 +1,99 @@
+"""The parts of a session together, and the changes that touch several. Those come with no round open."""
+
+from cutcard import v1 as pb
+from cutcard.table.output import Output
+from cutcard.table.session.reader_position import ReaderPosition
+from cutcard.table.session.seats import Seats
+from cutcard.table.session.settings import Settings
+from cutcard.table.session.shoe import Shoe
+from cutcard.table.session.status import Status
+
+
+class Session:
+    def __init__(self, table: str, out: Output) -> None:
+        self.table = table
+        self.lineage = ""
+        self.settings = Settings(out)
+        self.status = Status(out)
+        self.seats = Seats(out)
+        self.reader = ReaderPosition()
+        self.dealer = ""
+        self.next_dealer = ""
+        self.shoe: Shoe | None = None
+        self.shoes_loaded = 0
+        self.burns_due = 0
+        self._out = out
+
+    def start(self, start: pb.Start) -> None:
+        self.configure(start.settings)
+        self.lineage = start.lineage
+        self.seats.restart_idle_time()
+
+    def configure(self, settings: pb.Settings) -> None:
+        self.settings.configure(settings, self.shoe.decks if self.shoe else 0)
+
+    def hand_over(self, dealer: str) -> None:
+        """It takes effect with `change_dealer`. "" leaves the table without one."""
+        self.next_dealer = dealer
+
+    def change_dealer(self) -> None:
+        change = pb.DealerChanged(dealer=self.next_dealer, previous=self.dealer)
+        self._out.add(pb.Event(dealer_changed=change))
+        if not self.dealer:
+            self.seats.restart_idle_time()
+        self.dealer = self.next_dealer
+        self.burns_due = self.settings.current.burn_cards
+
+    def change_status(self) -> None:
+        self.status.current = self.status.next
+        self.seats.restart_idle_time()
+        if self.status.closed:
+            for number in sorted(self.seats.taken):
+                self.seats.free(number, "closed")
+            self.hand_over("")
+            if self.dealer:
+                self.change_dealer()
+            self._retire_shoe()
+        self.status.announce()
+
+    def change_shoe(self) -> None:
+        self._retire_shoe()
+        if self.settings.waiting is not None:
+            self.settings.change()
+        self.shoes_loaded += 1
+        id = f"{self.table}-{self.lineage}-s{self.shoes_loaded}"
+        self.shoe = Shoe(self._out, id, self.settings.rules.decks)
+        self.burns_due = self.settings.current.burn_cards
+        self._out.add(pb.Event(shoe_loaded=pb.ShoeLoaded(shoe=id, decks=self.shoe.decks)))
+
+    def count_opening_burn(self) -> None:
+        self.burns_due -= 1
+
+    def reach_cut_card(self, source: str) -> None:
+        if self.shoe:
+            self.shoe.reach_cut_card(source)
+
+    def save(self, snapshot: pb.Snapshot) -> None:
+        snapshot.lineage, snapshot.dealer = self.lineage, self.dealer
+        snapshot.shoes_loaded, snapshot.burns_due = self.shoes_loaded, self.burns_due
+        for part in (self.settings, self.status, self.seats, self.reader):
+            part.save(snapshot)
+        if self.shoe:
+            self.shoe.save(snapshot)
+
+    def restore(self, snapshot: pb.Snapshot) -> None:
+        self.lineage, self.dealer, self.next_dealer = snapshot.lineage, snapshot.dealer, snapshot.dealer
+        self.shoes_loaded, self.burns_due = snapshot.shoes_loaded, snapshot.burns_due
+        for part in (self.settings, self.status, self.seats, self.reader):
+            part.restore(snapshot)
+        self.shoe = Shoe.restored(self._out, snapshot) if snapshot.HasField("shoe") else None
+
+    def _retire_shoe(self) -> None:
+        if shoe := self.shoe:
+            dealt = shoe.drawn - shoe.burned
+            retired = pb.ShoeRetired(
+                shoe=shoe.id, decks=shoe.decks, dealt=dealt, burned=shoe.burned, left=shoe.left
+            )
+            self._out.add(pb.Event(shoe_retired=retired))
+            self.shoe = None
+            self.settings.plan(decks_in_use=0)

@@ -1,0 +1,67 @@
+"""The settings in force, and those that will be once no stakes are down."""
+
+from dataclasses import dataclass, field
+
+from cutcard import engines
+from cutcard import v1 as pb
+from cutcard.blackjack.rules.options import Rules, RulesError
+from cutcard.phrases import verbatim
+from cutcard.refusal import Refused
+from cutcard.table.messages import rules_from_proto
+from cutcard.table.output import Output
+
+
+@dataclass(slots=True)
+class Settings:
+    out: Output
+    current: pb.Settings = field(default_factory=pb.Settings)
+    rules: Rules = field(default_factory=Rules)
+    engine: engines.Engine = engines.ENGINE_1
+    # As last configured. None until the table has started.
+    latest: pb.Settings | None = None
+    # What the next round gets, if that differs from `current`.
+    waiting: pb.Settings | None = None
+
+    def configure(self, settings: pb.Settings, decks_in_use: int) -> None:
+        try:
+            rules_from_proto(settings.rules)
+            engines.numbered(settings.engine)
+        except (RulesError, engines.NewerEngine) as error:
+            raise Refused(pb.REASON_BAD_REQUEST, verbatim(str(error))) from None
+        self.latest = _copy(settings)
+        self.plan(decks_in_use)
+
+    def plan(self, decks_in_use: int) -> None:
+        """A change of decks waits until no shoe is in use."""
+        assert self.latest is not None
+        settings = _copy(self.latest)
+        settings.rules.decks = decks_in_use or settings.rules.decks
+        self.waiting = None if settings == self.current else settings
+
+    def change(self) -> None:
+        assert self.waiting is not None
+        before = self.current if self.current.HasField("rules") else None
+        self._put_in_force(self.waiting)
+        self.waiting = None
+        self.out.add(pb.Event(settings_changed=pb.SettingsChanged(before=before, after=self.current)))
+
+    def save(self, snapshot: pb.Snapshot) -> None:
+        snapshot.settings.CopyFrom(self.current)
+        if self.latest is not None and self.latest != self.current:
+            snapshot.latest_settings.CopyFrom(self.latest)
+
+    def restore(self, snapshot: pb.Snapshot) -> None:
+        self._put_in_force(snapshot.settings)
+        self.latest = snapshot.latest_settings if snapshot.HasField("latest_settings") else self.current
+        engines.numbered(self.latest.engine)
+        self.plan(snapshot.shoe.decks)
+
+    def _put_in_force(self, settings: pb.Settings) -> None:
+        self.current, self.engine = settings, engines.numbered(settings.engine)
+        self.rules = rules_from_proto(settings.rules)
+
+
+def _copy(settings: pb.Settings) -> pb.Settings:
+    copy = pb.Settings()
+    copy.CopyFrom(settings)
+    return copy

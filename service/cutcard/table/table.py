@@ -1,0 +1,167 @@
+"""The table as its callers see it: an input goes in, and events come out."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+from cutcard import v1 as pb
+from cutcard.engines import Engine
+from cutcard.phrases import listed, phrase
+from cutcard.refusal import Refused
+from cutcard.table import due_message, flow, snapshot, starting, view
+from cutcard.table.bounds import MAX_NAME
+from cutcard.table.dealing import acts, between_rounds, early_inputs, reads
+from cutcard.table.pit.rulings import Pit
+from cutcard.table.players import betting, decisions, offers, seating, wallet_answers
+from cutcard.table.prompts.timers import Timer
+from cutcard.table.state import State
+
+# Each is keyed by a field's name, and takes that field's message. Every check comes before the first
+# change, so one that raises `Refused` has changed nothing.
+_INPUTS: dict[str, Callable[[State, Any], None]] = {
+    "read": reads.receive,
+    "timeout": flow.time_out,
+    "wallet_answer": wallet_answers.answered,
+    "configure": lambda state, settings: state.session.configure(settings),
+    "retire": lambda state, _: between_rounds.aim_for(state, state.session.status.ruled, retiring=True),
+    "transfer_parked": lambda state, parked: state.out.add(pb.Event(transfer_parked=parked)),
+}
+_COMMANDS: dict[str, Callable[[State, Any], None]] = {
+    "take_seat": seating.take,
+    "leave_seat": seating.leave,
+    "place_bet": betting.place,
+    "cancel_bet": betting.cancel,
+    "ready": betting.ready,
+    "answer_offer": offers.answer,
+    "decide": decisions.decide,
+    "act": acts.act,
+    "change_shoe": between_rounds.change_shoe,
+    "sign_in": between_rounds.sign_in,
+    "sign_out": between_rounds.sign_out,
+}
+
+
+class Table:
+    """Its messages hold phrases and no sentences. They are shared with it: copy one before changing it."""
+
+    __slots__ = ("_due", "_outline", "_pit", "_state")
+
+    def __init__(self, table_id: str) -> None:
+        self._state = State(table_id)
+        self._pit = Pit(self._state)
+        self._due = pb.Due(kind=pb.DUE_KIND_NOTHING)
+        self._outline: tuple[object, ...] = ()
+
+    @classmethod
+    def restore(cls, table_id: str, saved: pb.Snapshot) -> Self:
+        """Raises NewerEngine for a snapshot from a newer version."""
+        table = cls(table_id)
+        snapshot.restore(table._state, table._pit, saved)
+        table._outline = due_message.outline(table._state)
+        due_message.fill(table._due, table._state)
+        return table
+
+    def apply(self, input: pb.Input) -> list[pb.Event]:
+        state = self._state
+        state.out.begin(input.sequence, input.time_ms)
+        try:
+            self._dispatch(input)
+        except Refused as refused:
+            return [_refusal_event(input.command, refused)]
+        flow.proceed(state)
+        state.prompts.ask()
+        state.rounds.mark_last_transfers()
+        outline = due_message.outline(state)
+        if outline != self._outline:
+            self._outline, self._due = outline, state.out.emit().due
+            due_message.fill(self._due, state)
+        return state.out.events
+
+    def _dispatch(self, input: pb.Input) -> None:
+        state, kind = self._state, input.WhichOneof("kind")
+        if kind == "start":
+            starting.start(state, self._pit, input.start)
+            return
+        if state.session.settings.latest is None:
+            raise Refused(pb.REASON_UNAVAILABLE, phrase("table-not-started"))
+        if kind and kind in _INPUTS:
+            _INPUTS[kind](state, getattr(input, kind))
+            return
+        command = input.command
+        name = command.WhichOneof("kind")
+        if name == "rule":
+            self._pit.rule(input)
+        elif name and name in _COMMANDS:
+            _COMMANDS[name](state, getattr(command, name))
+        else:
+            raise Refused(pb.REASON_BAD_REQUEST, phrase("unknown-command", valid=listed(*_COMMANDS, "rule")))
+
+    def preview(self, input: pb.Input) -> pb.RulingEffect | pb.Refusal:
+        """What a `rule` command would do, or why it would be refused."""
+        # A keyed card is named by the input in hand, and 0 names no card on the felt.
+        self._state.out.begin(0, input.time_ms)
+        try:
+            return self._pit.preview(input)
+        except Refused as refused:
+            return refused.as_message()
+
+    def is_early(self, input: pb.Input) -> bool:
+        """The input would be irregular now, but another that is still on its way could make it right."""
+        return early_inputs.is_early(self._state, input)
+
+    def snapshot(self) -> pb.Snapshot | None:
+        """None while stakes are down."""
+        if self.has_stakes or self.latest_settings is None:
+            return None
+        return snapshot.take(self._state, self._pit)
+
+    def state(self) -> pb.TableState:
+        return view.table_state(self._state, self._pit, self._due)
+
+    def pending_debits(self) -> list[pb.Transfer]:
+        round = self._state.rounds.current
+        return round.ledger.pending_debits() if round else []
+
+    @property
+    def engine(self) -> Engine:
+        """The one in force. A record names the one that its input left in force."""
+        return self._state.session.settings.engine
+
+    @property
+    def due(self) -> pb.Due:
+        return self._due
+
+    @property
+    def timer(self) -> Timer | None:
+        return self._state.prompts.timer
+
+    @property
+    def reader_position(self) -> tuple[str, int]:
+        reader = self._state.session.reader
+        return reader.stream, reader.sequence
+
+    @property
+    def latest_settings(self) -> pb.Settings | None:
+        return self._state.session.settings.latest
+
+    @property
+    def retired(self) -> bool:
+        status = self._state.session.status
+        return status.retiring and status.closed
+
+    @property
+    def halted(self) -> bool:
+        return self._state.halt.cause is not None
+
+    @property
+    def round_id(self) -> str:
+        return self._state.rounds.id
+
+    @property
+    def has_stakes(self) -> bool:
+        return self._state.rounds.staked is not None
+
+
+def _refusal_event(command: pb.Command, refused: Refused) -> pb.Event:
+    name = command.WhichOneof("kind") or ""
+    player = getattr(getattr(command, name), "player", "") if name else ""
+    return pb.Event(refused=pb.Refused(refusal=refused.as_message(), command=name, player=player[:MAX_NAME]))

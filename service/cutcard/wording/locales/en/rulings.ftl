@@ -1,0 +1,77 @@
+### What a supervisor is told of a ruling.
+
+## What it does.
+
+effect-halt = The table halts: its timers stop, and reads are queued.
+effect-stays-halted = The table stays halted.
+effect-halt-ends = The halt ends.
+effect-resume = Play goes on: the table waits for { $awaited }.
+effect-confirm-felt = The reader may have missed a card: you confirm that the felt matches the screen.
+effect-dealt = Read { $read } is taken as a card drawn now.
+effect-burned = Read { $read } is burned.
+effect-struck = Read { $read } is struck: no card left the shoe.
+effect-misread = Read { $read } is a misread: the table halts there again, so that you can key the card in.
+effect-keyed-dealt = The keyed card is taken as { $awaited }.
+effect-keyed-queued = The keyed card is queued ahead of the reader's, and is dealt when you resume.
+effect-corrected = Read { $read } is corrected.
+effect-inserted = A card is inserted before read { $read }.
+effect-secret-comes-up = The later cards move, and one that is now secret comes face up. The hands show once you confirm.
+effect-seat-becomes = Seat { $seat }: { $was } becomes { $now }.
+effect-dealer-becomes = Dealer: { $was } becomes { $now }.
+effect-left-over = Cards that are left over, and are burned: { $cards }.
+effect-next = Next is { $awaited }.
+effect-seat-out = Seat { $seat } is out of the round.
+effect-round-void = Round { $round } is void.
+effect-no-stakes = No stakes are down.
+effect-refund = Seat { $seat } gets back { $amount } ({ $currency }, minor units).
+effect-amended = Seat { $seat }, wager { $wager }: { $now } comes back in place of { $was } ({ $currency }, minor units).
+effect-status = The table is { $status }.
+effect-status-later = The table is { $status } when this round ends.
+effect-closing = Its seats are freed, its dealer is signed out and its shoe is retired.
+effect-settled-outside = Transfer { $transfer } is marked as settled by other means.
+effect-sent-again = Transfer { $transfer } is sent to the wallet again.
+
+## Why it is refused.
+
+unknown-ruling = a ruling must be one of { $valid }
+ruling-needs-reason = a ruling needs a reason, of at most { $most } characters
+no-such-proposal = proposal { $proposal } is not waiting for approval
+own-proposal = a proposal needs a second supervisor: its author cannot approve it
+
+already-halted = the table is already halted
+not-halted = the table is not halted, so there is nothing to resume
+halt-first = the table is not halted: halt it before you { $to_do }
+to-void-seat = void a seat
+to-void-round = void the round
+to-correct-card = correct a card
+to-insert-card = insert a card
+to-strike-card = strike a card
+
+not-a-card = that is not a card: write the rank, then the suit, with T for a ten
+no-card-due = no card is due: the table waits for { $awaited }
+queue-full = { $most } reads are queued, which is the limit: resume or void first
+fates-missing = say whether to deal, burn or strike each queued read: { $reads }
+read-not-queued = read { $read } is not queued
+read-is-queued = read { $read } is queued: key in a card ahead of it, or strike it when you resume
+read-not-in-round = read { $read } is not one of the open round's cards
+read-face-down = read { $read } is face down: a card is corrected only once it has been turned
+read-is-that-card = read { $read } already is that card
+every-copy-dealt = every copy of that card has already been dealt from this shoe
+stake-waits-for-wallet = a stake waits for the wallet: try again when it has answered
+hole-card-never-dealt = the dealer would have turned a hole card that was never dealt
+seat-decided = a later decision by seat { $seat } rested on the cards as they were: void the seat or the round, or play on and adjust the result
+void-seat-decided = a later decision by seat { $seat } rested on the cards as they were: void the round, or play on and adjust the result
+
+seat-has-no-stake = seat { $seat } has no stake in the open round
+seat-had-no-stake = seat { $seat } had no stake in round { $round }
+round-still-open = round { $round } is still open: halt the table to void or mend it
+no-settled-round = this table has no settled round { $given }
+no-such-wager = round { $round } has no wager { $given }
+already-voided = those stakes have already been voided
+bad-payout = a payout is 0 to { $most }, not { $given }
+wager-was-voided = wager { $wager } was voided, so it has no payout to adjust
+wager-already-pays = wager { $wager } already pays { $amount }
+
+table-is-retiring = the table has left the config file, so it closes and stays closed
+status-already = the table is already { $status }
+status-already-ruled = the table is already to be { $status }

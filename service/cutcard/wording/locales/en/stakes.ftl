@@ -1,0 +1,31 @@
+### What a wager paid, and why a stake went back.
+
+payout = { $why }: { $staked } staked, { $back } back
+
+pays-higher = { $points } beats { $dealer } and pays 1:1
+pays-lower = { $points } loses to { $dealer }
+pays-push = { $points } pushes
+pays-bust = { $points } is bust
+pays-dealer-bust = the dealer is bust, and { $points } pays 1:1
+pays-blackjack = blackjack pays { $odds }
+pays-two-blackjacks = two blackjacks push
+pays-dealer-blackjack = the dealer has blackjack
+pays-original-only = the dealer's blackjack takes only the original bet
+pays-even-money = even money pays 1:1
+pays-surrender = surrender returns half
+pays-insurance = insurance pays 2:1
+pays-no-insurance = the dealer shows no blackjack
+pays-line = { $line } pays { $odds }:1
+pays-no-pair = no pair
+pays-no-poker-hand = no trips, straight or flush
+pays-void = void
+pays-adjusted = set by a supervisor
+
+refund-bet-changed = the bet was changed
+refund-bet-cancelled = the bet was cancelled
+refund-bet-failed = the bet beside it failed
+refund-player-left = the player left
+refund-seat-voided = the seat was voided
+refund-round-voided = the round was voided
+refund-voided-later = voided after the round
+wallet-too-slow = the wallet did not answer in time
