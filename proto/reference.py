@@ -10,8 +10,9 @@ from google.protobuf import descriptor_pb2 as described
 
 from cutcard.api.access.caller import role_name
 from cutcard.api.server import RPCS
-from cutcard.sim.house import Cast, House
-from cutcard.sim.practice import Practice
+from cutcard.sim.studio.driver import Cast
+from cutcard.sim.studio.house import House
+from cutcard.sim.studio.practice import Practice
 
 PROTO = Path(__file__).resolve().parent
 TARGET = PROTO.parent / "docs" / "api.md"

@@ -9,9 +9,9 @@ import pytest
 from playwright.async_api import expect
 
 from cutcard import v1 as pb
-from cutcard.sim.house import House
-from cutcard.sim.opening import open_house
 from cutcard.sim.studio.driver import Cast
+from cutcard.sim.studio.house import House
+from cutcard.sim.studio.opening import open_house
 from cutcard.wallet import outbox
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import ReferenceWallet

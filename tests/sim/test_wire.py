@@ -5,9 +5,8 @@ import pytest
 
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import StoreError
-from cutcard.sim import wire
-from cutcard.sim.scripts import Offline, parse_line, play
-from cutcard.sim.wire import wire_venue
+from cutcard.sim.scripts import Offline, parse_line, play, wire
+from cutcard.sim.scripts.wire import wire_venue
 
 CASES = Path(__file__).parent.parent / "cases"
 UNFINISHED = '{"bets": {"1": 1000}, "play": "Th 9d"}'

@@ -1,7 +1,7 @@
 import socket
 
-from cutcard.sim import demo as demo_module
-from cutcard.sim.demo import Plan, open_demo
+from cutcard.sim.studio import demo as demo_module
+from cutcard.sim.studio.demo import Plan, open_demo
 
 ANY_PORTS = {"listen": "127.0.0.1:0", "metrics": "off", "http": "off"}
 

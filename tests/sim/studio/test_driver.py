@@ -6,11 +6,11 @@ from cutcard import v1 as pb
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
 from cutcard.client import Client
-from cutcard.sim.house import House
-from cutcard.sim.opening import open_house
 from cutcard.sim.people.slips import MOMENTS, Slips
 from cutcard.sim.process import ServeProcess
 from cutcard.sim.studio.driver import Cast, ClientDriver
+from cutcard.sim.studio.house import House
+from cutcard.sim.studio.opening import open_house
 from cutcard.sim.studio.tally import Tally
 from cutcard.sim.studio.view import keep_current
 from cutcard.table import CODES

@@ -5,10 +5,10 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.client import Client, Refused
-from cutcard.sim.house import House
-from cutcard.sim.opening import open_house
 from cutcard.sim.people.slips import MOMENTS
 from cutcard.sim.studio.driver import Cast
+from cutcard.sim.studio.house import House
+from cutcard.sim.studio.opening import open_house
 from cutcard.v1.practice_service_pb2_grpc import PracticeServiceStub
 from tests.rig import TABLE, Remote, kinds, make_config, rig, until
 

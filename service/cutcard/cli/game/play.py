@@ -45,7 +45,7 @@ def command(file: str, as_json: bool, wire: bool, reader: str | None, data: Path
     if wire or reader or data:
         # The server and gRPC take longer to load than most files take to play.
         from cutcard import launch
-        from cutcard.sim.wire import wire_venue
+        from cutcard.sim.scripts.wire import wire_venue
 
         venue, run = wire_venue(reader or _DEFAULT_READER, data), launch.run
     show = _show_json

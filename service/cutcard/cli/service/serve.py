@@ -23,7 +23,7 @@ from cutcard.runtime.ops.logs import configure_logging, fault
 from cutcard_drivers import DriverError
 
 if TYPE_CHECKING:
-    from cutcard.sim.house import House
+    from cutcard.sim.studio.house import House
 
 # The timers leave a person time to type a command.
 _WITHOUT_A_FILE = {
@@ -91,9 +91,9 @@ async def _serve(read: Callable[[], Config]) -> None:
         house = None
         if config.simulated:
             # Imported here so that a service with real tables never loads the simulator.
-            from cutcard.sim.house import House
-            from cutcard.sim.opening import open_house
             from cutcard.sim.studio.driver import Cast
+            from cutcard.sim.studio.house import House
+            from cutcard.sim.studio.opening import open_house
 
             house = House(Cast(seed=secrets.randbits(64), pace=_DEALERS_PACE))
             house.play()

@@ -17,7 +17,7 @@ from cutcard.cli.service.hosting import address_options, until_stopped
 from cutcard.cli.simulation.demo_screen import Screen
 from cutcard.config.service import OFF
 from cutcard.runtime.ops.logs import configure_logging
-from cutcard.sim.demo import CURRENCY, Demo, Plan, open_demo
+from cutcard.sim.studio.demo import CURRENCY, Demo, Plan, open_demo
 from cutcard.sim.studio.tally import Tally
 from cutcard.text import host_port, is_loopback
 from cutcard.wording.events import priced

@@ -14,10 +14,10 @@ from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
 from cutcard.config.service import Config, parse_config
 from cutcard.journal.opening import open_store
-from cutcard.sim.house import GATEWAY, House
-from cutcard.sim.opening import open_house
 from cutcard.sim.people.slips import MOMENTS
 from cutcard.sim.studio.driver import Cast
+from cutcard.sim.studio.house import GATEWAY, House
+from cutcard.sim.studio.opening import open_house
 from cutcard.sim.studio.tally import Tally
 from cutcard.text import host_port
 from cutcard.wallet.protocols.rsa_keys import make_key

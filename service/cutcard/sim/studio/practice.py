@@ -11,7 +11,7 @@ from cutcard.api.access.caller import Caller, role_name
 from cutcard.api.rpc import PEOPLE, Call, Rpc, rpc
 from cutcard.client import Client
 from cutcard.refusal import Refused, bad_request
-from cutcard.sim.house import VISITORS_SEAT, House, Post
+from cutcard.sim.studio.house import VISITORS_SEAT, House, Post
 
 LEASE_MS = 30_000
 

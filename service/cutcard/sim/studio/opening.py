@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from cutcard import launch
 from cutcard.api.server import Service
 from cutcard.config.service import Config
-from cutcard.sim.house import House
-from cutcard.sim.practice import LEASE_MS, Practice
+from cutcard.sim.studio.house import House
+from cutcard.sim.studio.practice import LEASE_MS, Practice
 
 
 @asynccontextmanager
