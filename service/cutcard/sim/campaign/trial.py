@@ -21,6 +21,7 @@ from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.campaign.auditor import Check, Evidence, Finding, TableEvidence, audit
 from cutcard.sim.campaign.play import Door, FaultyDriver, RecordingView, Scanner
 from cutcard.sim.people import Chance
+from cutcard.wording import fill
 
 # A table that ends no round in this long is stuck.
 _PATIENCE_S = 180.0
@@ -92,6 +93,11 @@ class Trial:
         """Once the service has stopped."""
         with closing(open_store(str(self._data))) as store:
             journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in self.views}
+        # The journal has phrases, and callers were also given their English.
+        for records in journal.values():
+            for record in records:
+                for event in record.events:
+                    fill(event)
         findings = [*audit(self.evidence, journal, self._chance.counts), *self.findings, *self._crashes()]
         verdict = verify_store(str(self._data), Known(checkpoint_files=[self._data / "checkpoints.txt"]))
         findings += [Finding(Check.VERIFY, str(fault)) for fault in verdict.faults]

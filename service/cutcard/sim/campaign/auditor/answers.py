@@ -42,7 +42,8 @@ def _problem(command: pb.Command, answer: pb.Update | pb.Refusal, record: pb.Rec
     if isinstance(answer, pb.Update):
         same = _tells(answer, record)
     else:
-        same = [event.refused.refusal for event in record.events] == [answer]
+        refusals = [event.refused.refusal for event in record.events]
+        same = [(each.reason, each.message) for each in refusals] == [(answer.reason, answer.message)]
     return "" if same else f"was given another answer than that of record {record.input.sequence}"
 
 
