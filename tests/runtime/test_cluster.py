@@ -22,6 +22,7 @@ from cutcard.sim.studio.remote import Access, open_studio
 from cutcard.sim.studio.tally import Tally
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import OPENING_BALANCE, ReferenceWallet
+from cutcard.wording import fill
 from tests.rig import rig, until
 
 CONFIG = """
@@ -84,7 +85,9 @@ class Floor:
         for table in self.studio.drivers:
             sequences = [update.sequence for update in self.heard if update.table == table]
             assert sequences == list(range(sequences[0], sequences[-1] + 1))
-        assert all(update.events == journal[update.table, update.sequence].events for update in self.heard)
+        assert all(
+            update.events == fill(journal[update.table, update.sequence]).events for update in self.heard
+        )
         events = [event for record in journal.values() for event in record.events]
         happened = Counter(event.WhichOneof("kind") for event in events)
         assert (happened["halted"], happened["irregularity"], self.tally.void) == (0, 0, 0)

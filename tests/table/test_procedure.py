@@ -7,16 +7,16 @@ import pytest
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import DECK
 from cutcard.table import CODES
-from cutcard.wording import sentence
+from cutcard.wording import fill, sentence
 from tests.table.game import TIMERS, Game, codes, kinds, nets, of, one, reason
 
 
 def test_the_prompt_leads_with_the_remedy():
     game = Game()
     game.deal("Th 6d 8c As stand reveal 4h")
-    assert game.table.due.text.startswith("Burn that card: the dealer stands on soft 17. ")
+    assert fill(game.table.state()).due.text.startswith("Burn that card: the dealer stands on soft 17. ")
     game.play("end")
-    assert game.table.due.text == "Betting is open."
+    assert fill(game.table.state()).due.text == "Betting is open."
 
 
 def test_a_card_before_the_deal_is_burned_and_the_second_halts():
