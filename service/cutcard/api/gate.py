@@ -79,7 +79,7 @@ class Gate:
     async def _answer(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
         headers: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
         authorization = headers.get("authorization", "")
-        caller = await self.authenticator.identify(authorization)
+        caller = (await self.authenticator.identify(authorization)).under(self._node.config)
         allowance = self._allowances[caller.name]
         allowance.spend()
         rpc.authorise(caller)

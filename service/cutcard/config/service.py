@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from cutcard.config.operators import Operators, parse_operators
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
 from cutcard.errors import CutcardError
@@ -34,6 +35,7 @@ _KEYS = (
     "checkpoint_file",
     "security",
     "wallet",
+    "operators",
     "node",
     "defaults",
     "tables",
@@ -93,7 +95,9 @@ class Config:
     signing_key: Path | None
     checkpoint_file: Path | None
     security: Security
+    # For the gateways that no operator names.
     wallet: WalletSettings | None
+    operators: Operators
     node: NodeConfig
     tables: dict[str, TableConfig]
 
@@ -107,6 +111,8 @@ class Config:
                 for table in self.tables.values()
                 if table.node not in ("", self.node.name)
             ]
+        if self.operators.named and not self.security.tokens:
+            found.append("a caller with no token belongs to no operator, and sees all: set security.tokens")
         if exposed := self._exposed():
             found.append(f"{exposed} is open to the network without both TLS and tokens")
         return found
@@ -153,7 +159,11 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
     top = Section(values, "", _KEYS)
     security = _security(top.section("security", _SECURITY_KEYS), base)
     wallet = _wallet(top.section("wallet", _WALLET_KEYS), base, security) if "wallet" in top else None
-    tables = _tables(top, base, wallet)
+    operators = parse_operators(
+        top, lambda parent: _wallet(parent.section("wallet", _WALLET_KEYS), base, security)
+    )
+    tables = _tables(top, base, wallet, has_wallet=bool(wallet or operators.wallets))
+    operators.check(tables, default_wallet=wallet is not None)
     data = _expand(top, "data", "cutcard-data")
     with top.checking("data"):
         data = data if is_postgres(data) else str(top.resolve("data", data, base))
@@ -169,6 +179,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         checkpoint_file=top.path("checkpoint_file", base),
         security=security,
         wallet=wallet,
+        operators=operators,
         node=_node(top.section("node", _NODE_KEYS)),
         tables=tables,
     )
@@ -235,7 +246,9 @@ def _wallet(section: Section, base: Path, security: Security) -> WalletSettings:
     return settings
 
 
-def _tables(top: Section, base: Path, wallet: WalletSettings | None) -> dict[str, TableConfig]:
+def _tables(
+    top: Section, base: Path, wallet: WalletSettings | None, *, has_wallet: bool
+) -> dict[str, TableConfig]:
     sections, defaults = top.section("tables"), top.section("defaults", TABLE_KEYS)
     if not 1 <= len(sections.values) <= MAX_TABLES:
         top.refuse("tables", f"must hold 1 to {MAX_TABLES:,} tables, each in a section such as [tables.bj1]")
@@ -243,7 +256,7 @@ def _tables(top: Section, base: Path, wallet: WalletSettings | None) -> dict[str
     ports: dict[tuple[str, str], str] = {}
     for table_id in sorted(sections.values):
         own = sections.section(table_id, TABLE_KEYS)
-        table = tables[table_id] = parse_table(table_id, own, defaults, base, wallet=wallet is not None)
+        table = tables[table_id] = parse_table(table_id, own, defaults, base, wallet=has_wallet)
         if port := table.reader.port:
             other = ports.setdefault((table.node if table.reader.plugged_in else "", port.address), table_id)
             if other != table_id:

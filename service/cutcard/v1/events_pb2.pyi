@@ -62,6 +62,7 @@ class Event(_message.Message):
     TABLE_STARTED_FIELD_NUMBER: _builtins.int
     READER_NOTED_FIELD_NUMBER: _builtins.int
     TRANSFER_PARKED_FIELD_NUMBER: _builtins.int
+    TRANSFER_OUTCOME_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def due(self) -> _game_pb2.Due:
         """Comes last in an update, whenever what is due, its wording or its deadline has changed."""
@@ -144,6 +145,10 @@ class Event(_message.Message):
     def transfer_parked(self) -> Global___TransferParked:
         """Sent to supervisors and auditors."""
 
+    @_builtins.property
+    def transfer_outcome(self) -> _game_pb2.TransferOutcome:
+        """Sent to supervisors and auditors. It often comes after its round has ended."""
+
     def __init__(
         self,
         *,
@@ -180,12 +185,13 @@ class Event(_message.Message):
         table_started: Global___TableStarted | None = ...,
         reader_noted: Global___ReaderNoted | None = ...,
         transfer_parked: Global___TransferParked | None = ...,
+        transfer_outcome: _game_pb2.TransferOutcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -532,7 +538,9 @@ class SeatChanged(_message.Message):
     taken: _builtins.bool
     ready: _builtins.bool
     cause: _builtins.str
-    """For a freed seat: "left", "idle" or "closed". "leaving" for one that will be freed when the round ends."""
+    """For a freed seat: "left", "idle", "closed", "refused" (by the wallet) or "ruling".
+    "leaving" for one that will be freed when the round ends.
+    """
     def __init__(
         self,
         *,

@@ -244,6 +244,8 @@ class _TransferKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Transfer
     TRANSFER_KIND_DEBIT: _TransferKind.ValueType  # 1
     TRANSFER_KIND_WIN: _TransferKind.ValueType  # 2
     TRANSFER_KIND_ROLLBACK: _TransferKind.ValueType  # 3
+    TRANSFER_KIND_CLOSE: _TransferKind.ValueType  # 4
+    """Moves no money. It closes a round that the player's last transfer left open, at a wallet that asks for that."""
 
 class TransferKind(_TransferKind, metaclass=_TransferKindEnumTypeWrapper):
     """What a transfer asks of the wallet."""
@@ -252,7 +254,39 @@ TRANSFER_KIND_UNSPECIFIED: TransferKind.ValueType  # 0
 TRANSFER_KIND_DEBIT: TransferKind.ValueType  # 1
 TRANSFER_KIND_WIN: TransferKind.ValueType  # 2
 TRANSFER_KIND_ROLLBACK: TransferKind.ValueType  # 3
+TRANSFER_KIND_CLOSE: TransferKind.ValueType  # 4
+"""Moves no money. It closes a round that the player's last transfer left open, at a wallet that asks for that."""
 Global___TransferKind: _TypeAlias = TransferKind  # noqa: Y015
+
+class _TransferState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TransferStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TransferState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TRANSFER_STATE_UNSPECIFIED: _TransferState.ValueType  # 0
+    TRANSFER_STATE_OWED: _TransferState.ValueType  # 1
+    """It is on its way: from when it is ordered, and again when a supervisor sends it once more."""
+    TRANSFER_STATE_TAKEN: _TransferState.ValueType  # 2
+    """The wallet booked it, or had nothing to book."""
+    TRANSFER_STATE_PARKED: _TransferState.ValueType  # 3
+    """The wallet refused it for good, and it waits for a supervisor."""
+    TRANSFER_STATE_SETTLED_OUTSIDE: _TransferState.ValueType  # 4
+    """A supervisor ruled that it was settled by other means."""
+
+class TransferState(_TransferState, metaclass=_TransferStateEnumTypeWrapper):
+    """How far a win or a rollback has got."""
+
+TRANSFER_STATE_UNSPECIFIED: TransferState.ValueType  # 0
+TRANSFER_STATE_OWED: TransferState.ValueType  # 1
+"""It is on its way: from when it is ordered, and again when a supervisor sends it once more."""
+TRANSFER_STATE_TAKEN: TransferState.ValueType  # 2
+"""The wallet booked it, or had nothing to book."""
+TRANSFER_STATE_PARKED: TransferState.ValueType  # 3
+"""The wallet refused it for good, and it waits for a supervisor."""
+TRANSFER_STATE_SETTLED_OUTSIDE: TransferState.ValueType  # 4
+"""A supervisor ruled that it was settled by other means."""
+Global___TransferState: _TypeAlias = TransferState  # noqa: Y015
 
 @_typing.final
 class Hand(_message.Message):
@@ -330,6 +364,9 @@ class Wager(_message.Message):
     BY_DEALER_FIELD_NUMBER: _builtins.int
     BY_WALLET_FIELD_NUMBER: _builtins.int
     REASON_PHRASE_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    SESSION_FIELD_NUMBER: _builtins.int
+    REPLACES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice."""
     seat: _builtins.int
@@ -346,6 +383,12 @@ class Wager(_message.Message):
     by_dealer: _builtins.bool
     by_wallet: _builtins.bool
     """The stake is drawn from the operator's wallet, so whatever comes back goes there."""
+    operator: _builtins.str
+    """The player's operator. Empty if no operator names their gateway. As private as `player`."""
+    session: _builtins.str
+    """An opaque id for the registration that staked it. Whatever comes back goes to that account."""
+    replaces: _builtins.str
+    """The wager that it takes the place of, which stands until the wallet has confirmed this one."""
     @_builtins.property
     def reason_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
@@ -363,10 +406,13 @@ class Wager(_message.Message):
         by_dealer: _builtins.bool = ...,
         by_wallet: _builtins.bool = ...,
         reason_phrase: _phrase_pb2.Phrase | None = ...,
+        operator: _builtins.str = ...,
+        session: _builtins.str = ...,
+        replaces: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "seat", b"seat", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -427,6 +473,7 @@ class SeatResult(_message.Message):
     STAKED_FIELD_NUMBER: _builtins.int
     PAID_FIELD_NUMBER: _builtins.int
     NET_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     player: _builtins.str
     """As private as `Wager.player`."""
@@ -435,6 +482,8 @@ class SeatResult(_message.Message):
     paid: _builtins.int
     net: _builtins.int
     """`paid` less `staked`."""
+    operator: _builtins.str
+    """As in `Wager`."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Hand]: ...
     @_builtins.property
@@ -452,10 +501,11 @@ class SeatResult(_message.Message):
         staked: _builtins.int = ...,
         paid: _builtins.int = ...,
         net: _builtins.int = ...,
+        operator: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "hands", b"hands", "net", b"net", "paid", b"paid", "payouts", b"payouts", "player", b"player", "seat", b"seat", "staked", b"staked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "hands", b"hands", "net", b"net", "operator", b"operator", "paid", b"paid", "payouts", b"payouts", "player", b"player", "seat", b"seat", "staked", b"staked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -725,6 +775,9 @@ class Transfer(_message.Message):
     CURRENCY_FIELD_NUMBER: _builtins.int
     AMOUNT_FIELD_NUMBER: _builtins.int
     ROUND_CLOSED_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    SESSION_FIELD_NUMBER: _builtins.int
+    REPLACED_AMOUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice. A debit's id is that of its wager."""
     kind: Global___TransferKind.ValueType
@@ -735,7 +788,12 @@ class Transfer(_message.Message):
     currency: _builtins.str
     amount: _builtins.int
     round_closed: _builtins.bool
-    """It is the player's last transfer in the round. Never set while betting is open: they may bet again."""
+    """It is the last in the round for this player and currency. Never set while betting is open: they may bet again."""
+    operator: _builtins.str
+    """These two are those of its wager."""
+    session: _builtins.str
+    replaced_amount: _builtins.int
+    """For a debit: the stake that goes back if this one is taken."""
     def __init__(
         self,
         *,
@@ -747,11 +805,47 @@ class Transfer(_message.Message):
         currency: _builtins.str = ...,
         amount: _builtins.int = ...,
         round_closed: _builtins.bool = ...,
+        operator: _builtins.str = ...,
+        session: _builtins.str = ...,
+        replaced_amount: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "currency", b"currency", "id", b"id", "kind", b"kind", "player", b"player", "reference", b"reference", "round", b"round", "round_closed", b"round_closed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "currency", b"currency", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reference", b"reference", "replaced_amount", b"replaced_amount", "round", b"round", "round_closed", b"round_closed", "session", b"session"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Transfer: _TypeAlias = Transfer  # noqa: Y015
+
+@_typing.final
+class TransferOutcome(_message.Message):
+    """What became of a transfer that is not a debit. The latest for a transfer is the one that holds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRANSFER_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    SHORTFALL_FIELD_NUMBER: _builtins.int
+    state: Global___TransferState.ValueType
+    cause: _builtins.str
+    """For a parked one: the wallet's status."""
+    shortfall: _builtins.int
+    """For a win that was rolled back: what the wallet could not take, since the balance had run out."""
+    @_builtins.property
+    def transfer(self) -> Global___Transfer: ...
+    def __init__(
+        self,
+        *,
+        transfer: Global___Transfer | None = ...,
+        state: Global___TransferState.ValueType = ...,
+        cause: _builtins.str = ...,
+        shortfall: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["transfer", b"transfer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "shortfall", b"shortfall", "state", b"state", "transfer", b"transfer"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TransferOutcome: _TypeAlias = TransferOutcome  # noqa: Y015

@@ -26,7 +26,7 @@ from cutcard.v1 import commands_pb2 as cutcard_dot_v1_dot_commands__pb2
 from cutcard.v1 import events_pb2 as cutcard_dot_v1_dot_events__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63utcard/v1/player_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\"6\n\x10TakeSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11LeaveSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"6\n\x10PlaceBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11\x43\x61ncelBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"3\n\rReadyResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"9\n\x13\x41nswerOfferResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"4\n\x0e\x44\x65\x63ideResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"`\n\x15RegisterPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0bwallet_user\x18\x03 \x01(\t\x12\x14\n\x0cwallet_token\x18\x04 \x01(\t\"\x18\n\x16RegisterPlayerResponse\"$\n\x12\x45rasePlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"%\n\x13\x45rasePlayerResponse\x12\x0e\n\x06\x65rased\x18\x01 \x01(\x08\"5\n\x11GetBalanceRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"7\n\x12GetBalanceResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t2\xf6\x05\n\rPlayerService\x12\x45\n\x08TakeSeat\x12\x1b.cutcard.v1.TakeSeatRequest\x1a\x1c.cutcard.v1.TakeSeatResponse\x12H\n\tLeaveSeat\x12\x1c.cutcard.v1.LeaveSeatRequest\x1a\x1d.cutcard.v1.LeaveSeatResponse\x12\x45\n\x08PlaceBet\x12\x1b.cutcard.v1.PlaceBetRequest\x1a\x1c.cutcard.v1.PlaceBetResponse\x12H\n\tCancelBet\x12\x1c.cutcard.v1.CancelBetRequest\x1a\x1d.cutcard.v1.CancelBetResponse\x12<\n\x05Ready\x12\x18.cutcard.v1.ReadyRequest\x1a\x19.cutcard.v1.ReadyResponse\x12N\n\x0b\x41nswerOffer\x12\x1e.cutcard.v1.AnswerOfferRequest\x1a\x1f.cutcard.v1.AnswerOfferResponse\x12?\n\x06\x44\x65\x63ide\x12\x19.cutcard.v1.DecideRequest\x1a\x1a.cutcard.v1.DecideResponse\x12W\n\x0eRegisterPlayer\x12!.cutcard.v1.RegisterPlayerRequest\x1a\".cutcard.v1.RegisterPlayerResponse\x12N\n\x0b\x45rasePlayer\x12\x1e.cutcard.v1.ErasePlayerRequest\x1a\x1f.cutcard.v1.ErasePlayerResponse\x12K\n\nGetBalance\x12\x1d.cutcard.v1.GetBalanceRequest\x1a\x1e.cutcard.v1.GetBalanceResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63utcard/v1/player_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\"6\n\x10TakeSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11LeaveSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"6\n\x10PlaceBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11\x43\x61ncelBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"3\n\rReadyResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"9\n\x13\x41nswerOfferResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"4\n\x0e\x44\x65\x63ideResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"`\n\x15RegisterPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0bwallet_user\x18\x03 \x01(\t\x12\x14\n\x0cwallet_token\x18\x04 \x01(\t\")\n\x16RegisterPlayerResponse\x12\x0f\n\x07warning\x18\x01 \x01(\t\"$\n\x12\x45rasePlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"%\n\x13\x45rasePlayerResponse\x12\x0e\n\x06\x65rased\x18\x01 \x01(\x08\"5\n\x11GetBalanceRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"7\n\x12GetBalanceResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t2\xf6\x05\n\rPlayerService\x12\x45\n\x08TakeSeat\x12\x1b.cutcard.v1.TakeSeatRequest\x1a\x1c.cutcard.v1.TakeSeatResponse\x12H\n\tLeaveSeat\x12\x1c.cutcard.v1.LeaveSeatRequest\x1a\x1d.cutcard.v1.LeaveSeatResponse\x12\x45\n\x08PlaceBet\x12\x1b.cutcard.v1.PlaceBetRequest\x1a\x1c.cutcard.v1.PlaceBetResponse\x12H\n\tCancelBet\x12\x1c.cutcard.v1.CancelBetRequest\x1a\x1d.cutcard.v1.CancelBetResponse\x12<\n\x05Ready\x12\x18.cutcard.v1.ReadyRequest\x1a\x19.cutcard.v1.ReadyResponse\x12N\n\x0b\x41nswerOffer\x12\x1e.cutcard.v1.AnswerOfferRequest\x1a\x1f.cutcard.v1.AnswerOfferResponse\x12?\n\x06\x44\x65\x63ide\x12\x19.cutcard.v1.DecideRequest\x1a\x1a.cutcard.v1.DecideResponse\x12W\n\x0eRegisterPlayer\x12!.cutcard.v1.RegisterPlayerRequest\x1a\".cutcard.v1.RegisterPlayerResponse\x12N\n\x0b\x45rasePlayer\x12\x1e.cutcard.v1.ErasePlayerRequest\x1a\x1f.cutcard.v1.ErasePlayerResponse\x12K\n\nGetBalance\x12\x1d.cutcard.v1.GetBalanceRequest\x1a\x1e.cutcard.v1.GetBalanceResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,15 +50,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REGISTERPLAYERREQUEST']._serialized_start=491
   _globals['_REGISTERPLAYERREQUEST']._serialized_end=587
   _globals['_REGISTERPLAYERRESPONSE']._serialized_start=589
-  _globals['_REGISTERPLAYERRESPONSE']._serialized_end=613
-  _globals['_ERASEPLAYERREQUEST']._serialized_start=615
-  _globals['_ERASEPLAYERREQUEST']._serialized_end=651
-  _globals['_ERASEPLAYERRESPONSE']._serialized_start=653
-  _globals['_ERASEPLAYERRESPONSE']._serialized_end=690
-  _globals['_GETBALANCEREQUEST']._serialized_start=692
-  _globals['_GETBALANCEREQUEST']._serialized_end=745
-  _globals['_GETBALANCERESPONSE']._serialized_start=747
-  _globals['_GETBALANCERESPONSE']._serialized_end=802
-  _globals['_PLAYERSERVICE']._serialized_start=805
-  _globals['_PLAYERSERVICE']._serialized_end=1563
+  _globals['_REGISTERPLAYERRESPONSE']._serialized_end=630
+  _globals['_ERASEPLAYERREQUEST']._serialized_start=632
+  _globals['_ERASEPLAYERREQUEST']._serialized_end=668
+  _globals['_ERASEPLAYERRESPONSE']._serialized_start=670
+  _globals['_ERASEPLAYERRESPONSE']._serialized_end=707
+  _globals['_GETBALANCEREQUEST']._serialized_start=709
+  _globals['_GETBALANCEREQUEST']._serialized_end=762
+  _globals['_GETBALANCERESPONSE']._serialized_start=764
+  _globals['_GETBALANCERESPONSE']._serialized_end=819
+  _globals['_PLAYERSERVICE']._serialized_start=822
+  _globals['_PLAYERSERVICE']._serialized_end=1580
 # @@protoc_insertion_point(module_scope)

@@ -185,7 +185,7 @@ class RegisterPlayerRequest(_message.Message):
     name: _builtins.str
     """At most 100 characters."""
     wallet_user: _builtins.str
-    """The player's id at the wallet, at most 100 characters. Default: `player`."""
+    """The player's id at the wallet, at most 100 characters. Default: the one last registered, or else `player`."""
     wallet_token: _builtins.str
     """The player's game token at the wallet, at most 2,000 characters."""
     def __init__(
@@ -210,12 +210,17 @@ class RegisterPlayerResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    WARNING_FIELD_NUMBER: _builtins.int
+    warning: _builtins.str
+    """Set if a player of another gateway has the same account at a wallet that the two gateways share by default."""
     def __init__(
         self,
+        *,
+        warning: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["warning", b"warning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

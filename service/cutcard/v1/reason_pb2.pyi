@@ -79,6 +79,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: the wallet refused, as it does for an expired game token."""
     REASON_PLAYER_IN_PLAY: _Reason.ValueType  # 27
     """FAILED_PRECONDITION: the player has a stake in play, or a transfer that the wallet has not taken."""
+    REASON_PLAYER_BLOCKED: _Reason.ValueType  # 28
+    """FAILED_PRECONDITION: the operator has blocked the player."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal's cause. The name, less "REASON_", is in the trailer `cutcard-reason` and in a
@@ -140,6 +142,8 @@ REASON_WALLET_REFUSED: Reason.ValueType  # 26
 """FAILED_PRECONDITION: the wallet refused, as it does for an expired game token."""
 REASON_PLAYER_IN_PLAY: Reason.ValueType  # 27
 """FAILED_PRECONDITION: the player has a stake in play, or a transfer that the wallet has not taken."""
+REASON_PLAYER_BLOCKED: Reason.ValueType  # 28
+"""FAILED_PRECONDITION: the operator has blocked the player."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

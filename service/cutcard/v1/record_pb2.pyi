@@ -130,12 +130,18 @@ class WalletAnswer(_message.Message):
     DEBITED_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     NOTHING_TAKEN_FIELD_NUMBER: _builtins.int
+    NEEDS_REPLACED_STAKE_FIELD_NUMBER: _builtins.int
+    PLAYER_REFUSED_FIELD_NUMBER: _builtins.int
     wager: _builtins.str
     debited: _builtins.bool
     status: _builtins.str
     """The wallet's status, or why there is none."""
     nothing_taken: _builtins.bool
     """It is certain that no money moved, so there is nothing to roll back."""
+    needs_replaced_stake: _builtins.bool
+    """For a stake that replaces another: the player could pay it if the other went back first."""
+    player_refused: _builtins.bool
+    """The wallet will take no stake from this player, whatever its size."""
     def __init__(
         self,
         *,
@@ -143,14 +149,86 @@ class WalletAnswer(_message.Message):
         debited: _builtins.bool = ...,
         status: _builtins.str = ...,
         nothing_taken: _builtins.bool = ...,
+        needs_replaced_stake: _builtins.bool = ...,
+        player_refused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["debited", b"debited", "nothing_taken", b"nothing_taken", "status", b"status", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["debited", b"debited", "needs_replaced_stake", b"needs_replaced_stake", "nothing_taken", b"nothing_taken", "player_refused", b"player_refused", "status", b"status", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WalletAnswer: _TypeAlias = WalletAnswer  # noqa: Y015
+
+@_typing.final
+class WalletOutcomes(_message.Message):
+    """The wallet's word on some wins and rollbacks."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def outcomes(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.TransferOutcome]: ...
+    def __init__(
+        self,
+        *,
+        outcomes: _abc.Iterable[_game_pb2.TransferOutcome] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outcomes", b"outcomes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WalletOutcomes: _TypeAlias = WalletOutcomes  # noqa: Y015
+
+@_typing.final
+class Bettor(_message.Message):
+    """What the service knew of a player when it admitted their command. It holds no personal data."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    SESSION_FIELD_NUMBER: _builtins.int
+    CURRENCIES_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    BLOCKED_FIELD_NUMBER: _builtins.int
+    CLOSE_ROUNDS_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    operator: _builtins.str
+    """These two go into the player's wagers."""
+    session: _builtins.str
+    blocked: _builtins.bool
+    """The player may stake nothing more."""
+    close_rounds: _builtins.bool
+    """The operator's wallet has a call that closes a round."""
+    @_builtins.property
+    def currencies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The only currencies that the operator takes. Empty for all."""
+
+    @_builtins.property
+    def limits(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.Limits]:
+        """The operator's and the player's own, each of which narrows the table's. An amount of 0 narrows nothing."""
+
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        operator: _builtins.str = ...,
+        session: _builtins.str = ...,
+        currencies: _abc.Iterable[_builtins.str] | None = ...,
+        limits: _abc.Iterable[_settings_pb2.Limits] | None = ...,
+        blocked: _builtins.bool = ...,
+        close_rounds: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked", b"blocked", "close_rounds", b"close_rounds", "currencies", b"currencies", "limits", b"limits", "operator", b"operator", "player", b"player", "session", b"session"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bettor: _TypeAlias = Bettor  # noqa: Y015
 
 @_typing.final
 class Start(_message.Message):
@@ -234,7 +312,11 @@ class Input(_message.Message):
     CONFIGURE_FIELD_NUMBER: _builtins.int
     RETIRE_FIELD_NUMBER: _builtins.int
     TRANSFER_PARKED_FIELD_NUMBER: _builtins.int
+    WALLET_OUTCOMES_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
+    BETTOR_FIELD_NUMBER: _builtins.int
+    PARKED_FIELD_NUMBER: _builtins.int
+    ERASED_WAGERS_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The record's place in the table's log, from 1."""
     time_ms: _builtins.int
@@ -260,8 +342,22 @@ class Input(_message.Message):
     @_builtins.property
     def transfer_parked(self) -> _events_pb2.TransferParked: ...
     @_builtins.property
+    def wallet_outcomes(self) -> Global___WalletOutcomes: ...
+    @_builtins.property
     def standing(self) -> _game_pb2.RoundResult:
         """For a ruling on a settled round: that round as the journal has it, earlier amendments included."""
+
+    @_builtins.property
+    def bettor(self) -> Global___Bettor:
+        """For a command that takes a seat or stakes money."""
+
+    @_builtins.property
+    def parked(self) -> _game_pb2.Transfer:
+        """For a ruling on a parked transfer: that transfer."""
+
+    @_builtins.property
+    def erased_wagers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a ruling on a settled round: those of its wagers whose accounts have been erased."""
 
     def __init__(
         self,
@@ -277,13 +373,17 @@ class Input(_message.Message):
         configure: _settings_pb2.Settings | None = ...,
         retire: Global___Retire | None = ...,
         transfer_parked: _events_pb2.TransferParked | None = ...,
+        wallet_outcomes: Global___WalletOutcomes | None = ...,
         standing: _game_pb2.RoundResult | None = ...,
+        bettor: Global___Bettor | None = ...,
+        parked: _game_pb2.Transfer | None = ...,
+        erased_wagers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "configure", b"configure", "kind", b"kind", "read", b"read", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "command", b"command", "configure", b"configure", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "command", b"command", "configure", b"configure", "kind", b"kind", "read", b"read", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "caller", b"caller", "command", b"command", "configure", b"configure", "erased_wagers", b"erased_wagers", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked", "wallet_outcomes"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

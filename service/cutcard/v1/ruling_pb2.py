@@ -26,7 +26,7 @@ from cutcard.v1 import game_pb2 as cutcard_dot_v1_dot_game__pb2
 from cutcard.v1 import phrase_pb2 as cutcard_dot_v1_dot_phrase__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/ruling.proto\x12\ncutcard.v1\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\"\x8d\n\n\x06Ruling\x12\x12\n\nsupervisor\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12)\n\x04halt\x18\x03 \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12+\n\x06resume\x18\x04 \x01(\x0b\x32\x19.cutcard.v1.Ruling.ResumeH\x00\x12.\n\x08key_card\x18\x05 \x01(\x0b\x32\x1a.cutcard.v1.Ruling.KeyCardH\x00\x12\x36\n\x0c\x63orrect_card\x18\x06 \x01(\x0b\x32\x1e.cutcard.v1.Ruling.CorrectCardH\x00\x12\x34\n\x0binsert_card\x18\x07 \x01(\x0b\x32\x1d.cutcard.v1.Ruling.InsertCardH\x00\x12\x34\n\x0bstrike_card\x18\x08 \x01(\x0b\x32\x1d.cutcard.v1.Ruling.StrikeCardH\x00\x12\x30\n\tvoid_seat\x18\t \x01(\x0b\x32\x1b.cutcard.v1.Ruling.VoidSeatH\x00\x12/\n\nvoid_round\x18\n \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12\x36\n\x0cvoid_settled\x18\x0b \x01(\x0b\x32\x1e.cutcard.v1.Ruling.VoidSettledH\x00\x12+\n\x06\x61\x64just\x18\x0c \x01(\x0b\x32\x19.cutcard.v1.Ruling.AdjustH\x00\x12*\n\x05pause\x18\r \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12*\n\x05\x63lose\x18\x0e \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12)\n\x04open\x18\x0f \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12-\n\x07\x61pprove\x18\x10 \x01(\x0b\x32\x1a.cutcard.v1.Ruling.ApproveH\x00\x12>\n\x10resolve_transfer\x18\x11 \x01(\x0b\x32\".cutcard.v1.Ruling.ResolveTransferH\x00\x1a\x08\n\x06Simple\x1a}\n\x06Resume\x12\x33\n\x05reads\x18\x01 \x03(\x0b\x32$.cutcard.v1.Ruling.Resume.ReadsEntry\x1a>\n\nReadsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x04\x12\x1f\n\x05value\x18\x02 \x01(\x0e\x32\x10.cutcard.v1.Fate:\x02\x38\x01\x1a\x17\n\x07KeyCard\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x1a)\n\x0b\x43orrectCard\x12\x0c\n\x04read\x18\x01 \x01(\x04\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x1a/\n\nInsertCard\x12\x13\n\x0b\x62\x65\x66ore_read\x18\x01 \x01(\x04\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x1a\x1a\n\nStrikeCard\x12\x0c\n\x04read\x18\x01 \x01(\x04\x1a\x18\n\x08VoidSeat\x12\x0c\n\x04seat\x18\x01 \x01(\r\x1a*\n\x0bVoidSettled\x12\r\n\x05round\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x1a\x36\n\x06\x41\x64just\x12\r\n\x05round\x18\x01 \x01(\t\x12\r\n\x05wager\x18\x02 \x01(\t\x12\x0e\n\x06payout\x18\x03 \x01(\x03\x1a\x1b\n\x07\x41pprove\x12\x10\n\x08proposal\x18\x01 \x01(\x04\x1a<\n\x0fResolveTransfer\x12\x10\n\x08transfer\x18\x01 \x01(\t\x12\x17\n\x0fsettled_outside\x18\x02 \x01(\x08\x42\x06\n\x04kind\"\xca\x01\n\x0cRulingEffect\x12\r\n\x05lines\x18\x01 \x03(\t\x12\x32\n\x05moved\x18\x02 \x03(\x0b\x32#.cutcard.v1.RulingEffect.MovedEntry\x12\x1f\n\x17needs_second_supervisor\x18\x03 \x01(\x08\x12(\n\x0clines_phrase\x18\x04 \x03(\x0b\x32\x12.cutcard.v1.Phrase\x1a,\n\nMovedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"\x8f\x01\n\x08Proposal\x12\n\n\x02id\x18\x01 \x01(\x04\x12\"\n\x06ruling\x18\x02 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x03 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\x12)\n\x08standing\x18\x04 \x01(\x0b\x32\x17.cutcard.v1.RoundResult*j\n\x04\x46\x61te\x12\x14\n\x10\x46\x41TE_UNSPECIFIED\x10\x00\x12\r\n\tFATE_DEAL\x10\x01\x12\r\n\tFATE_BURN\x10\x02\x12\x0f\n\x0b\x46\x41TE_STRIKE\x10\x03\x12\r\n\tFATE_HOLD\x10\x04\x12\x0e\n\nFATE_QUEUE\x10\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/ruling.proto\x12\ncutcard.v1\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\"\xd9\n\n\x06Ruling\x12\x12\n\nsupervisor\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12)\n\x04halt\x18\x03 \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12+\n\x06resume\x18\x04 \x01(\x0b\x32\x19.cutcard.v1.Ruling.ResumeH\x00\x12.\n\x08key_card\x18\x05 \x01(\x0b\x32\x1a.cutcard.v1.Ruling.KeyCardH\x00\x12\x36\n\x0c\x63orrect_card\x18\x06 \x01(\x0b\x32\x1e.cutcard.v1.Ruling.CorrectCardH\x00\x12\x34\n\x0binsert_card\x18\x07 \x01(\x0b\x32\x1d.cutcard.v1.Ruling.InsertCardH\x00\x12\x34\n\x0bstrike_card\x18\x08 \x01(\x0b\x32\x1d.cutcard.v1.Ruling.StrikeCardH\x00\x12\x30\n\tvoid_seat\x18\t \x01(\x0b\x32\x1b.cutcard.v1.Ruling.VoidSeatH\x00\x12/\n\nvoid_round\x18\n \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12\x36\n\x0cvoid_settled\x18\x0b \x01(\x0b\x32\x1e.cutcard.v1.Ruling.VoidSettledH\x00\x12+\n\x06\x61\x64just\x18\x0c \x01(\x0b\x32\x19.cutcard.v1.Ruling.AdjustH\x00\x12*\n\x05pause\x18\r \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12*\n\x05\x63lose\x18\x0e \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12)\n\x04open\x18\x0f \x01(\x0b\x32\x19.cutcard.v1.Ruling.SimpleH\x00\x12-\n\x07\x61pprove\x18\x10 \x01(\x0b\x32\x1a.cutcard.v1.Ruling.ApproveH\x00\x12>\n\x10resolve_transfer\x18\x11 \x01(\x0b\x32\".cutcard.v1.Ruling.ResolveTransferH\x00\x12\x30\n\tfree_seat\x18\x12 \x01(\x0b\x32\x1b.cutcard.v1.Ruling.FreeSeatH\x00\x1a\x08\n\x06Simple\x1a}\n\x06Resume\x12\x33\n\x05reads\x18\x01 \x03(\x0b\x32$.cutcard.v1.Ruling.Resume.ReadsEntry\x1a>\n\nReadsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x04\x12\x1f\n\x05value\x18\x02 \x01(\x0e\x32\x10.cutcard.v1.Fate:\x02\x38\x01\x1a\x17\n\x07KeyCard\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x1a)\n\x0b\x43orrectCard\x12\x0c\n\x04read\x18\x01 \x01(\x04\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x1a/\n\nInsertCard\x12\x13\n\x0b\x62\x65\x66ore_read\x18\x01 \x01(\x04\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x1a\x1a\n\nStrikeCard\x12\x0c\n\x04read\x18\x01 \x01(\x04\x1a\x18\n\x08VoidSeat\x12\x0c\n\x04seat\x18\x01 \x01(\r\x1a\x18\n\x08\x46reeSeat\x12\x0c\n\x04seat\x18\x01 \x01(\r\x1a*\n\x0bVoidSettled\x12\r\n\x05round\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x1a\x36\n\x06\x41\x64just\x12\r\n\x05round\x18\x01 \x01(\t\x12\r\n\x05wager\x18\x02 \x01(\t\x12\x0e\n\x06payout\x18\x03 \x01(\x03\x1a\x1b\n\x07\x41pprove\x12\x10\n\x08proposal\x18\x01 \x01(\x04\x1a<\n\x0fResolveTransfer\x12\x10\n\x08transfer\x18\x01 \x01(\t\x12\x17\n\x0fsettled_outside\x18\x02 \x01(\x08\x42\x06\n\x04kind\"\xca\x01\n\x0cRulingEffect\x12\r\n\x05lines\x18\x01 \x03(\t\x12\x32\n\x05moved\x18\x02 \x03(\x0b\x32#.cutcard.v1.RulingEffect.MovedEntry\x12\x1f\n\x17needs_second_supervisor\x18\x03 \x01(\x08\x12(\n\x0clines_phrase\x18\x04 \x03(\x0b\x32\x12.cutcard.v1.Phrase\x1a,\n\nMovedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"\x8f\x01\n\x08Proposal\x12\n\n\x02id\x18\x01 \x01(\x04\x12\"\n\x06ruling\x18\x02 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x03 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\x12)\n\x08standing\x18\x04 \x01(\x0b\x32\x17.cutcard.v1.RoundResult*j\n\x04\x46\x61te\x12\x14\n\x10\x46\x41TE_UNSPECIFIED\x10\x00\x12\r\n\tFATE_DEAL\x10\x01\x12\r\n\tFATE_BURN\x10\x02\x12\x0f\n\x0b\x46\x41TE_STRIKE\x10\x03\x12\r\n\tFATE_HOLD\x10\x04\x12\x0e\n\nFATE_QUEUE\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,38 +37,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RULING_RESUME_READSENTRY']._serialized_options = b'8\001'
   _globals['_RULINGEFFECT_MOVEDENTRY']._loaded_options = None
   _globals['_RULINGEFFECT_MOVEDENTRY']._serialized_options = b'8\001'
-  _globals['_FATE']._serialized_start=1734
-  _globals['_FATE']._serialized_end=1840
+  _globals['_FATE']._serialized_start=1810
+  _globals['_FATE']._serialized_end=1916
   _globals['_RULING']._serialized_start=88
-  _globals['_RULING']._serialized_end=1381
-  _globals['_RULING_SIMPLE']._serialized_start=876
-  _globals['_RULING_SIMPLE']._serialized_end=884
-  _globals['_RULING_RESUME']._serialized_start=886
-  _globals['_RULING_RESUME']._serialized_end=1011
-  _globals['_RULING_RESUME_READSENTRY']._serialized_start=949
-  _globals['_RULING_RESUME_READSENTRY']._serialized_end=1011
-  _globals['_RULING_KEYCARD']._serialized_start=1013
-  _globals['_RULING_KEYCARD']._serialized_end=1036
-  _globals['_RULING_CORRECTCARD']._serialized_start=1038
-  _globals['_RULING_CORRECTCARD']._serialized_end=1079
-  _globals['_RULING_INSERTCARD']._serialized_start=1081
-  _globals['_RULING_INSERTCARD']._serialized_end=1128
-  _globals['_RULING_STRIKECARD']._serialized_start=1130
-  _globals['_RULING_STRIKECARD']._serialized_end=1156
-  _globals['_RULING_VOIDSEAT']._serialized_start=1158
-  _globals['_RULING_VOIDSEAT']._serialized_end=1182
-  _globals['_RULING_VOIDSETTLED']._serialized_start=1184
-  _globals['_RULING_VOIDSETTLED']._serialized_end=1226
-  _globals['_RULING_ADJUST']._serialized_start=1228
-  _globals['_RULING_ADJUST']._serialized_end=1282
-  _globals['_RULING_APPROVE']._serialized_start=1284
-  _globals['_RULING_APPROVE']._serialized_end=1311
-  _globals['_RULING_RESOLVETRANSFER']._serialized_start=1313
-  _globals['_RULING_RESOLVETRANSFER']._serialized_end=1373
-  _globals['_RULINGEFFECT']._serialized_start=1384
-  _globals['_RULINGEFFECT']._serialized_end=1586
-  _globals['_RULINGEFFECT_MOVEDENTRY']._serialized_start=1542
-  _globals['_RULINGEFFECT_MOVEDENTRY']._serialized_end=1586
-  _globals['_PROPOSAL']._serialized_start=1589
-  _globals['_PROPOSAL']._serialized_end=1732
+  _globals['_RULING']._serialized_end=1457
+  _globals['_RULING_SIMPLE']._serialized_start=926
+  _globals['_RULING_SIMPLE']._serialized_end=934
+  _globals['_RULING_RESUME']._serialized_start=936
+  _globals['_RULING_RESUME']._serialized_end=1061
+  _globals['_RULING_RESUME_READSENTRY']._serialized_start=999
+  _globals['_RULING_RESUME_READSENTRY']._serialized_end=1061
+  _globals['_RULING_KEYCARD']._serialized_start=1063
+  _globals['_RULING_KEYCARD']._serialized_end=1086
+  _globals['_RULING_CORRECTCARD']._serialized_start=1088
+  _globals['_RULING_CORRECTCARD']._serialized_end=1129
+  _globals['_RULING_INSERTCARD']._serialized_start=1131
+  _globals['_RULING_INSERTCARD']._serialized_end=1178
+  _globals['_RULING_STRIKECARD']._serialized_start=1180
+  _globals['_RULING_STRIKECARD']._serialized_end=1206
+  _globals['_RULING_VOIDSEAT']._serialized_start=1208
+  _globals['_RULING_VOIDSEAT']._serialized_end=1232
+  _globals['_RULING_FREESEAT']._serialized_start=1234
+  _globals['_RULING_FREESEAT']._serialized_end=1258
+  _globals['_RULING_VOIDSETTLED']._serialized_start=1260
+  _globals['_RULING_VOIDSETTLED']._serialized_end=1302
+  _globals['_RULING_ADJUST']._serialized_start=1304
+  _globals['_RULING_ADJUST']._serialized_end=1358
+  _globals['_RULING_APPROVE']._serialized_start=1360
+  _globals['_RULING_APPROVE']._serialized_end=1387
+  _globals['_RULING_RESOLVETRANSFER']._serialized_start=1389
+  _globals['_RULING_RESOLVETRANSFER']._serialized_end=1449
+  _globals['_RULINGEFFECT']._serialized_start=1460
+  _globals['_RULINGEFFECT']._serialized_end=1662
+  _globals['_RULINGEFFECT_MOVEDENTRY']._serialized_start=1618
+  _globals['_RULINGEFFECT_MOVEDENTRY']._serialized_end=1662
+  _globals['_PROPOSAL']._serialized_start=1665
+  _globals['_PROPOSAL']._serialized_end=1808
 # @@protoc_insertion_point(module_scope)

@@ -221,6 +221,25 @@ class Ruling(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class FreeSeat(_message.Message):
+        """Makes a player leave a seat."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class VoidSettled(_message.Message):
         """Undoes a settled round's payouts and returns its stakes."""
 
@@ -328,6 +347,7 @@ class Ruling(_message.Message):
     OPEN_FIELD_NUMBER: _builtins.int
     APPROVE_FIELD_NUMBER: _builtins.int
     RESOLVE_TRANSFER_FIELD_NUMBER: _builtins.int
+    FREE_SEAT_FIELD_NUMBER: _builtins.int
     supervisor: _builtins.str
     """Who rules. With a token, the service puts the token's name here."""
     reason: _builtins.str
@@ -372,6 +392,10 @@ class Ruling(_message.Message):
     def approve(self) -> Global___Ruling.Approve: ...
     @_builtins.property
     def resolve_transfer(self) -> Global___Ruling.ResolveTransfer: ...
+    @_builtins.property
+    def free_seat(self) -> Global___Ruling.FreeSeat:
+        """A seat with cards is played out by the timeout rule, and freed when the round ends."""
+
     def __init__(
         self,
         *,
@@ -392,12 +416,13 @@ class Ruling(_message.Message):
         open: Global___Ruling.Simple | None = ...,
         approve: Global___Ruling.Approve | None = ...,
         resolve_transfer: Global___Ruling.ResolveTransfer | None = ...,
+        free_seat: Global___Ruling.FreeSeat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reason", b"reason", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "supervisor", b"supervisor", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reason", b"reason", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "supervisor", b"supervisor", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["halt", "resume", "key_card", "correct_card", "insert_card", "strike_card", "void_seat", "void_round", "void_settled", "adjust", "pause", "close", "open", "approve", "resolve_transfer"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["halt", "resume", "key_card", "correct_card", "insert_card", "strike_card", "void_seat", "void_round", "void_settled", "adjust", "pause", "close", "open", "approve", "resolve_transfer", "free_seat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -193,6 +193,7 @@ class Snapshot(_message.Message):
     OVERDUE_FIELD_NUMBER: _builtins.int
     TIMER_FIELD_NUMBER: _builtins.int
     NOTICE_PHRASE_FIELD_NUMBER: _builtins.int
+    CLOSES_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """A version that does not know this number refuses the snapshot."""
     lineage: _builtins.str
@@ -257,6 +258,10 @@ class Snapshot(_message.Message):
     def timer(self) -> Global___Snapshot.Timer: ...
     @_builtins.property
     def notice_phrase(self) -> _phrase_pb2.Phrase: ...
+    @_builtins.property
+    def closes(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Transfer]:
+        """The closes that the open round will order, for players whose stakes have all gone back."""
+
     def __init__(
         self,
         *,
@@ -297,10 +302,11 @@ class Snapshot(_message.Message):
         overdue: _builtins.bool = ...,
         timer: Global___Snapshot.Timer | None = ...,
         notice_phrase: _phrase_pb2.Phrase | None = ...,
+        closes: _abc.Iterable[_game_pb2.Transfer] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["halt", b"halt", "latest_settings", b"latest_settings", "notice_phrase", b"notice_phrase", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe", "timer", b"timer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "codes", b"codes", "dealer", b"dealer", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "closes", b"closes", "codes", b"codes", "dealer", b"dealer", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -81,14 +81,17 @@ class GetCallerResponse(_message.Message):
     TABLES_FIELD_NUMBER: _builtins.int
     SIMULATED_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     role: Global___Role.ValueType
     simulated: _builtins.bool
     """No real money is played for on this service's store."""
     version: _builtins.str
+    operator: _builtins.str
+    """The operator that it acts for. Empty for the studio's own staff, and for a gateway that no operator names."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The tables that its token is limited to. Empty for all."""
+        """The tables that its token and its operator are limited to. Empty for all."""
 
     def __init__(
         self,
@@ -98,10 +101,11 @@ class GetCallerResponse(_message.Message):
         tables: _abc.Iterable[_builtins.str] | None = ...,
         simulated: _builtins.bool = ...,
         version: _builtins.str = ...,
+        operator: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "role", b"role", "simulated", b"simulated", "tables", b"tables", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "operator", b"operator", "role", b"role", "simulated", b"simulated", "tables", b"tables", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -29,7 +29,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
             irregularity overdue halted resumed dealer_changed shoe_loaded shoe_retired cut_card_reached
             settings_changed status_changed table_started transfer refused""",
         DEALERS: "reader_noted",
-        PIT: "ruling_made ruling_proposed transfer_parked",
+        PIT: "ruling_made ruling_proposed transfer_parked transfer_outcome",
     },
     "TableState": {
         ALL: """table sequence status next_status round due time_left_ms dealer dealer_hand seats shoe
@@ -42,18 +42,22 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SeatState": {ALL: "seat ready wagers hands offer void", OWNER: "player"},
     "SeatChanged": {ALL: "seat taken ready cause", OWNER: "player"},
     "Wager": {
-        ALL: "id seat hand kind currency amount state by_dealer",
-        OWNER: "player reason",
-        PIT: "by_wallet",
+        ALL: "id seat hand kind currency amount state by_dealer replaces",
+        OWNER: "player reason operator",
+        PIT: "by_wallet session",
     },
     "RoundResult": {
         ALL: """round shoe dealer void dealer_hand seats irregularities assumed first_sequence last_sequence
             started_ms ended_ms revision"""
     },
-    "SeatResult": {ALL: "seat currency hands payouts staked paid net", OWNER: "player"},
+    "SeatResult": {ALL: "seat currency hands payouts staked paid net", OWNER: "player operator"},
     "Payout": {ALL: "wager outcome amount explanation revision"},
     "RoundAmended": {ALL: "before after"},
-    "Transfer": {OWNER: "id kind reference round player currency amount round_closed"},
+    "Transfer": {
+        OWNER: "id kind reference round player currency amount round_closed operator replaced_amount",
+        PIT: "session",
+    },
+    "TransferOutcome": {PIT: "transfer state cause shortfall"},
     "Refused": {ALL: "refusal command", OWNER: "player"},
     "Refusal": {ALL: "reason message"},
     # A phrase is for those who may see its sentence.
@@ -107,7 +111,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "RulingEffect": {PIT: "lines moved needs_second_supervisor"},
     "Ruling": {
         PIT: """supervisor reason halt resume key_card correct_card insert_card strike_card void_seat
-            void_round void_settled adjust pause close open approve resolve_transfer"""
+            void_round void_settled adjust pause close open approve resolve_transfer free_seat"""
     },
     "Resume": {PIT: "reads"},
     "KeyCard": {PIT: "card"},
@@ -115,6 +119,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "InsertCard": {PIT: "before_read card"},
     "StrikeCard": {PIT: "read"},
     "VoidSeat": {PIT: "seat"},
+    "FreeSeat": {PIT: "seat"},
     "VoidSettled": {PIT: "round seat"},
     "Adjust": {PIT: "round wager payout"},
     "Approve": {PIT: "proposal"},

@@ -1,8 +1,9 @@
 """Who is calling, and which tables and players are theirs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutcard import v1 as pb
+from cutcard.config.service import Config
 from cutcard.refusal import Refused
 
 # The journal's name for a caller with no token.
@@ -23,6 +24,21 @@ class Caller:
     # Empty for all.
     tables: tuple[str, ...] = ()
     token_id: str = ""
+    # Empty for the studio's own staff, and for a gateway that no operator names.
+    operator: str = ""
+
+    def under(self, config: Config) -> "Caller":
+        """The caller with its operator, and with only the tables that its token and its operator share."""
+        if self.role == pb.ROLE_GATEWAY:
+            operator = config.operators.of_gateway(self.name)
+        else:
+            operator = config.operators.named.get(self.operator)
+        if operator is None:
+            return self
+        tables = tuple(filter(self.allows, operator.tables)) if operator.tables else self.tables
+        if operator.tables and not tables:
+            raise Refused(pb.REASON_FORBIDDEN, f"this token is for no table of the operator {operator.name}")
+        return replace(self, operator=operator.name, tables=tables)
 
     def allows(self, table: str) -> bool:
         return not self.tables or table in self.tables

@@ -25,7 +25,12 @@ def viewer_for(call: Call, player: str) -> Viewer:
 async def get_caller(call: Call, _: pb.GetCallerRequest) -> pb.GetCallerResponse:
     caller, simulated = call.caller, call.node.store.info.simulated
     return pb.GetCallerResponse(
-        name=caller.name, role=caller.role, tables=caller.tables, simulated=simulated, version=__version__
+        name=caller.name,
+        role=caller.role,
+        tables=caller.tables,
+        simulated=simulated,
+        version=__version__,
+        operator=caller.operator,
     )
 
 
