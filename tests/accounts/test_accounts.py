@@ -7,7 +7,8 @@ import pytest
 from cutcard.accounts.opening import open_accounts
 from cutcard.accounts.store import Player, Token
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import StoreError
+from cutcard.journal.store import Damaged, StoreError
+from tests.journal.desk import tamper
 
 ODD = "Zoë \\n\0 '?%s\" 😀"
 
@@ -33,6 +34,28 @@ def test_tokens_and_players_are_shared_with_a_running_service(location):
             one.put_player(Player(ODD, ODD, "user", "new"))
             assert other.player(ODD) == Player(ODD, ODD, "user", "new")
             assert [other.erase_player(ODD), other.erase_player(ODD), one.player(ODD)] == [True, False, None]
+
+
+@pytest.mark.parametrize("change", ["wallet_user = 'user-3'", "reference = 'q'"])
+def test_a_changed_wallet_account_is_refused_until_it_is_put_again(location, change):
+    reference = "q" if "reference" in change else "p"
+    with closing(open_accounts(location)) as accounts:
+        accounts.put_player(Player("p", "", "user-1", "token"))
+        tamper(location, f"UPDATE players SET {change}", "accounts.db")
+        with pytest.raises(Damaged, match=f"player '{reference}' is damaged.*RegisterPlayer"):
+            accounts.player(reference)
+        accounts.put_player(again := Player(reference, "", "user-1", "token"))
+        assert accounts.player(reference) == again
+
+
+def test_what_the_first_release_writes_of_a_player_is_taken(location):
+    with closing(open_accounts(location)) as accounts:
+        accounts.put_player(Player("p", "", "user", "old"))
+        tamper(location, "UPDATE players SET name = 'Ann', wallet_token = 'new'", "accounts.db")
+        columns = "reference, name, wallet_user, wallet_token"
+        tamper(location, f"INSERT INTO players ({columns}) VALUES ('q', '', 'u', 't')", "accounts.db")
+        assert accounts.player("p") == Player("p", "Ann", "user", "new")
+        assert accounts.player("q") == Player("q", "", "u", "t")
 
 
 def test_several_may_make_and_write_the_accounts_at_once(location):

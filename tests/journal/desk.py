@@ -88,13 +88,13 @@ def resolved(transfer_id, settled_outside):
     return pb.Event(ruling_made=pb.RulingMade(ruling=pb.Ruling(resolve_transfer=ruling)))
 
 
-def tamper(location, sql):
+def tamper(location, sql, file="journal.db"):
     """Runs a statement behind the store's back."""
     if is_postgres(location):
         with psycopg.connect(location, options="-c search_path=cutcard") as connection:
             connection.execute(sql)
     else:
-        with closing(sqlite3.connect(f"{location}/journal.db")) as connection:
+        with closing(sqlite3.connect(f"{location}/{file}")) as connection:
             connection.executescript(sql)
 
 

@@ -1,6 +1,6 @@
 """The tables of the accounts."""
 
-from cutcard.journal.sql.migrations import Schema
+from cutcard.journal.sql.migrations import Schema, Step
 from cutcard.journal.sql.relations import Relation
 
 ACCOUNTS = Schema(
@@ -15,5 +15,5 @@ ACCOUNTS = Schema(
         Relation("players", "reference:text name:text wallet_user:text wallet_token:text", "reference"),
     ),
     # A new table or column is a `Step` at the end of this list.
-    steps=(),
+    steps=(Step("account checksums", columns=("players.checksum:blob",)),),
 )

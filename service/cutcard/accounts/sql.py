@@ -1,11 +1,12 @@
 """Tokens and players' details, in SQL that both databases take."""
 
 import json
+from hashlib import sha256
 
 from cutcard.accounts.store import Player, Token
 from cutcard.journal.index import escape, lookup_key, unescape
 from cutcard.journal.sql.database import Database
-from cutcard.journal.store import StoreError
+from cutcard.journal.store import Damaged, StoreError
 
 
 class SqlAccounts:
@@ -46,22 +47,33 @@ class SqlAccounts:
     def put_player(self, player: Player) -> None:
         # Gateways register a player at every visit, and unchanged details should cost no write.
         self._database.run(
-            "INSERT INTO players (reference, name, wallet_user, wallet_token)"
-            " VALUES (?, ?, ?, ?) ON CONFLICT (reference) DO UPDATE"
+            "INSERT INTO players (reference, name, wallet_user, wallet_token, checksum)"
+            " VALUES (?, ?, ?, ?, ?) ON CONFLICT (reference) DO UPDATE"
             " SET name = excluded.name, wallet_user = excluded.wallet_user,"
-            " wallet_token = excluded.wallet_token"
-            " WHERE (players.name, players.wallet_user, players.wallet_token)"
-            " <> (excluded.name, excluded.wallet_user, excluded.wallet_token)",
+            " wallet_token = excluded.wallet_token, checksum = excluded.checksum"
+            " WHERE (players.name, players.wallet_user, players.wallet_token, players.checksum)"
+            " <> (excluded.name, excluded.wallet_user, excluded.wallet_token, excluded.checksum)",
             [
                 lookup_key(player.reference),
                 *map(escape, (player.name, player.wallet_user, player.wallet_token)),
+                _checksum(player),
             ],
         )
 
     def player(self, reference: str) -> Player | None:
-        sql = "SELECT name, wallet_user, wallet_token FROM players WHERE reference = ?"
+        sql = "SELECT name, wallet_user, wallet_token, checksum FROM players WHERE reference = ?"
         found = self._database.run(sql, [lookup_key(reference)])
-        return Player(reference, *map(unescape, found[0])) if found else None
+        if not found:
+            return None
+        *details, checksum = found[0]
+        player = Player(reference, *(unescape(str(each)) for each in details))
+        # The first release wrote no checksum.
+        if checksum not in (b"", _checksum(player)):
+            raise Damaged(
+                f"the wallet account of player {reference[:80]!r} is damaged: it does not match its checksum."
+                " Call RegisterPlayer for the player again"
+            )
+        return player
 
     def erase_player(self, reference: str) -> bool:
         sql = "DELETE FROM players WHERE reference = ? RETURNING 1"
@@ -69,3 +81,8 @@ class SqlAccounts:
 
     def close(self) -> None:
         self._database.close()
+
+
+def _checksum(player: Player) -> bytes:
+    """Of what says whose money moves. The wallet checks the token, which an older node may renew."""
+    return sha256(json.dumps([player.reference, player.wallet_user]).encode()).digest()[:16]

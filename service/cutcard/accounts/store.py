@@ -40,7 +40,8 @@ class Accounts(Protocol):
 
     def put_player(self, player: Player) -> None: ...
 
-    def player(self, reference: str) -> Player | None: ...
+    def player(self, reference: str) -> Player | None:
+        """Raises Damaged if the wallet account is not the one that was put."""
 
     def erase_player(self, reference: str) -> bool:
         """Removes the details, and overwrites them on disk where the database can."""

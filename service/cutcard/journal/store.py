@@ -13,6 +13,10 @@ class StoreError(CutcardError):
     """The store is missing, foreign, damaged or in use."""
 
 
+class Damaged(StoreError):
+    """Something stored does not match its hash or its checksum. The text names it, and the way out."""
+
+
 class StoreAway(StoreError):
     """The database cannot be reached. The same call may be tried again."""
 

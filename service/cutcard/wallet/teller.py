@@ -5,10 +5,12 @@ import dataclasses
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import structlog
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
+from cutcard.journal.store import Damaged
 from cutcard.wallet.http import HttpLink
 from cutcard.wallet.protocols import hub88
 from cutcard.wallet.protocols.hub88 import OPERATIONS, Fields, Operation, Reply, Silence, Status, Unsent
@@ -38,6 +40,11 @@ class Teller:
             "How long the wallet took to answer, or to fail.",
             ["call"],
             buckets=BUCKETS_S,
+            registry=registry,
+        )
+        self._damaged = Counter(
+            "cutcard_damaged_account_reads",
+            "Calls that were not made, since the player's wallet account did not match its checksum.",
             registry=registry,
         )
         # A series that starts at 1 hides its first step from rate().
@@ -92,6 +99,11 @@ class Teller:
         # Read for every attempt, since another node or process may have renewed or erased the details.
         try:
             player = self._accounts.player(reference)
+        except Damaged as damage:
+            self._damaged.inc()
+            structlog.get_logger().error("damage found", damage=str(damage))
+            # As for a player who was erased, nothing is sent until RegisterPlayer brings the details.
+            return Reply(Unsent.UNKNOWN_PLAYER, detail="the wallet account is damaged")
         except Exception as error:
             # Whatever ails the store, the transfer must live to be tried again.
             return Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
