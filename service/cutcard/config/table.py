@@ -25,6 +25,7 @@ TABLE_KEYS = (
     "timers",
     "burn_cards",
     "cut_card_after",
+    "shuffler",
     "dealer_entry",
     "assume",
     "engine",
@@ -96,6 +97,7 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         assume_end="end" in assumed,
         dealer_entry=table.flag("dealer_entry"),
         wallet=wallet,
+        continuous_shuffler=_is_continuous(table),
     )
     _pin_engine(table, settings)
     side_bets = any(limits.max_side_bet for limits in settings.limits)
@@ -107,6 +109,15 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         _reader(table, base),
         tuple(warnings(rules, side_bets)),
     )
+
+
+def _is_continuous(table: Section) -> bool:
+    shuffler = table.text("shuffler", "shoe").lower()
+    if shuffler not in ("shoe", "continuous"):
+        table.refuse("shuffler", f'must be "shoe" or "continuous", not {shuffler[:40]!r}')
+    if shuffler == "continuous" and table.values.get("cut_card_after"):
+        table.refuse("cut_card_after", "must be 0 or left out: a continuous shuffler has no cut card")
+    return shuffler == "continuous"
 
 
 def _pin_engine(table: Section, settings: pb.Settings) -> None:

@@ -14,6 +14,9 @@ from google.protobuf.message import Message
 from cutcard.engines import engine_1_fields
 from cutcard.errors import CutcardError
 
+# Of the keyed hash by which a table knows a physical card.
+MARK_BYTES = 8
+
 
 class NewerEngine(CutcardError):
     """A later version played the round, so this one can neither judge it nor carry it on."""
@@ -29,6 +32,8 @@ class Engine:
     signed_kinds: frozenset[str]
     # What its rounds can be searched by.
     index_tags: frozenset[str]
+    # A read's mark tells a repeat, a card put back in the shoe, or a card of another set.
+    knows_physical_cards: bool = False
 
     def has(self, field: FieldDescriptor) -> bool:
         if self.last_fields is None:
@@ -61,6 +66,7 @@ CURRENT = replace(
     number=2,
     snapshot_format=2,
     last_fields=None,
+    knows_physical_cards=True,
 )
 
 ENGINES = {engine.number: engine for engine in (ENGINE_1, CURRENT)}

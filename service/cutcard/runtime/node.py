@@ -24,6 +24,7 @@ from cutcard.runtime.hosting.orphaned_tables import OrphanedTables
 from cutcard.runtime.ops.logs import fault
 from cutcard.runtime.ops.metrics import Metrics
 from cutcard.runtime.runner.committed import Committed
+from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.runner import Runner, Surroundings
 from cutcard.wallet.cashier import Cashier
 from cutcard_drivers.port import PortSettings
@@ -67,7 +68,13 @@ class Node:
             )
             stack.push_async_callback(self.cashier.close)
         around = Surroundings(
-            config.node.name, config.grace_ms, self.store, committer, self.metrics, self._on_committed
+            config.node.name,
+            config.grace_ms,
+            self.store,
+            committer,
+            self.metrics,
+            self._on_committed,
+            Marker(signer),
         )
         hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up)
         self.hosted = HostedTables(hosting, self._fail)

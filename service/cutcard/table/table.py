@@ -140,6 +140,11 @@ class Table:
         return reader.stream, reader.sequence
 
     @property
+    def mark_scope(self) -> str:
+        """What a physical card's mark must be salted with, now."""
+        return self._state.session.mark_scope
+
+    @property
     def latest_settings(self) -> pb.Settings | None:
         return self._state.session.settings.latest
 

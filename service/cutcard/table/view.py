@@ -32,6 +32,7 @@ def table_state(state: State, pit: Pit, due: pb.Due) -> pb.TableState:
         view.shoe.CopyFrom(
             pb.ShoeState(shoe=shoe.id, decks=shoe.decks, drawn=shoe.drawn, cut_card_out=shoe.cut_card_out)
         )
+        view.shoe.continuous = shoe.continuous
         aside += [(drawn, pb.FATE_BURN) for drawn in shoe.recent_burns]
     if felt := rounds.felt:
         messages.fill_dealer_hand(view.dealer_hand, felt)

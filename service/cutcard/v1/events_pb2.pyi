@@ -776,17 +776,21 @@ class ShoeLoaded(_message.Message):
 
     SHOE_FIELD_NUMBER: _builtins.int
     DECKS_FIELD_NUMBER: _builtins.int
+    CONTINUOUS_FIELD_NUMBER: _builtins.int
     shoe: _builtins.str
     decks: _builtins.int
+    continuous: _builtins.bool
+    """It is a continuous shuffler: see `RoundResult.cards_returned`."""
     def __init__(
         self,
         *,
         shoe: _builtins.str = ...,
         decks: _builtins.int = ...,
+        continuous: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decks", b"decks", "shoe", b"shoe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["continuous", b"continuous", "decks", b"decks", "shoe", b"shoe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -806,6 +810,7 @@ class ShoeRetired(_message.Message):
     shoe: _builtins.str
     decks: _builtins.int
     dealt: _builtins.int
+    """For a continuous shuffler, these count from the end of the last round."""
     burned: _builtins.int
     left: _builtins.int
     """Cards that the count says were never drawn."""
@@ -946,7 +951,7 @@ class ReaderNoted(_message.Message):
     DETAIL_FIELD_NUMBER: _builtins.int
     DETAIL_PHRASE_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """"misread", "cut_card", "alarm", "status", "gap" or "noise"."""
+    """"misread", "cut_card", "alarm", "status", "gap", "noise", or "repeat" for a physical card that is already out."""
     detail: _builtins.str
     @_builtins.property
     def detail_phrase(self) -> _phrase_pb2.Phrase: ...

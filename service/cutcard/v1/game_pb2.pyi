@@ -530,6 +530,7 @@ class RoundResult(_message.Message):
     STARTED_MS_FIELD_NUMBER: _builtins.int
     ENDED_MS_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
+    CARDS_RETURNED_FIELD_NUMBER: _builtins.int
     round: _builtins.str
     shoe: _builtins.str
     dealer: _builtins.str
@@ -543,6 +544,10 @@ class RoundResult(_message.Message):
     ended_ms: _builtins.int
     revision: _builtins.int
     """How many rulings have changed the round since it ended."""
+    cards_returned: _builtins.bool
+    """The cards went back into a continuous shuffler. The count starts again, and no card that the table has
+    had up to `last_sequence` is secret any longer.
+    """
     @_builtins.property
     def dealer_hand(self) -> Global___Hand:
         """The hole card of a void round stays face down unless it was turned."""
@@ -573,10 +578,11 @@ class RoundResult(_message.Message):
         started_ms: _builtins.int = ...,
         ended_ms: _builtins.int = ...,
         revision: _builtins.int = ...,
+        cards_returned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "void", b"void"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "cards_returned", b"cards_returned", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "void", b"void"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -67,6 +67,7 @@ class Read(_message.Message):
     STREAM_FIELD_NUMBER: _builtins.int
     SEQUENCE_FIELD_NUMBER: _builtins.int
     SEEN_MS_FIELD_NUMBER: _builtins.int
+    PHYSICAL_FIELD_NUMBER: _builtins.int
     kind: Global___ReadKind.ValueType
     card: _builtins.str
     detail: _builtins.str
@@ -79,6 +80,10 @@ class Read(_message.Message):
     """Counts from 1 within the stream."""
     seen_ms: _builtins.int
     """When it was seen, in Unix milliseconds, by the clock of the computer at the reader."""
+    @_builtins.property
+    def physical(self) -> Global___PhysicalCard:
+        """Set by a reader that can tell one physical card from another of the same face."""
+
     def __init__(
         self,
         *,
@@ -89,14 +94,55 @@ class Read(_message.Message):
         stream: _builtins.str = ...,
         sequence: _builtins.int = ...,
         seen_ms: _builtins.int = ...,
+        physical: Global___PhysicalCard | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["physical", b"physical"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "detail", b"detail", "kind", b"kind", "raw", b"raw", "seen_ms", b"seen_ms", "sequence", b"sequence", "stream", b"stream"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "detail", b"detail", "kind", b"kind", "physical", b"physical", "raw", b"raw", "seen_ms", b"seen_ms", "sequence", b"sequence", "stream", b"stream"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Read: _TypeAlias = Read  # noqa: Y015
+
+@_typing.final
+class PhysicalCard(_message.Message):
+    """Which of the cards of one face a read was of."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TAG_FIELD_NUMBER: _builtins.int
+    MARK_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    CARD_SET_FIELD_NUMBER: _builtins.int
+    MAY_LINGER_FIELD_NUMBER: _builtins.int
+    tag: _builtins.bytes
+    """From the reader: up to 32 bytes that are the same each time that this card is read. It is secret for as
+    long as the decks are in use, so it is never journaled: the service puts `mark` in its place.
+    """
+    mark: _builtins.bytes
+    """A keyed hash of the tag, which differs from shoe to shoe."""
+    key: _builtins.int
+    """Tells marks that were made with different keys."""
+    card_set: _builtins.str
+    """The set of decks that the card belongs to, if the card table says. At most 64 characters."""
+    may_linger: _builtins.bool
+    """The port had only just been opened, so the card may have lain in view since it was last reported."""
+    def __init__(
+        self,
+        *,
+        tag: _builtins.bytes = ...,
+        mark: _builtins.bytes = ...,
+        key: _builtins.int = ...,
+        card_set: _builtins.str = ...,
+        may_linger: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_set", b"card_set", "key", b"key", "mark", b"mark", "may_linger", b"may_linger", "tag", b"tag"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PhysicalCard: _TypeAlias = PhysicalCard  # noqa: Y015
 
 @_typing.final
 class Timeout(_message.Message):

@@ -194,6 +194,7 @@ class Settings(_message.Message):
     DEALER_ENTRY_FIELD_NUMBER: _builtins.int
     WALLET_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
+    CONTINUOUS_SHUFFLER_FIELD_NUMBER: _builtins.int
     burn_cards: _builtins.int
     """Cards burned for a new shoe or a new dealer."""
     cut_card_after: _builtins.int
@@ -208,6 +209,8 @@ class Settings(_message.Message):
     """Stakes count only once the operator's wallet has debited them."""
     engine: _builtins.int
     """The version of the table's logic. 0 means 1."""
+    continuous_shuffler: _builtins.bool
+    """The cards go back into a shuffler after each round, so there is no cut card and no change of shoe."""
     @_builtins.property
     def rules(self) -> Global___Rules: ...
     @_builtins.property
@@ -230,10 +233,11 @@ class Settings(_message.Message):
         dealer_entry: _builtins.bool = ...,
         wallet: _builtins.bool = ...,
         engine: _builtins.int = ...,
+        continuous_shuffler: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "timers", b"timers"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "rules", b"rules", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "continuous_shuffler", b"continuous_shuffler", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "rules", b"rules", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

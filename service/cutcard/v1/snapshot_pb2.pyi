@@ -43,6 +43,8 @@ class Snapshot(_message.Message):
         CUT_CARD_OUT_FIELD_NUMBER: _builtins.int
         COPIES_FIELD_NUMBER: _builtins.int
         UNSEEN_FIELD_NUMBER: _builtins.int
+        CONTINUOUS_FIELD_NUMBER: _builtins.int
+        PHYSICAL_FIELD_NUMBER: _builtins.int
         id: _builtins.str
         decks: _builtins.int
         drawn: _builtins.int
@@ -52,6 +54,10 @@ class Snapshot(_message.Message):
         """How many of each card have left it: a byte each for ace to king of spades, hearts, diamonds, clubs."""
         unseen: _builtins.bytes
         """Of those, how many were put away unseen."""
+        continuous: _builtins.bool
+        """It is a continuous shuffler, so the counts are of the cards since the last round ended."""
+        @_builtins.property
+        def physical(self) -> Global___Snapshot.PhysicalCards: ...
         def __init__(
             self,
             *,
@@ -62,10 +68,48 @@ class Snapshot(_message.Message):
             cut_card_out: _builtins.bool = ...,
             copies: _builtins.bytes = ...,
             unseen: _builtins.bytes = ...,
+            continuous: _builtins.bool = ...,
+            physical: Global___Snapshot.PhysicalCards | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["physical", b"physical"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "continuous", b"continuous", "copies", b"copies", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "id", b"id", "physical", b"physical", "unseen", b"unseen"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class PhysicalCards(_message.Message):
+        """The physical cards that have left the shoe. Their marks are joined end to end, 8 bytes each."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARD_SET_FIELD_NUMBER: _builtins.int
+        KEY_FIELD_NUMBER: _builtins.int
+        EARLIER_FIELD_NUMBER: _builtins.int
+        RECENT_FIELD_NUMBER: _builtins.int
+        RECENT_READS_FIELD_NUMBER: _builtins.int
+        ROUNDS_RETURNED_FIELD_NUMBER: _builtins.int
+        card_set: _builtins.str
+        key: _builtins.int
+        earlier: _builtins.bytes
+        recent: _builtins.bytes
+        """Those since the last round ended, and the read that brought each."""
+        rounds_returned: _builtins.int
+        @_builtins.property
+        def recent_reads(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        def __init__(
+            self,
+            *,
+            card_set: _builtins.str = ...,
+            key: _builtins.int = ...,
+            earlier: _builtins.bytes = ...,
+            recent: _builtins.bytes = ...,
+            recent_reads: _abc.Iterable[_builtins.int] | None = ...,
+            rounds_returned: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "copies", b"copies", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "id", b"id", "unseen", b"unseen"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["card_set", b"card_set", "earlier", b"earlier", "key", b"key", "recent", b"recent", "recent_reads", b"recent_reads", "rounds_returned", b"rounds_returned"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -77,11 +77,14 @@ class ShoeState(_message.Message):
     DECKS_FIELD_NUMBER: _builtins.int
     DRAWN_FIELD_NUMBER: _builtins.int
     CUT_CARD_OUT_FIELD_NUMBER: _builtins.int
+    CONTINUOUS_FIELD_NUMBER: _builtins.int
     shoe: _builtins.str
     decks: _builtins.int
     drawn: _builtins.int
     """Cards that have left it, burned and held ones too."""
     cut_card_out: _builtins.bool
+    continuous: _builtins.bool
+    """It is a continuous shuffler, and `drawn` starts again each round."""
     def __init__(
         self,
         *,
@@ -89,10 +92,11 @@ class ShoeState(_message.Message):
         decks: _builtins.int = ...,
         drawn: _builtins.int = ...,
         cut_card_out: _builtins.bool = ...,
+        continuous: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "shoe", b"shoe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["continuous", b"continuous", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "shoe", b"shoe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

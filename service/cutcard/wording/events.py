@@ -205,7 +205,9 @@ _TELLERS: dict[str, Callable[[Any], str]] = {
     "round_mended": _mended,
     "round_amended": _amended,
     "dealer_changed": lambda e: f"{e.dealer} takes the table." if e.dealer else f"{e.previous} signs out.",
-    "shoe_loaded": lambda e: f"Shoe {e.shoe} is loaded, with {e.decks} decks.",
+    "shoe_loaded": lambda e: (
+        f"Shoe {e.shoe} is loaded, with {e.decks} decks{' in a continuous shuffler' * e.continuous}."
+    ),
     "shoe_retired": lambda e: f"Shoe {e.shoe} is retired: {e.dealt} dealt, {e.burned} burned, {e.left} left.",
     "cut_card_reached": lambda e: f"The cut card is reached ({e.source}).",
     "settings_changed": _settings,

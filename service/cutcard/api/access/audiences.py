@@ -48,7 +48,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     },
     "RoundResult": {
         ALL: """round shoe dealer void dealer_hand seats irregularities assumed first_sequence last_sequence
-            started_ms ended_ms revision"""
+            started_ms ended_ms revision cards_returned"""
     },
     "SeatResult": {ALL: "seat currency hands payouts staked paid net", OWNER: "player operator"},
     "Payout": {ALL: "wager outcome amount explanation revision"},
@@ -81,14 +81,14 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "TableStarted": {ALL: "version node lineage restored key"},
     "StatusChanged": {ALL: "status next_status"},
     "DealerChanged": {ALL: "dealer previous"},
-    "ShoeState": {ALL: "shoe decks drawn cut_card_out"},
-    "ShoeLoaded": {ALL: "shoe decks"},
+    "ShoeState": {ALL: "shoe decks drawn cut_card_out continuous"},
+    "ShoeLoaded": {ALL: "shoe decks continuous"},
     "ShoeRetired": {ALL: "shoe decks dealt burned left"},
     "CutCardReached": {ALL: "source"},
     "SettingsChanged": {ALL: "before after"},
     "Settings": {
         ALL: """rules limits timers burn_cards cut_card_after assume_peek assume_reveal assume_end
-            dealer_entry wallet engine"""
+            dealer_entry wallet engine continuous_shuffler"""
     },
     "Rules": {
         ALL: """decks soft_17 blackjack_pays hole_card dealer_blackjack_takes double_on double_after_split

@@ -13,6 +13,7 @@ from cutcard.runtime.readers.remote import AgentConnection, AgentReader
 from cutcard_drivers.events import MAX_RAW_BYTES
 
 MAX_READS_IN_A_MESSAGE = 500
+MAX_TAG_BYTES = 32
 SILENCE_S = 10.0
 _KINDS = frozenset(pb.ReadKind.values()) - {pb.READ_KIND_UNSPECIFIED}
 
@@ -92,6 +93,12 @@ def _check(request: pb.FeedRequest) -> None:
             raise bad_request(f"read {read.sequence}: only a card's read has a card, written like As or Td")
         if len(read.raw) > MAX_RAW_BYTES:
             raise bad_request(f"read {read.sequence} has more than the limit of {MAX_RAW_BYTES} raw bytes")
+        if read.HasField("physical"):
+            if not 0 < len(read.physical.tag) <= MAX_TAG_BYTES:
+                raise bad_request(
+                    f"read {read.sequence}: a physical card's tag has 1 to {MAX_TAG_BYTES} bytes"
+                )
+            check_text("a card's set", read.physical.card_set, MAX_ID_LENGTH)
         if read.detail:
             check_text("a read's detail", read.detail, 200)
 

@@ -95,9 +95,12 @@ def round_segment(store: Store, entry: RoundEntry) -> Segment:
 
 def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:
     """Those whose secrets are in the round's records. An amendment's snapshot counts a later shoe."""
-    shoes = {read_round(store, entry).original.shoe}
+    result = read_round(store, entry).original
+    shoes = set() if result.cards_returned else {result.shoe}
     for sequence in entry.amendments:
-        shoes.add(parse(row_at(store, entry.table, sequence)).snapshot.shoe.id)
+        shoe = parse(row_at(store, entry.table, sequence)).snapshot.shoe
+        if shoe.drawn or not shoe.continuous:
+            shoes.add(shoe.id)
     return sorted(shoe for shoe in shoes if shoe and store.shoe_retired_at(shoe) is None)
 
 

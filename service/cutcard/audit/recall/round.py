@@ -14,7 +14,7 @@ from cutcard.journal.store import RoundEntry, Store
 
 def recall(store: Store, entry: RoundEntry) -> pb.GetRoundResponse:
     ended = read_round(store, entry)
-    retired = store.shoe_retired_at(ended.original.shoe) is not None
+    retired = ended.original.cards_returned or store.shoe_retired_at(ended.original.shoe) is not None
     story = Story(ended.original, shoe_retired=retired)
     amendments = (parse(row_at(store, entry.table, sequence)) for sequence in entry.amendments)
     for record in chain(records(store, entry.table, entry.first_sequence, entry.last_sequence), amendments):

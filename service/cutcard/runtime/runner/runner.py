@@ -19,6 +19,7 @@ from cutcard.runtime.rate_limit import Bucket
 from cutcard.runtime.runner.committed import Committed, read_record, refusal_in
 from cutcard.runtime.runner.countdown import Countdown
 from cutcard.runtime.runner.inbox import Answer, Inbox, Job
+from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
 from cutcard.runtime.runner.reader import NoReader, Reader
@@ -57,6 +58,7 @@ class Surroundings:
     metrics: Metrics
     # Hears of every record, before any caller or subscriber does.
     on_committed: Callable[[Committed], None]
+    marker: Marker
 
 
 class Runner:
@@ -267,6 +269,8 @@ class Runner:
             self.table.timer and self.table.timer.id == given.timeout.timer
         ):
             return
+        if given.read.HasField("physical"):
+            self._around.marker.mark(given.read.physical, self.table.mark_scope)
         try:
             events = self.table.apply(given)
         except Exception:

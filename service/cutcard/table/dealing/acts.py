@@ -20,6 +20,8 @@ def act(state: State, request: pb.ActRequest) -> None:
     if request.act == pb.ACT_CUT_CARD:
         if state.session.shoe is None:
             raise state.rounds.not_due(phrase("no-shoe"))
+        if state.session.shoe.continuous:
+            raise state.rounds.not_due(phrase("no-cut-card"))
         state.session.reach_cut_card("dealer")
         return
     state.halt.require_running()

@@ -1,7 +1,7 @@
 """Between rounds: the dealer, the shoe, the settings and the status change, and the next round opens."""
 
 from cutcard import v1 as pb
-from cutcard.blackjack.round.phases import BETS
+from cutcard.blackjack.round.phases import BETS, SHOE
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused
 from cutcard.table.bounds import require_name
@@ -50,6 +50,8 @@ def proceed(state: State) -> None:
     if session.dealer != session.next_dealer:
         rounds.withdraw()
         session.change_dealer()
+    if session.settings.current.continuous_shuffler and due_between_rounds(session) is SHOE:
+        session.change_shoe()
     if due_between_rounds(session) is not BETS:
         rounds.withdraw()
     elif rounds.current is None and state.halt.cause is None:

@@ -40,7 +40,7 @@ def count(state: State, drawn: Drawn) -> bool:
         return True
     if not shoe.holds(drawn.card):
         state.procedure.report(IMPOSSIBLE_CARD)
-        state.out.set_aside(drawn.read, pb.FATE_STRIKE, IMPOSSIBLE_CARD.code)
+        state.session.strike(drawn.read, IMPOSSIBLE_CARD.code)
         return False
     shoe.draw(drawn.card)
     if not shoe.left or 0 < state.session.settings.current.cut_card_after <= shoe.drawn:

@@ -93,7 +93,7 @@ def _plan(state: State, line: Phrase, steps: list[Step], old: Drawn | None, new:
         if new:
             cards.count(state, new)
         elif old:
-            state.out.set_aside(old.read, pb.FATE_STRIKE, "ruling")
+            state.session.strike(old.read, "ruling")
         _replace_felt(state, redeal.felt)
 
     return Plan([line, *_changes(before, redeal), phrase("effect-stays-halted")], carry_out)
@@ -116,7 +116,7 @@ def _replace_felt(state: State, felt: Felt) -> None:
 def _strike_burned(state: State, shoe: Shoe, drawn: Drawn) -> None:
     shoe.strike_burn(drawn)
     state.procedure.forget_strays(keep=lambda read: read != drawn.read)
-    state.out.set_aside(drawn.read, pb.FATE_STRIKE, "ruling")
+    state.session.strike(drawn.read, "ruling")
 
 
 def _changes(before: Felt, redeal: Redeal) -> list[Phrase]:

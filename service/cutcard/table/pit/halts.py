@@ -36,7 +36,7 @@ def resume(state: State, ruling: pb.Ruling.Resume) -> Plan:
         end_halt(state)
         for drawn, fate in fates:
             if fate == pb.FATE_STRIKE:
-                state.out.set_aside(drawn.read, fate, "ruling")
+                state.session.strike(drawn.read, "ruling")
             elif fate == pb.FATE_BURN:
                 cards.discard(state, drawn, "ruling")
             else:

@@ -34,6 +34,10 @@ MISREAD = Irregularity("misread", halts=True)
 READER_GAP = Irregularity("reader_gap", halts=True)
 SHOE_EMPTY = Irregularity("shoe_empty", halts=True)
 
+# Signs of cheating, which only a reader that knows each physical card can show.
+RETURNED_CARD = Irregularity("returned_card", halts=True)
+FOREIGN_CARD = Irregularity("foreign_card", halts=True)
+
 CODES = {
     each.code: each
     for each in (
@@ -49,5 +53,7 @@ CODES = {
         MISREAD,
         READER_GAP,
         SHOE_EMPTY,
+        RETURNED_CARD,
+        FOREIGN_CARD,
     )
 }

@@ -96,6 +96,7 @@ class Rounds:
         assert round and session.shoe
         result = self.last_result = self._out.emit().round_ended
         result.round, result.shoe, result.dealer = round.id, session.shoe.id, session.dealer
+        result.cards_returned = session.shoe.continuous
         result.irregularities.extend(irregularities)
         result.assumed.extend(round.assumed)
         result.first_sequence, result.last_sequence = self.first_sequence, self._out.sequence

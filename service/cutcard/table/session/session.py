@@ -30,7 +30,7 @@ class Session:
         self.seats.restart_idle_time()
 
     def configure(self, settings: pb.Settings) -> None:
-        self.settings.configure(settings, self.shoe.decks if self.shoe else 0)
+        self.settings.configure(settings, self.shoe)
 
     def hand_over(self, dealer: str) -> None:
         """It takes effect with `change_dealer`. "" leaves the table without one."""
@@ -62,9 +62,10 @@ class Session:
             self.settings.change()
         self.shoes_loaded += 1
         id = f"{self.table}-{self.lineage}-s{self.shoes_loaded}"
-        self.shoe = Shoe(self._out, id, self.settings.rules.decks)
+        decks, continuous = self.settings.rules.decks, self.settings.current.continuous_shuffler
+        self.shoe = Shoe(self._out, id, decks, continuous=continuous)
         self.burns_due = self.settings.current.burn_cards
-        self._out.add(pb.Event(shoe_loaded=pb.ShoeLoaded(shoe=id, decks=self.shoe.decks)))
+        self._out.add(pb.Event(shoe_loaded=pb.ShoeLoaded(shoe=id, decks=decks, continuous=continuous)))
 
     def count_opening_burn(self) -> None:
         self.burns_due -= 1
@@ -72,6 +73,21 @@ class Session:
     def reach_cut_card(self, source: str) -> None:
         if self.shoe:
             self.shoe.reach_cut_card(source)
+
+    def strike(self, read: int, cause: str) -> None:
+        """The read was false: no card left the shoe for it."""
+        if self.shoe:
+            self.shoe.physical.forget(read)
+        self._out.set_aside(read, pb.FATE_STRIKE, cause)
+
+    @property
+    def mark_scope(self) -> str:
+        """Differs for each shoe, and for each round of a continuous shuffler, restored backups included."""
+        if self.shoe is None:
+            return ""
+        if self.shoe.continuous:
+            return f"{self.shoe.id} {self.lineage} {self.shoe.physical.rounds_returned}"
+        return self.shoe.id
 
     def save(self, snapshot: pb.Snapshot) -> None:
         snapshot.lineage, snapshot.dealer = self.lineage, self.dealer
@@ -96,4 +112,4 @@ class Session:
             )
             self._out.add(pb.Event(shoe_retired=retired))
             self.shoe = None
-            self.settings.plan(decks_in_use=0)
+            self.settings.plan(in_use=None)

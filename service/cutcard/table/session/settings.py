@@ -9,6 +9,7 @@ from cutcard.phrases import verbatim
 from cutcard.refusal import Refused
 from cutcard.table.messages import rules_from_proto
 from cutcard.table.output import Output
+from cutcard.table.session.shoe import Shoe
 
 
 @dataclass(slots=True)
@@ -22,20 +23,21 @@ class Settings:
     # What the next round gets, if that differs from `current`.
     waiting: pb.Settings | None = None
 
-    def configure(self, settings: pb.Settings, decks_in_use: int) -> None:
+    def configure(self, settings: pb.Settings, in_use: Shoe | None) -> None:
         try:
             rules_from_proto(settings.rules)
             engines.numbered(settings.engine)
         except (RulesError, engines.NewerEngine) as error:
             raise Refused(pb.REASON_BAD_REQUEST, verbatim(str(error))) from None
         self.latest = _copy(settings)
-        self.plan(decks_in_use)
+        self.plan(in_use)
 
-    def plan(self, decks_in_use: int) -> None:
-        """A change of decks waits until no shoe is in use."""
+    def plan(self, in_use: Shoe | pb.Snapshot.Shoe | None) -> None:
+        """A change of decks or of shuffler waits until no shoe is in use."""
         assert self.latest is not None
         settings = _copy(self.latest)
-        settings.rules.decks = decks_in_use or settings.rules.decks
+        if in_use is not None:
+            settings.rules.decks, settings.continuous_shuffler = in_use.decks, in_use.continuous
         self.waiting = None if settings == self.current else settings
 
     def change(self) -> None:
@@ -54,7 +56,7 @@ class Settings:
         self._put_in_force(snapshot.settings)
         self.latest = snapshot.latest_settings if snapshot.HasField("latest_settings") else self.current
         engines.numbered(self.latest.engine)
-        self.plan(snapshot.shoe.decks)
+        self.plan(snapshot.shoe if snapshot.HasField("shoe") else None)
 
     def _put_in_force(self, settings: pb.Settings) -> None:
         self.current, self.engine = settings, engines.numbered(settings.engine)

@@ -9,6 +9,7 @@ from cutcard.blackjack.round.steps import Drawn
 from cutcard.blackjack.rules.cards import DECK, Card
 from cutcard.table.messages import drawn_from_proto, drawn_to_proto
 from cutcard.table.output import Output
+from cutcard.table.session.physical_cards import PhysicalCards
 
 _BURNS_SHOWN = 32
 
@@ -30,6 +31,9 @@ class Shoe:
     unseen: dict[Card, int] = field(default_factory=_no_cards)
     # Cards burned off the felt since the last round ended. Those burned on it are in `Felt.burned`.
     recent_burns: deque[Drawn] = field(default_factory=lambda: deque(maxlen=_BURNS_SHOWN))
+    # A continuous shuffler takes the cards back after each round.
+    continuous: bool = False
+    physical: PhysicalCards = field(default_factory=PhysicalCards)
 
     @property
     def left(self) -> int:
@@ -45,7 +49,7 @@ class Shoe:
             self.copies[card] += count
 
     def reach_cut_card(self, source: str) -> None:
-        if not self.cut_card_out:
+        if not (self.cut_card_out or self.continuous):
             self.cut_card_out = True
             self.out.add(pb.Event(cut_card_reached=pb.CutCardReached(source=source)))
 
@@ -65,11 +69,16 @@ class Shoe:
         if never_turned:
             self.unseen[never_turned.card] += 1
         self.recent_burns.clear()
+        self.physical.end_round()
+        if self.continuous:
+            self.drawn, self.burned, self.copies, self.unseen = 0, 0, _no_cards(), _no_cards()
+            self.physical.put_back()
 
     def save(self, snapshot: pb.Snapshot) -> None:
         shoe = snapshot.shoe
         shoe.id, shoe.decks, shoe.drawn, shoe.burned = self.id, self.decks, self.drawn, self.burned
-        shoe.cut_card_out = self.cut_card_out
+        shoe.cut_card_out, shoe.continuous = self.cut_card_out, self.continuous
+        self.physical.save(shoe)
         shoe.copies, shoe.unseen = bytes(self.copies.values()), bytes(self.unseen.values())
         snapshot.burned.extend(drawn_to_proto(drawn) for drawn in self.recent_burns)
 
@@ -78,6 +87,7 @@ class Shoe:
         saved = snapshot.shoe
         copies, unseen = (dict(zip(DECK, counts, strict=True)) for counts in (saved.copies, saved.unseen))
         shoe = cls(out, saved.id, saved.decks, saved.drawn, saved.burned, saved.cut_card_out, copies, unseen)
+        shoe.continuous, shoe.physical = saved.continuous, PhysicalCards.restored(saved)
         shoe.recent_burns.extend(drawn_from_proto(drawn) for drawn in snapshot.burned)
         return shoe
 

@@ -38,6 +38,12 @@ remedy-reader_gap = Resume once the felt matches the screen.
 happened-shoe_empty = A card is due, and the count says that the shoe is empty.
 remedy-shoe_empty = Void the round and change the shoe.
 
+happened-returned_card = A card that was dealt or burned in an earlier round came out of the same shoe again.
+remedy-returned_card = The read is struck, and any card that was due is still due. Keep the card, and check the shoe and the video.
+
+happened-foreign_card = A card came out that is not of the same set as the shoe's first card.
+remedy-foreign_card = The read is struck, and any card that was due is still due. Keep the card, and check the shoe and the video.
+
 ## Halts that come from no irregularity.
 
 halt-dealer-call = The dealer called the supervisor.
@@ -48,5 +54,6 @@ halt-restored = This round was open when the backup was made, and may since have
 ## What the table notes of its reader.
 
 read-repeated = read { $number } came a second time
+card-read-again = a card that is already out was read again
 reads-skipped = the reader's numbering skipped from { $last } to { $next }
 service-restarted = the service restarted

@@ -19,6 +19,7 @@ not-due = { $what }: the table waits for { $awaited }
 no-dealer = no dealer is signed in
 no-dealer-entry = the dealer cannot act for a seat here: dealer_entry is off
 no-shoe = no shoe is in use
+no-cut-card = a continuous shuffler has no cut card
 shoe-waits-for-round = the shoe is changed between rounds, and stakes are down
 
 ## Seats.
