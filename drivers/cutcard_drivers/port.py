@@ -11,6 +11,7 @@ from pathlib import Path
 from cutcard_drivers import DriverError, card_table
 from cutcard_drivers.driver import Codec
 from cutcard_drivers.events import Kind, ReaderEvent
+from cutcard_drivers.flood import ReadBudget
 from cutcard_drivers.line import Dialer, Line, LineError, readable
 from cutcard_drivers.registry import lookup
 
@@ -18,6 +19,9 @@ _MIN_BAUD, _MAX_BAUD = 50, 4_000_000
 _FIRST_RETRY_S, _LAST_RETRY_S = 0.05, 2.0
 # More than the kernel holds for a serial line, so only an endless flood makes `sync` stop short.
 _MAX_READS_IN_A_DRAIN = 64
+# No dealer comes near these. Bytes that make no report cost time too.
+REPORTS_PER_SECOND, REPORTS_IN_A_BURST = 10, 500
+_BYTES_FOR_A_REPORT = 500
 _CLOSE_TIMEOUT_S, _CLOSE_WHILE_DOWN_TIMEOUT_S = 10.0, 0.5
 
 
@@ -48,12 +52,18 @@ class PortSettings:
         return Dialer(self.address, self.baud or lookup(self.protocol).baud)
 
 
+class _Flooded(Exception):
+    pass
+
+
 class ReaderPort:
     """Calls `on_event` for each event in order, and `on_connection(up, why)` at a change, on its own thread.
 
     `last_stored` is the `raw` of the last read that an earlier process stored. A reader that missed
     its acknowledgement sends that read again, and it is then known for a repeat. `on_bytes` is shown
     the bytes before they are decoded.
+
+    A flooded line is treated as a lost one: it is closed, with a gap on each side, and opened again later.
     """
 
     def __init__(
@@ -68,6 +78,7 @@ class ReaderPort:
         self._settings = settings
         self._codec = make_codec(settings.protocol, settings.card_table)
         self._dialer = settings.dialer()
+        self._budget = ReadBudget(REPORTS_PER_SECOND, REPORTS_IN_A_BURST)
         self._on_event = on_event
         self._on_connection = on_connection
         self._on_bytes = on_bytes
@@ -153,6 +164,12 @@ class ReaderPort:
             self._on_connection(True, f"opened {self._settings.address}")
             self._listen(line, woken)
             self._deliver(self._codec.flush())
+        except _Flooded:
+            self._codec.flush()
+            self._lost(
+                f"the reader's line is flooded, past its limit of {REPORTS_PER_SECOND} reports a second:"
+                " check its cable, protocol and baud"
+            )
         except LineError as error:
             self._deliver(self._codec.flush())
             self._lost(str(error))
@@ -191,6 +208,7 @@ class ReaderPort:
             with self._lock:
                 syncs, self._syncs = self._syncs[:syncs_due], self._syncs[syncs_due:]
             for done in syncs:
+                self._budget.synced()
                 done()
             if closing:
                 return
@@ -206,8 +224,15 @@ class ReaderPort:
                 break
             heard = heard or bool(data)
             self._on_bytes(data)
-            self._deliver(self._codec.feed(data, now_s))
+            for event in self._codec.feed(data, now_s):
+                self._spend(1)
+                self._deliver([event])
+            self._spend(len(data) / _BYTES_FOR_A_REPORT)
         return heard
+
+    def _spend(self, reports: float) -> None:
+        if self._budget.spend(reports):
+            raise _Flooded
 
     def _acknowledge(self) -> None:
         with self._lock:

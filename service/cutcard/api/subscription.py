@@ -7,6 +7,7 @@ elsewhere, and when that source ends the next one starts from the cursor.
 import asyncio
 from collections import defaultdict, deque
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from cutcard import v1 as pb
 from cutcard.api.access.views import Viewer
@@ -19,12 +20,24 @@ from cutcard.runtime.runner.runner import Runner
 
 # A subscriber is cut off when this many updates wait for it, and ten more for each of its tables.
 MAX_BACKLOG = 5_000
-_PAGE = 200
+_PAGE = 100
 _MAX_BATCH = 200
 _POLL_S = 0.1
 _PASSING = (pb.REASON_UNAVAILABLE, pb.REASON_SLOW_SUBSCRIBER, pb.REASON_UNKNOWN_TABLE)
 
-Item = Committed | pb.Update | pb.TableState
+
+@dataclass(slots=True)
+class _QueuedState:
+    """A state's place in the queue. A newer state empties it, unless the stream starts from it."""
+
+    table: str
+    state: pb.TableState | None
+    # A runner's state is shared by its subscribers, and is cut to the view only if it is sent.
+    is_cut: bool
+    is_first: bool
+
+
+Item = Committed | pb.Update | _QueuedState
 
 
 class Subscription:
@@ -42,7 +55,7 @@ class Subscription:
         self._held: dict[str, list[Committed]] = {}
         self._relays: dict[str, tuple[frozenset[str], asyncio.Task[None]]] = {}
         self._queue: deque[Item] = deque()
-        self._newest_state: dict[str, pb.TableState] = {}
+        self._newest_state: dict[str, _QueuedState] = {}
         self._max_backlog = MAX_BACKLOG + 10 * len(self._cursors)
         self._news = asyncio.Event()
         self._room = asyncio.Event()
@@ -59,7 +72,7 @@ class Subscription:
             self._queue += records
             self._cursors[runner.id] = runner.published
             if self._request.with_states:
-                self._put_state(self._viewer.state(runner.state()))
+                self._put_state(runner.state(), is_cut=False)
             self._news.set()
         if len(self._queue) + len(held or ()) > self._max_backlog:
             self._cut_off()
@@ -86,14 +99,15 @@ class Subscription:
             if item.table in stated:
                 break
             self._queue.popleft()
-            if not isinstance(item, pb.TableState):
+            if not isinstance(item, _QueuedState):
                 batch.updates.append(self._viewer.update(item) if isinstance(item, Committed) else item)
-            elif self._newest_state[item.table] is item or self._sent[item.table] is None:
-                batch.states.append(item)
+                self._sent[item.table] = item.sequence
+            elif (state := item.state) is not None:
+                batch.states.append(state if item.is_cut else self._viewer.state(state))
                 stated.add(item.table)
+                self._sent[item.table], item.state = state.sequence, None
             else:
                 continue
-            self._sent[item.table] = item.sequence
             count += 1
         self._room.set()
         return batch
@@ -179,14 +193,15 @@ class Subscription:
         self._runners[table] = runner
         if cursor is None:
             self._cursors[table] = runner.published
-            self._put_state(self._viewer.state(runner.state()))
+            self._put_state(runner.state(), is_cut=False)
         else:
             self._held[table] = []
         return runner.published
 
     async def _read_past(self, table: str, first: int, last: int) -> None:
         await self._wait_for_room()
-        records = await asyncio.to_thread(read_committed, self._call.node.store, table, first, last)
+        async with self._call.allowance.catching_up:
+            records = await asyncio.to_thread(read_committed, self._call.node.store, table, first, last)
         if self._ending:
             raise self._ending()
         if len(records) != last - first + 1:
@@ -209,20 +224,24 @@ class Subscription:
                     self._cursors[item.table] = item.sequence
                 self._queue += batch.updates
                 for state in batch.states:
-                    self._put_state(state)
+                    self._put_state(state, is_cut=True)
                 self._news.set()
                 await self._wait_for_room()
         except Refused as refusal:
             if refusal.reason not in _PASSING:
                 self._end(refusal)
 
-    def _put_state(self, state: pb.TableState) -> None:
-        self._queue.append(state)
-        self._newest_state[state.table] = state
+    def _put_state(self, state: pb.TableState, *, is_cut: bool) -> None:
+        older = self._newest_state.get(state.table)
+        if older and not older.is_first:
+            older.state = None
+        is_first = older is None and self._sent[state.table] is None
+        self._newest_state[state.table] = _QueuedState(state.table, state, is_cut, is_first)
+        self._queue.append(self._newest_state[state.table])
         self._news.set()
 
     async def _wait_for_room(self) -> None:
-        while len(self._queue) > 2 * _PAGE:
+        while len(self._queue) > _PAGE:
             self._room.clear()
             await self._room.wait()
 
@@ -240,6 +259,8 @@ class Subscription:
 
         self._ending = self._ending or why
         self._queue.clear()
+        self._held.clear()
+        self._newest_state.clear()
         self._let_go()
 
     def _end(self, refusal: Refused) -> None:

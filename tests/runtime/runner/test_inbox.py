@@ -1,7 +1,8 @@
 """The order in which racing inputs reach a table."""
 
 from cutcard import v1 as pb
-from cutcard.runtime.runner.inbox import RETRY_WINDOW_S, SYNC_TIMEOUT_S, Inbox, Job
+from cutcard.runtime.runner.inbox import RETRY_WINDOW_S, ROOM, SYNC_TIMEOUT_S, Inbox
+from cutcard.runtime.runner.turns import Job, Party
 
 GRACE_S = 0.25
 
@@ -16,8 +17,10 @@ class Race:
     def read(self, name, at=0.0):
         self.inbox.add_read(Job(pb.Input(), at, key=name))
 
-    def other(self, name, at=0.0, lane=None):
-        self.inbox.add_other(Job(pb.Input(), at, key=name, lane=lane))
+    def other(self, name, at=0.0, lane=None, caller="studio", party=Party.PLAYERS):
+        job = Job(pb.Input(caller=caller), at, key=name, lane=lane, party=party)
+        assert self.inbox.has_room(job)
+        self.inbox.add_other(job)
 
     def act(self, name, at=0.0, *, synced=True, lane=None):
         request = pb.ActRequest(act=pb.Act.Value(f"ACT_{name.upper()}"))
@@ -148,3 +151,63 @@ def test_a_card_from_a_reader_that_is_back_waits_for_the_act_that_was_just_hande
     race.read("card", SYNC_TIMEOUT_S)
     assert race.taken(SYNC_TIMEOUT_S + GRACE_S) == []
     assert race.taken(SYNC_TIMEOUT_S + RETRY_WINDOW_S) == ["card"]
+
+
+def test_only_what_came_before_a_deadline_goes_before_its_timer():
+    race = Race()
+    race.other("in time", 0.9)
+    race.other("just in time", 1.0)
+    timer = race.timer(1.0)
+    race.other("late", 1.001, caller="another")
+    assert race.taken(1.002) == ["in time", "just in time"]
+    race.inbox.synced(timer, 1.003)
+    race.act("close_betting", 1.003)
+    assert race.taken(1.003) == ["timer", "late", "close_betting"]
+
+
+def test_late_commands_do_not_wait_for_a_silent_reader():
+    race = Race()
+    race.timer()
+    race.other("leave", 0.1)
+    assert (race.taken(0.1), race.inbox.wake_at_s()) == ([], GRACE_S)
+    assert (race.taken(GRACE_S), race.inbox.wake_at_s()) == (["leave"], None)
+
+
+def test_later_commands_put_off_neither_an_act_nor_the_end_of_a_grace():
+    race = Race("card")
+    race.other("bet")
+    race.act("close_betting", 0.1)
+    race.read("card", 0.1)
+    race.other("in the grace", 0.3)
+    race.other("after it", 0.1 + GRACE_S + 0.001)
+    assert race.taken(0.1 + GRACE_S + 0.002) == ["bet", "close_betting", "in the grace", "card", "after it"]
+
+
+def test_a_ruling_has_its_turn_while_a_timer_waits_for_a_backlog():
+    race = Race()
+    for _ in range(1_000):
+        race.other("bet")
+    race.inbox.synced(race.timer(1.0), 1.0)
+    race.other("ruling", 1.1, caller="maria", party=Party.PIT)
+    assert race.taken(1.1) == ["bet", "ruling", *["bet"] * 999, "timer"]
+
+
+def test_callers_take_turns_however_many_streams_each_has():
+    race = Race()
+    for lane in range(50):
+        race.other("greedy", lane=lane, caller="greedy")
+    race.other("modest", caller="modest")
+    race.other("modest", caller="modest")
+    assert race.taken()[:4] == ["greedy", "modest", "greedy", "modest"]
+
+
+def test_a_full_line_leaves_room_for_other_callers_and_for_the_same_callers_pit_and_dealer():
+    race = Race()
+    for _ in range(ROOM[Party.PLAYERS]):
+        race.other("bet")
+    assert not race.inbox.has_room(Job(pb.Input(caller="studio"), 0.0, party=Party.PLAYERS))
+    race.other("ruling", party=Party.PIT)
+    race.other("sign in", party=Party.DEALER)
+    race.other("other bet", caller="another")
+    assert {race.inbox.next(0.0).key for _ in range(4)} == {"bet", "ruling", "sign in", "other bet"}
+    race.other("bet")

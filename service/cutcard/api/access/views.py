@@ -52,7 +52,9 @@ class Viewer:
             # A record that a later release wrote may have fields that this one cannot judge.
             update.DiscardUnknownFields()
             self._cut(update, self._audiences)
-            committed.views[self] = update
+            # One player's view is seldom asked for twice, and there may be thousands of them.
+            if not self.player:
+                committed.views[self] = update
         return update
 
     def state(self, full: pb.TableState) -> pb.TableState:

@@ -1,7 +1,7 @@
 """One stream that carries commands for many tables, with the answers in batches."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import AsyncIterator
 from functools import partial
 
@@ -14,10 +14,13 @@ from cutcard.api.services.commands import BY_KIND, refusal_of
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.runtime.ops.metrics import label
 from cutcard.runtime.runner.committed import Committed
+from cutcard.runtime.runner.turns import Party, party_of
 
 MAX_COMMANDS_IN_A_BATCH = 500
-# Past this many commands unanswered, or answers unread, the stream reads no more.
-_MAX_OUTSTANDING = 5_000
+# Past this many commands unanswered, or answers unread, a caller's streams each read one message at a time.
+# It is less than a table's room, so a gateway that sends too fast is slowed and not refused.
+MAX_OUTSTANDING = 40_000
+_COMMANDS_IN_A_TURN = 100
 _MAX_ANSWERS_IN_A_BATCH = 200
 
 
@@ -25,8 +28,12 @@ _MAX_ANSWERS_IN_A_BATCH = 200
 async def stream_commands(call: Call, first: pb.StreamCommandsRequest) -> None:
     async with asyncio.TaskGroup() as tasks:
         stream = _Stream(call, tasks)
-        tasks.create_task(stream.read(first))
-        await stream.write()
+        reading = tasks.create_task(stream.read(first))
+        try:
+            await stream.write()
+        finally:
+            reading.cancel()
+            stream.close()
 
 
 class _Stream:
@@ -35,7 +42,7 @@ class _Stream:
         self._tasks = tasks
         self._viewer = Viewer.of(call.caller)
         self._relays: dict[str, _Relay] = {}
-        self._ready: list[pb.Answer | tuple[str, str, Committed | Refused]] = []
+        self._ready: deque[pb.Answer | tuple[str, str, Committed | Refused]] = deque()
         self._news = asyncio.Event()
         self._room = asyncio.Event()
         self._outstanding = 0
@@ -48,10 +55,15 @@ class _Stream:
                     pb.REASON_LIMIT_EXCEEDED,
                     f"a message holds at most {MAX_COMMANDS_IN_A_BATCH} commands",
                 )
-            self._outstanding += len(request.commands)
-            for command in request.commands:
+            self._count(len(request.commands))
+            for number, command in enumerate(request.commands, 1):
                 self._take(command)
-            while self._outstanding >= _MAX_OUTSTANDING:
+                if not number % _COMMANDS_IN_A_TURN:
+                    await asyncio.sleep(0)
+            while (
+                self._outstanding >= MAX_COMMANDS_IN_A_BATCH
+                and self._call.allowance.outstanding >= MAX_OUTSTANDING
+            ):
                 self._room.clear()
                 await self._room.wait()
             request = await self._call.receive()
@@ -64,13 +76,20 @@ class _Stream:
                 self._news.clear()
                 await self._news.wait()
                 continue
-            batch, self._ready = self._ready[:_MAX_ANSWERS_IN_A_BATCH], self._ready[_MAX_ANSWERS_IN_A_BATCH:]
+            batch = [self._ready.popleft() for _ in range(min(len(self._ready), _MAX_ANSWERS_IN_A_BATCH))]
             answers = [item if isinstance(item, pb.Answer) else self._render(*item) for item in batch]
             await self._call.send(pb.StreamCommandsResponse(answers=answers))
-            self._outstanding -= len(batch)
+            self._count(-len(batch))
             self._room.set()
+
+    def close(self) -> None:
+        self._count(-self._outstanding)
         for relay in self._relays.values():
             relay.task.cancel()
+
+    def _count(self, commands: int) -> None:
+        self._outstanding += commands
+        self._call.allowance.outstanding += commands
 
     def _take(self, command: pb.Command) -> None:
         call, kind = self._call, command.WhichOneof("kind")
@@ -81,7 +100,7 @@ class _Stream:
         request = getattr(command, kind)
         table, request_id = request.table, request.request_id
         try:
-            call.allowance.spend()
+            call.allowance.spend(for_players=party_of(command) is Party.PLAYERS)
             BY_KIND[kind].authorise(call.caller)
             admitted = admit(call.caller, command)
             check_table(call, table)

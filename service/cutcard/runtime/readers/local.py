@@ -11,7 +11,7 @@ from typing import Protocol
 
 from cutcard import v1 as pb
 from cutcard.reads import gap_read, read_of
-from cutcard.runtime.runner.inbox import Job
+from cutcard.runtime.runner.turns import Job
 from cutcard_drivers.events import ReaderEvent
 from cutcard_drivers.port import PortSettings, ReaderPort
 

@@ -9,7 +9,12 @@ from functools import partial
 from cutcard import v1 as pb
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.readers.local import MAX_READS_IN_FLIGHT, Sink, gap
-from cutcard.runtime.runner.inbox import Job
+from cutcard.runtime.runner.turns import Job
+from cutcard_drivers.flood import ReadBudget
+from cutcard_drivers.port import REPORTS_IN_A_BURST, REPORTS_PER_SECOND
+
+# An agent's own port keeps well within this. Past it, the reads wait in the agent's spool.
+READS_PER_SECOND, READS_IN_A_BURST = 10 * REPORTS_PER_SECOND, 4 * REPORTS_IN_A_BURST
 
 
 class AgentConnection:
@@ -37,6 +42,7 @@ class AgentReader:
         self.stored = self._taken
         self._connection: AgentConnection | None = None
         self._syncs: deque[tuple[int, Callable[[], None]]] = deque()
+        self._budget = ReadBudget(READS_PER_SECOND, READS_IN_A_BURST)
         self._in_flight = 0
         self._room = asyncio.Event()
         self._closed = False
@@ -67,6 +73,8 @@ class AgentReader:
             self._sink.set_link(False, "the agent is not connected")
 
     async def take(self, connection: AgentConnection, request: pb.FeedRequest) -> None:
+        if wait_s := self._budget.spend(len(request.reads) or 1):
+            await asyncio.sleep(wait_s)
         while self._in_flight >= MAX_READS_IN_FLIGHT and not connection.ended:
             self._room.clear()
             await self._room.wait()
@@ -84,6 +92,7 @@ class AgentReader:
             up = request.heartbeat.reader_up
             self._sink.set_link(up, f"the agent's port is {'open' if up else 'closed'}")
             while self._syncs and self._syncs[0][0] <= request.heartbeat.probe:
+                self._budget.synced()
                 self._syncs.popleft()[1]()
 
     def sync(self, done: Callable[[], None]) -> None:

@@ -6,40 +6,24 @@ It does no I/O and reads no clock. The rules:
 - A read or an act that comes too early waits a grace for the input that would make it due.
 - No grace ends while commands are being turned away, or before their callers have had time to retry.
 - `end` and timers never overtake a read that was seen before them, so that an overdraw is on record first.
-- Anything else that has arrived goes before a timer.
+- A timer, an act or the end of a grace waits for the commands that came before it, and for no later one.
+- Callers take turns, and each has room of its own.
 """
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from cutcard import v1 as pb
-from cutcard.refusal import Refused
-from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.countdown import catch_up_s
+from cutcard.runtime.runner.turns import Job, Party, Turns
 
+# How many commands one caller may have waiting. A full table's players all bet at the same moment.
+ROOM = {Party.PLAYERS: 50_000, Party.DEALER: 1_000, Party.PIT: 1_000}
 # An act that has waited this long for a silent reader is handed back to its caller.
 SYNC_TIMEOUT_S = 5.0
 # Long enough for a client to find the table again and send its command once more.
 RETRY_WINDOW_S = 2.0
-
-Answer = Callable[[Committed | Refused], None]
-
-
-@dataclass(slots=True)
-class Job:
-    input: pb.Input
-    arrived_s: float
-    # Told the outcome, exactly once.
-    answer: Answer | None = None
-    # A command's request key.
-    key: str = ""
-    # Commands of one lane are taken in the order sent.
-    lane: object = None
-    # The number of reads that had arrived when the reader confirmed that it held no more. None until then.
-    reads_before: int | None = None
-    synced_s: float = 0.0
 
 
 class Inbox:
@@ -48,16 +32,23 @@ class Inbox:
         self._is_early = is_early
         self._reads: deque[Job] = deque()
         self._acts: deque[Job] = deque()
-        self._others: deque[Job] = deque()
+        # The service's own few inputs, such as the start.
+        self._first: deque[Job] = deque()
+        self._others = Turns()
+        self._waiting: Counter[tuple[str, Party]] = Counter()
+        self._lanes_in_acts: Counter[object] = Counter()
         self._timer: Job | None = None
         self._reads_arrived = 0
         self._reads_at_timer = 0
         # No grace ends before this.
         self._held_until_s = 0.0
-        self._given_catch_up: Job | None = None
+        self._seen_due: Job | None = None
 
     def __len__(self) -> int:
-        return len(self._reads) + len(self._acts) + len(self._others)
+        return self._waiting.total()
+
+    def has_room(self, job: Job) -> bool:
+        return self._waiting[job.input.caller, job.party] < ROOM[job.party]
 
     @property
     def reads_waiting(self) -> int:
@@ -75,23 +66,26 @@ class Inbox:
         self.hold(now_s + RETRY_WINDOW_S if self._grace_s else 0.0)
 
     def add_read(self, job: Job) -> None:
-        self._reads.append(job)
+        self._reads.append(self._enter(job))
         self._reads_arrived += 1
 
     def add_act(self, job: Job) -> None:
         """It waits for `synced`."""
-        self._acts.append(job)
+        self._acts.append(self._enter(job))
+        self._lanes_in_acts[job.lane] += 1
 
     def add_other(self, job: Job) -> None:
-        if job.lane is not None and any(act.lane is job.lane for act in self._acts):
+        if job.lane is not None and job.lane in self._lanes_in_acts:
             job.reads_before, job.synced_s = 0, job.arrived_s
-            self._acts.append(job)
+            self.add_act(job)
+        elif job.party is Party.SERVICE and not job.input.HasField("wallet_answer"):
+            self._first.append(self._enter(job))
         else:
-            self._others.append(job)
+            self._others.add(self._enter(job))
 
     def put_back(self, job: Job) -> None:
         """Undoes the `next` that gave this command."""
-        self._others.appendleft(job)
+        self._first.appendleft(self._enter(job))
 
     def set_timer(self, job: Job | None) -> None:
         """It waits for `synced`."""
@@ -108,30 +102,34 @@ class Inbox:
 
     def next(self, now_s: float) -> Job | None:
         if self._reads and not self._is_early(self._reads[0]):
-            return self._reads.popleft()
-        if self._others:
-            return self._others.popleft()
-        if act := self._ready_act():
-            ends = act.input.command.act.act == pb.ACT_END
-            if not self._is_early(act) and not (ends and self._behind_a_read(act)):
-                return self._acts.popleft()
+            return self._pop(self._reads)
+        if self._first:
+            return self._pop(self._first)
         timer = self._timer
-        if timer and timer.reads_before is not None and not self._behind_a_read(timer):
+        expired = (
+            timer if timer and timer.reads_before is not None and not self._behind_a_read(timer) else None
+        )
+        if (act := self._timely_act()) and not (expired and expired.arrived_s < act.arrived_s):
+            return self._other_before(act.arrived_s) or self._pop(self._acts)
+        if expired:
+            if other := self._other_before(expired.arrived_s):
+                return other
             self._timer = None
-            return timer
+            return expired
         due_s, queue = self._held()
-        if not queue or now_s < due_s:
-            return None
-        if queue[0] is not self._given_catch_up and (wait_s := catch_up_s(now_s - due_s)):
-            self._given_catch_up = queue[0]
+        if queue and now_s >= due_s:
+            first_seen, self._seen_due = queue[0] is not self._seen_due, queue[0]
+            if not (first_seen and (wait_s := catch_up_s(now_s - due_s))):
+                return self._other_before(due_s) or self._pop(queue)
             self.hold(now_s + wait_s)
-            return None
-        return queue.popleft()
+        # What comes after a deadline waits with the timer for a prompt sync, but not for a silent reader.
+        closing = timer and timer.reads_before is None and now_s < timer.arrived_s + self._grace_s
+        return self._other(timer.arrived_s if timer and closing else math.inf)
 
     def stranded(self, now_s: float) -> list[Job]:
         """Removes the acts that have waited too long for the reader, and the commands in line behind them."""
         if self._acts and not self._ready_act() and now_s >= self._acts[0].arrived_s + SYNC_TIMEOUT_S:
-            stranded, self._acts = list(self._acts), deque()
+            stranded = [self._pop(self._acts) for _ in range(len(self._acts))]
             if self._held_until_s < now_s + RETRY_WINDOW_S:
                 self.hold_for_retries(now_s)
             return stranded
@@ -140,14 +138,45 @@ class Inbox:
     def wake_at_s(self) -> float | None:
         """When `next` or `stranded` will give something, if nothing else arrives."""
         due_s, queue = self._held()
-        if queue:
-            return due_s
-        return self._acts[0].arrived_s + SYNC_TIMEOUT_S if self._acts else None
+        moments = [due_s] if queue else [self._acts[0].arrived_s + SYNC_TIMEOUT_S] if self._acts else []
+        if (timer := self.unsynced_timer) and self._others.has_any(math.inf):
+            moments.append(timer.arrived_s + self._grace_s)
+        return min(moments, default=None)
 
     def clear(self) -> list[Job]:
-        jobs = [*self._reads, *self._acts, *self._others]
-        self._reads, self._acts, self._others, self._timer = deque(), deque(), deque(), None
+        jobs = [*self._reads, *self._acts, *self._first, *self._others]
+        for held in (self._reads, self._acts, self._first, self._waiting, self._lanes_in_acts):
+            held.clear()
+        self._others, self._timer = Turns(), None
         return jobs
+
+    def _enter(self, job: Job) -> Job:
+        self._waiting[job.input.caller, job.party] += 1
+        return job
+
+    def _pop(self, queue: deque[Job]) -> Job:
+        job = queue.popleft()
+        self._waiting[job.input.caller, job.party] -= 1
+        if queue is self._acts:
+            self._lanes_in_acts[job.lane] -= 1
+            if not self._lanes_in_acts[job.lane]:
+                del self._lanes_in_acts[job.lane]
+        return job
+
+    def _other(self, by_s: float) -> Job | None:
+        if job := self._others.take(by_s):
+            self._waiting[job.input.caller, job.party] -= 1
+        return job
+
+    def _other_before(self, moment_s: float) -> Job | None:
+        """None once all that came before that moment have gone."""
+        return self._other(moment_s) if self._others.has_any(moment_s) else None
+
+    def _timely_act(self) -> Job | None:
+        act = self._ready_act()
+        if not act or self._is_early(act):
+            return None
+        return None if act.input.command.act.act == pb.ACT_END and self._behind_a_read(act) else act
 
     def _ready_act(self) -> Job | None:
         return self._acts[0] if self._acts and self._acts[0].reads_before is not None else None

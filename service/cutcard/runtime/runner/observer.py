@@ -8,7 +8,7 @@ import structlog
 from cutcard import v1 as pb
 from cutcard.runtime.ops.metrics import Metrics, label
 from cutcard.runtime.runner.committed import Committed
-from cutcard.runtime.runner.inbox import Job
+from cutcard.runtime.runner.turns import Job
 from cutcard.table import Table
 
 _PACE_ROUNDS = 6

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Protocol, TypeVar
 
 from cutcard import v1 as pb
@@ -18,20 +18,21 @@ from cutcard.runtime.ops.metrics import Metrics
 from cutcard.runtime.rate_limit import Bucket
 from cutcard.runtime.runner.committed import Committed, read_record, refusal_in
 from cutcard.runtime.runner.countdown import Countdown
-from cutcard.runtime.runner.inbox import Answer, Inbox, Job
+from cutcard.runtime.runner.inbox import ROOM, Inbox
 from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
 from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
 from cutcard.runtime.runner.retries import request_key
+from cutcard.runtime.runner.turns import Answer, Job, Party, party_of
 from cutcard.table import Timer
 from cutcard.wording import fill
 
 T = TypeVar("T")
 
-MAX_COMMANDS_WAITING = 1_000
-_MAX_BATCH = 200
+# The node's other tables wait while one table takes this many inputs.
+_MAX_BATCH = 100
 _SNAPSHOT_EVERY = 100
 _REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST = 5, 50
 _ASK_TIMEOUT_S = 3.0
@@ -77,7 +78,9 @@ class Runner:
         self._observer = Observer(table_id, self.table, around.metrics)
         self._inbox = Inbox(around.grace_ms / 1000, self._is_early)
         self._countdown = Countdown(self._on_expiry)
-        self._refusals = Bucket(_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST)
+        self._refusals = {
+            party: Bucket(_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST) for party in Party
+        }
         self._sealed: list[tuple[Job, Committed]] = []
         # What must not be answered until the sealed records are on disk.
         self._after_commit: list[tuple[Job, Callable[[], None]]] = []
@@ -85,6 +88,8 @@ class Runner:
         self._in_hand: Job | None = None
         self._asks: list[Callable[[], None]] = []
         self._waiter: asyncio.Future[None] | None = None
+        # While subscribers are being told, the one state that they all share.
+        self._shared_state: Callable[[], pb.TableState] | None = None
         self._since_snapshot = 0
         self._link_known = self._frozen = self._stopping = self._ended = False
 
@@ -95,13 +100,13 @@ class Runner:
             raise unavailable(f"table {self.id} is stopping here")
         if self._frozen:
             raise unavailable("the store is away")
-        if len(self._inbox) >= MAX_COMMANDS_WAITING:
+        given = pb.Input(caller=caller, command=command)
+        job = Job(given, time.monotonic(), answer, request_key(caller, command), lane, party_of(command))
+        if not self._inbox.has_room(job):
             raise Refused(
                 pb.REASON_LIMIT_EXCEEDED,
-                f"table {self.id} has its limit of {MAX_COMMANDS_WAITING} inputs waiting",
+                f"this caller has its limit of {ROOM[job.party]:,} commands waiting at table {self.id}",
             )
-        given = pb.Input(caller=caller, command=command)
-        job = Job(given, time.monotonic(), answer, request_key(caller, command), lane)
         acts = command.HasField("act") and command.act.act not in _ACTS_THAT_DO_NOT_WAIT
         if (acts or command.HasField("change_shoe")) and self._requests.sequence_of(job.key) is None:
             self._inbox.add_act(job)
@@ -186,7 +191,10 @@ class Runner:
                 self._asks.remove(reply)
 
     def state(self) -> pb.TableState:
-        """Only while the table is idle, as it is in `ask` and in a subscriber's `deliver`."""
+        """Only while the table is idle, as in `ask` and a subscriber's `deliver`. Do not change it."""
+        return (self._shared_state or self._state)()
+
+    def _state(self) -> pb.TableState:
         state = fill(self.table.state())
         state.table, state.title, state.node = self.id, self.title, self._around.node
         state.sequence = self.published
@@ -211,7 +219,10 @@ class Runner:
                 await self._fill()
                 if self._sealed:
                     await self._around.committer.commit(self._log.take())
-                elif not self._after_commit:
+                elif self._after_commit:
+                    # Refusals and retries need no commit, and a flood of them must not keep the loop.
+                    await asyncio.sleep(0)
+                else:
                     if self._stopping and not self._must_store_reads:
                         return
                     await self._sleep()
@@ -276,7 +287,7 @@ class Runner:
         except Exception:
             _tell(job, Refused(pb.REASON_INTERNAL, f"table {self.id} failed on this input, and will restart"))
             raise
-        if job.key and (refusal := refusal_in(events)) and not self._refusals.take():
+        if job.key and (refusal := refusal_in(events)) and not self._refusals[job.party].take():
             refused = Refused(refusal.reason, fill(refusal).message)
             self._after_commit.append((job, partial(_tell, job, refused)))
             return
@@ -318,8 +329,12 @@ class Runner:
         self._observer.committed(done)
 
     def _deliver(self, records: list[Committed]) -> None:
-        for subscriber in tuple(self.subscribers):
-            subscriber.deliver(self, records)
+        self._shared_state = cache(self._state)
+        try:
+            for subscriber in tuple(self.subscribers):
+                subscriber.deliver(self, records)
+        finally:
+            self._shared_state = None
 
     def _state_changed(self) -> None:
         # With records sealed, the commit will bring the new state.
