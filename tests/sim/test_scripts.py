@@ -66,7 +66,7 @@ async def test_random_scripts_on_every_mix_of_rules(scripted):
         (GOOD | {"bets": {"8": 5}}, "seat '8'"),
         *((GOOD | {"bets": {"1": stake}}, "whole number") for stake in (0, -5, 1.5, True, "9", 10**11 + 1)),
         (GOOD | {"side_bets": {"2": {"21+3": 5}}}, "no bet"),
-        (GOOD | {"side_bets": {"1": {"lucky": 5}}}, "perfect_pairs or 21+3"),
+        (GOOD | {"side_bets": {"1": {"lucky": 5}}}, "perfect_pairs, 21+3, hot_3"),
         (GOOD | {"dealer": "sloppy"}, "faultless"),
         (GOOD | {"expect": "settled"}, "expect must be"),
         (GOOD | {"play": ["Th"]}, "play must be text"),

@@ -59,6 +59,7 @@ class Cards:
 class Hand:
     cards: list
     stakes: int = 1
+    free: int = 0
 
 
 class Round:
@@ -111,6 +112,9 @@ class Round:
         hands = self.hands[seat]
         return len(hands) == 1 and len(hands[0].cards) == 2 and count(hands[0].cards)[0] == 21
 
+    def _charlie(self, hand):
+        return len(hand.cards) == self.rules["charlie"] and count(hand.cards)[0] <= 21
+
     def _offers(self):
         silent = False
         for seat in self.random.sample(list(self.bets), len(self.bets)):
@@ -145,7 +149,7 @@ class Round:
         split = (
             ["split"] * 4 * (pair and len(hands) < rules["max_hands"] and (rules["resplit_aces"] or not aces))
         )
-        if points >= 21 or (aces and not rules["hit_split_aces"] and not split):
+        if points >= 21 or self._charlie(hand) or (aces and not rules["hit_split_aces"] and not split):
             return []
         if aces and not rules["hit_split_aces"]:
             return ["stand", "timeout", *split]
@@ -173,13 +177,18 @@ class Round:
                 if choice == "timeout":
                     choice = "hit" if count(hand.cards)[0] < 12 else "stand"
                 if choice == "split":
-                    hands.insert(place + 1, Hand([hand.cards.pop()]))
+                    free = self.rules["free_split"] and hand.cards[0][0] not in "TJQK"
+                    hands.insert(place + 1, Hand([hand.cards.pop()], int(not free), int(free)))
                     if self.rules["split_deal"] == "both_first":
                         hand.cards.append(self._card())
                         hands[place + 1].cards.append(self._card())
+                if choice == "double":
+                    free = self.rules["free_double"] and count(hand.cards) in {
+                        (n, False) for n in (9, 10, 11)
+                    }
+                    hand.stakes, hand.free = hand.stakes + (not free), hand.free + free
                 if choice in ("hit", "double"):
                     hand.cards.append(self._card())
-                    hand.stakes += choice == "double"
                 if choice == "surrender":
                     self.took.setdefault(seat, set()).add("surrender")
                 if choice not in ("hit", "split"):
@@ -192,7 +201,7 @@ class Round:
             self.tokens.append("reveal")
             self.face_down = False
         live = any(
-            count(hand.cards)[0] <= 21
+            count(hand.cards)[0] <= 21 and not self._charlie(hand)
             for seat, hands in self.hands.items()
             for hand in hands
             if not self._natural(seat) and not self.took.get(seat, set()) & {"even_money", "surrender"}
@@ -221,14 +230,19 @@ class Round:
             return insurance + (
                 0 if natural else bet * {"3:2": 15, "6:5": 12}[self.rules["blackjack_pays"]] // 10
             )
-        if natural and self.rules["dealer_blackjack_takes"] == "original":
-            return insurance - bet
-        net = insurance
+        won = lost = 0
         for hand in self.hands[seat]:
             own = count(hand.cards)[0]
             sign = -1 if natural or own > 21 else 1 if points > 21 else (own > points) - (own < points)
-            net += sign * bet * hand.stakes
-        return net
+            if own <= 21 and points == 22 and self.rules["dealer_22"] == "push":
+                sign = 0
+            if sign > 0 or self._charlie(hand):
+                won += bet * (hand.stakes + hand.free)
+            elif sign < 0:
+                lost += bet * hand.stakes
+        if natural and self.rules["dealer_blackjack_takes"] == "original":
+            lost = min(lost, bet)
+        return insurance + won - lost
 
     def _maybe_slip(self, card_due=False):
         while self.random.random() < self.slip_rate:

@@ -6,6 +6,8 @@ from cutcard.table.procedure.irregularities import CODES
 from cutcard.table.prompts.timers import Timer
 from cutcard.table.replaying import replay, snapshot_difference
 from cutcard.table.rounds.due import awaited
+from cutcard.table.side_bets import side_bet_name, side_bet_to_proto, side_bets_of
+from cutcard.table.stakes.limits import side_bet_limits
 from cutcard.table.table import Table
 
 __all__ = [
@@ -20,5 +22,9 @@ __all__ = [
     "replay",
     "rules_from_proto",
     "rules_to_proto",
+    "side_bet_limits",
+    "side_bet_name",
+    "side_bet_to_proto",
+    "side_bets_of",
     "snapshot_difference",
 ]

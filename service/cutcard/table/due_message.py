@@ -5,7 +5,7 @@ from functools import cache
 from cutcard import v1 as pb
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.phases import Phase
-from cutcard.blackjack.rules.choices import Choice
+from cutcard.blackjack.rules.choices import Choice, is_free
 from cutcard.blackjack.rules.hands import Total, is_blackjack, total
 from cutcard.phrases import Phrase, either, led_by, listed, phrase
 from cutcard.phrases.encoding import encode
@@ -77,7 +77,9 @@ def _in_play(due: pb.Due, round: Round, felt: Felt) -> Phrase:
         due.total, due.soft = hand.points, hand.soft
         legal = tuple(choice for choice in CHOICES if not round.objection(choice))
         due.choices.extend([CHOICES[choice] for choice in legal])
-        return _wait_for(*place, Total(hand.points, hand.soft), legal)
+        free = tuple(choice for choice in legal if is_free(felt.rules, hand, choice))
+        due.free_choices.extend([CHOICES[choice] for choice in free])
+        return _wait_for(*place, Total(hand.points, hand.soft), legal, free)
     if phase is Phase.OFFERS:
         return _offers(due, round)
     if phase is Phase.END:
@@ -95,8 +97,8 @@ def _deal_to(seat: int, hand: int) -> Phrase:
 
 
 @cache
-def _wait_for(seat: int, hand: int, on: Total, legal: tuple[Choice, ...]) -> Phrase:
-    choices = listed(*(choice.phrase for choice in legal))
+def _wait_for(seat: int, hand: int, on: Total, legal: tuple[Choice, ...], free: tuple[Choice, ...]) -> Phrase:
+    choices = listed(*(phrase("free-choice", choice=c.phrase) if c in free else c.phrase for c in legal))
     return phrase("do-wait-for-decision", by=_place(seat, hand), total=on.phrase, choices=choices)
 
 
@@ -116,6 +118,8 @@ def _end(felt: Felt) -> Phrase:
     dealer = total(felt.dealer)
     if is_blackjack(felt.dealer):
         return phrase("do-end-blackjack")
+    if dealer.points == 22 and felt.rules.dealer_22 == "push":
+        return phrase("do-end-22")
     if dealer.points > 21:
         return phrase("do-end-bust", points=dealer.points)
     return phrase("do-end", total=dealer.phrase)

@@ -39,7 +39,11 @@ def fill_hand(into: pb.Hand, box: Box, hand: Hand) -> None:
     into.cards.extend(hand.cards)
     into.reads.extend(hand.reads)
     into.total = hand.points
-    into.stake = 2 * box.bet if hand.doubled else box.bet
+    into.stake = box.bet * hand.paid_stakes
+    if hand.free_stakes:
+        into.free_stake = box.bet * hand.free_stakes
+    if hand.is_charlie(box.rules):
+        into.charlie = True
     if hand.soft:
         into.soft = True
         into.blackjack = hand.blackjack

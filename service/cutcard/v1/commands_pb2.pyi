@@ -11,10 +11,12 @@ A player is the gateway's own opaque reference (1 to 64 characters). It is journ
 must hold no personal data: that goes to RegisterPlayer, and can be erased.
 """
 
+from collections import abc as _abc
 from cutcard.v1 import game_pb2 as _game_pb2
 from cutcard.v1 import ruling_pb2 as _ruling_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
@@ -135,6 +137,7 @@ class PlaceBetRequest(_message.Message):
     PERFECT_PAIRS_FIELD_NUMBER: _builtins.int
     TWENTY_ONE_PLUS_THREE_FIELD_NUMBER: _builtins.int
     BY_DEALER_FIELD_NUMBER: _builtins.int
+    SIDE_BETS_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     request_id: _builtins.str
     round: _builtins.str
@@ -146,10 +149,14 @@ class PlaceBetRequest(_message.Message):
     currency: _builtins.str
     """Default: the table's first currency."""
     perfect_pairs: _builtins.int
-    """Side bets. 0 for none."""
+    """Short for these two in `side_bets`. 0 for none."""
     twenty_one_plus_three: _builtins.int
     by_dealer: _builtins.bool
     """The dealer enters this for a person at the table. The service sets it for a dealer's token."""
+    @_builtins.property
+    def side_bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideStake]:
+        """Any of the table's side bets, by name."""
+
     def __init__(
         self,
         *,
@@ -163,14 +170,41 @@ class PlaceBetRequest(_message.Message):
         perfect_pairs: _builtins.int = ...,
         twenty_one_plus_three: _builtins.int = ...,
         by_dealer: _builtins.bool = ...,
+        side_bets: _abc.Iterable[Global___SideStake] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "currency", b"currency", "perfect_pairs", b"perfect_pairs", "player", b"player", "request_id", b"request_id", "round", b"round", "seat", b"seat", "table", b"table", "twenty_one_plus_three", b"twenty_one_plus_three"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "currency", b"currency", "perfect_pairs", b"perfect_pairs", "player", b"player", "request_id", b"request_id", "round", b"round", "seat", b"seat", "side_bets", b"side_bets", "table", b"table", "twenty_one_plus_three", b"twenty_one_plus_three"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlaceBetRequest: _TypeAlias = PlaceBetRequest  # noqa: Y015
+
+@_typing.final
+class SideStake(_message.Message):
+    """A stake on one side bet."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Such as "hot_3" or "21+3"."""
+    amount: _builtins.int
+    """In minor units. 0 for none."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SideStake: _TypeAlias = SideStake  # noqa: Y015
 
 @_typing.final
 class CancelBetRequest(_message.Message):

@@ -79,6 +79,8 @@ class _WagerKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WagerKind.V
     WAGER_KIND_INSURANCE: _WagerKind.ValueType  # 4
     WAGER_KIND_PERFECT_PAIRS: _WagerKind.ValueType  # 5
     WAGER_KIND_TWENTY_ONE_PLUS_THREE: _WagerKind.ValueType  # 6
+    WAGER_KIND_SIDE_BET: _WagerKind.ValueType  # 7
+    """Any other side bet."""
 
 class WagerKind(_WagerKind, metaclass=_WagerKindEnumTypeWrapper):
     """What a stake is for."""
@@ -90,6 +92,8 @@ WAGER_KIND_SPLIT: WagerKind.ValueType  # 3
 WAGER_KIND_INSURANCE: WagerKind.ValueType  # 4
 WAGER_KIND_PERFECT_PAIRS: WagerKind.ValueType  # 5
 WAGER_KIND_TWENTY_ONE_PLUS_THREE: WagerKind.ValueType  # 6
+WAGER_KIND_SIDE_BET: WagerKind.ValueType  # 7
+"""Any other side bet."""
 Global___WagerKind: _TypeAlias = WagerKind  # noqa: Y015
 
 class _WagerState:
@@ -304,6 +308,8 @@ class Hand(_message.Message):
     DOUBLED_FIELD_NUMBER: _builtins.int
     SURRENDERED_FIELD_NUMBER: _builtins.int
     READS_FIELD_NUMBER: _builtins.int
+    FREE_STAKE_FIELD_NUMBER: _builtins.int
+    CHARLIE_FIELD_NUMBER: _builtins.int
     total: _builtins.int
     """The best total of those cards."""
     soft: _builtins.bool
@@ -313,9 +319,13 @@ class Hand(_message.Message):
     face_down: _builtins.bool
     """The dealer also has a card face down."""
     stake: _builtins.int
-    """What rides on the hand, a double included."""
+    """What the player has paid to ride on the hand, a double included."""
     doubled: _builtins.bool
     surrendered: _builtins.bool
+    free_stake: _builtins.int
+    """What rides on it for free, besides `stake`. It can win, and costs nothing if it loses."""
+    charlie: _builtins.bool
+    """It has won by its number of cards."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The cards that are face up, in the order dealt."""
@@ -337,10 +347,12 @@ class Hand(_message.Message):
         doubled: _builtins.bool = ...,
         surrendered: _builtins.bool = ...,
         reads: _abc.Iterable[_builtins.int] | None = ...,
+        free_stake: _builtins.int = ...,
+        charlie: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blackjack", b"blackjack", "bust", b"bust", "cards", b"cards", "doubled", b"doubled", "face_down", b"face_down", "reads", b"reads", "soft", b"soft", "stake", b"stake", "surrendered", b"surrendered", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blackjack", b"blackjack", "bust", b"bust", "cards", b"cards", "charlie", b"charlie", "doubled", b"doubled", "face_down", b"face_down", "free_stake", b"free_stake", "reads", b"reads", "soft", b"soft", "stake", b"stake", "surrendered", b"surrendered", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -367,6 +379,7 @@ class Wager(_message.Message):
     OPERATOR_FIELD_NUMBER: _builtins.int
     SESSION_FIELD_NUMBER: _builtins.int
     REPLACES_FIELD_NUMBER: _builtins.int
+    SIDE_BET_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice."""
     seat: _builtins.int
@@ -389,6 +402,8 @@ class Wager(_message.Message):
     """An opaque id for the registration that staked it. Whatever comes back goes to that account."""
     replaces: _builtins.str
     """The wager that it takes the place of, which stands until the wallet has confirmed this one."""
+    side_bet: _builtins.str
+    """For a side bet of any kind, its name. A round of engine 1 may have only the kind."""
     @_builtins.property
     def reason_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
@@ -409,10 +424,11 @@ class Wager(_message.Message):
         operator: _builtins.str = ...,
         session: _builtins.str = ...,
         replaces: _builtins.str = ...,
+        side_bet: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "side_bet", b"side_bet", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -430,6 +446,8 @@ class Payout(_message.Message):
     EXPLANATION_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     EXPLANATION_PHRASE_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    FREE_WIN_FIELD_NUMBER: _builtins.int
     outcome: Global___Outcome.ValueType
     amount: _builtins.int
     """All that comes back, the stake included."""
@@ -437,6 +455,10 @@ class Payout(_message.Message):
     """The arithmetic in words. For people: the wording may change."""
     revision: _builtins.int
     """How many times a ruling has changed this payout."""
+    line: _builtins.str
+    """For a side bet that won, the name of the pay table's line."""
+    free_win: _builtins.int
+    """For the first bet: what the player's free stakes won. It is part of `amount`."""
     @_builtins.property
     def wager(self) -> Global___Wager: ...
     @_builtins.property
@@ -450,10 +472,12 @@ class Payout(_message.Message):
         explanation: _builtins.str = ...,
         revision: _builtins.int = ...,
         explanation_phrase: _phrase_pb2.Phrase | None = ...,
+        line: _builtins.str = ...,
+        free_win: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["explanation_phrase", b"explanation_phrase", "wager", b"wager"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "explanation", b"explanation", "explanation_phrase", b"explanation_phrase", "outcome", b"outcome", "revision", b"revision", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "explanation", b"explanation", "explanation_phrase", b"explanation_phrase", "free_win", b"free_win", "line", b"line", "outcome", b"outcome", "revision", b"revision", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -632,6 +656,7 @@ class Due(_message.Message):
     OFFERS_FIELD_NUMBER: _builtins.int
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    FREE_CHOICES_FIELD_NUMBER: _builtins.int
     kind: Global___DueKind.ValueType
     prompt: _builtins.int
     """Numbers this asking of what is due; a decision must quote it. A halt or a new deadline keeps it.
@@ -660,6 +685,10 @@ class Due(_message.Message):
 
     @_builtins.property
     def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    @_builtins.property
+    def free_choices(self) -> _containers.RepeatedScalarFieldContainer[Global___Choice.ValueType]:
+        """Those of `choices` whose stake would be free."""
+
     def __init__(
         self,
         *,
@@ -676,10 +705,11 @@ class Due(_message.Message):
         offers: _abc.Iterable[Global___SeatOffers] | None = ...,
         deadline_ms: _builtins.int = ...,
         text_phrase: _phrase_pb2.Phrase | None = ...,
+        free_choices: _abc.Iterable[Global___Choice.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "hand", b"hand", "kind", b"kind", "offers", b"offers", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "text_phrase", b"text_phrase", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "free_choices", b"free_choices", "hand", b"hand", "kind", b"kind", "offers", b"offers", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "text_phrase", b"text_phrase", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

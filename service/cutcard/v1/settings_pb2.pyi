@@ -39,6 +39,10 @@ class Rules(_message.Message):
     INSURANCE_FIELD_NUMBER: _builtins.int
     EVEN_MONEY_FIELD_NUMBER: _builtins.int
     STRAY_CARD_FIELD_NUMBER: _builtins.int
+    CHARLIE_FIELD_NUMBER: _builtins.int
+    FREE_DOUBLE_FIELD_NUMBER: _builtins.int
+    FREE_SPLIT_FIELD_NUMBER: _builtins.int
+    DEALER_22_FIELD_NUMBER: _builtins.int
     decks: _builtins.int
     """1 to 8."""
     soft_17: _builtins.str
@@ -64,6 +68,14 @@ class Rules(_message.Message):
     even_money: _builtins.bool
     stray_card: _builtins.str
     """"burn" or "next_card"."""
+    charlie: _builtins.int
+    """A hand of this many cards wins unless it is bust: 5, 6 or 7. 0 for no such rule."""
+    free_double: _builtins.bool
+    """A double on a hard 9, 10 or 11 is free."""
+    free_split: _builtins.bool
+    """A split is free, unless the cards are worth ten."""
+    dealer_22: _builtins.str
+    """"push", or empty for "bust"."""
     def __init__(
         self,
         *,
@@ -82,10 +94,14 @@ class Rules(_message.Message):
         insurance: _builtins.bool = ...,
         even_money: _builtins.bool = ...,
         stray_card: _builtins.str = ...,
+        charlie: _builtins.int = ...,
+        free_double: _builtins.bool = ...,
+        free_split: _builtins.bool = ...,
+        dealer_22: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blackjack_pays", b"blackjack_pays", "dealer_blackjack_takes", b"dealer_blackjack_takes", "decks", b"decks", "double_after_split", b"double_after_split", "double_on", b"double_on", "even_money", b"even_money", "hit_split_aces", b"hit_split_aces", "hole_card", b"hole_card", "insurance", b"insurance", "max_hands", b"max_hands", "resplit_aces", b"resplit_aces", "soft_17", b"soft_17", "split_deal", b"split_deal", "stray_card", b"stray_card", "surrender", b"surrender"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blackjack_pays", b"blackjack_pays", "charlie", b"charlie", "dealer_22", b"dealer_22", "dealer_blackjack_takes", b"dealer_blackjack_takes", "decks", b"decks", "double_after_split", b"double_after_split", "double_on", b"double_on", "even_money", b"even_money", "free_double", b"free_double", "free_split", b"free_split", "hit_split_aces", b"hit_split_aces", "hole_card", b"hole_card", "insurance", b"insurance", "max_hands", b"max_hands", "resplit_aces", b"resplit_aces", "soft_17", b"soft_17", "split_deal", b"split_deal", "stray_card", b"stray_card", "surrender", b"surrender"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -131,6 +147,146 @@ class Limits(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__second_supervisor_above) -> _WhichOneofReturnType__second_supervisor_above | None: ...
 
 Global___Limits: _TypeAlias = Limits  # noqa: Y015
+
+@_typing.final
+class SideBet(_message.Message):
+    """A side bet and its pay table. The keys and values are those of the config file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    BLACKJACK_PUSHES_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """What a bet calls it, such as "hot_3"."""
+    title: _builtins.str
+    """What people call it."""
+    cards: _builtins.str
+    """The cards that its lines are about: "first_two", "first_two_and_up" or "dealer"."""
+    blackjack_pushes: _builtins.bool
+    """The stake comes back if the player has blackjack."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___PayLine]:
+        """Only the best line that the cards meet pays."""
+
+    @_builtins.property
+    def limits(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideBetLimits]:
+        """In a currency that is not here, the table's own limits for side bets hold."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        title: _builtins.str = ...,
+        cards: _builtins.str = ...,
+        lines: _abc.Iterable[Global___PayLine] | None = ...,
+        blackjack_pushes: _builtins.bool = ...,
+        limits: _abc.Iterable[Global___SideBetLimits] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blackjack_pushes", b"blackjack_pushes", "cards", b"cards", "limits", b"limits", "lines", b"lines", "name", b"name", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SideBet: _TypeAlias = SideBet  # noqa: Y015
+
+@_typing.final
+class PayLine(_message.Message):
+    """One line of a pay table. The cards must meet every condition that is set."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    PAYS_FIELD_NUMBER: _builtins.int
+    RANKS_FIELD_NUMBER: _builtins.int
+    SUIT_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    SAME_RANK_FIELD_NUMBER: _builtins.int
+    SAME_SUIT_FIELD_NUMBER: _builtins.int
+    SAME_COLOUR_FIELD_NUMBER: _builtins.int
+    STRAIGHT_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    BUST_FIELD_NUMBER: _builtins.int
+    MIN_CARDS_FIELD_NUMBER: _builtins.int
+    DEALER_BLACKJACK_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    pays: _builtins.str
+    """The odds, such as "25:1" or "5:2"."""
+    ranks: _builtins.str
+    """Exactly these ranks, in any order, such as "678"."""
+    suit: _builtins.str
+    """All of this suit: "s", "h", "d" or "c"."""
+    colour: _builtins.str
+    """All "red", or all "black"."""
+    same_rank: _builtins.bool
+    same_suit: _builtins.bool
+    same_colour: _builtins.bool
+    straight: _builtins.bool
+    """Ranks in a row. An ace is high or low."""
+    bust: _builtins.bool
+    min_cards: _builtins.int
+    """At least this many cards."""
+    dealer_blackjack: _builtins.bool
+    @_builtins.property
+    def total(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The best total is one of these."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        pays: _builtins.str = ...,
+        ranks: _builtins.str = ...,
+        suit: _builtins.str = ...,
+        colour: _builtins.str = ...,
+        same_rank: _builtins.bool = ...,
+        same_suit: _builtins.bool = ...,
+        same_colour: _builtins.bool = ...,
+        straight: _builtins.bool = ...,
+        total: _abc.Iterable[_builtins.int] | None = ...,
+        bust: _builtins.bool = ...,
+        min_cards: _builtins.int = ...,
+        dealer_blackjack: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bust", b"bust", "colour", b"colour", "dealer_blackjack", b"dealer_blackjack", "min_cards", b"min_cards", "name", b"name", "pays", b"pays", "ranks", b"ranks", "same_colour", b"same_colour", "same_rank", b"same_rank", "same_suit", b"same_suit", "straight", b"straight", "suit", b"suit", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PayLine: _TypeAlias = PayLine  # noqa: Y015
+
+@_typing.final
+class SideBetLimits(_message.Message):
+    """What may be staked on one side bet in one currency, in minor units."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    currency: _builtins.str
+    min: _builtins.int
+    max: _builtins.int
+    """0 if the bet is not taken in this currency."""
+    def __init__(
+        self,
+        *,
+        currency: _builtins.str = ...,
+        min: _builtins.int = ...,
+        max: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "max", b"max", "min", b"min"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SideBetLimits: _TypeAlias = SideBetLimits  # noqa: Y015
 
 @_typing.final
 class Timers(_message.Message):
@@ -195,6 +351,7 @@ class Settings(_message.Message):
     WALLET_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
     CONTINUOUS_SHUFFLER_FIELD_NUMBER: _builtins.int
+    SIDE_BETS_FIELD_NUMBER: _builtins.int
     burn_cards: _builtins.int
     """Cards burned for a new shoe or a new dealer."""
     cut_card_after: _builtins.int
@@ -219,6 +376,10 @@ class Settings(_message.Message):
 
     @_builtins.property
     def timers(self) -> Global___Timers: ...
+    @_builtins.property
+    def side_bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideBet]:
+        """With none, the table has "perfect_pairs" and "21+3" at the odds of engine 1."""
+
     def __init__(
         self,
         *,
@@ -234,10 +395,11 @@ class Settings(_message.Message):
         wallet: _builtins.bool = ...,
         engine: _builtins.int = ...,
         continuous_shuffler: _builtins.bool = ...,
+        side_bets: _abc.Iterable[Global___SideBet] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "timers", b"timers"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "continuous_shuffler", b"continuous_shuffler", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "rules", b"rules", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "continuous_shuffler", b"continuous_shuffler", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "rules", b"rules", "side_bets", b"side_bets", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

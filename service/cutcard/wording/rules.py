@@ -1,7 +1,7 @@
 """A rule set in plain words, for players."""
 
 from cutcard.blackjack.rules.options import Rules
-from cutcard.blackjack.rules.side_bets import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
+from cutcard.blackjack.side_bets.built_in import UNNAMED
 
 _HOLE_CARD = {
     "peek_ace_ten": "The dealer takes a card face down, and checks for blackjack under an ace or a ten.",
@@ -99,10 +99,7 @@ def _offers(rules: Rules) -> list[str]:
 
 
 def _side_bets() -> list[str]:
-    pairs, three = (
-        ", ".join(f"{line} {odds}:1" for line, odds in lines.items())
-        for lines in (PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE)
-    )
+    pairs, three = (", ".join(f"{line.name} {line.pays}" for line in bet.lines) for bet in UNNAMED)
     return [
         f"The Perfect Pairs side bet wins if your first two cards have the same rank: {pairs}. "
         "A perfect pair is of one suit.",

@@ -5,7 +5,7 @@ from cutcard.blackjack.rules.warnings import warnings
 
 
 def test_no_preset_draws_a_warning():
-    assert [warnings(rules, side_bets=True) for rules in PRESETS.values()] == [[]] * 4
+    assert [warnings(rules, side_bets=True) for rules in PRESETS.values()] == [[]] * len(PRESETS)
 
 
 def test_even_money_at_six_to_five():

@@ -42,7 +42,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SeatState": {ALL: "seat ready wagers hands offer void", OWNER: "player"},
     "SeatChanged": {ALL: "seat taken ready cause", OWNER: "player"},
     "Wager": {
-        ALL: "id seat hand kind currency amount state by_dealer replaces",
+        ALL: "id seat hand kind currency amount state by_dealer side_bet replaces",
         OWNER: "player reason operator",
         PIT: "by_wallet session",
     },
@@ -51,7 +51,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
             started_ms ended_ms revision cards_returned"""
     },
     "SeatResult": {ALL: "seat currency hands payouts staked paid net", OWNER: "player operator"},
-    "Payout": {ALL: "wager outcome amount explanation revision"},
+    "Payout": {ALL: "wager outcome amount explanation revision line free_win"},
     "RoundAmended": {ALL: "before after"},
     "Transfer": {
         OWNER: "id kind reference round player currency amount round_closed operator replaced_amount",
@@ -65,9 +65,13 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "Argument": {ALL: "name text number money phrase"},
     "Money": {ALL: "amount currency"},
     # The round.
-    "Due": {ALL: "kind prompt round text seat hand face_down choices total soft offers deadline_ms"},
+    "Due": {
+        ALL: "kind prompt round text seat hand face_down choices free_choices total soft offers deadline_ms"
+    },
     "SeatOffers": {ALL: "seat offers"},
-    "Hand": {ALL: "cards total soft blackjack bust face_down stake doubled surrendered reads"},
+    "Hand": {
+        ALL: "cards total soft blackjack bust face_down stake free_stake doubled surrendered charlie reads"
+    },
     "RoundOpened": {ALL: "round dealer shoe engine"},
     "RoundWithdrawn": {ALL: "round"},
     "BettingClosed": {ALL: "seats"},
@@ -88,13 +92,20 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SettingsChanged": {ALL: "before after"},
     "Settings": {
         ALL: """rules limits timers burn_cards cut_card_after assume_peek assume_reveal assume_end
-            dealer_entry wallet engine continuous_shuffler"""
+            dealer_entry wallet engine side_bets continuous_shuffler"""
     },
     "Rules": {
         ALL: """decks soft_17 blackjack_pays hole_card dealer_blackjack_takes double_on double_after_split
-            max_hands resplit_aces hit_split_aces split_deal surrender insurance even_money stray_card"""
+            max_hands resplit_aces hit_split_aces split_deal surrender insurance even_money stray_card
+            charlie free_double free_split dealer_22"""
     },
     "Limits": {ALL: "currency min_bet max_bet min_side_bet max_side_bet second_supervisor_above"},
+    "SideBet": {ALL: "name title cards lines blackjack_pushes limits"},
+    "PayLine": {
+        ALL: """name pays ranks suit colour same_rank same_suit same_colour straight total bust min_cards
+            dealer_blackjack"""
+    },
+    "SideBetLimits": {ALL: "currency min max"},
     "Timers": {ALL: "betting_ms offers_ms decision_ms wallet_ms overdue_ms idle_seat_ms assumed_end_ms"},
     # What went wrong.
     "Irregularity": {ALL: "code dealer round due text remedy halts"},

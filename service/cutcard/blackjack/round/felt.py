@@ -11,7 +11,7 @@ from cutcard.blackjack.rules.cards import VALUE, Card
 from cutcard.blackjack.rules.choices import Choice, Offer
 from cutcard.blackjack.rules.hands import is_blackjack
 from cutcard.blackjack.rules.options import Rules
-from cutcard.blackjack.rules.payouts import pay_seat
+from cutcard.blackjack.side_bets.bet import SideBet
 
 # For each up card's value, a card that would make it a blackjack.
 _COMPLETES_BLACKJACK = {1: "Ts", 10: "As"}
@@ -36,10 +36,12 @@ class Felt:
         "turns_over",
     )
 
-    def __init__(self, rules: Rules, bets: Mapping[int, int]) -> None:
+    def __init__(
+        self, rules: Rules, bets: Mapping[int, int], side_bets: Mapping[int, tuple[SideBet, ...]]
+    ) -> None:
         seats = sorted(bets)
         self.rules = rules
-        self.boxes = {seat: Box(seat, bets[seat]) for seat in seats}
+        self.boxes = {seat: Box(rules, seat, bets[seat], side_bets.get(seat, ())) for seat in seats}
         self.to_deal = [*seats, DEALER, *seats] + ([] if rules.hole_card == "none" else [DEALER])
         self.dealt = False
         # The dealer's cards that are face up. The hole card joins them when it is turned.
@@ -70,8 +72,13 @@ class Felt:
         return [drawn for drawn in (self.hole, self.held, *self.burned) if drawn]
 
     @property
-    def has_live_hand(self) -> bool:
-        return any(hand.live for box in self.boxes.values() if not box.void for hand in box.hands)
+    def needs_dealers_hand(self) -> bool:
+        return any(box.needs_dealers_hand for box in self.boxes.values() if not box.void)
+
+    def undealt(self) -> "Felt":
+        """The same bets, before the first card."""
+        bets = {seat: box.bet for seat, box in self.boxes.items()}
+        return Felt(self.rules, bets, {seat: box.side_bets for seat, box in self.boxes.items()})
 
     def basis(self, seat: int, hand: int) -> steps.Basis:
         return tuple(self.boxes[seat].hands[hand - 1].cards), tuple(self.dealer)
@@ -166,7 +173,7 @@ class Felt:
         if not self.turns_over:
             for box in self.boxes.values():
                 if not box.played:
-                    if due := box.due(self.rules):
+                    if due := box.due():
                         return due
                     box.played = True
             self.turns_over = True
@@ -185,14 +192,11 @@ class Felt:
     def _dealer_draws(self) -> bool:
         if not choices.dealer_draws(self.rules, self.dealer):
             return False
-        if self.has_live_hand:
+        if self.needs_dealers_hand:
             return True
         second = _COMPLETES_BLACKJACK.get(VALUE[self.dealer[0]])
         if len(self.dealer) > 1 or second is None:
             return False
         blackjack = [*self.dealer, second]
         boxes = [box for box in self.boxes.values() if not box.void]
-        return any(self._pays(box, blackjack) != self._pays(box, self.dealer) for box in boxes)
-
-    def _pays(self, box: Box, dealer: list[Card]) -> int:
-        return pay_seat(self.rules, box.bet, box.hands, box.offer is Offer.INSURANCE, dealer)
+        return any(box.results(blackjack) != box.results(self.dealer) for box in boxes)

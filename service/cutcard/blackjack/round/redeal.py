@@ -19,7 +19,7 @@ class Redeal:
     """Whether it refuses never depends on a secret card, or a preview could be used to find one out."""
 
     def __init__(self, before: Felt, edited: Iterable[steps.Step]) -> None:
-        self.felt = Felt(before.rules, {seat: box.bet for seat, box in before.boxes.items()})
+        self.felt = before.undealt()
         # A card that was secret now lies face up. From there on, what is due depends on it.
         self.shows_secret = False
         self._secrets = {drawn.read for drawn in before.secrets}

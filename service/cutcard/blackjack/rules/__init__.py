@@ -1,1 +1,1 @@
-"""Cards, hands, rule options, payouts and side bets."""
+"""Cards, hands, rule options and payouts."""

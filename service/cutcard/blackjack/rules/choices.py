@@ -81,9 +81,17 @@ OBJECTION: dict[Choice, Callable[[Rules, PlayerHand, int], Phrase | None]] = {
 
 def is_asked(rules: Rules, hand: PlayerHand, hands: int) -> bool:
     """Whether a hand of two cards or more still has a decision to make."""
-    if hand.points >= 21 or hand.stood or hand.doubled or hand.surrendered:
+    if hand.points >= 21 or hand.stood or hand.doubled or hand.surrendered or hand.is_charlie(rules):
         return False
     return not _against_hit(rules, hand, hands) or not _against_split(rules, hand, hands)
+
+
+def is_free(rules: Rules, hand: PlayerHand, choice: Choice) -> bool:
+    """Whether the house puts up the stake for a choice that the hand may make."""
+    if choice is Choice.DOUBLE:
+        # No soft hand counts less than 12.
+        return rules.free_double and 9 <= hand.points <= 11
+    return choice is Choice.SPLIT and rules.free_split and VALUE[hand.cards[0]] != 10
 
 
 def on_timeout(hand: PlayerHand) -> Choice:

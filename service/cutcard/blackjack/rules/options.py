@@ -30,6 +30,10 @@ class Rules:
     insurance: bool = True
     even_money: bool = False
     stray_card: Literal["burn", "next_card"] = "burn"
+    charlie: int = 0
+    free_double: bool = False
+    free_split: bool = False
+    dealer_22: Literal["bust", "push"] = "bust"
 
 
 _YES_OR_NO = (True, False)
@@ -50,7 +54,14 @@ OPTIONS: dict[str, tuple[object, ...]] = {
     "insurance": _YES_OR_NO,
     "even_money": _YES_OR_NO,
     "stray_card": ("burn", "next_card"),
+    "charlie": (0, 5, 6, 7),
+    "free_double": _YES_OR_NO,
+    "free_split": _YES_OR_NO,
+    "dealer_22": ("bust", "push"),
 }
+
+_CLASSIC = Rules(double_on="any")
+_UNLIMITED = replace(_CLASSIC, split_deal="one_at_a_time", charlie=6)
 
 PRESETS: dict[str, Rules] = {
     "live": Rules(),
@@ -66,6 +77,9 @@ PRESETS: dict[str, Rules] = {
         even_money=True,
     ),
     "european": Rules(decks=6, hole_card="none", double_after_split=True, even_money=True),
+    "classic": _CLASSIC,
+    "unlimited": _UNLIMITED,
+    "free_bet": replace(_UNLIMITED, free_double=True, free_split=True, dealer_22="push"),
 }
 
 

@@ -27,12 +27,41 @@ class Paid(NamedTuple):
     outcome: Outcome
     amount: int
     why: Phrase
+    # The line of a side bet's pay table that won.
+    line: str = ""
+
+
+class Stake(NamedTuple):
+    """A first bet, a split or a double, with the hand that it rides on. A player's are all of one amount."""
+
+    hand: PlayerHand
+    amount: int
+
+
+def pay_stakes(rules: Rules, stakes: Sequence[Stake], dealer: Sequence[Card]) -> list[Paid]:
+    """One player's paid stakes, the first bet first. A Charlie passes the place of `original` to the next."""
+    original = next((place for place, stake in enumerate(stakes) if not stake.hand.is_charlie(rules)), None)
+    return [
+        pay_hand(rules, amount, hand, dealer, original=place == original)
+        for place, (hand, amount) in enumerate(stakes)
+    ]
+
+
+def free_win(rules: Rules, bet: int, hands: Sequence[PlayerHand], dealer: Sequence[Card]) -> int:
+    """What a player's free stakes on these hands win. The stakes themselves never come back."""
+    return sum(
+        bet * hand.free_stakes
+        for hand in hands
+        if hand.free_stakes and pay_hand(rules, bet, hand, dealer, original=False).outcome is Outcome.WIN
+    )
 
 
 def pay_hand(rules: Rules, stake: int, hand: PlayerHand, dealer: Sequence[Card], *, original: bool) -> Paid:
-    """One stake on a hand: the `original` bet, or a split or a double."""
+    """One paid stake on a hand: the `original` bet, or a split or a double."""
     if hand.even_money:
         return Paid(Outcome.EVEN_MONEY, 2 * stake, phrase("pays-even-money"))
+    if hand.is_charlie(rules):
+        return Paid(Outcome.WIN, 2 * stake, phrase("pays-charlie", cards=rules.charlie))
     if is_blackjack(dealer):
         return _against_blackjack(rules, stake, hand, original)
     if hand.surrendered:
@@ -47,6 +76,8 @@ def pay_hand(rules: Rules, stake: int, hand: PlayerHand, dealer: Sequence[Card],
     if hand.bust:
         return Paid(Outcome.BUST, 0, phrase("pays-bust", points=hand.points))
     points = total(dealer).points
+    if points == 22 and rules.dealer_22 == "push":
+        return Paid(Outcome.PUSH, stake, phrase("pays-dealer-22"))
     if points > 21:
         return Paid(Outcome.WIN, 2 * stake, phrase("pays-dealer-bust", points=hand.points))
     if hand.points > points:
@@ -87,8 +118,6 @@ def pay_seat(
 ) -> int:
     """All that a seat gets back, side bets apart."""
     amount = pay_insurance(insurance_stake(bet), dealer).amount if insured else 0
-    for index, hand in enumerate(hands):
-        amount += pay_hand(rules, bet, hand, dealer, original=index == 0).amount
-        if hand.doubled:
-            amount += pay_hand(rules, bet, hand, dealer, original=False).amount
-    return amount
+    stakes = [Stake(hand, bet) for hand in hands for _ in range(hand.paid_stakes)]
+    amount += sum(paid.amount for paid in pay_stakes(rules, stakes, dealer))
+    return amount + free_win(rules, bet, hands, dealer)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.hands import total
+from cutcard.blackjack.rules.options import Rules
 
 
 @dataclass(slots=True)
@@ -16,6 +17,9 @@ class PlayerHand:
     stood: bool = False
     surrendered: bool = False
     even_money: bool = False
+    # The split that made it was free, and its double was.
+    free_split: bool = False
+    free_double: bool = False
 
     def add(self, card: Card) -> None:
         self.cards.append(card)
@@ -41,6 +45,19 @@ class PlayerHand:
         return self.split and self.cards[0][0] == "A"
 
     @property
-    def live(self) -> bool:
+    def paid_stakes(self) -> int:
+        """How many times the first bet rides on it, for a player who has taken every double and split."""
+        return 1 + self.doubled - self.free_stakes
+
+    @property
+    def free_stakes(self) -> int:
+        return self.free_split + self.free_double
+
+    def is_charlie(self, rules: Rules) -> bool:
+        return 0 < rules.charlie <= len(self.cards) and not self.bust
+
+    def is_live(self, rules: Rules) -> bool:
         """The dealer has to draw against it."""
-        return not (self.bust or self.blackjack or self.surrendered or self.even_money)
+        return not (
+            self.bust or self.blackjack or self.surrendered or self.even_money or self.is_charlie(rules)
+        )

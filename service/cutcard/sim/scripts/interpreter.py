@@ -5,11 +5,18 @@ from collections.abc import Sequence
 from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import CardError, parse_card
-from cutcard.blackjack.rules.options import Rules
 from cutcard.sim.scripts.result import Result
 from cutcard.sim.scripts.script import SEAT_NAMES, BadLine, Script
 from cutcard.sim.scripts.venue import ScriptTable, Venue
-from cutcard.table import CHOICES, MAX_STAKE, PHASES_BY_KIND, SEATS, awaited, rules_to_proto
+from cutcard.table import (
+    CHOICES,
+    MAX_STAKE,
+    PHASES_BY_KIND,
+    SEATS,
+    awaited,
+    rules_to_proto,
+    side_bet_to_proto,
+)
 from cutcard.wording import fill, sentence
 
 _CHOICES = {str(choice): number for choice, number in CHOICES.items()}
@@ -30,16 +37,17 @@ class _Refused(Exception):
 async def play(script: Script | BadLine, venue: Venue) -> Result:
     if isinstance(script, BadLine):
         return Result(script, "refused", error=script.error)
-    async with venue.table(_settings(script.rules)) as table:
+    async with venue.table(_settings(script)) as table:
         return await _Performance(script, table).run()
 
 
-def _settings(rules: Rules) -> pb.Settings:
+def _settings(script: Script) -> pb.Settings:
     no_limits = pb.Limits(
         currency="EUR", min_bet=1, max_bet=MAX_STAKE, min_side_bet=1, max_side_bet=MAX_STAKE
     )
     return pb.Settings(
-        rules=rules_to_proto(rules),
+        rules=rules_to_proto(script.rules),
+        side_bets=[side_bet_to_proto(bet) for bet in script.pay_tables],
         limits=[no_limits],
         timers=pb.Timers(decision_ms=_DECISION_MS),
         engine=engines.CURRENT.number,
@@ -98,8 +106,7 @@ class _Performance:
                 seat=seat,
                 player=_player(seat),
                 amount=amount,
-                perfect_pairs=side_bets.get("perfect_pairs", 0),
-                twenty_one_plus_three=side_bets.get("21+3", 0),
+                side_bets=[pb.SideStake(name=name, amount=stake) for name, stake in side_bets.items()],
             )
             await self._send(pb.Command(place_bet=bet))
         await self._act(pb.ACT_CLOSE_BETTING)

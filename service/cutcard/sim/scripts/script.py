@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutcard.blackjack.rules.options import Rules, make_rules
+from cutcard.blackjack.side_bets.bet import SideBet
+from cutcard.blackjack.side_bets.built_in import BUILT_IN
+from cutcard.blackjack.side_bets.notation import read_side_bet
 from cutcard.errors import CutcardError
 from cutcard.table import MAX_STAKE, SEATS
 
 MAX_LINE = 2**20
 MAX_TOKENS = 2000
-SIDE_BETS = ("perfect_pairs", "21+3")
 SEAT_NAMES = {str(seat): seat for seat in SEATS}
 
-_FIELDS = ("id", "rules", "bets", "side_bets", "play", "dealer", "expect")
+_FIELDS = ("id", "rules", "bets", "side_bets", "pay_tables", "play", "dealer", "expect")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ class Script(Line):
     rules: Rules
     bets: Mapping[int, int]
     side_bets: Mapping[int, Mapping[str, int]]
+    # Of the side bets that are staked on.
+    pay_tables: tuple[SideBet, ...]
     tokens: tuple[str, ...]
     # The dealer's acts are among the tokens, and not implied.
     scripted: bool
@@ -47,9 +51,12 @@ def parse_line(text: str, number: int) -> Script | BadLine:
         expect = _object(fields["expect"], "expect", '{"status": "settled"}') if "expect" in fields else None
         rules = make_rules(_object(fields.get("rules", {}), "rules", '{"preset": "american", "decks": 2}'))
         bets = _bets(fields.get("bets"))
-        side_bets = _side_bets(fields.get("side_bets", {}), bets)
+        known = BUILT_IN | _pay_tables(fields.get("pay_tables", {}))
+        side_bets = _side_bets(fields.get("side_bets", {}), bets, known)
+        staked = tuple(bet for name, bet in known.items() if any(name in own for own in side_bets.values()))
         tokens = _tokens(fields.get("play"))
-        return Script(id, number, expect, rules, bets, side_bets, tokens, _scripted(fields.get("dealer")))
+        scripted = _scripted(fields.get("dealer"))
+        return Script(id, number, expect, rules, bets, side_bets, staked, tokens, scripted)
     except CutcardError as error:
         return BadLine(id, number, expect, f"line {number}: {error}")
 
@@ -107,15 +114,23 @@ def _bets(value: object) -> dict[int, int]:
     return {seat: _stake(stake, f"seat {seat}'s bet") for seat, stake in bets.items()}
 
 
-def _side_bets(value: object, bets: Mapping[int, int]) -> dict[int, dict[str, int]]:
+def _pay_tables(value: object) -> dict[str, SideBet]:
+    given = _object(value, "pay_tables", '{"red": {"cards": "first_two", "lines": [...]}}')
+    named = _without_repeats([(name.strip().lower(), written) for name, written in given.items()])
+    return {name: read_side_bet(name, written) for name, written in named.items()}
+
+
+def _side_bets(
+    value: object, bets: Mapping[int, int], known: Mapping[str, SideBet]
+) -> dict[int, dict[str, int]]:
     found = {}
     for seat, given in _by_seat(value, "side_bets", '{"1": {"perfect_pairs": 100}}').items():
         stakes = _object(given, f"seat {seat}'s side bets", '{"perfect_pairs": 100, "21+3": 100}')
         stakes = _without_repeats([(name.strip().lower(), stake) for name, stake in stakes.items()])
         if seat not in bets:
             raise CutcardError(f"seat {seat} has a side bet and no bet")
-        if unknown := [name for name in stakes if name not in SIDE_BETS]:
-            raise CutcardError(f"{unknown[0][:40]!r} is not a side bet: use {' or '.join(SIDE_BETS)}")
+        if unknown := [name for name in stakes if name not in known]:
+            raise CutcardError(f"{unknown[0][:40]!r} is not a side bet: use {', '.join(known)}")
         found[seat] = {name: _stake(stake, f"seat {seat}'s {name}") for name, stake in stakes.items()}
     return found
 

@@ -88,7 +88,7 @@ def _overdraw(state: State, drawn: Drawn) -> None:
     dealer = total(felt.dealer)
     if dealer.points > 21:
         remedy = phrase("burn-dealer-bust")
-    elif felt.has_live_hand:
+    elif felt.needs_dealers_hand:
         remedy = phrase("burn-dealer-stands", total=dealer.phrase)
     else:
         remedy = phrase("burn-no-live-hand")

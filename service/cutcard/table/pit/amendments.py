@@ -3,7 +3,6 @@
 from collections import Counter
 
 from cutcard import v1 as pb
-from cutcard.blackjack.rules.side_bets import TWENTY_ONE_PLUS_THREE
 from cutcard.phrases import Money, phrase
 from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
@@ -12,7 +11,8 @@ from cutcard.table.pit.plan import Plan, cannot_rule
 from cutcard.table.stakes import settlement
 from cutcard.table.state import State
 
-_MAX_PAYOUT = MAX_STAKE * (1 + max(TWENTY_ONE_PLUS_THREE.values()))
+# The largest stake at 100:1. A wager that paid more, at longer odds, can still be brought down.
+_MAX_PAYOUT = MAX_STAKE * 101
 
 
 def void(state: State, ruling: pb.Ruling.VoidSettled, standing: pb.RoundResult) -> Plan:

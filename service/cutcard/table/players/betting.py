@@ -16,14 +16,15 @@ def place(state: State, request: pb.PlaceBetRequest) -> None:
     number, player, settings = request.seat, _bettor(state, request), state.session.settings.current
     seating.require_free_for(state, number, player)
     limits = limits_for(settings, request.currency)
-    stakes = stakes_of(request, limits)
+    stakes = stakes_of(request, settings, limits)
 
     ledger = round.ledger
     round.note_bet(state.out.now_ms)
     state.session.seats.sit(number, player)
     ledger.refund_seat(number, phrase("refund-bet-changed"))
-    for kind, amount in stakes:
+    for kind, amount, side_bet in stakes:
         wager = Wager(ledger.new_id(), number, player, kind, limits.currency, amount, request.by_dealer)
+        wager.side_bet = side_bet
         ledger.place(wager, wallet=settings.wallet)
 
 

@@ -2,7 +2,7 @@
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.phases import Phase
-from cutcard.blackjack.rules.choices import Choice, on_timeout
+from cutcard.blackjack.rules.choices import Choice, is_free, on_timeout
 from cutcard.blackjack.rules.hands import Total
 from cutcard.phrases import listed, phrase
 from cutcard.refusal import Refused
@@ -31,7 +31,8 @@ def decide(state: State, request: pb.DecideRequest) -> None:
         why = phrase("illegal-choice", seat=seat, choice=choice.phrase, total=on.phrase, why=objection)
         raise Refused(pb.REASON_ILLEGAL_CHOICE, why)
 
-    if choice not in (Choice.DOUBLE, Choice.SPLIT) or _stake(state, choice, request.by_dealer):
+    to_pay = choice in (Choice.DOUBLE, Choice.SPLIT) and not is_free(felt.rules, felt.hand_in_turn, choice)
+    if not to_pay or _stake(state, choice, request.by_dealer):
         make(state, choice, by_dealer=request.by_dealer)
 
 

@@ -65,7 +65,11 @@ class Round:
 
     def begin_deal(self, rules: Rules) -> Felt:
         bets = {wager.seat: wager.amount for wager in self.ledger.wagers if wager.kind == pb.WAGER_KIND_BET}
-        self.felt = Felt(rules, bets)
+        side_bets = {
+            seat: tuple(wager.side_bet for wager in self.ledger.of_seat(seat) if wager.side_bet)
+            for seat in bets
+        }
+        self.felt = Felt(rules, bets, side_bets)
         return self.felt
 
     def assume(self, act: str) -> None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.options import Rules, RulesError
+from cutcard.blackjack.side_bets.notation import SideBetError
 from cutcard.phrases import verbatim
 from cutcard.refusal import Refused
 from cutcard.table.messages import rules_from_proto
 from cutcard.table.output import Output
 from cutcard.table.session.shoe import Shoe
+from cutcard.table.side_bets import side_bets_of
 
 
 @dataclass(slots=True)
@@ -26,8 +28,9 @@ class Settings:
     def configure(self, settings: pb.Settings, in_use: Shoe | None) -> None:
         try:
             rules_from_proto(settings.rules)
+            side_bets_of(settings)
             engines.numbered(settings.engine)
-        except (RulesError, engines.NewerEngine) as error:
+        except (RulesError, SideBetError, engines.NewerEngine) as error:
             raise Refused(pb.REASON_BAD_REQUEST, verbatim(str(error))) from None
         self.latest = _copy(settings)
         self.plan(in_use)

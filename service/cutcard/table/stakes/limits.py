@@ -1,9 +1,21 @@
 """Holds a bet and its side bets to the table's limits."""
 
+from typing import NamedTuple
+
 from cutcard import v1 as pb
+from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.phrases import Money, Phrase, listed, phrase
 from cutcard.refusal import Refused
 from cutcard.table.bounds import MAX_STAKE
+from cutcard.table.side_bets import OWN_KINDS, side_bets_of
+
+
+class Asked(NamedTuple):
+    """One stake of a request to bet."""
+
+    kind: pb.WagerKind.ValueType
+    amount: int
+    side_bet: SideBet | None = None
 
 
 def limits_for(settings: pb.Settings, currency: str) -> pb.Limits:
@@ -15,20 +27,51 @@ def limits_for(settings: pb.Settings, currency: str) -> pb.Limits:
     raise Refused(pb.REASON_WRONG_CURRENCY, phrase("wrong-currency", taken=taken, given=repr(currency[:20])))
 
 
-def stakes_of(request: pb.PlaceBetRequest, limits: pb.Limits) -> list[tuple[pb.WagerKind.ValueType, int]]:
+def side_bet_limits(settings: pb.Settings, name: str, limits: pb.Limits) -> tuple[int, int]:
+    """The least and the most, in the currency of `limits`. The most is 0 if the bet is not taken in it."""
+    for bet in settings.side_bets:
+        if bet.name == name:
+            for own in bet.limits:
+                if own.currency == limits.currency:
+                    return own.min, own.max
+    return limits.min_side_bet, limits.max_side_bet
+
+
+def stakes_of(request: pb.PlaceBetRequest, settings: pb.Settings, limits: pb.Limits) -> list[Asked]:
+    """The bet, and then its side bets in the table's order."""
     currency = limits.currency
     _require_within(phrase("a-bet"), request.amount, limits.min_bet, limits.max_bet, currency)
-    stakes = [(pb.WAGER_KIND_BET, request.amount)]
-    for kind, amount in (
-        (pb.WAGER_KIND_PERFECT_PAIRS, request.perfect_pairs),
-        (pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE, request.twenty_one_plus_three),
-    ):
-        if amount:
-            if not limits.max_side_bet:
+    stakes = [Asked(pb.WAGER_KIND_BET, request.amount)]
+    amounts = _side_stakes(request)
+    offered = side_bets_of(settings) if amounts else {}
+    if unknown := [name for name in amounts if name not in offered]:
+        why = phrase("no-such-side-bet", given=repr(unknown[0][:40]), offered=listed(*offered))
+        raise Refused(pb.REASON_OUTSIDE_LIMITS, why)
+    for name, bet in offered.items():
+        if amount := amounts.get(name):
+            least, most = side_bet_limits(settings, name, limits)
+            if not most and not any(side_bet_limits(settings, other, limits)[1] for other in offered):
                 raise Refused(pb.REASON_OUTSIDE_LIMITS, phrase("no-side-bets", currency=currency))
-            _require_within(phrase("a-side-bet"), amount, limits.min_side_bet, limits.max_side_bet, currency)
-            stakes.append((kind, amount))
+            if not most:
+                why = phrase("side-bet-not-taken", title=bet.title, currency=currency)
+                raise Refused(pb.REASON_OUTSIDE_LIMITS, why)
+            _require_within(phrase("a-side-bet"), amount, least, most, currency)
+            stakes.append(Asked(OWN_KINDS.get(name, pb.WAGER_KIND_SIDE_BET), amount, bet))
     return stakes
+
+
+def _side_stakes(request: pb.PlaceBetRequest) -> dict[str, int]:
+    amounts: dict[str, int] = {}
+    for name, amount in (
+        ("perfect_pairs", request.perfect_pairs),
+        ("21+3", request.twenty_one_plus_three),
+        *((stake.name.strip().lower(), stake.amount) for stake in request.side_bets),
+    ):
+        if amount and name in amounts:
+            raise Refused(pb.REASON_BAD_REQUEST, phrase("side-bet-twice", given=repr(name[:40])))
+        if amount:
+            amounts[name] = amount
+    return amounts
 
 
 def _require_within(what: Phrase, amount: int, least: int, most: int, currency: str) -> None:

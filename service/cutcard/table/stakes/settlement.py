@@ -1,11 +1,13 @@
 """Works out what each wager of a finished round pays, and pays it."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.box import Box
 from cutcard.blackjack.round.felt import Felt
-from cutcard.blackjack.rules import payouts, side_bets
-from cutcard.blackjack.rules.payouts import Paid
+from cutcard.blackjack.rules import payouts
+from cutcard.blackjack.rules.cards import Card
+from cutcard.blackjack.rules.payouts import Stake
 from cutcard.phrases import Money, Phrase, phrase
 from cutcard.phrases.encoding import encode
 from cutcard.table import messages
@@ -13,15 +15,31 @@ from cutcard.table.stakes.ledger import Ledger
 from cutcard.table.stakes.wager import Wager
 
 _VOID = phrase("pays-void")
+_ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_SPLIT, pb.WAGER_KIND_DOUBLE)
 
 
 def settle(result: pb.RoundResult, ledger: Ledger, felt: Felt | None) -> None:
     """Lists the payouts in the result, and orders each win. A wager that was voided has gone back already."""
-    paid = {wager.id: _pays(felt, wager) for wager in ledger.wagers} if felt else {}
-    result.void = not paid
-    _list_seats(result, ledger, felt, paid)
+    by_seat: dict[int, list[Wager]] = {}
+    for wager in ledger.wagers + ledger.voided:
+        by_seat.setdefault(wager.seat, []).append(wager)
+    counted = {wager.id for wager in ledger.wagers}
+    for number, own in sorted(by_seat.items()):
+        seat = result.seats.add(seat=number, player=own[0].player, currency=own[0].currency)
+        for wager in own:
+            wager.fill(seat.payouts.add().wager)
+        if felt:
+            messages.add_hands(seat, felt.boxes[number])
+        if felt and own[0].id in counted:
+            _pay(seat.payouts, own, felt.boxes[number], felt.dealer)
+        else:
+            for payout in seat.payouts:
+                mark_void(payout)
+        add_up(seat)
+    result.void = not (felt and counted)
+    paid = {payout.wager.id: payout.amount for seat in result.seats for payout in seat.payouts}
     for wager in ledger.wagers:
-        ledger.transfers.pay(ledger.round_id, wager, paid[wager.id].amount)
+        ledger.transfers.pay(ledger.round_id, wager, paid[wager.id])
 
 
 def set_payout(payout: pb.Payout, outcome: pb.Outcome.ValueType, amount: int, why: Phrase) -> None:
@@ -44,33 +62,21 @@ def add_up(seat: pb.SeatResult) -> None:
     seat.staked, seat.paid, seat.net = staked, paid, paid - staked
 
 
-def _pays(felt: Felt, wager: Wager) -> Paid:
-    box = felt.boxes[wager.seat]
-    match wager.kind:
-        case pb.WAGER_KIND_INSURANCE:
-            return payouts.pay_insurance(wager.amount, felt.dealer)
-        case pb.WAGER_KIND_PERFECT_PAIRS:
-            return side_bets.pay_perfect_pairs(wager.amount, *box.first_two)
-        case pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE:
-            first, second = box.first_two
-            return side_bets.pay_twenty_one_plus_three(wager.amount, first, second, felt.dealer[0])
-    hand, original = box.hands[wager.hand - 1], wager.kind == pb.WAGER_KIND_BET
-    return payouts.pay_hand(felt.rules, wager.amount, hand, felt.dealer, original=original)
-
-
-def _list_seats(result: pb.RoundResult, ledger: Ledger, felt: Felt | None, paid: Mapping[str, Paid]) -> None:
-    by_seat: dict[int, list[Wager]] = {}
-    for wager in ledger.wagers + ledger.voided:
-        by_seat.setdefault(wager.seat, []).append(wager)
-    for number, own in sorted(by_seat.items()):
-        seat = result.seats.add(seat=number, player=own[0].player, currency=own[0].currency)
-        if felt:
-            messages.add_hands(seat, felt.boxes[number])
-        for wager in own:
-            payout = seat.payouts.add()
-            wager.fill(payout.wager)
-            if pays := paid.get(wager.id):
-                set_payout(payout, messages.OUTCOMES[pays.outcome], pays.amount, pays.why)
-            else:
-                mark_void(payout)
-        add_up(seat)
+def _pay(into: Sequence[pb.Payout], wagers: Sequence[Wager], box: Box, dealer: Sequence[Card]) -> None:
+    """One player's wagers on one box, in the order in which they were placed."""
+    on_hands = [wager for wager in wagers if wager.kind in _ON_A_HAND]
+    stakes = [Stake(box.hands[wager.hand - 1], wager.amount) for wager in on_hands]
+    paid_on_hands = iter(payouts.pay_stakes(box.rules, stakes, dealer))
+    for payout, wager in zip(into, wagers, strict=True):
+        if wager.side_bet:
+            paid = wager.side_bet.pay(wager.amount, box.first_two, dealer)
+        elif wager.kind == pb.WAGER_KIND_INSURANCE:
+            paid = payouts.pay_insurance(wager.amount, dealer)
+        else:
+            paid = next(paid_on_hands)
+        outcome, amount, why, payout.line = paid
+        if wager.kind == pb.WAGER_KIND_BET:
+            payout.free_win = won = payouts.free_win(box.rules, wager.amount, box.hands, dealer)
+            if won:
+                amount, why = amount + won, phrase("pays-with-free", why=why, won=Money(won, wager.currency))
+        set_payout(payout, messages.OUTCOMES[outcome], amount, why)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cutcard import v1 as pb
+from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.phrases import Phrase
 from cutcard.phrases.encoding import encode
 
@@ -22,6 +23,7 @@ class Wager:
     state: pb.WagerState.ValueType = pb.WAGER_STATE_PENDING
     reason: Phrase | None = None
     by_wallet: bool = False
+    side_bet: SideBet | None = None
 
     def fill(self, into: pb.Wager) -> None:
         into.id = self.id
@@ -34,6 +36,8 @@ class Wager:
         into.state = self.state
         if self.reason:
             into.reason_phrase.CopyFrom(encode(self.reason))
+        if self.side_bet:
+            into.side_bet = self.side_bet.name
         if self.by_dealer:
             into.by_dealer = True
         if self.by_wallet:

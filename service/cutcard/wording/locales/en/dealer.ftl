@@ -18,11 +18,13 @@ do-deal-up-card = Deal the dealer's up card.
 do-deal-hole-card = Deal the hole card, face down.
 do-offer = Offer { $offers }, and wait for the answers.
 do-peek = Peek for blackjack.
+free-choice = free { $choice }
 do-wait-for-decision = Wait for { $by }, on { $total }: { $choices }.
 do-reveal = Turn the hole card.
 do-draw = Draw a card: the dealer has { $total }.
 do-end = The dealer has { $total }. End the round.
 do-end-blackjack = The dealer has blackjack. End the round.
+do-end-22 = The dealer has 22, which pushes. End the round.
 do-end-bust = The dealer has bust with { $points }. End the round.
 do-wait-for-supervisor = Stop dealing and wait for the supervisor.
 

@@ -1,4 +1,4 @@
-### What a wager paid, and why a stake went back.
+### What a wager paid, and why a stake went back or a side bet was refused.
 
 payout = { $why }: { $staked } staked, { $back } back
 
@@ -16,6 +16,12 @@ pays-surrender = surrender returns half
 pays-insurance = insurance pays 2:1
 pays-no-insurance = the dealer shows no blackjack
 pays-line = { $line } pays { $odds }:1
+pays-line-at = { $line } pays { $odds }
+pays-no-line = no line wins
+pays-blackjack-pushes = the side bet pushes on a blackjack
+pays-charlie = a { $cards }-card Charlie pays 1:1
+pays-dealer-22 = the dealer's 22 pushes
+pays-with-free = { $why }, and free stakes win { $won }
 pays-no-pair = no pair
 pays-no-poker-hand = no trips, straight or flush
 pays-void = void
@@ -29,3 +35,7 @@ refund-seat-voided = the seat was voided
 refund-round-voided = the round was voided
 refund-voided-later = voided after the round
 wallet-too-slow = the wallet did not answer in time
+
+no-such-side-bet = this table has no side bet { $given }: it has { $offered }
+side-bet-not-taken = this table does not take { $title } in { $currency }
+side-bet-twice = the side bet { $given } is given twice
