@@ -63,6 +63,7 @@ class Event(_message.Message):
     READER_NOTED_FIELD_NUMBER: _builtins.int
     TRANSFER_PARKED_FIELD_NUMBER: _builtins.int
     TRANSFER_OUTCOME_FIELD_NUMBER: _builtins.int
+    CLOCK_JUMPED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def due(self) -> _game_pb2.Due:
         """Comes last in an update, whenever what is due, its wording or its deadline has changed."""
@@ -149,6 +150,8 @@ class Event(_message.Message):
     def transfer_outcome(self) -> _game_pb2.TransferOutcome:
         """Sent to supervisors and auditors. It often comes after its round has ended."""
 
+    @_builtins.property
+    def clock_jumped(self) -> Global___ClockJumped: ...
     def __init__(
         self,
         *,
@@ -186,12 +189,13 @@ class Event(_message.Message):
         reader_noted: Global___ReaderNoted | None = ...,
         transfer_parked: Global___TransferParked | None = ...,
         transfer_outcome: _game_pb2.TransferOutcome | None = ...,
+        clock_jumped: Global___ClockJumped | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome", "clock_jumped"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -994,3 +998,27 @@ class TransferParked(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TransferParked: _TypeAlias = TransferParked  # noqa: Y015
+
+@_typing.final
+class ClockJumped(_message.Message):
+    """The service's clock was set forward or back by over a minute. A new stretch of time starts with this
+    record, whose time may be before that of the last. Any timer starts again in full.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FROM_MS_FIELD_NUMBER: _builtins.int
+    from_ms: _builtins.int
+    """What the time would have been without the jump. After a restart, the time of the record before."""
+    def __init__(
+        self,
+        *,
+        from_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_ms", b"from_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClockJumped: _TypeAlias = ClockJumped  # noqa: Y015

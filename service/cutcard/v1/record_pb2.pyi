@@ -359,6 +359,7 @@ class Input(_message.Message):
     RETIRE_FIELD_NUMBER: _builtins.int
     TRANSFER_PARKED_FIELD_NUMBER: _builtins.int
     WALLET_OUTCOMES_FIELD_NUMBER: _builtins.int
+    CLOCK_JUMPED_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     BETTOR_FIELD_NUMBER: _builtins.int
     PARKED_FIELD_NUMBER: _builtins.int
@@ -366,7 +367,7 @@ class Input(_message.Message):
     sequence: _builtins.int
     """The record's place in the table's log, from 1."""
     time_ms: _builtins.int
-    """Unix milliseconds. It never goes back within a table."""
+    """Unix milliseconds. It never goes back within a table, except with `clock_jumped`."""
     caller: _builtins.str
     """For a command, the authenticated caller's name."""
     @_builtins.property
@@ -389,6 +390,8 @@ class Input(_message.Message):
     def transfer_parked(self) -> _events_pb2.TransferParked: ...
     @_builtins.property
     def wallet_outcomes(self) -> Global___WalletOutcomes: ...
+    @_builtins.property
+    def clock_jumped(self) -> _events_pb2.ClockJumped: ...
     @_builtins.property
     def standing(self) -> _game_pb2.RoundResult:
         """For a ruling on a settled round: that round as the journal has it, earlier amendments included."""
@@ -420,16 +423,17 @@ class Input(_message.Message):
         retire: Global___Retire | None = ...,
         transfer_parked: _events_pb2.TransferParked | None = ...,
         wallet_outcomes: Global___WalletOutcomes | None = ...,
+        clock_jumped: _events_pb2.ClockJumped | None = ...,
         standing: _game_pb2.RoundResult | None = ...,
         bettor: Global___Bettor | None = ...,
         parked: _game_pb2.Transfer | None = ...,
         erased_wagers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "command", b"command", "configure", b"configure", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "caller", b"caller", "command", b"command", "configure", b"configure", "erased_wagers", b"erased_wagers", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "caller", b"caller", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "erased_wagers", b"erased_wagers", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked", "wallet_outcomes"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked", "wallet_outcomes", "clock_jumped"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

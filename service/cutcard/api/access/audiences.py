@@ -27,7 +27,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
         ALL: """due card_dealt card_set_aside wager decided round_opened round_withdrawn betting_closed
             offer_answered offers_closed peeked revealed round_ended round_mended round_amended seat_changed
             irregularity overdue halted resumed dealer_changed shoe_loaded shoe_retired cut_card_reached
-            settings_changed status_changed table_started transfer refused""",
+            settings_changed status_changed table_started clock_jumped transfer refused""",
         DEALERS: "reader_noted",
         PIT: "ruling_made ruling_proposed transfer_parked transfer_outcome",
     },
@@ -83,6 +83,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "Revealed": {ALL: "card after assumed"},
     # The table.
     "TableStarted": {ALL: "version node lineage restored key"},
+    "ClockJumped": {ALL: "from_ms"},
     "StatusChanged": {ALL: "status next_status"},
     "DealerChanged": {ALL: "dealer previous"},
     "ShoeState": {ALL: "shoe decks drawn cut_card_out continuous"},
