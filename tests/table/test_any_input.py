@@ -149,6 +149,7 @@ class Walk:
             *[{"timeout": {"timer": timer.id if timer else 1}}] * 4,
             *[{"wallet_answer": {"wager": wager, "debited": random.random() < 0.5}}] * 2,
             {"configure": random.choice((settings(**self.options()), pb.Settings()))},
+            {"clock_jumped": {"from_ms": game.now_ms - 100_000}},
             {"transfer_parked": {"cause": "refused"}},
             random.choice(({}, {}, {"retire": {}})),
         ]

@@ -32,6 +32,8 @@ class Engine:
     signed_kinds: frozenset[str]
     # What its rounds can be searched by.
     index_tags: frozenset[str]
+    # A jump of the clock is journaled. Without that, time stands still after a jump back.
+    journals_clock_jumps: bool = False
     # A read's mark tells a repeat, a card put back in the shoe, or a card of another set.
     knows_physical_cards: bool = False
 
@@ -66,6 +68,8 @@ CURRENT = replace(
     number=2,
     snapshot_format=2,
     last_fields=None,
+    signed_kinds=ENGINE_1.signed_kinds | {"clock_jumped"},
+    journals_clock_jumps=True,
     knows_physical_cards=True,
 )
 

@@ -1,4 +1,4 @@
-"""What a table does by itself: after each input, until it needs something from outside, and at a timeout."""
+"""What a table does by itself: after each input, until it needs something from outside, and as time passes."""
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.felt import Felt
@@ -47,6 +47,15 @@ def time_out(state: State, timeout: pb.Timeout) -> None:
             round.close_betting()
             if timer.wait is Wait.OFFERS:
                 round.close_offers()
+
+
+def follow_clock(state: State, jump: pb.ClockJumped) -> None:
+    """Whatever the table has worked out from the old times starts again."""
+    state.out.add(pb.Event(clock_jumped=jump))
+    state.session.seats.restart_idle_time()
+    state.prompts.stop_timer()
+    if round := state.rounds.staked:
+        round.move_start(state.out.now_ms - jump.from_ms)
 
 
 def _step(state: State, round: Round, felt: Felt) -> bool:

@@ -20,6 +20,7 @@ from cutcard.table.state import State
 _INPUTS: dict[str, Callable[[State, Any], None]] = {
     "read": reads.receive,
     "timeout": flow.time_out,
+    "clock_jumped": flow.follow_clock,
     "wallet_answer": wallet_answers.answered,
     "configure": lambda state, settings: state.session.configure(settings),
     "retire": lambda state, _: between_rounds.aim_for(state, state.session.status.ruled, retiring=True),

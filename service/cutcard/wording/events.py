@@ -1,5 +1,6 @@
 """Puts an event into plain words. It sees no input, so it can tell no secret card."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import Any, cast
@@ -157,6 +158,10 @@ def _status(change: pb.StatusChanged) -> str:
     return f"The table is {word(pb.TableStatus, change.status)}{ahead}."
 
 
+def _utc(time_ms: int) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(time_ms // 1000))
+
+
 def _started(started: pb.TableStarted) -> str:
     node = f" on node {started.node}" * bool(started.node)
     restored = f" It is restored from a backup, as lineage {started.lineage}." * started.restored
@@ -213,6 +218,7 @@ _TELLERS: dict[str, Callable[[Any], str]] = {
     "settings_changed": _settings,
     "status_changed": _status,
     "table_started": _started,
+    "clock_jumped": lambda e: f"The clock jumps, from {_utc(e.from_ms)}. Times before or after are wrong.",
     "reader_noted": lambda e: f"The reader reports {e.kind}{_after(e.detail)}.",
     "transfer_parked": lambda e: f"The wallet refused {_transfer(e.transfer)}{_after(e.cause)}.",
 }

@@ -54,6 +54,9 @@ class Round:
         if not self.ledger.wagers:
             self.started_ms = now_ms
 
+    def move_start(self, by_ms: int) -> None:
+        self.started_ms += by_ms
+
     def close_betting(self) -> None:
         self.betting_closed = True
 
