@@ -4,8 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from cutcard import v1 as pb
 from cutcard.accounts.opening import open_accounts
-from cutcard.accounts.store import Player, Token
+from cutcard.accounts.store import Player, Restrictions, Token
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Damaged, StoreError
 from tests.journal.desk import tamper
@@ -58,6 +59,48 @@ def test_what_the_first_release_writes_of_a_player_is_taken(location):
         assert accounts.player("q") == Player("q", "", "u", "t")
 
 
+def test_a_session_keeps_its_account_until_the_player_is_erased(location):
+    with closing(open_accounts(location)) as accounts:
+        accounts.put_player(Player(ODD, "Zoe", ODD, "first"))
+        accounts.put_player(Player("q", "", "q", "t"))
+        opened = accounts.open_sessions([ODD, "q", "stranger"], 2**41)
+        assert opened.keys() == {ODD, "q"} and accounts.open_sessions([ODD, "q"], 2) == opened
+
+        accounts.put_player(Player(ODD, "Zoe", ODD, "second"))
+        assert accounts.newest_token(ODD, ODD) == "second"
+        assert accounts.open_sessions([ODD], 2**42)[ODD] != opened[ODD]
+        accounts.put_player(Player(ODD, "Zoe", "another", "third"))
+        assert accounts.session(ODD, opened[ODD]) == Player(ODD, "", ODD, "first")
+        assert accounts.newest_token(ODD, ODD) == "second"
+
+        accounts.erase_player(ODD)
+        assert accounts.session(ODD, opened[ODD]) is accounts.newest_token(ODD, ODD) is None
+        assert accounts.session("q", opened["q"])
+
+
+def test_a_changed_session_is_neither_paid_nor_used_again(location):
+    with closing(open_accounts(location)) as accounts:
+        accounts.put_player(Player("p", "", "user-1", "token"))
+        first = accounts.open_sessions(["p"], 1)["p"]
+        tamper(location, "UPDATE sessions SET wallet_user = 'user-3'", "accounts.db")
+        with pytest.raises(Damaged, match="does not match its checksum"):
+            accounts.session("p", first)
+        assert accounts.open_sessions(["p"], 2)["p"] != first
+
+
+def test_a_block_and_limits_are_set_apart_and_outlive_erasure(location):
+    limits = (pb.Limits(currency="EUR", max_bet=2**40),)
+    with closing(open_accounts(location)) as accounts:
+        accounts.block([ODD, "q"], True)
+        accounts.set_limits([ODD], limits)
+        accounts.block(["q"], False)
+        accounts.erase_player(ODD)
+        assert accounts.restrictions([ODD, "q", "r"]) == {
+            ODD: Restrictions(True, limits),
+            "q": Restrictions(),
+        }
+
+
 def test_several_may_make_and_write_the_accounts_at_once(location):
     def add(number):
         with closing(open_accounts(location)) as accounts:
@@ -78,6 +121,7 @@ def test_erased_and_replaced_details_are_in_no_file(tmp_path):
         for number in range(20):
             accounts.put_player(Player(f"o{number}", "other" * 100, "", ""))
         accounts.put_player(Player("p", "Secret-Name", "secret-user", "secret-new"))
+        accounts.open_sessions(["p"], 1)
         assert b"Secret-Name" in everything()
         accounts.erase_player("p")
         assert b"secret" not in everything().lower()

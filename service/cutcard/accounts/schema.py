@@ -15,5 +15,19 @@ ACCOUNTS = Schema(
         Relation("players", "reference:text name:text wallet_user:text wallet_token:text", "reference"),
     ),
     # A new table or column is a `Step` at the end of this list.
-    steps=(Step("account checksums", columns=("players.checksum:blob",)),),
+    steps=(
+        Step("account checksums", columns=("players.checksum:blob",)),
+        Step(
+            "sessions and restrictions",
+            tables=(
+                Relation(
+                    "sessions",
+                    "id:text reference:text wallet_user:text wallet_token:text opened_ms:int checksum:blob",
+                    "id",
+                    ("(reference)",),
+                ),
+                Relation("restrictions", "reference:text blocked:int limits:text", "reference"),
+            ),
+        ),
+    ),
 )

@@ -1,11 +1,16 @@
 """Tokens and players' details, in SQL that both databases take."""
 
 import json
+import secrets
+from collections.abc import Collection, Sequence
 from hashlib import sha256
 
-from cutcard.accounts.store import Player, Token
+from google.protobuf.json_format import MessageToDict, ParseDict
+
+from cutcard import v1 as pb
+from cutcard.accounts.store import Player, Restrictions, Token
 from cutcard.journal.index import escape, lookup_key, unescape
-from cutcard.journal.sql.database import Database
+from cutcard.journal.sql.database import Database, marks
 from cutcard.journal.store import Damaged, StoreError
 
 
@@ -77,7 +82,86 @@ class SqlAccounts:
 
     def erase_player(self, reference: str) -> bool:
         sql = "DELETE FROM players WHERE reference = ? RETURNING 1"
-        return bool(self._database.run(sql, [lookup_key(reference)]))
+        erased = self._database.run(sql, [lookup_key(reference)])
+        # Second, so that no session can be opened after it.
+        ended = self._database.run(
+            "DELETE FROM sessions WHERE reference = ? RETURNING 1", [lookup_key(reference)]
+        )
+        return bool(erased or ended)
+
+    def open_sessions(self, references: Collection[str], time_ms: int) -> dict[str, str]:
+        by_key = {lookup_key(reference): reference for reference in references}
+        found = self._database.run(
+            "SELECT p.reference, p.wallet_user, p.wallet_token, p.checksum, s.id, s.checksum FROM players p"
+            " LEFT JOIN sessions s ON s.reference = p.reference"
+            " AND s.wallet_user = p.wallet_user AND s.wallet_token = p.wallet_token"
+            f" WHERE p.reference IN ({marks(list(by_key))})",
+            list(by_key),
+        )
+        sessions: dict[str, str] = {}
+        lacking = {}
+        for key, user, token, players_checksum, session_id, sessions_checksum in found:
+            checksum = _checksum(Player(by_key[key], "", unescape(str(user)), ""))
+            if sessions_checksum == checksum:
+                sessions[by_key[key]] = session_id
+            elif players_checksum in (b"", checksum):
+                lacking[by_key[key]] = (secrets.token_urlsafe(12), key, user, token, time_ms, checksum)
+        if rows := [row for reference, row in lacking.items() if reference not in sessions]:
+            self._database.run(
+                "INSERT INTO sessions (id, reference, wallet_user, wallet_token, opened_ms, checksum)"
+                f" SELECT * FROM (VALUES {', '.join(f'({marks(row)})' for row in rows)}) AS opened"
+                " WHERE column2 IN (SELECT reference FROM players) ON CONFLICT DO NOTHING",
+                [value for row in rows for value in row],
+            )
+        return {by_key[key]: session_id for session_id, key, *_ in rows} | sessions
+
+    def session(self, reference: str, session_id: str) -> Player | None:
+        sql = "SELECT wallet_user, wallet_token, checksum FROM sessions WHERE id = ?"
+        for user, token, checksum in self._database.run(sql, [escape(session_id)]):
+            player = Player(reference, "", unescape(str(user)), unescape(str(token)))
+            if checksum != _checksum(player):
+                raise Damaged(
+                    f"session {session_id} of player {reference[:80]!r} does not match its checksum"
+                )
+            return player
+        return None
+
+    def newest_token(self, reference: str, wallet_user: str) -> str | None:
+        account = [lookup_key(reference), escape(wallet_user)]
+        where = "WHERE reference = ? AND wallet_user = ?"
+        found = self._database.run(
+            f"SELECT wallet_token FROM players {where}", account
+        ) or self._database.run(
+            f"SELECT wallet_token FROM sessions {where} ORDER BY opened_ms DESC LIMIT 1", account
+        )
+        return unescape(str(found[0][0])) if found else None
+
+    def restrictions(self, references: Collection[str]) -> dict[str, Restrictions]:
+        by_key = {lookup_key(reference): reference for reference in references}
+        sql = (
+            f"SELECT reference, blocked, limits FROM restrictions WHERE reference IN ({marks(list(by_key))})"
+        )
+        return {
+            by_key[key]: Restrictions(
+                bool(blocked), tuple(ParseDict(each, pb.Limits(), True) for each in json.loads(limits))
+            )
+            for key, blocked, limits in self._database.run(sql, list(by_key))
+        }
+
+    def block(self, references: Collection[str], blocked: bool) -> None:
+        self._restrict(references, "blocked", int(blocked), "[]")
+
+    def set_limits(self, references: Collection[str], limits: Sequence[pb.Limits]) -> None:
+        self._restrict(references, "limits", 0, json.dumps([MessageToDict(each) for each in limits]))
+
+    def _restrict(self, references: Collection[str], changed: str, blocked: int, limits: str) -> None:
+        keys = set(map(lookup_key, references))
+        self._database.run(
+            "INSERT INTO restrictions (reference, blocked, limits)"
+            f" VALUES {', '.join('(?, ?, ?)' for _ in keys)}"
+            f" ON CONFLICT (reference) DO UPDATE SET {changed} = excluded.{changed}",
+            [value for key in keys for value in (key, blocked, limits)],
+        )
 
     def close(self) -> None:
         self._database.close()

@@ -1,7 +1,10 @@
 """Tokens and players' details: kept beside the journal, changeable, and never exported. All calls block."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
+
+from cutcard import v1 as pb
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,14 @@ class Player:
     wallet_token: str
 
 
+@dataclass(frozen=True, slots=True)
+class Restrictions:
+    """What an operator has set for a player. It outlives erasure, so that a self-exclusion does."""
+
+    blocked: bool = False
+    limits: tuple[pb.Limits, ...] = ()
+
+
 class Accounts(Protocol):
     """Safe to open and to change while the service runs, from another process too."""
 
@@ -44,6 +55,23 @@ class Accounts(Protocol):
         """Raises Damaged if the wallet account is not the one that was put."""
 
     def erase_player(self, reference: str) -> bool:
-        """Removes the details, and overwrites them on disk where the database can."""
+        """Removes the details and the sessions, and overwrites them on disk where the database can."""
+
+    def open_sessions(self, references: Collection[str], time_ms: int) -> dict[str, str]:
+        """For each player who is registered, the id of a session: a lasting copy of their present details."""
+
+    def session(self, reference: str, session_id: str) -> Player | None:
+        """The details that the session was opened with, less the name. Raises Damaged as `player` does."""
+
+    def newest_token(self, reference: str, wallet_user: str) -> str | None:
+        """The last that the player was registered with for that account."""
+
+    def restrictions(self, references: Collection[str]) -> dict[str, Restrictions]:
+        """For those who have any."""
+
+    def block(self, references: Collection[str], blocked: bool) -> None: ...
+
+    def set_limits(self, references: Collection[str], limits: Sequence[pb.Limits]) -> None:
+        """Replaces all that the players had."""
 
     def close(self) -> None: ...

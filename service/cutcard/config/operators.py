@@ -20,6 +20,7 @@ GATEWAY_NAME = re.compile(r"\w[\w.@-]{0,39}")
 # What metrics and reports call the gateways that no operator names. In the journal their operator is "".
 UNNAMED = "default"
 MAX_OPERATORS = 1_000
+MAX_GATEWAYS = 50
 
 _KEYS = ("gateways", "tables", "currencies", "limits", "gaming_day", "wallet")
 _RANGES = (("min_bet", "max_bet"), ("min_side_bet", "max_side_bet"))
@@ -67,6 +68,11 @@ class Operators:
         """Whose the player is now. A wager names its own operator, which is the one that counts for it."""
         gateway, colon, _ = reference.partition(":")
         return self.of_gateway(gateway) if colon else None
+
+    def aliases(self, reference: str) -> list[str]:
+        """An id means one person in all of an operator's gateways: these are that person's references."""
+        operator, own_id = self.of_player(reference), reference.partition(":")[2]
+        return [f"{gateway}:{own_id}" for gateway in operator.gateways] if operator else [reference]
 
     @property
     def wallets(self) -> dict[str, WalletSettings]:
@@ -121,7 +127,9 @@ def _some(section: Section, key: str) -> tuple[str, ...]:
 def _gateways(section: Section) -> tuple[str, ...]:
     if "gateways" not in section:
         section.refuse("gateways", 'is missing: name its gateways\' tokens, as in ["north-web"]')
-    for gateway in (gateways := section.texts("gateways")):
+    if len(gateways := section.texts("gateways")) > MAX_GATEWAYS:
+        section.refuse("gateways", f"can name at most {MAX_GATEWAYS}: tokens with one name count as one")
+    for gateway in gateways:
         if not GATEWAY_NAME.fullmatch(gateway):
             section.refuse("gateways", f"holds {gateway[:60]!r}, which cannot be a token's name")
     return gateways
