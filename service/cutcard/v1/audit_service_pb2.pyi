@@ -86,20 +86,24 @@ class FoundRound(_message.Message):
 
     TABLE_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
     table: _builtins.str
+    damage: _builtins.str
+    """Why the round's result cannot be given."""
     @_builtins.property
     def result(self) -> _game_pb2.RoundResult:
-        """As last amended."""
+        """As last amended. With `damage`, it has only the round's id and the time of its end."""
 
     def __init__(
         self,
         *,
         table: _builtins.str = ...,
         result: _game_pb2.RoundResult | None = ...,
+        damage: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "result", b"result", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

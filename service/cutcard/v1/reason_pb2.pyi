@@ -81,6 +81,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: the player has a stake in play, or a transfer that the wallet has not taken."""
     REASON_PLAYER_BLOCKED: _Reason.ValueType  # 28
     """FAILED_PRECONDITION: the operator has blocked the player."""
+    REASON_DAMAGED: _Reason.ValueType  # 29
+    """DATA_LOSS: the call needs a record that is damaged or lost. The message names it, and the way out."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal's cause. The name, less "REASON_", is in the trailer `cutcard-reason` and in a
@@ -144,6 +146,8 @@ REASON_PLAYER_IN_PLAY: Reason.ValueType  # 27
 """FAILED_PRECONDITION: the player has a stake in play, or a transfer that the wallet has not taken."""
 REASON_PLAYER_BLOCKED: Reason.ValueType  # 28
 """FAILED_PRECONDITION: the operator has blocked the player."""
+REASON_DAMAGED: Reason.ValueType  # 29
+"""DATA_LOSS: the call needs a record that is damaged or lost. The message names it, and the way out."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
