@@ -3,15 +3,16 @@
 import dataclasses
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cutcard.accounts.schema import ACCOUNTS
 from cutcard.backup.ends import Sink, Source
+from cutcard.backup.salvage import Salvage
 from cutcard.backup.sqlite import DirectorySink, DirectorySource, read_directory, write_directory
-from cutcard.journal.opening import describe, is_postgres, require_psycopg
+from cutcard.journal.opening import describe, is_postgres, open_store, require_psycopg
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.schema import JOURNAL
 from cutcard.journal.sqlite.directory import KEY_FILE
@@ -54,6 +55,27 @@ def restore(source: str, destination: str, progress: Progress | None = None) -> 
             progress,
             "Tokens and players' details are as in the backup: revoke or erase again any that went since.",
             "Rounds played after the backup are not here, though the wallet may have paid them: reconcile.",
+        )
+
+
+def salvage(source: str, destination: str, progress: Progress | None = None) -> Summary:
+    """Restores a stopped journal from itself, leaving behind what a table cannot go on from."""
+    with _reading(source, alone=True) as old, closing(open_store(source)) as store:
+        try:
+            sound = Salvage(old, store)
+            notes = list(sound.notes())
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot salvage {describe(source)}: {error}. Restore a backup") from None
+        return _carry(
+            sound,
+            source,
+            destination,
+            dataclasses.replace(old.info, lineage=schema.new_lineage()),
+            progress,
+            *notes,
+            "Rounds that were lost are not here, though the wallet may have paid them: reconcile.",
+            f"Keep {describe(source)} as evidence, and never serve it again.",
+            f"With the old checkpoints, `audit verify` needs --accept-loss {old.info.lineage}.",
         )
 
 

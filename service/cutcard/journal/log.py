@@ -6,10 +6,10 @@ from typing import Self
 from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.journal.index import changes_of
-from cutcard.journal.store import Batch, Row, Store, StoreError
-from cutcard.journal.tlog.merkle import Frontier, leaf_hash, verify_consistency
-from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Signer, sign_checkpoint
-from cutcard.journal.tlog.proofs import consistency_proof, frontier_at
+from cutcard.journal.integrity.tree import proven_tail
+from cutcard.journal.store import Batch, Row, Store
+from cutcard.journal.tlog.merkle import Frontier, leaf_hash
+from cutcard.journal.tlog.notes import Origin, Signer, sign_checkpoint
 
 SALT_BYTES = 16
 
@@ -40,14 +40,10 @@ class Log:
 
     @classmethod
     def open(cls, store: Store, table: str, signer: Signer, epoch: int = 0) -> Self:
-        """Blocks. Reads a number of hashes that grows with the logarithm of the log's size."""
+        """Blocks, and raises Damaged. Reads the records since the last snapshot, and a few hashes."""
         size = store.head(table)
-        tree = frontier_at(store, table, size)
-        last_time_ms = 0
-        if size:
-            [last] = store.rows(table, size, size)
-            last_time_ms = last.time_ms
-            _check_extends(store, table, tree)
+        tree = proven_tail(store, table, size)
+        last_time_ms = store.row(table, size).time_ms if size else 0
         return cls(Origin(store.info.id, store.info.lineage, table), signer, epoch, tree, last_time_ms)
 
     @property
@@ -88,22 +84,3 @@ class Log:
         """The rows sealed since the last call."""
         rows, self._sealed = self._sealed, []
         return Batch(self.table, self._epoch, rows)
-
-
-def _check_extends(store: Store, table: str, tree: Frontier) -> None:
-    """Signing on top of hashes that were changed would put the key's name to the change."""
-    row = store.last_checkpoint(table, tree.size)
-    if row is None:
-        return
-    proof = consistency_proof(store, table, row.sequence, tree.size)
-    try:
-        sound = verify_consistency(
-            row.sequence, tree.size, Checkpoint.parse(row.checkpoint).root, tree.root(), proof
-        )
-    except NoteError:
-        sound = False
-    if not sound:
-        raise StoreError(
-            f"the log of table {table} is damaged: its hashes do not match the checkpoint at record "
-            f"{row.sequence}. Run `cutcard audit verify`, and restore a backup"
-        )

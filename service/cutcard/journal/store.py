@@ -8,9 +8,15 @@ from cutcard import v1 as pb
 from cutcard.errors import CutcardError
 from cutcard.journal.index import Change, IndexEntry
 
+WAY_OUT = "Stop the service and run `cutcard audit salvage`, or restore a backup"
+
 
 class StoreError(CutcardError):
     """The store is missing, foreign, damaged or in use."""
+
+
+class NoJournal(StoreError):
+    """There is no journal at the location."""
 
 
 class Damaged(StoreError):
@@ -79,6 +85,8 @@ class RoundEntry:
     ended_ms: int
     # The records that amended it since, in order.
     amendments: tuple[int, ...] = ()
+    # One of those, if the round's line names it and the index of amendments lacks it.
+    unindexed: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,7 +201,15 @@ class Store(Protocol):
         """The table's last sequence number; 0 if it has no records."""
 
     def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
-        """The rows from `first` to `last`, fetched a page at a time with no transaction held open between."""
+        """The rows from `first` to `last`, fetched a page at a time with no transaction held open between.
+
+        Raises Damaged at one that is missing or does not match its hash. So do `row` and `last_snapshot`.
+        """
+
+    def row(self, table: str, sequence: int) -> Row: ...
+
+    def stored_rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
+        """As `rows`, with no check. Only for what judges the rows itself."""
 
     def hashes(self, table: str, sequences: Sequence[int]) -> dict[int, tuple[bytes, bytes]]:
         """The leaf and the peak of each of those records that exists."""
@@ -217,7 +233,13 @@ class Store(Protocol):
         """The sequence number of the record that retired the shoe."""
 
     def outbox(self, table: str) -> list[OutboxItem]:
-        """The table's undelivered transfers, in the order that they were made."""
+        """The table's undelivered transfers, in the order that they were made.
+
+        Raises Damaged if one is not as its record ordered. So does `outbox_item`.
+        """
+
+    def stored_outbox(self, table: str) -> list[OutboxItem]:
+        """As `outbox`, with no check. Nothing may be paid from it."""
 
     def outbox_item(self, transfer_id: str) -> OutboxItem | None: ...
 

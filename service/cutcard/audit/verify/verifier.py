@@ -128,7 +128,7 @@ def _look_for_damage(store: Store) -> Future[str]:
 
 
 def _whole_log(store: Store, table: str, head: int) -> Segment:
-    return Segment(table, 1, head, (), map(hashed_record, store.rows(table, _BEFORE_ALL, head)))
+    return Segment(table, 1, head, (), map(hashed_record, store.stored_rows(table, _BEFORE_ALL, head)))
 
 
 def _replay_table(store: Store, table: str, head: int, advance: Advance, _: Executor | None) -> TableVerdict:
@@ -144,7 +144,7 @@ def _verify_table(
     advance: Advance,
     second: Executor | None,
 ) -> TableVerdict:
-    outbox = store.outbox(table)
+    outbox = store.stored_outbox(table)
     derived = Derived(outside.evidence.indexed(table), outbox)
     verdict = SegmentCheck(_whole_log(store, table, head), advance, second).verify(trust, outside, derived)
     now = store.head(table)

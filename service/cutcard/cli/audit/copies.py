@@ -1,4 +1,4 @@
-"""`cutcard audit export`, `backup`, `restore` and `copy`."""
+"""`cutcard audit export`, `backup`, `restore`, `salvage` and `copy`."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -99,6 +99,22 @@ def restore(data: str, out: str, as_json: bool) -> None:
       cutcard audit restore --data /backups/2026-03-01 --out /var/lib/cutcard
     """
     _write_copy(copies.restore, "Restored", data, out, as_json)
+
+
+@click.command()
+@data_option
+@_new_journal
+@json_option
+def salvage(data: str, out: str, as_json: bool) -> None:
+    """Accept damage or lost records: make a new journal of what is sound.
+
+    Stop the service first. It says what it left behind, and the result is served like a restored backup.
+
+    \b
+    Example:
+      cutcard audit salvage --data /var/lib/cutcard --out /var/lib/cutcard-new
+    """
+    _write_copy(copies.salvage, "Salvaged", data, out, as_json)
 
 
 @click.command()

@@ -9,7 +9,7 @@ from cutcard.cli.audit import copies, reconcile, report, rounds, verify
 def command() -> None:
     """Verify, search, report on and back up the journal.
 
-    These commands never write to the journal, and all but `copy` work while the service runs.
+    These commands never write to the journal, and all but `copy` and `salvage` work while the service runs.
 
     \b
     Examples:
@@ -26,5 +26,6 @@ command.add_command(report.report)
 command.add_command(copies.export)
 command.add_command(copies.back_up)
 command.add_command(copies.restore)
+command.add_command(copies.salvage)
 command.add_command(copies.copy)
 command.add_command(reconcile.command, "reconcile")

@@ -11,6 +11,7 @@ from psycopg.rows import TupleRow
 
 from cutcard.journal.location import describe
 from cutcard.journal.sql.database import Pool, Rows
+from cutcard.journal.store import Damaged
 from cutcard.journal.store import StoreAway, StoreError
 from cutcard.text import printable
 
@@ -141,6 +142,8 @@ class Connections:
             cause = printable(" ".join((error.diag.message_primary or str(error)).split())[:300])
             if _will_pass(error):
                 raise StoreAway(f"cannot reach {self.name}: {cause}") from None
+            if isinstance(error, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted):
+                raise Damaged(f"{self.name} is damaged: {cause}. Restore a backup") from None
             raise StoreError(f"cannot use {self.name}: {cause}") from None
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from cutcard.journal.postgres.leases import PostgresLeases
 from cutcard.journal.postgres.migrating import as_latest, find_stage, migrate
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.queries import Queries
+from cutcard.journal.store import NoJournal
 from cutcard.journal.store import (
     Batch,
     KeyEntry,
@@ -89,7 +90,7 @@ def identify(url: str, *, create: bool, simulated: bool | None) -> StoreInfo:
     finally:
         pool.close()
     if not found:
-        raise StoreError(f"there is no journal in {pool.name}")
+        raise NoJournal(f"there is no journal in {pool.name}")
     store_id, lineage, is_simulated, _ = found[0]
     info = StoreInfo(store_id, lineage, bool(is_simulated), shared=True)
     schema.check_mark(info, simulated, pool.name)

@@ -3,14 +3,16 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
 from cutcard.journal.index import EVERY_ROUND, Change, IndexEntry, Kind, escape, lookup_key, tag, unescape
+from cutcard.journal.integrity.rows import check_payments, checked, damaged
 from cutcard.journal.sql.database import Database, Rows, marks
-from cutcard.journal.store import KeyEntry, OutboxItem, RoundEntry, RoundQuery, Row, StoreError
+from cutcard.journal.store import WAY_OUT, Damaged, KeyEntry, OutboxItem, RoundEntry, RoundQuery, Row
 
 PAGE_ROWS = 256
 _MAX_INT = 2**63 - 1
@@ -49,6 +51,22 @@ class Queries:
         return self._whole(head or 0, table)
 
     def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
+        due = max(first, 1)
+        for row in self.stored_rows(table, due, last):
+            if row.sequence != due:
+                raise damaged(table, due, "is missing")
+            yield checked(row)
+            due += 1
+        # The log may simply end here, and may have grown since.
+        if last is not None and due <= last and due <= self.head(table) and not self.hashes(table, [due]):
+            raise damaged(table, due, "is missing")
+
+    def row(self, table: str, sequence: int) -> Row:
+        for row in self.rows(table, sequence, sequence):
+            return row
+        raise damaged(table, sequence, "is missing")
+
+    def stored_rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
         last = _bounded(last)
         while first <= last:
             page = self._run(
@@ -69,7 +87,10 @@ class Queries:
         return {sequence: (_bytes(leaf), _bytes(peak)) for sequence, leaf, peak in found}
 
     def last_snapshot(self, table: str, at_most: int | None = None) -> Row | None:
-        return self._last("has_snapshot = 1", table, at_most)
+        row = self._last("has_snapshot = 1", table, at_most)
+        if row and not checked(row).has_snapshot:
+            raise damaged(table, row.sequence, "is listed as a snapshot, and has none")
+        return row
 
     def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None:
         return self._last("checkpoint <> ''", table, at_most)
@@ -125,7 +146,7 @@ class Queries:
                     )
                 # Damaged text does not read back as it is stored, and could lead to one page for ever.
                 if page[-1][:width] == after:
-                    raise StoreError(f"{self._name} is damaged: its round index is out of order")
+                    raise Damaged(f"{self._name} is damaged: its round index is out of order")
                 after = page[-1][:width]
                 where = f"WHERE ({key}) > ({marks(after)})"
 
@@ -134,10 +155,14 @@ class Queries:
         return int(found[0][0]) if found else None
 
     def outbox(self, table: str) -> list[OutboxItem]:
+        return self._as_ordered(self.stored_outbox(table))
+
+    def stored_outbox(self, table: str) -> list[OutboxItem]:
         return self._items(self._run(f"{_OUTBOX} WHERE tbl = ? ORDER BY sequence, place", [escape(table)]))
 
     def outbox_item(self, transfer_id: str) -> OutboxItem | None:
         found = self._items(self._run(f"{_OUTBOX} WHERE id = ?", [lookup_key(transfer_id)]))
+        self._as_ordered(found)
         return found[0] if found else None
 
     def parked(self, tables: Sequence[str], limit: int) -> list[OutboxItem]:
@@ -200,10 +225,17 @@ class Queries:
     def _entries(self, found: Rows) -> list[RoundEntry]:
         amended: dict[str, list[int]] = {}
         names = [each[0] for each in found]
+        # Read first, so that an amendment which is made between the two is not taken for damage.
+        latest = dict(
+            self._among("SELECT round, last_amendment FROM rounds WHERE last_amendment <> 0 AND round", names)
+        )
         for name, sequence in sorted(
             self._among("SELECT round, sequence FROM amendments WHERE round", names)
         ):
             amended.setdefault(name, []).append(sequence)
+        unindexed = {name: last for name, last in latest.items() if last not in amended.get(name, ())}
+        for name, last in unindexed.items():
+            amended.setdefault(name, []).append(last)
         return [
             RoundEntry(
                 unescape(name),
@@ -212,22 +244,27 @@ class Queries:
                 self._whole(last, table),
                 self._whole(ended_ms, table),
                 tuple(amended.get(name, ())),
+                unindexed.get(name, 0),
             )
             for name, table, first, last, ended_ms in found
         ]
 
     def _items(self, found: Rows) -> list[OutboxItem]:
-        try:
-            return [
-                OutboxItem(
-                    unescape(table), sequence, time_ms, pb.Transfer.FromString(_bytes(data)), unescape(parked)
-                )
-                for time_ms, table, sequence, _, data, parked in found
-            ]
-        except DecodeError:
-            raise StoreError(
-                f"{self._name} is damaged: its outbox holds something that is no transfer"
-            ) from None
+        items = []
+        for time_ms, stored_table, sequence, _, data, parked in found:
+            table = _table_named(stored_table)
+            try:
+                transfer = pb.Transfer.FromString(_bytes(data))
+            except DecodeError:
+                raise damaged(table, sequence, "has something in the outbox that is no transfer") from None
+            place = (self._whole(sequence, table), self._whole(time_ms, table))
+            items.append(OutboxItem(table, *place, transfer, unescape(_text(parked))))
+        return items
+
+    def _as_ordered(self, items: list[OutboxItem]) -> list[OutboxItem]:
+        for (table, sequence), of_one_record in groupby(items, lambda item: (item.table, item.sequence)):
+            check_payments(self.row(table, sequence), of_one_record)
+        return items
 
     def _row(self, table: str, found: tuple[Any, ...]) -> Row:
         sequence, time_ms, record, leaf, peak, has_snapshot, checkpoint = found
@@ -244,8 +281,8 @@ class Queries:
 
     def _whole(self, value: object, table: str) -> int:
         if not isinstance(value, int):
-            raise StoreError(
-                f"{self._name} is damaged: table {table!r} has {value!r:.40} in place of a number"
+            raise Damaged(
+                f"{self._name} is damaged: table {table!r} has {value!r:.40} in place of a number. {WAY_OUT}"
             )
         return value
 

@@ -3,7 +3,7 @@
 import secrets
 
 from cutcard.journal.index import Kind
-from cutcard.journal.sql.migrations import Schema
+from cutcard.journal.sql.migrations import Schema, Step
 from cutcard.journal.sql.relations import Relation
 from cutcard.journal.store import StoreError, StoreInfo
 
@@ -43,7 +43,7 @@ JOURNAL = Schema(
     _FORMAT_1,
     # A new table or column is a `Step` at the end of this list. So is a change to CHANGES, even with neither:
     # PostgreSQL's functions are replaced only when a step is taken.
-    steps=(),
+    steps=(Step("last amendments", columns=("rounds.last_amendment:int",)),),
 )
 
 # `new` has the fields of an `index.Change`, and the `tbl`, `sequence` and `time_ms` of its record.
@@ -54,8 +54,10 @@ CHANGES = {
     " VALUES (new.name, new.tbl, new.number, new.sequence, new.time_ms) ON CONFLICT DO NOTHING",
     Kind.TAG: "INSERT INTO round_tags (tag, ended_ms, tbl, sequence, round)"
     " VALUES (new.detail, new.time_ms, new.tbl, new.sequence, new.name) ON CONFLICT DO NOTHING",
+    # Noted twice, so that the loss of one line cannot bring back a result that was amended.
     Kind.AMEND: "INSERT INTO amendments (round, sequence, tbl)"
-    " VALUES (new.name, new.sequence, new.tbl) ON CONFLICT DO NOTHING",
+    " VALUES (new.name, new.sequence, new.tbl) ON CONFLICT DO NOTHING;"
+    " UPDATE rounds SET last_amendment = new.sequence WHERE round = new.name",
     Kind.RETIRE: "INSERT INTO retired_shoes (shoe, tbl, sequence)"
     " VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
     Kind.OUTSIDE: "INSERT INTO settled_outside (id, tbl, sequence)"

@@ -92,15 +92,19 @@ class DirectoryLock:
             write_private(path, b"")
         try:
             self._file = io.FileIO(path, "r+" if write else "r")
+            self._directory: int | None = os.open(directory, os.O_RDONLY)
         except OSError as error:
             raise StoreError(f"cannot write in {directory}: {error.strerror}") from None
         try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # The first release locks only the file. That can be removed, and so the directory is locked too.
+            for descriptor in (self._file.fileno(), self._directory):
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if write:
                 self._file.truncate()
                 self._file.write(f"process {os.getpid()} on {socket.gethostname()}\n".encode())
         except OSError as error:
-            with self._file:
+            with contextlib.ExitStack() as held:
+                held.callback(self.release)
                 if not isinstance(error, BlockingIOError):
                     raise StoreError(f"cannot lock {directory}: {error.strerror}") from None
                 holder = printable(self._file.read(200).decode(errors="replace").strip()) or "another process"
@@ -110,3 +114,6 @@ class DirectoryLock:
 
     def release(self) -> None:
         self._file.close()
+        if self._directory is not None:
+            os.close(self._directory)
+            self._directory = None

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cutcard.journal.sql.database import Pool, Rows
-from cutcard.journal.store import StoreError
+from cutcard.journal.store import Damaged, StoreError
 
 MAX_READERS = 8
 BUSY_TIMEOUT_S = 10
@@ -42,16 +42,17 @@ def explained(path: Path) -> Iterator[None]:
         yield
     # SQLite's message about a damaged schema quotes the damage, which need not be UTF-8.
     except (sqlite3.Error, UnicodeDecodeError) as error:
+        cause = f"({str(error)[:200]!r})"
         match getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF:
             case sqlite3.SQLITE_NOTADB:
                 problem = "is not a cutcard file, or its start is damaged"
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_ERROR:
-                problem = "is damaged"
+                raise Damaged(f"{path} is damaged {cause}. Restore a backup") from None
             case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
                 problem = "cannot be opened by this user: check its permissions and its directory's"
             case _:
                 problem = "cannot be used"
-        raise StoreError(f"{path} {problem} ({str(error)[:200]!r})") from None
+        raise StoreError(f"{path} {problem} {cause}") from None
 
 
 class ReadConnection:

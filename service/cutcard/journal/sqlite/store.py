@@ -1,6 +1,7 @@
 """The journal in a data directory, on SQLite."""
 
 import functools
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ from cutcard.journal.sqlite.directory import (
 )
 from cutcard.journal.sqlite.file import Connection, ReadConnection, connect, explained
 from cutcard.journal.sqlite.migrating import as_latest, blank, find_stage, migrate
-from cutcard.journal.store import Batch, KeyEntry, Leases, StoreError, StoreFailed, StoreInfo, join_batches
+from cutcard.journal.store import Batch, KeyEntry, Leases, NoJournal, StoreError, StoreFailed, StoreInfo, join_batches
 
 # Python gives up the GIL several times for every statement, and for every row of `executemany`, and may wait
 # milliseconds to get it back from a busy event loop. So a whole commit is one INSERT into a view, whose
@@ -33,6 +34,7 @@ _STEPS = {
     **{kind.value: statement for kind, statement in schema.CHANGES.items()},
 }
 _DEFINITIONS = "SELECT type, name, sql FROM sqlite_master"
+_HEX = re.compile("[0-9a-f]+")
 _MAX_STEPS = 1024
 _MAX_NOTED_HEADS = 100_000
 WRITER_SETTINGS = (
@@ -121,12 +123,12 @@ class SqliteStore(Queries):
             raise StoreError(f"{directory} is a file: give the data directory")
         if not create:
             why = f"it has no {JOURNAL_FILE}" if directory.exists() else "there is no such directory"
-            raise StoreError(f"there is no journal in {directory}: {why}")
+            raise NoJournal(f"there is no journal in {directory}: {why}")
         write_private(self.path, blank(JOURNAL, identity=schema.new_identity(simulated)))
 
     def _identify(self) -> tuple[StoreInfo, bool]:
         match self.reader.run(schema.READ_IDENTITY):
-            case [(str(store_id), str(lineage), simulated, is_backup)]:
+            case [(str(store_id), str(lineage), simulated, is_backup)] if _HEX.fullmatch(store_id + lineage):
                 return StoreInfo(store_id, lineage, bool(simulated), shared=False), bool(is_backup)
         raise StoreError(f"{self.path} is damaged: it does not say which store it is")
 

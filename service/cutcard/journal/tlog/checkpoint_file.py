@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,12 +15,16 @@ from cutcard.journal.tlog.notes import (
     SIGNATURE_MARK,
     Checkpoint,
     NoteError,
+    Origin,
     split_note,
 )
 from cutcard.text import decode, marked_encoding
 
 _BODY_LINES = 3
 _MAX_ENTRY_LINES = 100
+# How far back from the end a table's latest note is looked for: first a little, then some 20,000 notes.
+_TAIL_BYTES = (64 << 10, 4 << 20)
+_NOTE = re.compile(rb"(?:.+\n){3}\n.+\n")
 
 
 class CheckpointFile:
@@ -54,6 +59,35 @@ class CheckpointFile:
 
 def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
+
+
+def latest_notes(path: Path, origin: Origin) -> Iterator[str]:
+    """What look like that log's notes near the end of the file, newest first. Some may come twice."""
+    start = f"{origin}\n".encode()
+    for length in _TAIL_BYTES:
+        tail = _tail(path, length)
+        at = len(tail)
+        while (at := tail.rfind(start, 0, at)) >= 0:
+            if note := _NOTE.match(tail, at):
+                yield note[0].decode(errors="replace")
+        if len(tail) < length:
+            return
+
+
+def holds_notes(path: Path) -> bool:
+    return SIGNATURE_MARK.encode() in _tail(path, _TAIL_BYTES[0])
+
+
+def _tail(path: Path, length: int) -> bytes:
+    try:
+        # A pipe to a log shipper has no past to read.
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            file.seek(max(0, path.stat().st_size - length))
+            return file.read(length)
+    except OSError as error:
+        raise CutcardError(f"cannot read {path}: {error.strerror}") from None
 
 
 def read_checkpoints(path: Path, on_damage: Callable[[str], None] | None = None) -> Iterator[Checkpoint]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cutcard.journal.store import Store, StoreError
+from cutcard.journal.store import WAY_OUT, Damaged, Store, StoreError
 from cutcard.journal.tlog.merkle import Frontier, Span, consistency_spans, inclusion_spans, node_hash, split
 
 
@@ -30,7 +30,7 @@ def _hashes(store: Store, table: str, spans: Sequence[Span]) -> list[bytes]:
     wanted = sorted({end for each in pieces for _, end in each})
     stored = store.hashes(table, wanted)
     if missing := [sequence for sequence in wanted if sequence not in stored]:
-        raise StoreError(f"table {table} has no record {missing[0]}")
+        raise Damaged(f"the journal is damaged: table {table} has no record {missing[0]}. {WAY_OUT}")
     hashes = []
     for each in pieces:
         *lefts, found = (stored[end][0 if end - start == 1 else 1] for start, end in each)

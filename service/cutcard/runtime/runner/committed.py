@@ -43,5 +43,5 @@ def read_committed(store: Store, table: str, first: int, last: int) -> list[Comm
 
 
 def read_record(store: Store, table: str, sequence: int) -> tuple[Row, pb.Record]:
-    (row,) = store.rows(table, sequence, sequence)
+    row = store.row(table, sequence)
     return row, pb.Record.FromString(row.record)

@@ -1,6 +1,7 @@
 """What the journal must supply before a table can judge a ruling on the past. It blocks."""
 
 from cutcard import v1 as pb
+from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.store import Store
 from cutcard.refusal import Refused
 from cutcard.runtime.runner.committed import read_record
@@ -13,7 +14,7 @@ def needs_lookup(given: pb.Input) -> bool:
 
 
 def look_up(store: Store, table: str, given: pb.Input) -> None:
-    """Fills in `standing`. Every record of the table must be in the store."""
+    """Fills in `standing`. Every record of the table must be in the store. Raises Damaged."""
     ruling = given.command.rule.ruling
     if ruling.HasField("resolve_transfer"):
         item = store.outbox_item(ruling.resolve_transfer.transfer)
@@ -25,6 +26,7 @@ def look_up(store: Store, table: str, given: pb.Input) -> None:
         return
     found = store.round(ruling.adjust.round or ruling.void_settled.round)
     if found and found.table == table:
+        prove_round(store, found)
         _, record = read_record(store, table, max((found.last_sequence, *found.amendments)))
         for event in record.events:
             result = event.round_amended.after if event.HasField("round_amended") else event.round_ended

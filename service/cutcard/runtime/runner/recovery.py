@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
+from cutcard.journal.integrity.outside import check_table
+from cutcard.journal.integrity.rows import open_checked
 from cutcard.journal.keys import Signer
 from cutcard.journal.log import Log
-from cutcard.journal.store import OutboxItem, Store
+from cutcard.journal.store import Damaged, OutboxItem, Row, Store
 from cutcard.runtime.runner.retries import KEEP_AT_MOST, Requests, request_key, worth_keeping
 from cutcard.table import Table, replay
 
@@ -28,8 +31,11 @@ class Recovered:
     last_raw: bytes
 
 
-def recover(store: Store, table_id: str, signer: Signer, epoch: int) -> Recovered:
+def recover(store: Store, table_id: str, signer: Signer, epoch: int, checkpoints: Path | None = None) -> Recovered:
+    """Raises Damaged if anything that it reads is not as it was written."""
     log = Log.open(store, table_id, signer, epoch)
+    if checkpoints:
+        check_table(store, table_id, checkpoints)
     table, mismatch = replay_tail(store, table_id, log.size)
     requests, last_raw = _recent(store, table_id, log.size)
     return Recovered(table, log, requests, store.outbox(table_id), mismatch, last_raw)
@@ -64,5 +70,16 @@ def _recent(store: Store, table_id: str, head: int) -> tuple[Requests, bytes]:
 
 def _backwards(store: Store, table_id: str, head: int) -> Iterator[pb.Input]:
     for last in range(head, max(0, head - _MAX_RECORDS_SEARCHED), -_PAGE):
-        for row in reversed(list(store.rows(table_id, max(1, last - _PAGE + 1), last))):
-            yield pb.Record.FromString(row.record).input
+        for row in reversed(list(store.stored_rows(table_id, max(1, last - _PAGE + 1), last))):
+            try:
+                yield open_checked(row).input
+            except Damaged:
+                # Only its request id is lost, and a restore has accepted greater losses than that.
+                if not _is_from_before_a_restore(store, row):
+                    raise
+
+
+def _is_from_before_a_restore(store: Store, row: Row) -> bool:
+    # A table's first record in each lineage is signed.
+    signed = store.last_checkpoint(row.table, row.sequence)
+    return signed is not None and f"/{store.info.lineage}/" not in signed.checkpoint.partition("\n")[0]

@@ -1,0 +1,177 @@
+"""Works out what is sound in a damaged journal, and gives its rows as a new store should have them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cutcard.backup.ends import Source
+from cutcard.journal.index import Kind, changes_in, escape
+from cutcard.journal.integrity.rows import checked, parse
+from cutcard.journal.integrity.tree import Signatures
+from cutcard.journal.sql.migrations import Schema
+from cutcard.journal.sql.relations import Relation
+from cutcard.journal.sql.schema import JOURNAL
+from cutcard.journal.store import Damaged, Row, Store
+from cutcard.journal.tlog.merkle import Frontier, leaf_hash
+
+_Fields = dict[str, Any]
+_MAX_NAMED = 10
+
+
+@dataclass(slots=True)
+class _Survey:
+    """Of one table's log."""
+
+    table: str
+    head: int
+    # The last record from which the table can go on.
+    keep: int = 0
+    # Kept as they are, since the tree needs their places.
+    damaged: list[int] = field(default_factory=list)
+    # Sound records, with what is stored beside them put right.
+    mended: dict[int, Row] = field(default_factory=dict)
+    # Rows for the index and the outbox, made afresh from sound records.
+    amendments: list[_Fields] = field(default_factory=list)
+    owed: list[_Fields] = field(default_factory=list)
+
+
+class Salvage:
+    """A `Source`. It reads the whole journal when it is made, and changes nothing in it."""
+
+    def __init__(self, old: Source, store: Store) -> None:
+        self.info, self.is_backup = old.info, old.is_backup
+        self._old = old
+        self._outbox = list(self._fields(JOURNAL, JOURNAL.relations()["outbox"]))
+        # One of the two is enough to find the transfer that a damaged row stood for.
+        wanted = {key for row in self._outbox for key in (row["id"], _place(row))}
+        signatures = Signatures(store)
+        self._surveys = {escape(name): _survey(store, name, signatures, wanted) for name in store.tables()}
+        self._last_amendments = {row["round"]: row["sequence"] for row in self._amendments()}
+
+    def count(self) -> tuple[int, int]:
+        kept = [survey.keep for survey in self._surveys.values() if survey.keep]
+        return len(kept), sum(kept)
+
+    def rows(self, part: Schema, relation: Relation) -> Iterator[tuple[Any, ...]]:
+        match relation.name:
+            case "outbox":
+                found = (row for _, row in self._owed() if row)
+            case "amendments":
+                found = self._amendments()
+            case _:
+                found = (self._mended(relation, row) for row in self._fields(part, relation))
+        return (tuple(row.values()) for row in found if self._is_kept(row))
+
+    def notes(self) -> Iterator[str]:
+        for each in self._surveys.values():
+            if each.keep < each.head:
+                yield f"Table {each.table}: records {each.keep + 1} to {each.head} were left behind."
+            if kept := [sequence for sequence in each.damaged if sequence <= each.keep]:
+                yield (
+                    f"Table {each.table}: these earlier records stay damaged, and so their rounds cannot be"
+                    f" amended: {', '.join(map(str, kept[:_MAX_NAMED]))}{', ...' * (len(kept) > _MAX_NAMED)}."
+                )
+        for stored, row in self._owed():
+            if row is None or not self._is_kept(row):
+                yield f"Transfer {stored['id']!r:.200} will not be sent: no sound record orders it."
+            elif row != stored:
+                yield f"Transfer {row['id']} was damaged in the outbox, and is again as its record ordered."
+
+    def _fields(self, part: Schema, relation: Relation) -> Iterator[_Fields]:
+        names = [column.name for column in relation.columns]
+        return (dict(zip(names, row, strict=True)) for row in self._old.rows(part, relation))
+
+    def _is_kept(self, row: _Fields) -> bool:
+        sequence = row.get("sequence", row.get("last_sequence"))
+        if "tbl" not in row or sequence is None:
+            return True
+        survey = self._surveys.get(row["tbl"])
+        return survey is not None and isinstance(sequence, int) and 0 < sequence <= survey.keep
+
+    def _mended(self, relation: Relation, row: _Fields) -> _Fields:
+        if relation.name == "rounds":
+            return row | {"last_amendment": self._last_amendments.get(row["round"], 0)}
+        if relation.name == "records" and self._is_kept(row):
+            sound = self._surveys[row["tbl"]].mended.get(row["sequence"])
+            if sound:
+                beside = {"leaf": sound.leaf, "peak": sound.peak, "time_ms": sound.time_ms}
+                return row | beside | {"has_snapshot": int(sound.has_snapshot)}
+        return row
+
+    def _amendments(self) -> Iterator[_Fields]:
+        found = {}
+        for survey in self._surveys.values():
+            found |= {(row["round"], row["sequence"]): row for row in survey.amendments}
+        # Without its line in the index, a damaged amendment would pass for none at all.
+        for row in self._fields(JOURNAL, JOURNAL.relations()["amendments"]):
+            if self._is_kept(row) and row["sequence"] in self._surveys[row["tbl"]].damaged:
+                found[row["round"], row["sequence"]] = row
+        return (found[key] for key in sorted(found) if self._is_kept(found[key]))
+
+    def _owed(self) -> Iterator[tuple[_Fields, _Fields | None]]:
+        """Each row of the outbox as it is stored, and as it should be."""
+        sound = [row for survey in self._surveys.values() for row in survey.owed]
+        by_id, by_place = {row["id"]: row for row in sound}, {_place(row): row for row in sound}
+        seen = set()
+        for stored in self._outbox:
+            row = by_id.get(stored["id"]) or by_place.get(_place(stored))
+            if row is None or row["id"] not in seen:
+                seen.add(row and row["id"])
+                yield stored, row and stored | row
+
+
+def _place(row: _Fields) -> tuple[object, ...]:
+    return row["tbl"], row["sequence"], row["place"]
+
+
+def _survey(store: Store, table: str, signatures: Signatures, wanted: set[object]) -> _Survey:
+    survey, tree = _Survey(table, store.head(table)), Frontier()
+    # Whether the table could be rebuilt up to the record in hand, and whether its last checkpoint holds.
+    replays = signed = True
+    kept_when_signed = 0
+    for stored in store.stored_rows(table):
+        if stored.sequence != tree.size + 1:
+            break
+        row, sound = _mend(stored, tree)
+        if row != stored:
+            survey.mended[row.sequence] = row
+        if sound:
+            _derive(survey, row, wanted)
+        else:
+            survey.damaged.append(row.sequence)
+        replays = sound and (replays or row.has_snapshot)
+        if row.checkpoint:
+            checkpoint = signatures.open(row.checkpoint, table)
+            signed = checkpoint is not None and (checkpoint.size, checkpoint.root) == (tree.size, tree.root())
+        if replays and signed:
+            survey.keep = row.sequence
+        if row.checkpoint:
+            # Any record since the checkpoint before may be the one that was changed.
+            survey.keep = kept_when_signed = survey.keep if signed else kept_when_signed
+    return survey
+
+
+def _mend(stored: Row, tree: Frontier) -> tuple[Row, bool]:
+    """Adds the row to the tree. Gives it as it should be stored, and whether its record is sound."""
+    leaf = leaf_hash(stored.record)
+    # The peak was made from the true leaf, so it tells whether the record or the leaf has changed.
+    if leaf != stored.leaf and Frontier(tree.size, tree.peaks).append(leaf) != stored.peak:
+        leaf = stored.leaf
+    row = replace(stored, leaf=leaf, peak=tree.append(leaf))
+    with suppress(Damaged):
+        record = parse(row)
+        whole = replace(row, time_ms=record.input.time_ms, has_snapshot=record.HasField("snapshot"))
+        return checked(whole), True
+    return row, False
+
+
+def _derive(survey: _Survey, row: Row, wanted: set[object]) -> None:
+    at = {"sequence": row.sequence, "tbl": escape(row.table)}
+    for change in changes_in(row.record):
+        if change.kind is Kind.AMEND:
+            survey.amendments.append({"round": change.name, **at})
+        elif change.kind is Kind.OWE:
+            owed = {"id": change.name, **at, "place": change.number, "time_ms": row.time_ms}
+            if change.name in wanted or _place(owed) in wanted:
+                survey.owed.append(owed | {"player": change.detail, "transfer": change.data})

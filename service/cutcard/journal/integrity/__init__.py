@@ -1,0 +1,1 @@
+"""Checks what is read from the journal, before anything acts on it."""
