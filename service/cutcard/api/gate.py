@@ -15,11 +15,12 @@ from cutcard.api.access.tokens import Authenticator
 from cutcard.api.peers import FORWARDED_HEADER, Peers
 from cutcard.api.rpc import Call, Rpc
 from cutcard.api.statuses import to_status
-from cutcard.journal.store import StoreAway
+from cutcard.journal.store import Damaged, StoreAway
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.node import Node
 from cutcard.runtime.ops.logs import fault
 from cutcard.runtime.ops.metrics import label
+from cutcard.runtime.runner.committed import refuse_for
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
@@ -125,6 +126,8 @@ def _refusal(rpc: Rpc, error: Exception) -> Refused:
     match error:
         case Refused():
             return error
+        case Damaged():
+            return refuse_for(error)
         case StoreAway():
             return unavailable("the store is away")
         case grpc.aio.BaseError() | asyncio.InvalidStateError():

@@ -33,6 +33,8 @@ async def locate(call: Call, table: str) -> Runner | str:
     for _ in range(_LOCATE_TRIES):
         if found := find(call, table):
             return found
+        if damage := call.node.hosted.damage.get(table):
+            raise Refused(pb.REASON_UNAVAILABLE, f"table {table} is stopped, since {damage}")
         if call.forwarded and table not in call.node.hosted.hosts:
             break
         await asyncio.sleep(_LOCATE_PAUSE_S)

@@ -55,7 +55,12 @@ async def serve_probes(node: Node, address: str) -> AsyncIterator[str]:
 
     async def ready(_: web.Request) -> web.Response:
         if node.ready:
-            return web.Response(text="ready\n")
+            damage = node.hosted.damage
+            stopped = "".join(f"table {table} is stopped, since {why}\n" for table, why in damage.items())
+            # Callers are sent only to a node that is ready, and the other tables need them.
+            if damage and node.tables() <= damage.keys():
+                return web.Response(status=503, text=stopped)
+            return web.Response(text=f"ready\n{stopped}")
         return web.Response(
             status=503, text="starting or stopping\n" if node.store_up else "the store is away\n"
         )

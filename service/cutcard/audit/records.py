@@ -1,32 +1,21 @@
-"""Opens stored records, and finds events in them."""
+"""Reads stored records, and finds events in them."""
 
 from collections.abc import Iterator
 
-from google.protobuf.message import DecodeError
-
 from cutcard import v1 as pb
-from cutcard.journal.store import Row, Store, StoreError
+from cutcard.journal.integrity.rows import damaged, parse
+from cutcard.journal.store import Row, Store
 
-
-def damaged(table: str, sequence: int, problem: str) -> StoreError:
-    return StoreError(
-        f"the journal is damaged: record {sequence} of table {table!r} {problem}. Run `cutcard audit verify`"
-    )
-
-
-def parse(row: Row) -> pb.Record:
-    try:
-        return pb.Record.FromString(row.record)
-    except DecodeError:
-        raise damaged(row.table, row.sequence, "cannot be read") from None
+__all__ = ["has_event", "parse", "records", "stored_row", "table_of"]
 
 
 def records(store: Store, table: str, first: int, last: int) -> Iterator[pb.Record]:
     return map(parse, store.rows(table, first, last))
 
 
-def row_at(store: Store, table: str, sequence: int) -> Row:
-    for row in store.rows(table, sequence, sequence):
+def stored_row(store: Store, table: str, sequence: int) -> Row:
+    """Not checked against its hash."""
+    for row in store.stored_rows(table, sequence, sequence):
         return row
     raise damaged(table, sequence, "is missing")
 

@@ -1,13 +1,13 @@
 """Finds ended rounds through the index, and reads them from their records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from cutcard import v1 as pb
-from cutcard.audit.records import damaged, parse, row_at
 from cutcard.errors import CutcardError
 from cutcard.journal.index import ANY_IRREGULARITY
-from cutcard.journal.store import RoundEntry, RoundQuery, Store
+from cutcard.journal.integrity.rows import damaged, parse
+from cutcard.journal.store import Damaged, RoundEntry, RoundQuery, Row, Store
 from cutcard.table import CODES
 from cutcard.wording import fill
 
@@ -53,29 +53,40 @@ def require_code(code: str) -> None:
         )
 
 
-def search(store: Store, query: RoundQuery) -> Iterator[Ended]:
-    """Newest first, a page at a time."""
+def search(
+    store: Store, query: RoundQuery, on_damage: Callable[[Damaged], None] | None = None
+) -> Iterator[Ended]:
+    """Newest first, a page at a time. A damaged round is an error, unless `on_damage` is given."""
     after = None
     while page := store.rounds(query, _PAGE_ROUNDS, after):
         for entry in page:
-            yield read_round(store, entry)
+            try:
+                yield read_round(store, entry)
+            except Damaged as damage:
+                if on_damage is None:
+                    raise
+                on_damage(damage)
         after = page[-1]
 
 
 def read_round(store: Store, entry: RoundEntry) -> Ended:
-    record = parse(row_at(store, entry.table, entry.last_sequence))
+    return round_in(store.row, entry)
+
+
+def round_in(row_at: Callable[[str, int], Row], entry: RoundEntry) -> Ended:
+    record = parse(row_at(entry.table, entry.last_sequence))
     original = next((e.round_ended for e in record.events if e.round_ended.round == entry.round), None)
     if original is None or original.first_sequence != entry.first_sequence:
         raise damaged(entry.table, entry.last_sequence, "is not the end of the round that the index says")
     # Settings that were waiting take effect in the record that ends a round, and so are in its snapshot.
     changes = (e.settings_changed.before for e in record.events if e.HasField("settings_changed"))
     rules = next(changes, record.snapshot.settings).rules
-    return Ended(entry, original, fill(_as_amended(store, entry) if entry.amendments else original), rules)
+    return Ended(entry, original, fill(_as_amended(row_at, entry) if entry.amendments else original), rules)
 
 
-def _as_amended(store: Store, entry: RoundEntry) -> pb.RoundResult:
+def _as_amended(row_at: Callable[[str, int], Row], entry: RoundEntry) -> pb.RoundResult:
     sequence = entry.amendments[-1]
-    for event in parse(row_at(store, entry.table, sequence)).events:
+    for event in parse(row_at(entry.table, sequence)).events:
         if event.round_amended.after.round == entry.round:
             return event.round_amended.after
     raise damaged(entry.table, sequence, "is not the amendment that the index says")

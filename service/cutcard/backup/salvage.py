@@ -54,6 +54,7 @@ class Salvage:
         return len(kept), sum(kept)
 
     def rows(self, part: Schema, relation: Relation) -> Iterator[tuple[Any, ...]]:
+        found: Iterator[_Fields]
         match relation.name:
             case "outbox":
                 found = (row for _, row in self._owed() if row)
@@ -100,7 +101,7 @@ class Salvage:
         return row
 
     def _amendments(self) -> Iterator[_Fields]:
-        found = {}
+        found: dict[tuple[str, int], _Fields] = {}
         for survey in self._surveys.values():
             found |= {(row["round"], row["sequence"]): row for row in survey.amendments}
         # Without its line in the index, a damaged amendment would pass for none at all.

@@ -59,4 +59,5 @@ def _outline(state: pb.TableState) -> pb.TableState:
         reader_up=state.reader_up,
         rounds_per_hour=state.rounds_per_hour,
         node=state.node,
+        damage=state.damage,
     )

@@ -22,6 +22,9 @@ class NoJournal(StoreError):
 class Damaged(StoreError):
     """Something stored does not match its hash or its checksum. The text names it, and the way out."""
 
+    # The record, if it is one.
+    sequence = 0
+
 
 class StoreAway(StoreError):
     """The database cannot be reached. The same call may be tried again."""

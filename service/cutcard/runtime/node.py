@@ -15,8 +15,9 @@ from cutcard.config.service import Config, ConfigError, TableConfig
 from cutcard.errors import CutcardError
 from cutcard.journal.committer import Committer
 from cutcard.journal.keys import load_signer
-from cutcard.journal.opening import open_store
-from cutcard.journal.tlog.checkpoint_file import CheckpointFile
+from cutcard.journal.opening import is_postgres, open_store
+from cutcard.journal.store import Damaged, NoJournal
+from cutcard.journal.tlog.checkpoint_file import CheckpointFile, holds_notes
 from cutcard.runtime.cluster.leasing import Cluster
 from cutcard.runtime.hosting.host import Hosting
 from cutcard.runtime.hosting.hosted_tables import HostedTables
@@ -51,13 +52,17 @@ class Node:
 
     async def open(self, stack: AsyncExitStack) -> None:
         config = self.config
+        path = config.checkpoint_file or (
+            None if is_postgres(config.data) else Path(config.data, "checkpoints.txt")
+        )
+        if path:
+            await asyncio.to_thread(_require_journal, config.data, path)
         self.store = await asyncio.to_thread(open_store, config.data, write=True, simulated=config.simulated)
         stack.callback(self.store.close)
         self.accounts = open_accounts(config.data)
         stack.callback(self.accounts.close)
         signer = load_signer(config.data, config.signing_key, self.store)
-        beside = None if self.store.info.shared else Path(config.data, "checkpoints.txt")
-        if path := config.checkpoint_file or beside:
+        if path:
             self._checkpoints = CheckpointFile(path)
             stack.callback(self._checkpoints.close)
         committer = Committer(self.store, self._on_commit, self._on_commit_health, self._fail)
@@ -76,7 +81,7 @@ class Node:
             self._on_committed,
             Marker(signer),
         )
-        hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up)
+        hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up, path)
         self.hosted = HostedTables(hosting, self._fail)
         self.metrics.store_up.set(1)
 
@@ -218,6 +223,18 @@ class Node:
             self.failed.set_exception(error)
             # It has been logged, so it need not be reported again if nobody awaits it.
             self.failed.exception()
+
+
+def _require_journal(location: str, checkpoints: Path) -> None:
+    """An empty journal must not be made in the place of one that has gone."""
+    try:
+        if holds_notes(checkpoints):
+            open_store(location).close()
+    except NoJournal as missing:
+        raise Damaged(
+            f"{missing}. Yet {checkpoints} shows that there was one. Restore a backup,"
+            " or move that file away to start an empty journal"
+        ) from None
 
 
 def _plans(config: Config, ports: Mapping[str, str]) -> dict[str, TableConfig]:

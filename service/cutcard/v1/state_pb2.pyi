@@ -163,6 +163,7 @@ class TableState(_message.Message):
     NODE_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     HOLE_READ_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     sequence: _builtins.int
     """The last record that this state includes. Watch from here to miss nothing."""
@@ -185,6 +186,8 @@ class TableState(_message.Message):
     """The table's name for people."""
     hole_read: _builtins.int
     """The read that brought the hole card, while it is face down."""
+    damage: _builtins.str
+    """For supervisors, in `ListTables`: the damaged data for which the table is not run, and the way out."""
     @_builtins.property
     def due(self) -> _game_pb2.Due: ...
     @_builtins.property
@@ -248,10 +251,11 @@ class TableState(_message.Message):
         node: _builtins.str = ...,
         title: _builtins.str = ...,
         hole_read: _builtins.int = ...,
+        damage: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "last_result", b"last_result", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -18,7 +18,7 @@ from cutcard.audit.records import table_of
 from cutcard.audit.reports.process import latest_apart
 from cutcard.audit.rounds import NotInJournal, find, read_round, require_code
 from cutcard.errors import CutcardError
-from cutcard.journal.store import RoundEntry, RoundQuery, Store, StoreAway
+from cutcard.journal.store import Damaged, RoundEntry, RoundQuery, Store, StoreAway
 from cutcard.refusal import Refused, bad_request
 
 DEFAULT_PAGE_SIZE = 50
@@ -55,7 +55,7 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
     def search(store: Store) -> pb.SearchRoundsResponse:
         _require_known(store, request.table)
         entries = store.rounds(query, size + 1, after)
-        found = [pb.FoundRound(table=e.table, result=read_round(store, e).result) for e in entries[:size]]
+        found = [_found(store, entry) for entry in entries[:size]]
         token = _write_token(entries[size - 1]) if len(entries) > size else ""
         return pb.SearchRoundsResponse(rounds=found, next_page_token=token)
 
@@ -121,6 +121,14 @@ async def _answer(reading: Awaitable[_Response]) -> _Response:
     if response.ByteSize() > MAX_RESPONSE_BYTES:
         raise _too_long(f"the answer is over the limit of {MAX_RESPONSE_BYTES:,} bytes")
     return response
+
+
+def _found(store: Store, entry: RoundEntry) -> pb.FoundRound:
+    try:
+        return pb.FoundRound(table=entry.table, result=read_round(store, entry).result)
+    except Damaged as damage:
+        known = pb.RoundResult(round=entry.round, ended_ms=entry.ended_ms)
+        return pb.FoundRound(table=entry.table, result=known, damage=str(damage))
 
 
 def _entry(store: Store, caller: Caller, round_id: str, max_records: int) -> RoundEntry:

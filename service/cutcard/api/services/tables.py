@@ -72,11 +72,15 @@ async def _states(
                     states[table] = viewer.state(await runner.ask(runner.state))
                 # Cards do not wait for a whole page.
                 await asyncio.sleep(0)
+            elif damage := call.node.hosted.damage.get(table):
+                plan = call.node.hosted.plans.get(table)
+                title = plan.title if plan else table
+                states[table] = viewer.state(pb.TableState(table=table, title=title, damage=damage))
 
     async def from_node(address: str) -> None:
         with suppress(Refused):
             response = await call.ask_peer(address, request, list_tables)
-            states.update({state.table: state for state in response.tables if state.node})
+            states.update({state.table: state for state in response.tables if state.node or state.damage})
 
     others = set() if call.forwarded else {call.node.owner_address(table) for table in tables}
     with suppress(TimeoutError):

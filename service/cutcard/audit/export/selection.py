@@ -12,10 +12,10 @@ from pathlib import Path
 from cutcard import v1 as pb
 from cutcard.audit.export.bundle import Header, Selection, write_bundle
 from cutcard.audit.progress import Progress, no_progress
-from cutcard.audit.records import parse, row_at
 from cutcard.audit.rounds import find, read_round, require_tables
 from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.errors import CutcardError
+from cutcard.journal.integrity.rows import parse
 from cutcard.journal.store import RoundEntry, Row, Store
 from cutcard.journal.tlog.proofs import frontier_at, inclusion_proof
 
@@ -72,16 +72,16 @@ def header_of(store: Store, selection: Selection) -> Header:
 
 def plain_segment(store: Store, table: str, first: int, last: int) -> Segment:
     edge = frontier_at(store, table, first - 1).peaks
-    return Segment(table, first, last, edge, map(hashed_record, store.rows(table, first, last)))
+    return Segment(table, first, last, edge, map(hashed_record, store.stored_rows(table, first, last)))
 
 
 def round_segment(store: Store, entry: RoundEntry) -> Segment:
     """The round's records and its amendments, each with its proof to the latest checkpoint."""
     table = entry.table
-    head = store.last_checkpoint(table) or row_at(store, table, entry.last_sequence)
+    head = store.last_checkpoint(table) or store.row(table, entry.last_sequence)
     rows = chain(
         store.rows(table, entry.first_sequence, entry.last_sequence),
-        (row_at(store, table, sequence) for sequence in entry.amendments),
+        (store.row(table, sequence) for sequence in entry.amendments),
     )
     return replace(
         plain_segment(store, table, entry.first_sequence, entry.last_sequence),
@@ -98,7 +98,7 @@ def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:
     result = read_round(store, entry).original
     shoes = set() if result.cards_returned else {result.shoe}
     for sequence in entry.amendments:
-        shoe = parse(row_at(store, entry.table, sequence)).snapshot.shoe
+        shoe = parse(store.row(entry.table, sequence)).snapshot.shoe
         if shoe.drawn or not shoe.continuous:
             shoes.add(shoe.id)
     return sorted(shoe for shoe in shoes if shoe and store.shoe_retired_at(shoe) is None)

@@ -1,24 +1,30 @@
 """Recalls one round: its story, and whether it verifies. The work does not grow with the journal."""
 
+from contextlib import suppress
+from functools import partial
 from itertools import chain
 
 from cutcard import v1 as pb
 from cutcard.audit.export.selection import plain_segment
 from cutcard.audit.recall.story import Story
-from cutcard.audit.records import parse, records, row_at
-from cutcard.audit.rounds import Ended, read_round
+from cutcard.audit.records import stored_row
+from cutcard.audit.rounds import Ended, round_in
 from cutcard.audit.verify.chain import trust_in
 from cutcard.audit.verify.segment_check import SegmentCheck
-from cutcard.journal.store import RoundEntry, Store
+from cutcard.journal.integrity.rows import parse
+from cutcard.journal.integrity.tree import prove_round
+from cutcard.journal.store import Damaged, RoundEntry, Store
 
 
 def recall(store: Store, entry: RoundEntry) -> pb.GetRoundResponse:
-    ended = read_round(store, entry)
+    # A round that does not verify is still shown as it is stored, beside what is wrong with it.
+    ended = round_in(partial(stored_row, store), entry)
     retired = ended.original.cards_returned or store.shoe_retired_at(ended.original.shoe) is not None
     story = Story(ended.original, shoe_retired=retired)
-    amendments = (parse(row_at(store, entry.table, sequence)) for sequence in entry.amendments)
-    for record in chain(records(store, entry.table, entry.first_sequence, entry.last_sequence), amendments):
-        story.take(record)
+    amendments = (stored_row(store, entry.table, sequence) for sequence in entry.amendments)
+    for row in chain(store.stored_rows(entry.table, entry.first_sequence, entry.last_sequence), amendments):
+        with suppress(Damaged):
+            story.take(parse(row))
     return pb.GetRoundResponse(
         table=entry.table,
         result=ended.result,
@@ -31,10 +37,19 @@ def recall(store: Store, entry: RoundEntry) -> pb.GetRoundResponse:
 
 
 def _check(store: Store, ended: Ended) -> pb.RoundCheck:
-    entry = ended.entry
+    try:
+        result = _replayed(store, ended.entry)
+        if result.verified:
+            prove_round(store, ended.entry)
+    except Damaged as damage:
+        return pb.RoundCheck(problem=str(damage), sequence=damage.sequence)
+    return result
+
+
+def _replayed(store: Store, entry: RoundEntry) -> pb.RoundCheck:
     trust = trust_in(store.info.id, store.keys())
     result = pb.RoundCheck(
-        verified=True, checkpoint=row_at(store, entry.table, entry.last_sequence).checkpoint
+        verified=True, checkpoint=stored_row(store, entry.table, entry.last_sequence).checkpoint
     )
     spans = [(entry.first_sequence, entry.last_sequence)]
     for sequence in entry.amendments:

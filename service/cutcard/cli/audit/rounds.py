@@ -16,8 +16,9 @@ from cutcard.audit.recall.script import round_script
 from cutcard.audit.rounds import Ended, find, read_round, require_code, require_tables, search
 from cutcard.audit.times import local
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options, zone_option
-from cutcard.cli.terminal.output import counted, plain, progress, say, write_json, write_table
+from cutcard.cli.terminal.output import count, counted, plain, progress, say, write_json, write_table
 from cutcard.journal.opening import open_store
+from cutcard.journal.store import Damaged
 from cutcard.wording.events import WAGERS, hand_in_words, priced
 
 _ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
@@ -63,20 +64,25 @@ def rounds(
     query = replace(
         span.query, player=player, dealer=dealer, shoe=shoe.strip().lower(), irregularity=irregularity
     )
+    damage: list[Damaged] = []
     with closing(open_store(data)) as store, progress("Searching", streaming=as_json) as advance:
         require_tables(store, span.tables)
-        matches = counted(search(store, query), advance)
+        matches = counted(search(store, query, damage.append), advance)
         shown = islice(matches, limit)
         if as_json:
             write_json({"rounds": ({"table": each.entry.table, **plain(each.result)} for each in shown)})
-            return
-        headings = ("round", f"ended ({span.zone})", "dealer", "net by seat", "notes")
-        lines = write_table(headings, (_line(each, player, span.zone) for each in shown))
-        if next(matches, None):
-            say("Older rounds match too: raise --limit, or narrow the search.", err=True)
-        elif not lines:
-            hint = " A gateway's player is written TOKEN-NAME:PLAYER." * bool(player and ":" not in player)
-            say(f"No round matches.{hint}", err=True)
+        else:
+            headings = ("round", f"ended ({span.zone})", "dealer", "net by seat", "notes")
+            lines = write_table(headings, (_line(each, player, span.zone) for each in shown))
+            if next(matches, None):
+                say("Older rounds match too: raise --limit, or narrow the search.", err=True)
+            elif not lines and not damage:
+                hint = " A gateway's player is written TOKEN-NAME:PLAYER." * bool(
+                    player and ":" not in player
+                )
+                say(f"No round matches.{hint}", err=True)
+    if damage:
+        raise Damaged(f"{count(len(damage), 'round')} left out, first because {damage[0]}")
 
 
 @click.command()

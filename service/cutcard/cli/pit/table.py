@@ -13,7 +13,7 @@ from cutcard import v1 as pb
 from cutcard.cli.connection import Connection, connection_options
 from cutcard.cli.pit.rulings import RULINGS, ask, json_option
 from cutcard.cli.terminal.felt import as_text, felt, overview
-from cutcard.cli.terminal.output import plain, write_table
+from cutcard.cli.terminal.output import plain, say, write_table
 from cutcard.client import Client
 from cutcard.wording.events import WAGERS, priced, word
 from cutcard.wording.narration import narrate, status
@@ -46,6 +46,9 @@ def list_tables(connection: Connection, as_json: bool) -> None:
             click.echo(json.dumps(plain(state)))
     else:
         _console().print(overview(states))
+        for state in states:
+            if state.damage:
+                say(f"Table {state.table} is stopped, since {state.damage}.")
 
 
 @command.command()

@@ -78,9 +78,11 @@ def overview(states: Iterable[pb.TableState]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for heading in ("Table", "Status", "Due", "Dealer", "Seats", "Shoe", "Reader", "Rounds/h"):
         table.add_column(heading, overflow="fold")
-    for state in sorted(states, key=lambda state: not state.HasField("halt")):
+    for state in sorted(states, key=lambda state: not (state.HasField("halt") or state.damage)):
         if not state.sequence:
-            table.add_row(as_text(state.table), Text("not running", "bold red"))
+            table.add_row(
+                as_text(state.table), Text("DAMAGED" if state.damage else "not running", "bold red")
+            )
             continue
         table.add_row(
             as_text(state.table),

@@ -17,7 +17,7 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 // Lower comes first. A slip or a slow card passes in seconds, so it marks a tile but does not move it.
 function urgency(state) {
-  if (state.halt) return 0;
+  if (state.halt || state.damage) return 0;
   if (state.proposal) return 1;
   if (!state.due) return 2;
   if (state.status === "TABLE_STATUS_CLOSED") return CALM + 1;
@@ -33,6 +33,7 @@ const FILTERS = [
 ];
 
 function statusBadge(state) {
+  if (state.damage) return badge("bad", "Damaged");
   if (state.halt) return badge("bad", `Halted ${duration(serviceTimeMs() - state.halt.sinceMs)}`);
   if (state.proposal) return badge("warn", "Approval");
   if (!state.due) return badge("bad", "Away");
@@ -47,7 +48,7 @@ const tileView = (state, selected, select) =>
     {
       key: state.table,
       type: "button",
-      class: classes({ halted: state.halt }),
+      class: classes({ halted: state.halt || state.damage }),
       "aria-pressed": String(selected),
       onclick: () => select(state.table),
     },
@@ -132,8 +133,8 @@ export function pitPage(query) {
     const listed = await listTables().catch(() => null);
     if (!listed) return;
     const running = (list) => list.filter((state) => state.due).map((state) => state.table);
-    if (states?.size === listed.length && String(running([...states.values()])) === String(running(listed)))
-      return;
+    const outline = (list) => String([running(list), list.map((state) => state.damage ?? "")]);
+    if (states?.size === listed.length && outline([...states.values()]) === outline(listed)) return;
     states = new Map(listed.map((state) => [state.table, state]));
     watch(running(listed), receive, { digest: true });
     redraw();
@@ -147,6 +148,18 @@ export function pitPage(query) {
     fetchDetail();
     redraw();
   }
+
+  const damageView = (damaged) =>
+    damaged.length > 0 &&
+    h(
+      "section.panel",
+      { "aria-label": "Damaged tables" },
+      h("h2", `▲ Damaged tables (${damaged.length})`),
+      h(
+        "ul.log",
+        damaged.map((state) => h("li", h("b", tableName(state)), h("span", `Stopped, since ${state.damage}.`))),
+      ),
+    );
 
   const parkedView = () =>
     parked.length > 0 &&
@@ -209,7 +222,7 @@ export function pitPage(query) {
       .sort(
         (a, b) =>
           urgency(a) - urgency(b) ||
-          (a.halt && a.halt.sinceMs - b.halt.sinceMs) ||
+          (a.halt && b.halt && a.halt.sinceMs - b.halt.sinceMs) ||
           byName(tableName(a), tableName(b)),
       );
     const open = detail?.table === selected && states.has(selected);
@@ -251,6 +264,7 @@ export function pitPage(query) {
             () => detail,
             () => select(null),
           ),
+        damageView(all.filter((state) => state.damage)),
         parkedView(),
         newsView(),
       ),

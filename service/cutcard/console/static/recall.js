@@ -19,7 +19,7 @@ function byCurrency(seats, pick, format) {
   );
 }
 
-const roundRow = ({ table, result }) => [
+const roundRow = ({ table, result, damage }) => [
   h("a", { href: `/recall?round=${result.round}` }, result.round),
   dateTime(result.endedMs),
   h("bdi", result.dealer),
@@ -30,6 +30,7 @@ const roundRow = ({ table, result }) => [
   h(
     "div.badges",
     { key: table },
+    damage && badge("bad", "Damaged"),
     result.void && badge("bad", "Void"),
     result.revision > 0 && badge("warn", "Amended"),
     [...new Set(result.irregularities)].map((code) => badge("warn", codeWords(code))),

@@ -1,4 +1,4 @@
-"""Holds the journal against the checkpoint file, which alone shows that records or the journal have gone."""
+"""Holds the journal against the checkpoint file, which alone shows that its last records have gone."""
 
 from pathlib import Path
 

@@ -11,7 +11,9 @@ from cutcard.journal.tlog.merkle import leaf_hash
 
 def damaged(table: str, sequence: int, problem: str) -> Damaged:
     """The problem must quote nothing from the record, which may hold a secret card."""
-    return Damaged(f"the journal is damaged: record {sequence} of table {table!r} {problem}. {WAY_OUT}")
+    damage = Damaged(f"the journal is damaged: record {sequence} of table {table!r} {problem}. {WAY_OUT}")
+    damage.sequence = sequence
+    return damage
 
 
 def parse(row: Row) -> pb.Record:

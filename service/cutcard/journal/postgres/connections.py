@@ -11,8 +11,7 @@ from psycopg.rows import TupleRow
 
 from cutcard.journal.location import describe
 from cutcard.journal.sql.database import Pool, Rows
-from cutcard.journal.store import Damaged
-from cutcard.journal.store import StoreAway, StoreError
+from cutcard.journal.store import Damaged, StoreAway, StoreError
 from cutcard.text import printable
 
 # A URL may set any of these otherwise.

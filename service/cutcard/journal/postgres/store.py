@@ -11,11 +11,11 @@ from cutcard.journal.postgres.leases import PostgresLeases
 from cutcard.journal.postgres.migrating import as_latest, find_stage, migrate
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.queries import Queries
-from cutcard.journal.store import NoJournal
 from cutcard.journal.store import (
     Batch,
     KeyEntry,
     Leases,
+    NoJournal,
     StoreAway,
     StoreError,
     StoreFailed,

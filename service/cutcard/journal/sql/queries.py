@@ -226,7 +226,7 @@ class Queries:
         amended: dict[str, list[int]] = {}
         names = [each[0] for each in found]
         # Read first, so that an amendment which is made between the two is not taken for damage.
-        latest = dict(
+        latest: dict[str, int] = dict(
             self._among("SELECT round, last_amendment FROM rounds WHERE last_amendment <> 0 AND round", names)
         )
         for name, sequence in sorted(
@@ -253,11 +253,11 @@ class Queries:
         items = []
         for time_ms, stored_table, sequence, _, data, parked in found:
             table = _table_named(stored_table)
+            place = (self._whole(sequence, table), self._whole(time_ms, table))
             try:
                 transfer = pb.Transfer.FromString(_bytes(data))
             except DecodeError:
                 raise damaged(table, sequence, "has something in the outbox that is no transfer") from None
-            place = (self._whole(sequence, table), self._whole(time_ms, table))
             items.append(OutboxItem(table, *place, transfer, unescape(_text(parked))))
         return items
 

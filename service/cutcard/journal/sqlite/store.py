@@ -21,7 +21,16 @@ from cutcard.journal.sqlite.directory import (
 )
 from cutcard.journal.sqlite.file import Connection, ReadConnection, connect, explained
 from cutcard.journal.sqlite.migrating import as_latest, blank, find_stage, migrate
-from cutcard.journal.store import Batch, KeyEntry, Leases, NoJournal, StoreError, StoreFailed, StoreInfo, join_batches
+from cutcard.journal.store import (
+    Batch,
+    KeyEntry,
+    Leases,
+    NoJournal,
+    StoreError,
+    StoreFailed,
+    StoreInfo,
+    join_batches,
+)
 
 # Python gives up the GIL several times for every statement, and for every row of `executemany`, and may wait
 # milliseconds to get it back from a busy event loop. So a whole commit is one INSERT into a view, whose

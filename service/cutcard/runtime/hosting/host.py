@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import structlog
 
@@ -11,7 +12,7 @@ from cutcard import __version__
 from cutcard import v1 as pb
 from cutcard.config.service import ReaderConfig, TableConfig
 from cutcard.journal.keys import Signer
-from cutcard.journal.store import StoreAway
+from cutcard.journal.store import Damaged, StoreAway
 from cutcard.runtime.readers.local import LocalReader, gap
 from cutcard.runtime.readers.remote import AgentReader
 from cutcard.runtime.runner.recovery import Recovered, recover
@@ -31,6 +32,9 @@ class Hosting:
     # Recoveries take turns, so that a thousand of them leave threads for everything else.
     recoveries: asyncio.Semaphore
     store_up: Callable[[], bool]
+    checkpoint_file: Path | None
+    # Why each table that is held here is not being run.
+    damage: dict[str, str] = field(default_factory=dict)
 
 
 class Host:
@@ -67,12 +71,40 @@ class Host:
 
     async def _serve(self) -> None:
         hosting = self._hosting
-        async with hosting.recoveries:
-            if self._stopping:
-                return
-            found = await asyncio.to_thread(
-                recover, hosting.around.store, self.id, hosting.signer, self.epoch
-            )
+        try:
+            async with hosting.recoveries:
+                if self._stopping:
+                    return
+                found = await asyncio.to_thread(
+                    recover,
+                    hosting.around.store,
+                    self.id,
+                    hosting.signer,
+                    self.epoch,
+                    hosting.checkpoint_file,
+                )
+        except Damaged as damage:
+            await self._stand_still(str(damage))
+        else:
+            await self._run(found)
+
+    async def _stand_still(self, damage: str) -> None:
+        """Trying again would find the same. It keeps its lease, so that no other node tries either."""
+        hosting = self._hosting
+        structlog.get_logger(table=self.id).error("table not started: damage found", damage=damage)
+        hosting.damage[self.id] = damage
+        hosting.around.metrics.damaged.labels(self.id).set(1)
+        try:
+            while not self._stopping:
+                self._nudge.clear()
+                self.settled.set()
+                await self._nudge.wait()
+        finally:
+            del hosting.damage[self.id]
+            hosting.around.metrics.damaged.remove(self.id)
+
+    async def _run(self, found: Recovered) -> None:
+        hosting = self._hosting
         if self._plan is None and found.table.latest_settings is None:
             # It left the config file before it had ever started.
             self.retired = True
@@ -180,6 +212,6 @@ class Host:
             await asyncio.wait_for(self._nudge.wait(), _RETIRING_POLL_S)
         with suppress(StoreAway):
             if runner.idle and runner.table.retired:
-                owed = await asyncio.to_thread(self._hosting.around.store.outbox, self.id)
+                owed = await asyncio.to_thread(self._hosting.around.store.stored_outbox, self.id)
                 return (self.has_heir or not owed) and not self._plan
         return False

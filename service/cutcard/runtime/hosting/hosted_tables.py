@@ -24,6 +24,7 @@ class HostedTables:
         # None for a table that has left the config file, and has a round or transfers to finish.
         self.plans: dict[str, TableConfig | None] = {}
         self.hosts: dict[str, Host] = {}
+        self.damage: Mapping[str, str] = hosting.damage
         self._hosting = hosting
         self._metrics = hosting.around.metrics
         self._on_failure = on_failure

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 import structlog
 
-from cutcard.journal.store import Store, StoreAway
+from cutcard.journal.store import Damaged, Store, StoreAway
 from cutcard.runtime.hosting.hosted_tables import HostedTables
 from cutcard.runtime.ops.logs import fault
 from cutcard.runtime.runner.recovery import replay_tail
@@ -54,8 +54,12 @@ class OrphanedTables:
 
 
 def _unfinished(store: Store, tables: Iterable[str]) -> set[str]:
-    return {
-        table
-        for table in tables
-        if store.outbox(table) or replay_tail(store, table, store.head(table))[0].has_stakes
-    }
+    return {table for table in tables if _is_unfinished(store, table)}
+
+
+def _is_unfinished(store: Store, table: str) -> bool:
+    try:
+        return bool(store.outbox(table)) or replay_tail(store, table, store.head(table))[0].has_stakes
+    except Damaged:
+        # It may be. Its host will meet the damage too, and report it.
+        return True

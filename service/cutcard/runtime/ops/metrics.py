@@ -84,6 +84,9 @@ class Metrics:
         self.tables = gauge("tables", "Tables that this node runs.")
         self.unserved = gauge("tables_unserved", "Tables of this node's config that no node runs.")
         self.table_faults = counter("table_faults", "Tables that stopped on a fault, or failed to start.")
+        self.damaged = gauge(
+            "table_damaged", "1 while a table is not run, since its data is damaged.", "table"
+        )
         self.leases = counter("lease_changes", "Leases taken, handed over and lost.", "change")
 
         self.calls = counter("grpc_calls", "Calls and streams that ended.", "method", "code")

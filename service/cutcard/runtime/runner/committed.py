@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import structlog
+
 from cutcard import v1 as pb
-from cutcard.journal.store import Row, Store
+from cutcard.journal.store import Damaged, Row, Store
+from cutcard.refusal import Refused
 from cutcard.wording import fill
 
 
@@ -36,6 +39,12 @@ class Committed:
 
 def refusal_in(events: Sequence[pb.Event]) -> pb.Refusal | None:
     return events[0].refused.refusal if len(events) == 1 and events[0].HasField("refused") else None
+
+
+def refuse_for(damage: Damaged) -> Refused:
+    """For a call that met damage in the past. The table's own state is sound, so it plays on."""
+    structlog.get_logger().error("damage found", damage=str(damage))
+    return Refused(pb.REASON_DAMAGED, str(damage))
 
 
 def read_committed(store: Store, table: str, first: int, last: int) -> list[Committed]:

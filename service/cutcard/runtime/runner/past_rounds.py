@@ -2,9 +2,9 @@
 
 from cutcard import v1 as pb
 from cutcard.journal.integrity.tree import prove_round
-from cutcard.journal.store import Store
+from cutcard.journal.store import Damaged, Store
 from cutcard.refusal import Refused
-from cutcard.runtime.runner.committed import read_record
+from cutcard.runtime.runner.committed import read_record, refuse_for
 
 _ON_THE_PAST = ("void_settled", "adjust", "resolve_transfer")
 
@@ -14,7 +14,14 @@ def needs_lookup(given: pb.Input) -> bool:
 
 
 def look_up(store: Store, table: str, given: pb.Input) -> None:
-    """Fills in `standing`. Every record of the table must be in the store. Raises Damaged."""
+    """Fills in `standing`. Every record of the table must be in the store."""
+    try:
+        _look_up(store, table, given)
+    except Damaged as damage:
+        raise refuse_for(damage) from None
+
+
+def _look_up(store: Store, table: str, given: pb.Input) -> None:
     ruling = given.command.rule.ruling
     if ruling.HasField("resolve_transfer"):
         item = store.outbox_item(ruling.resolve_transfer.transfer)

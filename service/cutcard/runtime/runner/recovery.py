@@ -31,7 +31,9 @@ class Recovered:
     last_raw: bytes
 
 
-def recover(store: Store, table_id: str, signer: Signer, epoch: int, checkpoints: Path | None = None) -> Recovered:
+def recover(
+    store: Store, table_id: str, signer: Signer, epoch: int, checkpoints: Path | None = None
+) -> Recovered:
     """Raises Damaged if anything that it reads is not as it was written."""
     log = Log.open(store, table_id, signer, epoch)
     if checkpoints:
