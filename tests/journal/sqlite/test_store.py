@@ -102,6 +102,13 @@ def test_reading_a_stopped_journal_changes_no_file_and_notices_a_start(stopped, 
             assert reader.head("t") == 601
 
 
+def test_removing_the_lock_file_lets_no_second_writer_in(sqlite_desk):
+    (sqlite_desk.store.path.parent / "lock").unlink()
+    with pytest.raises(StoreError, match="is in use by another process"):
+        open_store(sqlite_desk.location, write=True)
+    sqlite_desk.fill("t", 1)
+
+
 def test_reads_do_not_wait_for_a_write(sqlite_desk):
     sqlite_desk.fill("t", 3)
     with closing(sqlite3.connect(sqlite_desk.store.path, isolation_level=None)) as other:
@@ -117,7 +124,7 @@ def test_the_work_of_a_start_or_a_search_does_not_grow_with_history(sqlite_desk,
 
         def work():
             steps.clear()
-            desk.take("t", "u")
+            desk.take("t")
             assert store.tables() == ["t", "u"]
             assert store.last_snapshot("u") is None
             assert store.sequence_at("t", 55) == 6

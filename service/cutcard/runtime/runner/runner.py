@@ -12,11 +12,11 @@ from typing import Protocol, TypeVar
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.committer import Committer
-from cutcard.journal.store import Row, Store, StoreAway
+from cutcard.journal.store import Damaged, Row, Store, StoreAway
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.metrics import Metrics
 from cutcard.runtime.rate_limit import Bucket
-from cutcard.runtime.runner.committed import Committed, read_record, refusal_in
+from cutcard.runtime.runner.committed import Committed, read_record, refusal_in, refuse_for
 from cutcard.runtime.runner.countdown import Countdown
 from cutcard.runtime.runner.inbox import ROOM, Inbox
 from cutcard.runtime.runner.marks import Marker
@@ -343,6 +343,8 @@ class Runner:
 
     def _repeat(self, job: Job, sequence: int) -> None:
         def reply(found: "asyncio.Future[tuple[Row, pb.Record]]") -> None:
+            if not found.cancelled() and isinstance(damage := found.exception(), Damaged):
+                return _tell(job, refuse_for(damage))
             if found.cancelled() or found.exception():
                 return _tell(job, unavailable("the store is away"))
             row, record = found.result()
