@@ -139,7 +139,7 @@ def test_a_round_that_was_tampered_with_says_so(journal):
         check = recall(store, find(store, spoiled.round)).check
         assert (check.verified, check.sequence) == (False, spoiled.last_sequence - 2)
         assert recall(store, find(store, journal.rounds[0].round)).check.verified
-        with pytest.raises(StoreError, match="record 5 .* is not the end of the round"):
+        with pytest.raises(StoreError, match=r"record 5 .* is not the end of the round"):
             recall(store, find(store, journal.rounds[3].round))
 
 

@@ -36,7 +36,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
             settings halt irregularities overdue last_result reader_up rounds_per_hour node title
             hole_read""",
         DEALERS: "queued set_aside",
-        PIT: "proposal",
+        PIT: "damage proposal",
     },
     # Players and their money.
     "SeatState": {ALL: "seat ready wagers hands offer void", OWNER: "player"},
