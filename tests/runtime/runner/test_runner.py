@@ -1,7 +1,6 @@
 """A table behind the API: durability, retries, timers, races and faults."""
 
 import asyncio
-import sqlite3
 import threading
 
 import pytest
@@ -182,16 +181,18 @@ async def test_a_restart_in_mid_round_halts_and_the_halt_outlives_another(tmp_pa
         assert "revealed" in kinds(await r.act("reveal"))
 
 
-async def test_a_replay_that_differs_halts_the_table(tmp_path):
+async def test_a_replay_that_differs_halts_the_table(tmp_path, monkeypatch):
     async with rig(tmp_path, defaults={"reader": {"agent": True}}) as r:
         await r.call("SignIn", dealer="dealer-1")
         await r.rule(pause={})
-    with sqlite3.connect(tmp_path / "data" / "journal.db") as database:
-        (stored,) = database.execute("SELECT record FROM records WHERE sequence = 2").fetchone()
-        record = pb.Record.FromString(stored)
-        record.input.command.sign_in.dealer = "dealer-2"
-        database.execute("UPDATE records SET record = ? WHERE sequence = 2", [record.SerializeToString()])
-    database.close()
+    apply = Table.apply
+
+    def otherwise(table, given):
+        if given.command.HasField("sign_in"):
+            given.command.sign_in.dealer = "dealer-2"
+        return apply(table, given)
+
+    monkeypatch.setattr(Table, "apply", otherwise)
     async with rig(tmp_path, defaults={"reader": {"agent": True}}) as r:
         halt = (await r.state()).halt
         assert halt.code == "replay_mismatch"
