@@ -50,7 +50,8 @@ class Walk:
     def do_what_is_due(self):
         game, random, due = self.game, self.random, self.game.table.due
         if game.table.pending_debits():
-            return game.wallet(random.random() < 0.85, nothing_taken=random.random() < 0.5)
+            whys = ("nothing_taken", "needs_replaced_stake", "player_refused")
+            return game.wallet(random.random() < 0.85, **{why: random.random() < 0.5 for why in whys})
         match game.due:
             case "NOTHING":
                 return game.start() if game.table.retired else game.rule(open={})
@@ -99,7 +100,7 @@ class Walk:
                 *[{"correct_card": {"read": read, "card": self.any_card()}}] * 3,
                 *[{"insert_card": {"before_read": read, "card": self.any_card()}}] * 3,
                 *[{"strike_card": {"read": read}}] * 3,
-                {"void_seat": {"seat": random.randint(0, 3)}},
+                *({name: {"seat": random.randint(0, 3)}} for name in ("void_seat", "free_seat")),
                 {
                     "void_settled": {"round": standing.round, "seat": random.randint(0, 2)},
                     "standing": standing,
@@ -200,9 +201,12 @@ class Walk:
 
     def follow_phase(self, events):
         before, self.phase = self.phase, PHASES_BY_KIND[self.twin.due.kind]
-        # An act that is assumed, or a card that was held, takes the table through a phase at once.
+        # An act that is assumed, a held card or a player who left takes the table through a phase at once.
         settings = self.twin.state().settings
         skips = settings.assume_peek or settings.assume_reveal or "settings_changed" in kinds(events)
+        skips |= any(decided.timed_out for decided in of(events, "decided")) or "offers_closed" in kinds(
+            events
+        )
         skips |= any(dealt.read < self.game.sequence for dealt in of(events, "card_dealt"))
         if before in PHASES and self.phase in PHASES and self.phase != before and not skips:
             assert self.phase in PHASES[before].then
@@ -219,7 +223,11 @@ class Walk:
                 assert transfer.amount == self.transfers[transfer.reference].amount
             elif transfer.kind == pb.TRANSFER_KIND_DEBIT:
                 earlier = [t for t in self.transfers.values() if t.round == transfer.round]
-                assert not any(t.round_closed for t in earlier if t.player == transfer.player)
+                assert not any(
+                    t.round_closed
+                    for t in earlier
+                    if (t.player, t.currency) == (transfer.player, transfer.currency)
+                )
             self.transfers[transfer.id] = transfer
         for result in of(events, "round_ended") + [amended.after for amended in of(events, "round_amended")]:
             self.results[result.round] = result

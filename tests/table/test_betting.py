@@ -80,7 +80,7 @@ def test_leaving_cancels_a_bet_but_a_dealt_hand_is_played_out():
     assert reason(game.send(leave_seat={"seat": 1, "player": "p2"})) == "NOT_YOUR_SEAT"
     game.send(leave_seat={"seat": 1, "player": "p1"})
     assert taken(game) == {1: "p1"}
-    assert nets(game.play("timeout reveal end")) == {1: 1000}
+    assert nets(game.play("reveal end")) == {1: 1000}
     assert taken(game) == {}
 
 

@@ -28,7 +28,7 @@ def test_a_changed_bet_is_a_rollback_and_then_a_new_debit():
     ]
 
 
-def test_the_table_does_not_wait_past_its_timer_and_a_late_debit_is_rolled_back_once():
+def test_the_table_does_not_wait_past_its_timers_and_a_late_debit_is_rolled_back_once():
     game = Game(wallet=True)
     game.bet(1)
     game.wallet()
@@ -36,6 +36,7 @@ def test_the_table_does_not_wait_past_its_timer_and_a_late_debit_is_rolled_back_
     timer = game.table.timer
     game.act("close_betting")
     assert game.table.timer == timer
+    assert not transfers(game.wait())
     events = game.wait()
     assert transfers(events) == [("rollback", "w2-back", 1000, True)]
     assert one(events, "betting_closed").seats == [1]
@@ -59,7 +60,7 @@ def test_a_failed_double_or_split_leaves_the_hand_its_other_choices():
     assert transfers(game.wallet(False)) == [("rollback", "w2-back", 1000, False)]
     assert game.table.due.choices == [pb.CHOICE_HIT, pb.CHOICE_STAND, pb.CHOICE_SPLIT]
     assert "wallet did not confirm" in one(game.decide("double"), "refused").refusal.message
-    assert "decided" not in kinds(game.play("split timeout"))
+    assert "decided" not in kinds(game.play("split timeout timeout"))
     assert game.table.due.choices == [pb.CHOICE_HIT, pb.CHOICE_STAND]
     assert nets(game.play("hit Td stand reveal end")) == {1: 1000}
 
@@ -69,7 +70,7 @@ def test_the_peek_waits_for_insurance_and_insurance_that_fails_is_declined():
     game.deal("Th 9h Ad 9c 9d Ks 1:insure 2:insure", bets={1: 1000, 2: 1000})
     assert game.due == "WALLET"
     assert one(game.wallet(), "offer_answered").offer == pb.OFFER_INSURANCE
-    assert one(game.wait(), "offer_answered").offer == pb.OFFER_DECLINE
+    assert one(game.play("timeout timeout"), "offer_answered").offer == pb.OFFER_DECLINE
     assert nets(game.play("peek reveal end")) == {1: 0, 2: -1000}
 
 

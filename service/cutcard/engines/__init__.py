@@ -36,6 +36,18 @@ class Engine:
     journals_clock_jumps: bool = False
     # A read's mark tells a repeat, a card put back in the shoe, or a card of another set.
     knows_physical_cards: bool = False
+    # Changing a bet leaves its unchanged stakes alone, and a stake stands until its raise is confirmed.
+    changes_bets_in_place: bool = False
+    # A stake that is pending when the players' timer ends gets `wallet_ms` more, and does not fail with it.
+    waits_for_late_stakes: bool = False
+    # A player whom the wallet will not serve loses the seat along with the bet.
+    frees_refused_seats: bool = False
+    # The wallet's round is closed in each of a player's currencies, by a transfer of its own if need be.
+    closes_each_currency: bool = False
+    # Nobody waits for a player who has left: their offers are declined, and the timeout rule plays at once.
+    plays_for_leavers: bool = False
+    # What becomes of each win and rollback is a record.
+    journals_outcomes: bool = False
 
     def has(self, field: FieldDescriptor) -> bool:
         if self.last_fields is None:
@@ -71,6 +83,12 @@ CURRENT = replace(
     signed_kinds=ENGINE_1.signed_kinds | {"clock_jumped"},
     journals_clock_jumps=True,
     knows_physical_cards=True,
+    changes_bets_in_place=True,
+    waits_for_late_stakes=True,
+    frees_refused_seats=True,
+    closes_each_currency=True,
+    plays_for_leavers=True,
+    journals_outcomes=True,
 )
 
 ENGINES = {engine.number: engine for engine in (ENGINE_1, CURRENT)}

@@ -1,8 +1,9 @@
-"""What a table does by itself: after each input, until it needs something from outside, and as time passes."""
+"""What a table does by itself: after each input, until it needs something more, and as time passes."""
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.phases import END, OFFERS, PEEK, REVEAL, Phase
+from cutcard.blackjack.rules.choices import Offer
 from cutcard.phrases import phrase
 from cutcard.table.dealing import between_rounds, cards, ending, peek, reveal
 from cutcard.table.players import betting, decisions, offers, wallet_answers
@@ -42,8 +43,9 @@ def time_out(state: State, timeout: pb.Timeout) -> None:
         case Wait.DECISION if not round.ledger.pending:
             decisions.time_out(state)
         case _:
-            # A player whose double or split falls with the timer did decide in time, and is asked again.
-            wallet_answers.give_up(state, round)
+            if timer.wait is Wait.WALLET or not state.session.settings.engine.waits_for_late_stakes:
+                # A player whose double or split fails here did decide in time, and is asked again.
+                wallet_answers.give_up(state, round)
             round.close_betting()
             if timer.wait is Wait.OFFERS:
                 round.close_offers()
@@ -56,6 +58,11 @@ def follow_clock(state: State, jump: pb.ClockJumped) -> None:
     state.prompts.stop_timer()
     if round := state.rounds.staked:
         round.move_start(state.out.now_ms - jump.from_ms)
+
+
+def _has_left(state: State, number: int) -> bool:
+    seat = state.session.seats.taken.get(number)
+    return bool(seat and seat.leaving and state.session.settings.engine.plays_for_leavers)
 
 
 def _step(state: State, round: Round, felt: Felt) -> bool:
@@ -71,6 +78,10 @@ def _step(state: State, round: Round, felt: Felt) -> bool:
         return False
     if due is OFFERS and round.offers_closed:
         offers.decline_the_rest(state)
+    elif due is OFFERS and (gone := [seat for seat in felt.offers if _has_left(state, seat)]):
+        offers.take(state, gone[0], Offer.DECLINE, by_dealer=False)
+    elif due.phase is Phase.DECISION and _has_left(state, due.seat):
+        decisions.time_out(state)
     elif due is PEEK and session.settings.current.assume_peek:
         peek.peek(state, assumed=True)
     elif due is REVEAL and session.settings.current.assume_reveal:

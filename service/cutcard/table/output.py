@@ -10,9 +10,10 @@ class Output:
     sequence: int = 0
     now_ms: int = 0
     events: list[pb.Event] = field(default_factory=list)
+    bettor: pb.Bettor | None = None
 
-    def begin(self, sequence: int, now_ms: int) -> None:
-        self.sequence, self.now_ms, self.events = sequence, now_ms, []
+    def begin(self, sequence: int, now_ms: int, bettor: pb.Bettor | None = None) -> None:
+        self.sequence, self.now_ms, self.events, self.bettor = sequence, now_ms, [], bettor
 
     def add(self, event: pb.Event) -> None:
         self.events.append(event)

@@ -24,7 +24,8 @@ _INPUTS: dict[str, Callable[[State, Any], None]] = {
     "wallet_answer": wallet_answers.answered,
     "configure": lambda state, settings: state.session.configure(settings),
     "retire": lambda state, _: between_rounds.aim_for(state, state.session.status.ruled, retiring=True),
-    "transfer_parked": lambda state, parked: state.out.add(pb.Event(transfer_parked=parked)),
+    "transfer_parked": wallet_answers.parked,
+    "wallet_outcomes": wallet_answers.outcomes,
 }
 _COMMANDS: dict[str, Callable[[State, Any], None]] = {
     "take_seat": seating.take,
@@ -63,7 +64,7 @@ class Table:
 
     def apply(self, input: pb.Input) -> list[pb.Event]:
         state = self._state
-        state.out.begin(input.sequence, input.time_ms)
+        state.out.begin(input.sequence, input.time_ms, input.bettor if input.HasField("bettor") else None)
         try:
             self._dispatch(input)
         except Refused as refused:
@@ -117,6 +118,10 @@ class Table:
 
     def state(self) -> pb.TableState:
         return view.table_state(self._state, self._pit, self._due)
+
+    def player_at(self, seat: int) -> str:
+        taken = self._state.session.seats.taken.get(seat)
+        return taken.player if taken else ""
 
     def pending_debits(self) -> list[pb.Transfer]:
         round = self._state.rounds.current

@@ -178,6 +178,11 @@ def _seat(change: pb.SeatChanged) -> str:
     return f"Seat {change.seat} {state}{_after(change.player)}{f' ({change.cause})' * bool(change.cause)}."
 
 
+def _outcome(outcome: pb.TransferOutcome) -> str:
+    short = f", short by {priced(outcome.shortfall, outcome.transfer.currency)}" * bool(outcome.shortfall)
+    return f"Now {word(pb.TransferState, outcome.state)}{short}: {_transfer(outcome.transfer)}."
+
+
 def _after(detail: str) -> str:
     return f": {detail}" * bool(detail)
 
@@ -221,4 +226,5 @@ _TELLERS: dict[str, Callable[[Any], str]] = {
     "clock_jumped": lambda e: f"The clock jumps, from {_utc(e.from_ms)}. Times before or after are wrong.",
     "reader_noted": lambda e: f"The reader reports {e.kind}{_after(e.detail)}.",
     "transfer_parked": lambda e: f"The wallet refused {_transfer(e.transfer)}{_after(e.cause)}.",
+    "transfer_outcome": _outcome,
 }

@@ -204,6 +204,13 @@ def _void_seat(seat: int) -> pb.Ruling:
     return pb.Ruling(void_seat=pb.Ruling.VoidSeat(seat=seat))
 
 
+@ruling("free-seat")
+@click.argument("seat", type=_SEAT)
+def _free_seat(seat: int) -> pb.Ruling:
+    """Make the player leave a SEAT; a dealt hand is played out."""
+    return pb.Ruling(free_seat=pb.Ruling.FreeSeat(seat=seat))
+
+
 @ruling("void-round")
 def _void_round() -> pb.Ruling:
     """Void a halted round; every stake goes back."""

@@ -1,6 +1,7 @@
 """Rulings on a settled round. The journal is never edited: the difference is a new, compensating entry."""
 
 from collections import Counter
+from collections.abc import Container
 
 from cutcard import v1 as pb
 from cutcard.phrases import Money, phrase
@@ -15,7 +16,9 @@ from cutcard.table.state import State
 _MAX_PAYOUT = MAX_STAKE * 101
 
 
-def void(state: State, ruling: pb.Ruling.VoidSettled, standing: pb.RoundResult) -> Plan:
+def void(
+    state: State, ruling: pb.Ruling.VoidSettled, standing: pb.RoundResult, erased: Container[str]
+) -> Plan:
     payouts = [p for p in _payouts(state, ruling.round, standing) if ruling.seat in (0, p.wager.seat)]
     if not payouts:
         raise Refused(
@@ -28,10 +31,10 @@ def void(state: State, ruling: pb.Ruling.VoidSettled, standing: pb.RoundResult) 
         settlement.mark_void(new)
         new.wager.state = pb.WAGER_STATE_REFUNDED
         new.wager.reason_phrase.CopyFrom(encode(phrase("refund-voided-later")))
-    return _plan(state, standing, changes)
+    return _plan(state, standing, changes, erased)
 
 
-def adjust(state: State, ruling: pb.Ruling.Adjust, standing: pb.RoundResult) -> Plan:
+def adjust(state: State, ruling: pb.Ruling.Adjust, standing: pb.RoundResult, erased: Container[str]) -> Plan:
     old = next((p for p in _payouts(state, ruling.round, standing) if p.wager.id == ruling.wager), None)
     if old is None:
         why = phrase("no-such-wager", round=standing.round, given=repr(ruling.wager[:120]))
@@ -46,7 +49,7 @@ def adjust(state: State, ruling: pb.Ruling.Adjust, standing: pb.RoundResult) -> 
         raise cannot_rule(phrase("wager-already-pays", wager=wager, amount=Money(old.amount, currency)))
     new = pb.Payout(wager=old.wager)
     settlement.set_payout(new, pb.OUTCOME_ADJUSTED, ruling.payout, phrase("pays-adjusted"))
-    return _plan(state, standing, [(old, new)])
+    return _plan(state, standing, [(old, new)], erased)
 
 
 def _payouts(state: State, named: str, standing: pb.RoundResult) -> list[pb.Payout]:
@@ -57,7 +60,9 @@ def _payouts(state: State, named: str, standing: pb.RoundResult) -> list[pb.Payo
     return [payout for seat in standing.seats for payout in seat.payouts]
 
 
-def _plan(state: State, before: pb.RoundResult, changes: list[tuple[pb.Payout, pb.Payout]]) -> Plan:
+def _plan(
+    state: State, before: pb.RoundResult, changes: list[tuple[pb.Payout, pb.Payout]], erased: Container[str]
+) -> Plan:
     moved: Counter[str] = Counter()
     lines = []
     for old, new in changes:
@@ -68,6 +73,8 @@ def _plan(state: State, before: pb.RoundResult, changes: list[tuple[pb.Payout, p
         lines.append(
             phrase("effect-amended", seat=wager.seat, wager=wager.id, was=was, now=now, currency=currency)
         )
+        if wager.id in erased:
+            lines.append(phrase("effect-cannot-be-paid", seat=wager.seat, wager=wager.id))
 
     def carry_out() -> None:
         state.rounds.amend(before, _amended(before, {new.wager.id: new for _, new in changes}))

@@ -11,6 +11,7 @@ from cutcard.table.pit import amendments, corrections, halts, voids
 from cutcard.table.pit.plan import Plan
 from cutcard.table.pit.second_supervisor import Proposals, needs_second
 from cutcard.table.pit.status import set_status
+from cutcard.table.players import wallet_answers
 from cutcard.table.state import State
 
 _MAX_REASON = 500
@@ -54,7 +55,7 @@ class Pit:
         if kind == "approve":
             proposal = self.proposals.approved_by(ruling)
             ruling, standing = proposal.ruling, proposal.standing
-        plan = _plan(state, ruling, standing)
+        plan = _plan(state, ruling, standing, input)
         effect = pb.RulingEffect(
             lines_phrase=map(encode, plan.lines),
             moved=plan.moved,
@@ -64,7 +65,7 @@ class Pit:
         return ruling, plan, effect
 
 
-def _plan(state: State, ruling: pb.Ruling, standing: pb.RoundResult) -> Plan:
+def _plan(state: State, ruling: pb.Ruling, standing: pb.RoundResult, input: pb.Input) -> Plan:
     planners: dict[str, Callable[[], Plan]] = {
         "halt": lambda: halts.halt(state),
         "resume": lambda: halts.resume(state, ruling.resume),
@@ -73,13 +74,14 @@ def _plan(state: State, ruling: pb.Ruling, standing: pb.RoundResult) -> Plan:
         "insert_card": lambda: corrections.insert(state, ruling.insert_card),
         "strike_card": lambda: corrections.strike(state, ruling.strike_card),
         "void_seat": lambda: voids.void_seat(state, ruling.void_seat),
+        "free_seat": lambda: voids.free_seat(state, ruling.free_seat),
         "void_round": lambda: voids.void_round(state),
-        "void_settled": lambda: amendments.void(state, ruling.void_settled, standing),
-        "adjust": lambda: amendments.adjust(state, ruling.adjust, standing),
+        "void_settled": lambda: amendments.void(state, ruling.void_settled, standing, input.erased_wagers),
+        "adjust": lambda: amendments.adjust(state, ruling.adjust, standing, input.erased_wagers),
         "pause": lambda: set_status(state, pb.TABLE_STATUS_PAUSED),
         "close": lambda: set_status(state, pb.TABLE_STATUS_CLOSED),
         "open": lambda: set_status(state, pb.TABLE_STATUS_OPEN),
-        "resolve_transfer": lambda: _resolve_transfer(ruling.resolve_transfer),
+        "resolve_transfer": lambda: _resolve_transfer(state, ruling.resolve_transfer, input.parked),
     }
     planner = planners.get(ruling.WhichOneof("kind") or "")
     if planner is None:
@@ -87,9 +89,14 @@ def _plan(state: State, ruling: pb.Ruling, standing: pb.RoundResult) -> Plan:
     return planner()
 
 
-def _resolve_transfer(ruling: pb.Ruling.ResolveTransfer) -> Plan:
+def _resolve_transfer(state: State, ruling: pb.Ruling.ResolveTransfer, parked: pb.Transfer) -> Plan:
     """The outbox acts on the ruling's event: the table has nothing to change."""
-    transfer = ruling.transfer[:200]
     if ruling.settled_outside:
-        return Plan([phrase("effect-settled-outside", transfer=transfer)], lambda: None)
-    return Plan([phrase("effect-sent-again", transfer=transfer)], lambda: None)
+        effect, now = (
+            phrase("effect-settled-outside", transfer=ruling.transfer[:200]),
+            pb.TRANSFER_STATE_SETTLED_OUTSIDE,
+        )
+    else:
+        effect, now = phrase("effect-sent-again", transfer=ruling.transfer[:200]), pb.TRANSFER_STATE_OWED
+    outcome = pb.TransferOutcome(transfer=parked if parked.id else pb.Transfer(id=ruling.transfer), state=now)
+    return Plan([effect], lambda: wallet_answers.announce(state, outcome))

@@ -1,4 +1,4 @@
-"""Rulings that take a seat out of the open round, or call the round off."""
+"""Rulings that free a seat or take it out of the open round, or call the round off."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from cutcard.table.bounds import require_seat
 from cutcard.table.dealing import cards, ending
 from cutcard.table.pit.halts import end_halt
 from cutcard.table.pit.plan import Plan, cannot_rule, require_halted
-from cutcard.table.players import offers
+from cutcard.table.players import offers, seating
 from cutcard.table.stakes.wager import Wager
 from cutcard.table.state import State
 
@@ -34,6 +34,22 @@ def void_seat(state: State, ruling: pb.Ruling.VoidSeat) -> Plan:
 
     lines = [phrase("effect-seat-out", seat=number), *_refunds(stakes), phrase("effect-stays-halted")]
     return Plan(lines, carry_out, _by_currency(stakes))
+
+
+def free_seat(state: State, ruling: pb.Ruling.FreeSeat) -> Plan:
+    number, round = ruling.seat, state.rounds.current
+    require_seat(number)
+    if not state.session.settings.engine.plays_for_leavers:
+        raise cannot_rule(phrase("engine-cannot-free-seats"))
+    if number not in state.session.seats.taken:
+        raise cannot_rule(phrase("seat-empty", seat=number))
+    stakes: list[Wager] = []
+    if seating.is_committed(state, number):
+        lines = [phrase("effect-seat-freed-later", seat=number)]
+    else:
+        stakes = round.ledger.of_seat(number) if round else []
+        lines = [phrase("effect-seat-freed", seat=number), *_refunds(stakes)]
+    return Plan(lines, lambda: seating.vacate(state, number, "ruling"), _by_currency(stakes))
 
 
 def void_round(state: State) -> Plan:

@@ -6,6 +6,7 @@ from cutcard.refusal import Refused
 from cutcard.table.bounds import require_name
 from cutcard.table.players import seating
 from cutcard.table.rounds.round import Round
+from cutcard.table.stakes.ledger import Ledger
 from cutcard.table.stakes.limits import limits_for, stakes_of
 from cutcard.table.stakes.wager import Wager
 from cutcard.table.state import State
@@ -15,17 +16,57 @@ def place(state: State, request: pb.PlaceBetRequest) -> None:
     round = _require_betting(state, request.round)
     number, player, settings = request.seat, _bettor(state, request), state.session.settings.current
     seating.require_free_for(state, number, player)
-    limits = limits_for(settings, request.currency)
-    stakes = stakes_of(request, settings, limits)
+    bettor = seating.require_bettor(state, player)
+    limits = limits_for(settings, request.currency, bettor)
+    stakes = stakes_of(request, settings, limits, bettor)
 
-    ledger = round.ledger
     round.note_bet(state.out.now_ms)
     state.session.seats.sit(number, player)
-    ledger.refund_seat(number, phrase("refund-bet-changed"))
-    for kind, amount, side_bet in stakes:
-        wager = Wager(ledger.new_id(), number, player, kind, limits.currency, amount, request.by_dealer)
-        wager.side_bet = side_bet
-        ledger.place(wager, wallet=settings.wallet)
+    wanted = [
+        Wager(
+            "",
+            number,
+            player,
+            kind,
+            limits.currency,
+            amount,
+            request.by_dealer,
+            side_bet=side_bet,
+            bettor=bettor,
+        )
+        for kind, amount, side_bet in stakes
+    ]
+    if state.session.settings.engine.changes_bets_in_place:
+        wanted = _keep_what_stands(round.ledger, wanted)
+    else:
+        round.ledger.refund_seat(number, phrase("refund-bet-changed"))
+    for wager in wanted:
+        wager.id = round.ledger.new_id()
+        round.ledger.place(wager, wallet=settings.wallet)
+
+
+def _keep_what_stands(ledger: Ledger, wanted: list[Wager]) -> list[Wager]:
+    """Refunds the seat's stakes that are of no more use, and gives those of `wanted` that must be placed.
+
+    A stake that is raised is kept until the raise is confirmed. One that is lowered goes back at once, since
+    its player no longer wants to risk it.
+    """
+    old, new = ledger.of_seat(wanted[0].seat), []
+    kept: set[str] = set()
+    for wager in wanted:
+        alike = (wager.spot, wager.currency, wager.operator)
+        usable = [o for o in old if (o.spot, o.currency, o.operator) == alike and o.amount <= wager.amount]
+        if usable and usable[-1].amount == wager.amount:
+            kept.update(each.id for each in usable)
+            continue
+        if usable:
+            wager.replaces = usable[0]
+            kept.add(usable[0].id)
+        new.append(wager)
+    for wager in old:
+        if wager.id not in kept:
+            ledger.refund(wager, phrase("refund-bet-changed"))
+    return new
 
 
 def cancel(state: State, request: pb.CancelBetRequest) -> None:

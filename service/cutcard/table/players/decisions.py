@@ -52,6 +52,7 @@ def make(state: State, choice: Choice, *, by_dealer: bool = False, timed_out: bo
 
 def _stake(state: State, choice: Choice, by_dealer: bool) -> bool:
     """True if the stake counts at once."""
+    seating.require_not_blocked(state)
     round, felt = state.rounds.in_play()
     _, seat, hand = felt.due
     box = felt.boxes[seat]

@@ -33,6 +33,7 @@ def answer(state: State, request: pb.AnswerOfferRequest) -> None:
     # Half of one minor unit is nothing, and no wallet is asked for that.
     stake = insurance_stake(state.rounds.in_play()[1].boxes[seat].bet) if offer is Offer.INSURANCE else 0
     if stake:
+        seating.require_not_blocked(state)
         wager = round.ledger.beside_bet(seat, pb.WAGER_KIND_INSURANCE, stake, by_dealer=request.by_dealer)
         if not round.ledger.place(wager, wallet=state.session.settings.current.wallet):
             return

@@ -13,18 +13,43 @@ def take(state: State, request: pb.TakeSeatRequest) -> None:
     if state.session.status.closed:
         raise Refused(pb.REASON_TABLE_NOT_OPEN, phrase("table-is-closed"))
     require_free_for(state, request.seat, request.player)
+    require_bettor(state, request.player)
     state.session.seats.sit(request.seat, request.player)
 
 
 def leave(state: State, request: pb.LeaveSeatRequest) -> None:
     require_own(state, request.seat, request.player, by_dealer=False)
-    round, seats = state.rounds.current, state.session.seats
-    if round and (round.felt or round.betting_closed) and request.seat in round.ledger.seats:
-        seats.mark_leaving(request.seat)
+    vacate(state, request.seat, "left")
+
+
+def is_committed(state: State, number: int) -> bool:
+    """The seat's stakes can no longer be taken back."""
+    round = state.rounds.current
+    return bool(round and (round.felt or round.betting_closed) and number in round.ledger.seats)
+
+
+def vacate(state: State, number: int, cause: str) -> None:
+    if is_committed(state, number):
+        state.session.seats.mark_leaving(number)
         return
-    if round:
-        round.ledger.refund_seat(request.seat, phrase("refund-player-left"))
-    seats.free(request.seat, "left")
+    if round := state.rounds.current:
+        round.ledger.refund_seat(number, phrase("refund-player-left"))
+    state.session.seats.free(number, cause)
+
+
+def require_bettor(state: State, player: str) -> pb.Bettor | None:
+    """What the service said of the player, who is about to take a seat or to bet."""
+    bettor = state.out.bettor
+    if bettor and bettor.player != player:
+        # The dealer named only a seat, and it changed hands while the command was on its way.
+        raise Refused(pb.REASON_SEAT_TAKEN, phrase("seat-changed-hands"))
+    require_not_blocked(state)
+    return bettor
+
+
+def require_not_blocked(state: State) -> None:
+    if state.out.bettor and state.out.bettor.blocked:
+        raise Refused(pb.REASON_PLAYER_BLOCKED, phrase("player-blocked"))
 
 
 def require_dealer_entry(state: State) -> None:

@@ -12,7 +12,7 @@ from cutcard.table.rounds.round import Round
 from cutcard.table.session.session import Session
 from cutcard.table.stakes import settlement
 from cutcard.table.stakes.ledger import Ledger
-from cutcard.table.stakes.transfers import Transfers
+from cutcard.table.stakes.transfers import Purse, Transfers
 
 
 class Rounds:
@@ -114,11 +114,13 @@ class Rounds:
             self.last_result = after
 
     def mark_last_transfers(self) -> None:
-        if self.transfers.ordered:
-            self.transfers.mark_last(self._may_have_more_transfers)
+        if self.transfers.ordered or self.transfers.closes:
+            taking_bets = "" if self.felt else self.id
+            self.transfers.close_rounds(self._session.settings.engine, taking_bets, self._staked_purses)
 
     def save(self, snapshot: pb.Snapshot) -> None:
         snapshot.rounds_opened, snapshot.first_sequence = self.opened, self.first_sequence
+        self.transfers.save(snapshot)
         if round := self.current:
             snapshot.round, snapshot.wagers_made = round.id, round.ledger.ids_used
             if round.ledger.id_prefix != round.id:
@@ -126,12 +128,11 @@ class Rounds:
 
     def restore(self, snapshot: pb.Snapshot) -> None:
         self.opened, self.first_sequence = snapshot.rounds_opened, snapshot.first_sequence
+        self.transfers.restore(snapshot)
         if id := snapshot.round:
             ledger = Ledger(self._out, self.transfers, id, snapshot.wager_prefix or id, snapshot.wagers_made)
             self.current = Round(id, ledger)
 
-    def _may_have_more_transfers(self, round_id: str, player: str) -> bool:
-        round = self.current
-        if round is None or round.id != round_id:
-            return False
-        return round.felt is None or any(wager.player == player for wager in round.ledger.wagers)
+    def _staked_purses(self) -> list[Purse]:
+        wagers = self.current.ledger.wagers if self.current else ()
+        return [Purse(self.id, wager.player, wager.currency) for wager in wagers]

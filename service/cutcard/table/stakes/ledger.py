@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.box import Box
-from cutcard.phrases import Phrase
+from cutcard.phrases import Phrase, phrase
 from cutcard.table.output import Output
 from cutcard.table.stakes.transfers import Transfers, debit_of
 from cutcard.table.stakes.wager import Wager
+
+_STANDING = (pb.WAGER_STATE_PENDING, pb.WAGER_STATE_CONFIRMED)
 
 
 @dataclass(slots=True)
@@ -53,7 +55,9 @@ class Ledger:
     ) -> Wager:
         """A further wager, with the player and the currency of the seat's bet."""
         bet = next(wager for wager in self.wagers if wager.seat == seat and wager.kind == pb.WAGER_KIND_BET)
-        return Wager(self.new_id(), seat, bet.player, kind, bet.currency, amount, by_dealer, hand, birth)
+        wager = Wager(self.new_id(), seat, bet.player, kind, bet.currency, amount, by_dealer, hand, birth)
+        wager.bettor = bet.bettor
+        return wager
 
     def place(self, wager: Wager, *, wallet: bool) -> bool:
         """True if it counts at once: there is no wallet to ask."""
@@ -69,6 +73,7 @@ class Ledger:
 
     def confirm(self, wager: Wager) -> None:
         del self.pending[wager.id]
+        self.refund_replaced(wager)
         wager.state = pb.WAGER_STATE_CONFIRMED
         wager.fill(self.out.emit().wager)
 
@@ -80,8 +85,18 @@ class Ledger:
 
     def refund_seat(self, seat: int, reason: Phrase) -> None:
         for wager in self.of_seat(seat):
-            self._drop(wager, pb.WAGER_STATE_REFUNDED, reason)
-            self.transfers.return_stake(self.round_id, wager)
+            self.refund(wager, reason)
+
+    def refund_replaced(self, wager: Wager) -> bool:
+        """False if it replaces no stake that still stands."""
+        if wager.replaces is None or wager.replaces.state not in _STANDING:
+            return False
+        self.refund(wager.replaces, phrase("refund-bet-changed"))
+        return True
+
+    def refund(self, wager: Wager, reason: Phrase) -> None:
+        self._drop(wager, pb.WAGER_STATE_REFUNDED, reason)
+        self.transfers.return_stake(self.round_id, wager)
 
     def void_seat(self, seat: int, reason: Phrase) -> None:
         """A refund that the round's result will list."""

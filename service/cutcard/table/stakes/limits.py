@@ -18,12 +18,14 @@ class Asked(NamedTuple):
     side_bet: SideBet | None = None
 
 
-def limits_for(settings: pb.Settings, currency: str) -> pb.Limits:
-    """With no currency named, those of the table's first."""
-    for limits in settings.limits:
+def limits_for(settings: pb.Settings, currency: str, bettor: pb.Bettor | None) -> pb.Limits:
+    """The table's own. With no currency named, those of the first that the player's operator takes."""
+    only = bettor.currencies if bettor else ()
+    offered = [limits for limits in settings.limits if not only or limits.currency in only]
+    for limits in offered:
         if not currency or limits.currency.upper() == currency.upper():
             return limits
-    taken = listed(*(limits.currency for limits in settings.limits))
+    taken = listed(*(limits.currency for limits in offered))
     raise Refused(pb.REASON_WRONG_CURRENCY, phrase("wrong-currency", taken=taken, given=repr(currency[:20])))
 
 
@@ -37,10 +39,15 @@ def side_bet_limits(settings: pb.Settings, name: str, limits: pb.Limits) -> tupl
     return limits.min_side_bet, limits.max_side_bet
 
 
-def stakes_of(request: pb.PlaceBetRequest, settings: pb.Settings, limits: pb.Limits) -> list[Asked]:
+def stakes_of(
+    request: pb.PlaceBetRequest, settings: pb.Settings, limits: pb.Limits, bettor: pb.Bettor | None
+) -> list[Asked]:
     """The bet, and then its side bets in the table's order."""
     currency = limits.currency
-    _require_within(phrase("a-bet"), request.amount, limits.min_bet, limits.max_bet, currency)
+    every = [limits, *(own for own in (bettor.limits if bettor else ()) if own.currency == currency)]
+    _require_within(
+        phrase("a-bet"), request.amount, [(each.min_bet, each.max_bet) for each in every], currency
+    )
     stakes = [Asked(pb.WAGER_KIND_BET, request.amount)]
     amounts = _side_stakes(request)
     offered = side_bets_of(settings) if amounts else {}
@@ -55,7 +62,8 @@ def stakes_of(request: pb.PlaceBetRequest, settings: pb.Settings, limits: pb.Lim
             if not most:
                 why = phrase("side-bet-not-taken", title=bet.title, currency=currency)
                 raise Refused(pb.REASON_OUTSIDE_LIMITS, why)
-            _require_within(phrase("a-side-bet"), amount, least, most, currency)
+            ranges = [(least, most), *((own.min_side_bet, own.max_side_bet) for own in every[1:])]
+            _require_within(phrase("a-side-bet"), amount, ranges, currency)
             stakes.append(Asked(OWN_KINDS.get(name, pb.WAGER_KIND_SIDE_BET), amount, bet))
     return stakes
 
@@ -74,8 +82,10 @@ def _side_stakes(request: pb.PlaceBetRequest) -> dict[str, int]:
     return amounts
 
 
-def _require_within(what: Phrase, amount: int, least: int, most: int, currency: str) -> None:
-    least, most = max(least, 1), min(most, MAX_STAKE)
+def _require_within(what: Phrase, amount: int, ranges: list[tuple[int, int]], currency: str) -> None:
+    """The first range is the table's. In the others, which narrow it, a most of 0 is no limit."""
+    least = max(1, *(least for least, _ in ranges))
+    most = min(MAX_STAKE, ranges[0][1], *(most for _, most in ranges if most))
     if not least <= amount <= most:
         why = phrase(
             "outside-limits",

@@ -25,7 +25,9 @@ def settle(result: pb.RoundResult, ledger: Ledger, felt: Felt | None) -> None:
         by_seat.setdefault(wager.seat, []).append(wager)
     counted = {wager.id for wager in ledger.wagers}
     for number, own in sorted(by_seat.items()):
-        seat = result.seats.add(seat=number, player=own[0].player, currency=own[0].currency)
+        seat = result.seats.add(
+            seat=number, player=own[0].player, currency=own[0].currency, operator=own[0].operator
+        )
         for wager in own:
             wager.fill(seat.payouts.add().wager)
         if felt:

@@ -1,11 +1,22 @@
 """Orders debits, wins and rollbacks from the wallet. Each id comes from its wager's, so none repeats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
 
 from cutcard import v1 as pb
+from cutcard.engines import Engine
 from cutcard.table.output import Output
 from cutcard.table.stakes.wager import Wager
+
+
+class Purse(NamedTuple):
+    """What a wallet opens and closes as one round."""
+
+    round: str
+    player: str
+    currency: str
 
 
 @dataclass(slots=True)
@@ -13,6 +24,8 @@ class Transfers:
     out: Output
     # Those that the input in hand has ordered.
     ordered: list[pb.Transfer] = field(default_factory=list)
+    # For each player and currency whose stake has gone back: what closes the round if nothing else does.
+    closes: dict[tuple[str, str], pb.Transfer] = field(default_factory=dict)
 
     def debit(self, round_id: str, wager: Wager) -> None:
         self._order(debit_of(round_id, wager))
@@ -24,16 +37,41 @@ class Transfers:
 
     def return_stake(self, round_id: str, wager: Wager | pb.Wager) -> None:
         self._roll_back(round_id, wager, wager.id, wager.amount)
+        if isinstance(wager, Wager) and wager.by_wallet and wager.bettor and wager.bettor.close_rounds:
+            close = _transfer(f"{wager.id}-close", pb.TRANSFER_KIND_CLOSE, wager.id, round_id, wager, 0)
+            self.closes[wager.player, wager.currency] = close
 
     def take_back_win(self, round_id: str, payout: pb.Payout) -> None:
         self._roll_back(round_id, payout.wager, _win_id(payout.wager.id, payout.revision), payout.amount)
 
-    def mark_last(self, may_have_more: Callable[[str, str], bool]) -> None:
-        """After an input: flags each player's last transfer in a round, unless they may have more in it."""
-        last = {(transfer.round, transfer.player): transfer for transfer in self.ordered}
-        for (round_id, player), transfer in last.items():
-            transfer.round_closed = not may_have_more(round_id, player)
+    def close_rounds(self, engine: Engine, taking_bets: str, staked: Callable[[], Iterable[Purse]]) -> None:
+        """After an input: flags the last transfer of each purse that has no more to come in its round.
+
+        Anyone may yet bet in the round `taking_bets`. `staked` gives the purses of the stakes in play.
+        """
+
+        def key(purse: Purse) -> Purse:
+            return purse if engine.closes_each_currency else purse._replace(currency="")
+
+        last = {key(_purse(each)): each for each in self.ordered if each.round != taking_bets}
+        closes: list[pb.Transfer] = []
+        if any(each.round != taking_bets for each in islice(self.closes.values(), 1)):
+            closes, self.closes = list(self.closes.values()), {}
+        if last or closes:
+            in_play = set(map(key, staked()))
+            for close in closes if engine.closes_each_currency else ():
+                if (purse := _purse(close)) not in last and purse not in in_play:
+                    self._order(close)
+                    last[purse] = self.ordered[-1]
+            for purse, transfer in last.items():
+                transfer.round_closed = purse not in in_play
         self.ordered.clear()
+
+    def save(self, snapshot: pb.Snapshot) -> None:
+        snapshot.closes.extend(self.closes.values())
+
+    def restore(self, snapshot: pb.Snapshot) -> None:
+        self.closes = {(close.player, close.currency): close for close in snapshot.closes}
 
     def _roll_back(self, round_id: str, wager: Wager | pb.Wager, undone: str, amount: int) -> None:
         if wager.by_wallet:
@@ -47,7 +85,14 @@ class Transfers:
 
 
 def debit_of(round_id: str, wager: Wager) -> pb.Transfer:
-    return _transfer(wager.id, pb.TRANSFER_KIND_DEBIT, "", round_id, wager, wager.amount)
+    debit = _transfer(wager.id, pb.TRANSFER_KIND_DEBIT, "", round_id, wager, wager.amount)
+    if wager.replaces:
+        debit.replaced_amount = wager.replaces.amount
+    return debit
+
+
+def _purse(transfer: pb.Transfer) -> Purse:
+    return Purse(transfer.round, transfer.player, transfer.currency)
 
 
 def _win_id(wager_id: str, revision: int) -> str:
@@ -70,4 +115,6 @@ def _transfer(
         player=wager.player,
         currency=wager.currency,
         amount=amount,
+        operator=wager.operator,
+        session=wager.session,
     )

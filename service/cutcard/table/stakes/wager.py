@@ -24,6 +24,23 @@ class Wager:
     reason: Phrase | None = None
     by_wallet: bool = False
     side_bet: SideBet | None = None
+    # Whose money it is: the operator, and the session that staked it.
+    bettor: pb.Bettor | None = None
+    # The smaller stake that stands until this one is confirmed.
+    replaces: "Wager | None" = None
+
+    @property
+    def operator(self) -> str:
+        return self.bettor.operator if self.bettor else ""
+
+    @property
+    def session(self) -> str:
+        return self.bettor.session if self.bettor else ""
+
+    @property
+    def spot(self) -> tuple[pb.WagerKind.ValueType, str]:
+        """Which of a seat's bets it is."""
+        return self.kind, self.side_bet.name if self.side_bet else ""
 
     def fill(self, into: pb.Wager) -> None:
         into.id = self.id
@@ -42,3 +59,7 @@ class Wager:
             into.by_dealer = True
         if self.by_wallet:
             into.by_wallet = True
+        if self.bettor:
+            into.operator, into.session = self.bettor.operator, self.bettor.session
+        if self.replaces:
+            into.replaces = self.replaces.id

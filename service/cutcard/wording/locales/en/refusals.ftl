@@ -27,6 +27,8 @@ shoe-waits-for-round = the shoe is changed between rounds, and stakes are down
 no-such-seat = there is no seat { $seat }: the seats are 1 to { $last }
 seat-taken = seat { $seat } is taken by another player
 seat-empty = seat { $seat } is empty
+seat-changed-hands = the seat has just changed hands: enter the bet again
+player-blocked = the player is blocked, and may stake nothing
 not-your-seat = seat { $seat } is not this player's
 player-has-no-seat = this player has no seat: take one, or place a bet
 

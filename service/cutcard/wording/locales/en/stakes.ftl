@@ -30,6 +30,7 @@ pays-adjusted = set by a supervisor
 refund-bet-changed = the bet was changed
 refund-bet-cancelled = the bet was cancelled
 refund-bet-failed = the bet beside it failed
+stake-asked-again = it is asked for again, now that the smaller stake has gone back
 refund-player-left = the player left
 refund-seat-voided = the seat was voided
 refund-round-voided = the round was voided
