@@ -1,5 +1,11 @@
 """How many decimal places each currency has."""
 
+from collections.abc import Mapping
+
+from cutcard.errors import CutcardError
+
+MAX_DECIMAL_PLACES = 8
+
 # ISO 4217 as of 2026-01-01, and the withdrawn ANG and BGN, by number of minor digits. No funds or metals.
 _CODES = {
     0: "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF",
@@ -14,3 +20,17 @@ _CODES = {
     3: "BHD IQD JOD KWD LYD OMR TND",
 }
 ISO_DIGITS = {code: digits for digits, codes in _CODES.items() for code in codes.split()}
+
+
+class UnknownCurrency(CutcardError):
+    """Nothing says how large the currency's minor unit is. A guess could be wrong a hundredfold."""
+
+
+def decimal_places(currency: str, declared: Mapping[str, int]) -> int:
+    places = declared.get(currency, ISO_DIGITS.get(currency))
+    if places is None:
+        raise UnknownCurrency(
+            f"{currency[:20]!r} is not an ISO 4217 currency, so its minor unit is unknown: give its number "
+            f"of decimal places, 0 to {MAX_DECIMAL_PLACES}, in the config's currencies"
+        )
+    return places

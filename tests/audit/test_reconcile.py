@@ -12,7 +12,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.keys import load_signer
 from cutcard.journal.log import Log
 from cutcard.journal.opening import open_store
-from cutcard.wallet.protocols.hub88 import OPERATIONS, Operation, transaction_uuid
+from cutcard.wallet.protocols.calls import OPERATIONS, Operation, transaction_uuid
 from cutcard.wallet.statements.reading import Line
 from tests.wallet.desk import debit, rollback, win
 

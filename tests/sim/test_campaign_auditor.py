@@ -1,11 +1,11 @@
 """The auditor earns its trust here: each test plants a bug in the service, and the campaign must name it."""
 
+import dataclasses
 import tempfile
 import uuid
 
 import pytest
 
-from cutcard import v1 as pb
 from cutcard.blackjack.rules import choices, payouts, side_bets
 from cutcard.journal import log
 from cutcard.runtime.runner import recovery
@@ -21,7 +21,7 @@ from cutcard.table.procedure.procedure import Procedure
 from cutcard.table.rounds.rounds import Rounds
 from cutcard.table.stakes.ledger import Ledger
 from cutcard.wallet.outbox import Outbox
-from cutcard.wallet.protocols import hub88
+from cutcard.wallet.protocols import Call, Operation
 
 ROUNDS = 20
 MAX_EPISODES = 60
@@ -65,11 +65,11 @@ def the_dealer_stands_on_sixteen(patch):
 
 @bug(Check.BALANCE, "at the wallet")
 def a_retried_win_is_paid_twice(patch):
-    def with_a_new_id(real, table, transfer, scale):
-        fresh = {"transaction_uuid": str(uuid.uuid4())} if transfer.kind == pb.TRANSFER_KIND_WIN else {}
-        return real(table, transfer, scale) | fresh
+    def with_a_new_id(real, *transfer):
+        call = real(*transfer)
+        return dataclasses.replace(call, id=str(uuid.uuid4())) if call.operation is Operation.WIN else call
 
-    wrap(patch, hub88, "transaction", with_a_new_id)
+    wrap(patch, Call, "of", with_a_new_id)
 
 
 @bug(Check.BALANCE, "at the wallet")

@@ -17,7 +17,7 @@ from cutcard.journal.keys import load_signer
 from cutcard.journal.log import Log
 from cutcard.journal.opening import open_store
 from cutcard.wallet.cashier import Cashier
-from cutcard.wallet.protocols.hub88 import transaction_uuid
+from cutcard.wallet.protocols.calls import Operation, transaction_uuid
 from cutcard.wallet.protocols.rsa_keys import new_key
 from cutcard.wallet.reference.server import ReferenceWallet
 from cutcard.wallet.settings import WalletSettings
@@ -66,7 +66,7 @@ def rollback(undone):
 
 
 def answer(fields, status="RS_OK", **changes):
-    reply = {"status": status, "user": "u", "balance": 0}
+    reply = {"status": status, "user": fields["supplier_user"], "balance": 0}
     return web.json_response(reply | {name: fields[name] for name in ("request_uuid", "currency")} | changes)
 
 
@@ -78,11 +78,12 @@ class WatchedWallet(ReferenceWallet):
         self.seen = []
         self.hook = None
 
-    async def _handle(self, call, request):
+    async def _handle(self, path, request):
+        call = Operation(path.rpartition("/")[2])
         fields = json.loads(await request.read())
         self.seen.append(fields)
         response = await self.hook(call, fields, request) if self.hook else None
-        return await super()._handle(call, request) if response is None else response
+        return await super()._handle(path, request) if response is None else response
 
     def attempts(self, transfer):
         return [each for each in self.seen if is_for(each, transfer)]

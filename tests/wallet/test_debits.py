@@ -7,7 +7,7 @@ from aiohttp import web
 
 from cutcard.wallet import debits, outbox
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
-from cutcard.wallet.protocols.hub88 import Operation
+from cutcard.wallet.protocols.calls import Operation
 from tests.wallet.desk import answer, debit, is_for, open_desk, rollback, until, win
 
 TAKEN = (True, "RS_OK", False)
@@ -98,7 +98,7 @@ async def test_a_wallet_that_is_down_fails_the_stake(tmp_path):
         async with open_desk(tmp_path, f"http://127.0.0.1:{deaf.getsockname()[1]}") as desk:
             assert await desk.stake(debit("w1")) == (False, "UNREACHABLE", False)
             with pytest.raises(WalletAway, match="UNREACHABLE"):
-                await desk.cashier.balance("ann", "EUR")
+                await desk.cashier.balance("ann", "EUR", "bj1")
 
 
 async def test_a_reply_that_never_ends_times_out(tmp_path):
@@ -265,9 +265,9 @@ async def test_a_balance_is_rounded_down_and_its_failures_are_told_apart(desk):
         return answer(fields, balance=1_234_999)
 
     with pytest.raises(UnknownPlayer):
-        await desk.cashier.balance("nobody", "EUR")
+        await desk.cashier.balance("nobody", "EUR", "bj1")
     desk.register("bob", "expired-1")
     with pytest.raises(WalletRefused, match="TOKEN_EXPIRED"):
-        await desk.cashier.balance("bob", "EUR")
+        await desk.cashier.balance("bob", "EUR", "bj1")
     desk.wallet.hook = odd
     assert [await desk.cashier.balance("ann", currency) for currency in ("EUR", "JPY")] == [1234, 12]

@@ -11,7 +11,7 @@ from structlog.testing import capture_logs
 from cutcard.clock import now_ms
 from cutcard.journal.store import OutboxItem
 from cutcard.wallet import outbox
-from cutcard.wallet.protocols.hub88 import Operation
+from cutcard.wallet.protocols.calls import Operation
 from cutcard.wallet.reference.server import Faults
 from tests.wallet.desk import answer, debit, is_for, rollback, until, win
 
@@ -246,7 +246,7 @@ async def test_the_log_holds_no_token_and_no_name(desk):
             return web.json_response({"status": str(fields)})
         if len(desk.wallet.attempts(WIN)) < 5:
             return web.Response(status=500, reason=fields["token"], text=str(fields))
-        return answer(fields, "RS_ERROR_USER_DISABLED", user="Secret Name")
+        return answer(fields, "RS_ERROR_USER_DISABLED", message="Secret Name")
 
     desk.wallet.hook = blab
     with capture_logs() as lines:

@@ -2,6 +2,7 @@ import datetime
 import ipaddress
 import ssl
 import stat
+from decimal import Decimal
 
 import pytest
 from aiohttp import web
@@ -13,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ed25519, rsa
 from cutcard.errors import CutcardError
 from cutcard.wallet.cashier import WalletAway
 from cutcard.wallet.protocols.rsa_keys import is_signed, load_private_key, load_public_key, make_key, sign
-from cutcard.wallet.protocols.units import in_major_units
+from cutcard.wallet.protocols.units import shown
 from cutcard.wallet.settings import WalletSettings
 from tests.wallet.desk import answer, open_desk
 
@@ -35,8 +36,8 @@ PEM = serialization.Encoding.PEM
         ({"signature_header": "X: y\r\n"}, "cannot carry"),
         ({"signature_header": "content-LENGTH"}, "cannot carry"),
         ({"timeout_ms": 0}, "50 to 60000"),
-        ({"minor_digits": {"BTC": 8}}, "0 to 5 decimal places"),
-        ({"minor_digits": {"btc": 5}}, "capitals"),
+        ({"protocol": "soap"}, "unknown wallet protocol 'soap': use one of betwin, hub88"),
+        ({"protocol": "betwin"}, "the wallet's secret on one line"),
     ],
 )
 def test_bad_settings_are_refused_with_the_cause(key, changes, cause):
@@ -49,13 +50,13 @@ def test_a_currency_is_known_or_declared(key):
     settings = WalletSettings("http://wallet.test", key, minor_digits={"MBTC": 5})
     settings.check(insecure=True)
     settings.check_currencies(["EUR", "JPY", "MBTC"])
-    with pytest.raises(CutcardError, match=r"'EURO' is not an ISO 4217 currency.*minor_digits"):
+    with pytest.raises(CutcardError, match=r"'EURO' is not an ISO 4217 currency.*currencies"):
         settings.check_currencies(["EUR", "EURO"])
 
 
 def test_amounts_are_shown_without_rounding():
-    shown = [in_major_units(wire) for wire in (0, 1, -50_000, 1_234_500)]
-    assert (shown, in_major_units(700_000, 0)) == (["0.00", "0.00001", "-0.50", "12.345"], "7")
+    amounts = [shown(Decimal(amount)) for amount in ("0", "1E-8", "-0.5", "12.34500", "1E+2")]
+    assert (amounts, shown(Decimal("7.00"), 0)) == (["0.00", "0.00000001", "-0.50", "12.345", "100.00"], "7")
 
 
 def test_a_new_key_is_private_and_never_overwritten(tmp_path):
@@ -116,10 +117,10 @@ async def test_a_certificate_is_trusted_only_through_the_authority_given(tmp_pat
     await server.start_server(ssl=context)
     try:
         async with open_desk(tmp_path, str(server.make_url("")), ca=ca, signature_header="X-Other") as desk:
-            assert await desk.cashier.balance("ann", "EUR") == 5
+            assert await desk.cashier.balance("ann", "EUR", "bj1") == 5
         async with open_desk(tmp_path, str(server.make_url(""))) as desk:
             with pytest.raises(WalletAway, match="UNREACHABLE"):
-                await desk.cashier.balance("ann", "EUR")
+                await desk.cashier.balance("ann", "EUR", "bj1")
     finally:
         await server.close()
     with pytest.raises(CutcardError, match="holds no certificate"):

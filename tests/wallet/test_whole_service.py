@@ -7,7 +7,7 @@ from cutcard import v1 as pb
 from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.journal.opening import is_postgres
 from cutcard.wallet import debits
-from cutcard.wallet.protocols.hub88 import Operation
+from cutcard.wallet.protocols.calls import Operation
 from tests.rig import rig, until
 from tests.wallet.desk import PATIENT_MS, WatchedWallet, answer
 

@@ -9,7 +9,7 @@ from enum import StrEnum
 from cutcard.audit.records import parse
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
-from cutcard.wallet.protocols.hub88 import OPERATIONS, Operation, transaction_uuid
+from cutcard.wallet.protocols.calls import OPERATIONS, Operation, transaction_uuid
 from cutcard.wallet.protocols.units import wire_per_minor
 from cutcard.wallet.statements.reading import Line
 
@@ -56,6 +56,7 @@ class Kind(StrEnum):
     UNDELIVERED = "undelivered"
     PARKED = "parked"
     AMOUNT = "amount"
+    FELL_SHORT = "fell_short"
     CURRENCY = "currency"
     CALL = "kind"
     USER = "user"
@@ -72,6 +73,7 @@ MEANINGS = {
     Kind.UNDELIVERED: "it is still in the outbox",
     Kind.PARKED: "the wallet refused it, and it waits for a supervisor",
     Kind.AMOUNT: "the amounts differ",
+    Kind.FELL_SHORT: "the wallet took back less than the win, as when the balance has run out",
     Kind.CURRENCY: "the currencies differ",
     Kind.CALL: "the statement has it as another kind of transaction",
     Kind.USER: "it went to another user than the transaction that it refers to",
@@ -157,7 +159,7 @@ def _note(db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[s
             "UPDATE journal SET debited = ? WHERE id = ? AND debited IS NOT 1", (answer.debited, answer.wager)
         )
     for event in record.events:
-        if event.HasField("transfer"):
+        if event.HasField("transfer") and OPERATIONS[event.transfer.kind] is not Operation.CLOSE:
             it = event.transfer
             amount = it.amount * wire_per_minor(it.currency, minor_digits)
             named = (it.id, transaction_uuid(it.id), OPERATIONS[it.kind], it.reference, it.round, it.player)
@@ -210,6 +212,9 @@ def _fault_in_line(it: sqlite3.Row) -> Kind | None:
         return Kind.CALL
     if it["line_currency"] != it["currency"]:
         return Kind.CURRENCY
+    if it["ref_call"] == Operation.WIN and it["ref_line"] and abs(it["line_amount"]) < it["amount"]:
+        # What was settled outside is then the rest.
+        return None if it["settled_outside"] else Kind.FELL_SHORT
     if it["settled_outside"]:
         return Kind.ALSO_SETTLED_OUTSIDE if it["line_amount"] else None
     if it["call"] == Operation.ROLLBACK and not it["ref_line"]:

@@ -1,6 +1,8 @@
 """Reads one section of a config file, so that every mistake is named with its place."""
 
 import difflib
+import os
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,6 +63,16 @@ class Section:
         if len(value) > max_length or not is_one_line(value.strip()):
             self.refuse(key, f"must be one line of at most {max_length} characters")
         return value.strip()
+
+    def expanded(self, key: str, default: str = "") -> str:
+        """Replaces ${NAME} from the environment, so that nodes can share a file with no password in it."""
+
+        def look_up(match: re.Match[str]) -> str:
+            if match[1] not in os.environ:
+                self.refuse(key, f"needs the environment variable {match[1]}, which is not set")
+            return os.environ[match[1]]
+
+        return re.sub(r"\$\{(\w+)\}", look_up, self.text(key, default)) or default
 
     def texts(self, key: str) -> tuple[str, ...]:
         value = self.values.get(key, [])

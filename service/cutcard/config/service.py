@@ -1,6 +1,5 @@
 """The config file: its keys, their defaults, and the checks that need no running service."""
 
-import os
 import re
 import socket
 import tomllib
@@ -11,6 +10,7 @@ from pathlib import Path
 from cutcard.config.operators import Operators, parse_operators
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
+from cutcard.config.wallet import WALLET_KEYS, parse_currencies, parse_wallet
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import key_file_path
 from cutcard.journal.location import is_postgres
@@ -34,6 +34,7 @@ _KEYS = (
     "signing_key",
     "checkpoint_file",
     "security",
+    "currencies",
     "wallet",
     "operators",
     "node",
@@ -50,7 +51,6 @@ _SECURITY_KEYS = (
     "calls_per_second",
     "max_streams",
 )
-_WALLET_KEYS = ("url", "key", "signature_header", "timeout_ms", "ca", "minor_digits")
 _NODE_KEYS = ("name", "advertise", "lease_ms")
 # What a file that was copied from a page tends to bring with it.
 _PASTED = (
@@ -95,6 +95,8 @@ class Config:
     signing_key: Path | None
     checkpoint_file: Path | None
     security: Security
+    # Decimal places, where ISO 4217 has none or others.
+    currencies: Mapping[str, int]
     # For the gateways that no operator names.
     wallet: WalletSettings | None
     operators: Operators
@@ -158,13 +160,17 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
     """Relative paths start from `base`."""
     top = Section(values, "", _KEYS)
     security = _security(top.section("security", _SECURITY_KEYS), base)
-    wallet = _wallet(top.section("wallet", _WALLET_KEYS), base, security) if "wallet" in top else None
-    operators = parse_operators(
-        top, lambda parent: _wallet(parent.section("wallet", _WALLET_KEYS), base, security)
-    )
+    currencies = parse_currencies(top)
+
+    def wallet_of(parent: Section, *older_keys: str) -> WalletSettings:
+        section = parent.section("wallet", (*WALLET_KEYS, *older_keys))
+        return parse_wallet(section, base, insecure=security.insecure, currencies=currencies)
+
+    wallet = wallet_of(top, "minor_digits") if "wallet" in top else None
+    operators = parse_operators(top, wallet_of)
     tables = _tables(top, base, wallet, has_wallet=bool(wallet or operators.wallets))
     operators.check(tables, default_wallet=wallet is not None)
-    data = _expand(top, "data", "cutcard-data")
+    data = top.expanded("data", "cutcard-data")
     with top.checking("data"):
         data = data if is_postgres(data) else str(top.resolve("data", data, base))
     return Config(
@@ -178,6 +184,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         signing_key=top.path("signing_key", base),
         checkpoint_file=top.path("checkpoint_file", base),
         security=security,
+        currencies=currencies,
         wallet=wallet,
         operators=operators,
         node=_node(top.section("node", _NODE_KEYS)),
@@ -185,21 +192,10 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
     )
 
 
-def _expand(section: Section, key: str, default: str = "") -> str:
-    """Replaces ${NAME} from the environment, so that nodes can share a file with no password in it."""
-
-    def look_up(match: re.Match[str]) -> str:
-        if match[1] not in os.environ:
-            section.refuse(key, f"needs the environment variable {match[1]}, which is not set")
-        return os.environ[match[1]]
-
-    return re.sub(r"\$\{(\w+)\}", look_up, section.text(key, default)) or default
-
-
 def _address(section: Section, key: str, default: str, *, optional: bool = False) -> str:
     if optional and str(section.values.get(key)).strip().lower() in (OFF, "false"):
         return OFF
-    if address := _expand(section, key, default):
+    if address := section.expanded(key, default):
         with section.checking(key):
             host_port(address)
     return address
@@ -220,30 +216,12 @@ def _security(section: Section, base: Path) -> Security:
 
 
 def _node(section: Section) -> NodeConfig:
-    name = _expand(section, "name", socket.gethostname()[:64])
+    name = section.expanded("name", socket.gethostname()[:64])
     if len(name) > 64:
         section.refuse("name", "must be at most 64 characters")
     return NodeConfig(
         name, _address(section, "advertise", ""), section.number("lease_ms", 3_000, 500, 60_000)
     )
-
-
-def _wallet(section: Section, base: Path, security: Security) -> WalletSettings:
-    key = section.path("key", base)
-    if key is None:
-        section.refuse("key", "is missing: give the file of the RSA key that signs requests")
-    digits = section.section("minor_digits")
-    settings = WalletSettings(
-        url=_expand(section, "url"),
-        key=key,
-        signature_header=section.text("signature_header", "X-Signature"),
-        timeout_ms=section.number("timeout_ms", 2_000, 1, 60_000),
-        ca=section.path("ca", base),
-        minor_digits={currency.upper(): digits.number(currency, 0, 0, 5) for currency in digits.values},
-    )
-    with section.checking():
-        settings.check(insecure=security.insecure)
-    return settings
 
 
 def _tables(

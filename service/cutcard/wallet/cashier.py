@@ -11,7 +11,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.store import OutboxItem, Store
 from cutcard.wallet.debits import Debits, Report
 from cutcard.wallet.outbox import Outbox
-from cutcard.wallet.protocols.hub88 import Operation, Reply, Status, Unsent
+from cutcard.wallet.protocols.calls import Operation, Reply, Status, Unsent
 from cutcard.wallet.settings import WalletSettings
 from cutcard.wallet.teller import Teller
 
@@ -85,20 +85,20 @@ class Cashier:
                     ruling = event.ruling_made.ruling.resolve_transfer
                     self._outbox.resolve(ruling.transfer, ruling.settled_outside)
 
-    async def balance(self, player: str, currency: str) -> int:
+    async def balance(self, player: str, currency: str, table: str) -> int:
         """In minor units, rounded down. Raises UnknownPlayer, UnknownCurrency or WalletAway."""
         try:
             async with asyncio.timeout(self._timeout_s) as queueing, self._balance_slots:
                 queueing.reschedule(None)
-                reply = await self._teller.balance(player, currency)
+                reply, balance = await self._teller.balance(player, currency, table)
         except TimeoutError:
             reply = self._teller.count(Operation.BALANCE, Reply(Unsent.BUSY))
         match reply.status:
             case Status.OK:
-                return reply.balance
+                return balance
             case Unsent.UNKNOWN_PLAYER:
                 raise UnknownPlayer("the player has no wallet details: call RegisterPlayer first")
-            case Status() if reply.status is not Status.UNKNOWN:
+            case Status() if reply.status not in (Status.UNKNOWN, Status.OPERATOR_API):
                 raise WalletRefused(f"the wallet refused to give the balance: {reply.status}")
             case _:
                 raise WalletAway(f"the wallet gave no balance: {reply.status}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import structlog
 
 from cutcard import v1 as pb
-from cutcard.wallet.protocols.hub88 import Operation, Reply, Silence, Status, Unsent, transaction_uuid
+from cutcard.wallet.protocols.calls import Operation, Reply, Silence, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
 
 MAX_AT_ONCE = 256

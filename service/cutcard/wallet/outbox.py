@@ -14,7 +14,7 @@ from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.store import Store
 from cutcard.wallet.debits import Debits, Report
-from cutcard.wallet.protocols.hub88 import Operation, Reply, Silence, Status, Unsent, transaction_uuid
+from cutcard.wallet.protocols.calls import Operation, Outcome, Reply, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
 
 # First attempts, retries and debits each have connections of their own, so none can starve another.
@@ -30,10 +30,6 @@ RENEWAL_WAIT_S = 600.0
 MAX_DEPTH = 10_000
 MAX_DEPTH_FOR_A_PLAYER = 500
 
-# A wrong key or partner fails every transfer alike. One fix mends them all, so none is parked.
-_PASSING = {*Silence, Unsent.STORE_AWAY, Status.UNKNOWN, Status.INVALID_SIGNATURE, Status.INVALID_PARTNER}
-_RENEWABLE = {Status.TOKEN_EXPIRED, Status.INVALID_TOKEN, Unsent.UNKNOWN_PLAYER}
-
 log = structlog.get_logger()
 
 
@@ -45,6 +41,8 @@ class _Entry:
     parked: bool
     # It has been tried before, or came from the store.
     retry: bool
+    # No attempt so far can have moved money.
+    unmoved: bool
 
 
 @dataclass(slots=True)
@@ -97,7 +95,7 @@ class Outbox:
         # A copy, since a part of a message keeps the whole record in memory.
         own = pb.Transfer()
         own.CopyFrom(transfer)
-        entry = self._entries[own.id] = _Entry(table, time_ms, own, parked, retry)
+        entry = self._entries[own.id] = _Entry(table, time_ms, own, parked, retry, unmoved=not retry)
         player = self._players.setdefault(own.player, _Player())
         player.lanes.setdefault(own.round, _Lane()).entries.append(entry)
         self._move(own)
@@ -108,6 +106,8 @@ class Outbox:
         if entry is None or not entry.parked:
             return
         entry.parked = False
+        # A parked win was not paid. A parked rollback may have taken a part.
+        entry.unmoved = entry.transfer.kind == pb.TRANSFER_KIND_WIN
         if settled_outside:
             self._drop(entry)
         self._move(entry.transfer)
@@ -185,13 +185,13 @@ class Outbox:
         while True:
             lane.wake.clear()
             reply = await self._attempt(player, entry)
-            if reply.status in _RENEWABLE:
+            if reply.outcome is Outcome.RENEW:
                 renew_by = renew_by or time.monotonic() + RENEWAL_WAIT_S
                 if time.monotonic() >= renew_by:
                     return reply
-            elif reply.status not in _PASSING:
+            elif reply.outcome is not Outcome.RETRY:
                 return reply
-            if last is None or reply.status is not last.status:
+            if last is None or reply.status != last.status:
                 log.warning("transfer will be retried", **_named(entry), cause=str(reply))
             last, entry.retry = reply, True
             with contextlib.suppress(TimeoutError):
@@ -221,7 +221,8 @@ class Outbox:
                 # Whatever ails the store, the transfer must live to be tried again.
                 unread = Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
                 return self._teller.count(Operation.ROLLBACK, unread)
-        return await self._teller.send(entry.table, transfer)
+        unmoved, entry.unmoved = entry.unmoved, False
+        return await self._teller.send(entry.table, transfer, unmoved=unmoved)
 
     def _oldest_s(self) -> float:
         now = now_ms()

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from cutcard.currencies import decimal_places
 from cutcard.errors import CutcardError
 from cutcard.text import is_loopback, read_text
-from cutcard.wallet.protocols import units
-from cutcard.wallet.protocols.rsa_keys import load_private_key
+from cutcard.wallet.protocols import WalletProtocol, registry
 
-SIGNATURE_HEADER = "X-Signature"
 MIN_TIMEOUT_MS = 50
 MAX_TIMEOUT_MS = 60_000
 MAX_CA_BYTES = 4_000_000
@@ -29,29 +28,42 @@ _HTTP_HEADERS = {
 @dataclass(frozen=True, slots=True)
 class WalletSettings:
     url: str
+    # The file to sign with: a private key or a shared secret, as the protocol wants.
     key: Path
-    signature_header: str = SIGNATURE_HEADER
+    # "" for the protocol's own.
+    signature_header: str = ""
     timeout_ms: int = 2000
     # Trusted instead of the system's authorities.
     ca: Path | None = None
+    # Decimal places, where ISO 4217 has none or others.
     minor_digits: Mapping[str, int] = field(default_factory=dict)
+    protocol: str = registry.DEFAULT
+
+    @property
+    def speaks(self) -> WalletProtocol:
+        return registry.lookup(self.protocol)
 
     def check(self, *, insecure: bool = False) -> None:
         """Raises CutcardError unless the settings can work. `insecure` allows plain HTTP beyond loopback."""
         self._check_url(insecure)
-        check_header(self.signature_header)
+        check_header(self.signature_header or self.speaks.signature_header)
         if not MIN_TIMEOUT_MS <= self.timeout_ms <= MAX_TIMEOUT_MS:
             raise CutcardError(
                 f"wallet.timeout_ms must be {MIN_TIMEOUT_MS} to {MAX_TIMEOUT_MS}, not {self.timeout_ms}"
             )
-        units.check_overrides(self.minor_digits)
-        load_private_key(self.key)
+        self.speaks.signer(self.key)
         self.tls()
 
     def check_currencies(self, currencies: Iterable[str]) -> None:
-        """Raises CutcardError unless amounts in each currency can be converted exactly."""
+        """Raises CutcardError unless the protocol can carry every amount in each currency."""
         for currency in currencies:
-            units.minor_digits(currency, self.minor_digits)
+            places = decimal_places(currency, self.minor_digits)
+            try:
+                self.speaks.check_currency(currency, places)
+            except CutcardError as why:
+                raise CutcardError(
+                    f"the wallet protocol {self.protocol} cannot carry {currency}: {why}"
+                ) from None
 
     def tls(self) -> ssl.SSLContext | None:
         """The context that trusts `ca`, if one is set."""
@@ -87,6 +99,4 @@ class WalletSettings:
 
 def check_header(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", name) or name.lower() in _HTTP_HEADERS:
-        raise CutcardError(
-            f"{name[:100]!r} cannot carry the signature: name a header such as {SIGNATURE_HEADER}"
-        )
+        raise CutcardError(f"{name[:100]!r} cannot carry the signature: name a header such as X-Signature")

@@ -1,7 +1,7 @@
 """One signed, measured attempt at an operation on a player's behalf."""
 
 import asyncio
-import dataclasses
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,15 +10,23 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
+from cutcard.currencies import UnknownCurrency, decimal_places
 from cutcard.journal.store import Damaged
-from cutcard.wallet.http import HttpLink
-from cutcard.wallet.protocols import hub88
-from cutcard.wallet.protocols.hub88 import OPERATIONS, Fields, Operation, Reply, Silence, Status, Unsent
-from cutcard.wallet.protocols.rsa_keys import load_private_key, sign
-from cutcard.wallet.protocols.units import UnknownCurrency, wire_per_minor
+from cutcard.wallet.amendments import Amendments
+from cutcard.wallet.client import WalletClient
+from cutcard.wallet.protocols.calls import (
+    OPERATIONS,
+    Account,
+    Call,
+    Operation,
+    Outcome,
+    Reply,
+    Silence,
+    Unsent,
+)
 from cutcard.wallet.settings import WalletSettings
 
-SIGNING_THREADS = 2
+LOOKUP_THREADS = 2
 BUCKETS_S = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10)
 
 
@@ -26,9 +34,9 @@ class Teller:
     def __init__(self, settings: WalletSettings, accounts: Accounts, registry: CollectorRegistry) -> None:
         self._minor_digits = settings.minor_digits
         self._accounts = accounts
-        self._key = load_private_key(settings.key)
-        self._http = HttpLink(settings)
-        self._threads = ThreadPoolExecutor(SIGNING_THREADS, "wallet")
+        self._client = WalletClient(settings)
+        self._amendments = Amendments(self._ask, settings.speaks.traits)
+        self._threads = ThreadPoolExecutor(LOOKUP_THREADS, "wallet")
         self._requests = Counter(
             "cutcard_wallet_requests",
             "Attempts to call the wallet, by result: ok, refused, error, timeout or unsent.",
@@ -53,49 +61,54 @@ class Teller:
             for result in ("ok", "refused", "error", "timeout", "unsent"):
                 self._requests.labels(operation, result)
 
-    async def send(self, table: str, transfer: pb.Transfer) -> Reply:
+    async def send(self, table: str, transfer: pb.Transfer, *, unmoved: bool = False) -> Reply:
+        """`unmoved` says that no earlier attempt can have moved money."""
         operation = OPERATIONS[transfer.kind]
         try:
-            scale = wire_per_minor(transfer.currency, self._minor_digits)
+            places = decimal_places(transfer.currency, self._minor_digits)
         except UnknownCurrency:
             return self.count(operation, Reply(Unsent.UNKNOWN_CURRENCY))
-        return await self._ask(operation, transfer.player, hub88.transaction(table, transfer, scale))
+        account = await self._account(transfer.player)
+        if isinstance(account, Reply):
+            return self.count(operation, account)
+        return await self._amendments.send(
+            transfer, Call.of(table, transfer, account, places), unmoved=unmoved
+        )
 
-    async def balance(self, player: str, currency: str) -> Reply:
-        """The reply, with its balance in minor units, rounded down."""
-        scale = wire_per_minor(currency, self._minor_digits)
-        reply = await self._ask(Operation.BALANCE, player, {"currency": currency})
-        return dataclasses.replace(reply, balance=reply.balance // scale)
+    async def balance(self, player: str, currency: str, table: str) -> tuple[Reply, int]:
+        """The reply, and its balance in minor units, rounded down."""
+        places = decimal_places(currency, self._minor_digits)
+        account = await self._account(player)
+        if isinstance(account, Reply):
+            return self.count(Operation.BALANCE, account), 0
+        reply = await self._ask(Call(Operation.BALANCE, account, currency, table))
+        minor = math.floor(reply.balance.scaleb(places)) if reply.balance else 0
+        return (reply, minor) if abs(minor) < 2**63 else (Reply(Silence.BAD_REPLY), 0)
 
     def count(self, operation: Operation, reply: Reply) -> Reply:
-        match reply.status:
-            case Status.OK:
-                result = "ok"
-            case Silence.TIMEOUT:
-                result = "timeout"
-            case Silence() | Status.UNKNOWN | Status.INVALID_PARTNER | Status.INVALID_SIGNATURE:
-                result = "error"
-            case Unsent():
-                result = "unsent"
-            case _:
-                result = "refused"
+        if reply.status is Silence.TIMEOUT:
+            result = "timeout"
+        elif isinstance(reply.status, Unsent):
+            result = "unsent"
+        else:
+            result = {Outcome.TAKEN: "ok", Outcome.RETRY: "error"}.get(reply.outcome, "refused")
         self._requests.labels(operation, result).inc()
         return reply
 
     async def close(self) -> None:
-        await self._http.close()
+        await self._client.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _ask(self, operation: Operation, player: str, fields: Fields) -> Reply:
-        signed = await asyncio.get_running_loop().run_in_executor(self._threads, self._sign, player, fields)
-        if isinstance(signed, Reply):
-            return self.count(operation, signed)
+    async def _ask(self, call: Call) -> Reply:
         started = time.monotonic()
-        reply = await self._http.post(operation, *signed)
-        self._seconds.labels(operation).observe(time.monotonic() - started)
-        return self.count(operation, reply)
+        reply = await self._client.ask(call)
+        self._seconds.labels(call.operation).observe(time.monotonic() - started)
+        return self.count(call.operation, reply)
 
-    def _sign(self, reference: str, fields: Fields) -> tuple[Fields, bytes, str] | Reply:
+    async def _account(self, reference: str) -> Account | Reply:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self._look_up, reference)
+
+    def _look_up(self, reference: str) -> Account | Reply:
         # Read for every attempt, since another node or process may have renewed or erased the details.
         try:
             player = self._accounts.player(reference)
@@ -109,6 +122,4 @@ class Teller:
             return Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
         if player is None:
             return Reply(Unsent.UNKNOWN_PLAYER)
-        request = hub88.attempt(player.wallet_user or reference, player.wallet_token, fields)
-        body = hub88.encode(request)
-        return request, body, sign(self._key, body)
+        return Account(player.wallet_user or reference, player.wallet_token)

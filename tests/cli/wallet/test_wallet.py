@@ -6,11 +6,14 @@ import pytest
 from click.testing import CliRunner
 
 from cutcard.cli.wallet.group import command
-from cutcard.wallet.conformance.rules import RULES
+from cutcard.wallet.conformance.rules import rules_of
+from cutcard.wallet.protocols.registry import lookup
 from cutcard.wallet.statements.reading import Layout, read_statement
 from tests.cli.in_process import run_here
 from tests.wallet.desk import PATIENT_MS, key_in
 from tests.wallet.process import WalletProcess
+
+RULES = rules_of(lookup("hub88"))
 
 
 def run(*arguments):

@@ -9,15 +9,17 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from cutcard.errors import CutcardError
-from cutcard.wallet.conformance.probe import Account
-from cutcard.wallet.conformance.rules import RULES, Verdict, check_wallet
-from cutcard.wallet.protocols.hub88 import encode
+from cutcard.wallet.conformance import probe
+from cutcard.wallet.conformance.check import Verdict, check_wallet
+from cutcard.wallet.conformance.rules import RULES, rules_of
+from cutcard.wallet.protocols.protocol import encode
+from cutcard.wallet.protocols.registry import lookup
 from cutcard.wallet.protocols.rsa_keys import is_signed, load_public_key
 from cutcard.wallet.reference.server import Faults, ReferenceWallet
 from cutcard.wallet.settings import WalletSettings
 from tests.wallet.desk import PATIENT_MS
 
-ACCOUNT = Account("ann", "good", "EUR", "bj1", "expired")
+ACCOUNT = probe.Tester("ann", "good", "EUR", "bj1", "expired")
 OPENING = 100_000_000
 
 # Each flaw, and some words of the rule that must catch it.
@@ -144,7 +146,7 @@ async def check_flawed(key, flaw):
     app.router.add_post("/base/{group}/{call}", wallet.handle)
     async with TestServer(app) as server:
         drift, findings = await check(str(server.make_url("/base/")), key)
-    assert drift == wallet.balance - OPENING
+    assert drift * 100_000 == wallet.balance - OPENING
     return drift, findings
 
 
@@ -169,7 +171,9 @@ async def test_a_flaw_is_caught_and_the_balance_put_back(key, flaw, monkeypatch)
 
 
 def test_every_rule_has_a_flaw_to_catch():
-    assert [rule for rule in RULES if not any(words in rule for words in FLAWS.values())] == []
+    assert [
+        rule for rule in rules_of(lookup("hub88")) if not any(words in rule for words in FLAWS.values())
+    ] == []
 
 
 async def test_an_account_that_cannot_be_used_is_named_as_the_cause(key):
@@ -177,4 +181,4 @@ async def test_an_account_that_cannot_be_used_is_named_as_the_cause(key):
         with pytest.raises(CutcardError, match=r"holds 9\.00 EUR, and the check needs 10\.00"):
             await check(wallet.url, key)
         with pytest.raises(CutcardError, match=r"RS_ERROR_INVALID_TOKEN: .* --token"):
-            await check(wallet.url, key, Account("ann", "invalid", "EUR", "bj1"))
+            await check(wallet.url, key, probe.Tester("ann", "invalid", "EUR", "bj1"))

@@ -1,49 +1,52 @@
 import io
 import sqlite3
 from contextlib import asynccontextmanager, closing
+from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 
 from cutcard.errors import CutcardError
-from cutcard.wallet.conformance.probe import Account, Probe
-from cutcard.wallet.http import HttpLink
-from cutcard.wallet.protocols.hub88 import Silence, Status
-from cutcard.wallet.protocols.rsa_keys import sign
+from cutcard.wallet.client import WalletClient
+from cutcard.wallet.conformance import probe as probes
+from cutcard.wallet.protocols.calls import Silence, Status
 from cutcard.wallet.reference.ledger import Ledger, Transaction
 from cutcard.wallet.reference.server import Faults, ReferenceWallet
 from cutcard.wallet.settings import WalletSettings
 from cutcard.wallet.statements.reading import write_statement
 from tests.wallet.desk import PATIENT_MS
 
+LEAST = Decimal("0.00001")
+
 
 @asynccontextmanager
 async def probing(key, *args, **options):
     async with ReferenceWallet(key, *args, opening_balance=100, **options) as wallet:
         settings = WalletSettings(wallet.url, key, timeout_ms=PATIENT_MS)
-        http = HttpLink(settings)
-        probe = Probe(settings, http, Account("ann", "token", "EUR", "bj1"), 100)
+        client = WalletClient(settings)
+        probe = probes.Probe(client, probes.Tester("ann", "token", "EUR", "bj1"), 2, 100)
         probe.new_round()
         try:
             yield probe, wallet
         finally:
-            await http.close()
+            await client.close()
 
 
 async def test_the_books_outlast_a_restart(key, tmp_path):
     async with probing(key, tmp_path / "wallet.db") as (probe, _):
-        booked, overtaken = probe.bet(300_000), probe.bet(1)
+        booked, overtaken = probe.bet(Decimal(3)), probe.bet(LEAST)
         await probe.send(booked)
         await probe.send(probe.rollback(overtaken))
     async with probing(key, tmp_path / "wallet.db") as (probe, _):
         assert (await probe.send(overtaken)).status is Status.DUPLICATE_TRANSACTION
-        assert (await probe.send(booked)).balance == 9_700_000
+        assert (await probe.send(booked)).balance == 97
 
 
 async def test_a_seed_repeats_its_faults_and_some_failures_move_money(key):
     async def run(seed):
         faults = Faults(error_rate=0.3, lose_rate=0.2, twice_rate=0.5)
         async with probing(key, faults=faults, seed=seed) as (probe, wallet):
-            statuses = [(await probe.send(probe.bet(1))).status for _ in range(40)]
+            statuses = [(await probe.send(probe.bet(LEAST))).status for _ in range(40)]
             return statuses, 10_000_000 - await wallet.balance("ann", "EUR")
 
     statuses, taken = await run(1)
@@ -54,7 +57,7 @@ async def test_a_seed_repeats_its_faults_and_some_failures_move_money(key):
 
 async def test_odd_requests_are_refused_and_move_nothing(key):
     async with probing(key) as (probe, wallet):
-        bet = probe.bet(1)
+        bet = probe.bet(LEAST)
         for changes, status in (
             ({"amount": 2**63}, Status.WRONG_TYPES),
             ({"amount": True}, Status.WRONG_TYPES),
@@ -63,11 +66,13 @@ async def test_odd_requests_are_refused_and_move_nothing(key):
             ({"token": ""}, Status.INVALID_TOKEN),
             ({"round": "x" * 70_000}, Silence.HTTP_ERROR),
         ):
-            assert (await probe.send(bet.but(**changes))).status is status
-        reply = await probe.send_raw(bet, probe.attempt(bet), b"[", sign(probe.key, b"["))
+            request = probe.request(bet)
+            request = replace(request, fields={**request.fields, **changes})
+            assert (await probe.send_raw(bet, request)).status is status
+        reply = await probe.send_raw(bet, probe.request(bet), b"[")
         assert (reply.status, await wallet.balance("ann", "EUR")) == (Status.WRONG_SYNTAX, 10_000_000)
         await probe.send(bet)
-        assert (await probe.send(probe.win(bet, 2**63 - 1))).status is Status.LIMIT_REACHED
+        assert (await probe.send(probe.win(bet, (2**63 - 1) * LEAST))).status is Status.LIMIT_REACHED
 
 
 async def test_a_port_in_use_is_named(key):
@@ -78,7 +83,7 @@ async def test_a_port_in_use_is_named(key):
 
 def test_a_file_that_is_not_its_own_is_refused(tmp_path, key):
     Ledger(path := tmp_path / "wallet.db").close()
-    for pragma, cause in (("user_version = 2", "newer cutcard"), ("application_id = 7", "not the database")):
+    for pragma, cause in (("user_version = 3", "newer cutcard"), ("application_id = 7", "not the database")):
         with closing(sqlite3.connect(path)) as db:
             db.execute(f"PRAGMA {pragma}")
         with pytest.raises(CutcardError, match=cause):

@@ -7,9 +7,9 @@ from cutcard.accounts.store import Player
 from cutcard.api.access.admission import MAX_ID_LENGTH, MAX_REFERENCE_LENGTH, check_text
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.tables import list_tables
+from cutcard.currencies import UnknownCurrency
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
-from cutcard.wallet.protocols.units import UnknownCurrency
 
 
 @rpc("cutcard.v1.PlayerService/RegisterPlayer", pb.ROLE_GATEWAY)
@@ -50,7 +50,8 @@ async def get_balance(call: Call, request: pb.GetBalanceRequest) -> pb.GetBalanc
         raise Refused(pb.REASON_NO_WALLET, "this service has no wallet, so it knows no balances")
     try:
         return pb.GetBalanceResponse(
-            balance=await call.node.cashier.balance(reference, currency), currency=currency
+            balance=await call.node.cashier.balance(reference, currency, _game(call, reference, currency)),
+            currency=currency,
         )
     except UnknownPlayer:
         raise Refused(
@@ -62,6 +63,17 @@ async def get_balance(call: Call, request: pb.GetBalanceRequest) -> pb.GetBalanc
         raise Refused(pb.REASON_WALLET_REFUSED, str(error)) from None
     except WalletAway as error:
         raise Refused(pb.REASON_UNAVAILABLE, str(error)) from None
+
+
+def _game(call: Call, reference: str, currency: str) -> str:
+    """A wallet is asked for the balance in some game: the first table at which the player could stake it."""
+    config = call.node.config
+    operator = config.operators.of_player(reference)
+    tables = (operator.tables if operator else ()) or tuple(config.tables)
+    taking = (
+        id for id in tables if any(each.currency == currency for each in config.tables[id].settings.limits)
+    )
+    return next(taking, tables[0])
 
 
 def _reference(call: Call, player: str) -> str:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import asdict
+from decimal import Decimal
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ from cutcard.cli.terminal.output import count, say, write_json, write_table
 from cutcard.cli.wallet.options import minor_digits_option
 from cutcard.currencies import ISO_DIGITS
 from cutcard.journal.opening import open_store
-from cutcard.wallet.protocols.units import in_major_units
+from cutcard.wallet.protocols.units import shown, wire_digits
 from cutcard.wallet.statements.amounts import Unit
 from cutcard.wallet.statements.reading import Layout, read_statement
 
@@ -37,9 +38,8 @@ _HEADINGS = (
 @click.option(
     "--amounts",
     type=click.Choice([unit.value for unit in Unit], case_sensitive=False),
-    default=Unit.WALLET.value,
-    show_default=True,
-    help="The statement's unit: 12.50 EUR is 1250000, 12.50 or 1250.",
+    help="The statement's unit: 12.50 EUR is 1250000, 12.50 or 1250.  "
+    "[default: major if the ids are headed id_provider, or else wallet]",
 )
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Needed for an amount such as 1.250.")
 @minor_digits_option
@@ -48,7 +48,7 @@ def command(
     statement: Path,
     data: str,
     span: Span,
-    amounts: str,
+    amounts: str | None,
     decimal_mark: str | None,
     minor_digits: Mapping[str, int],
     as_json: bool,
@@ -63,7 +63,9 @@ def command(
     Example:
       cutcard audit reconcile march.csv --since 2026-03-01 --until 2026-04-01 --amounts major
     """
-    lines = read_statement(statement, Layout(Unit(amounts), decimal_mark or "", minor_digits))
+    lines = read_statement(
+        statement, Layout(Unit(amounts) if amounts else None, decimal_mark or "", minor_digits)
+    )
     with closing(open_store(data)) as store:
         result = reconcile(store, lines, minor_digits, span.tables, span.since_ms, span.until_ms)
     if as_json:
@@ -74,7 +76,7 @@ def command(
 
 
 def _describe(result: Reconciliation, digits: Mapping[str, int]) -> None:
-    if write_table(_HEADINGS, (_cells(each, digits.get(each.currency, 0)) for each in result.listed)):
+    if write_table(_HEADINGS, (_cells(each, digits) for each in result.listed)):
         say()
         for kind in dict.fromkeys(each.kind for each in result.listed):
             say(f"{kind}: {MEANINGS[kind]}")
@@ -88,7 +90,10 @@ def _describe(result: Reconciliation, digits: Mapping[str, int]) -> None:
         say(f"Settled outside the wallet by a supervisor's ruling: {result.settled_outside:,}.")
 
 
-def _cells(it: Difference, digits: int) -> list[object]:
-    amounts = (it.journal_amount, it.statement_amount)
-    shown = (None if amount is None else in_major_units(amount, digits) for amount in amounts)
-    return [it.kind, it.transfer, it.call, it.currency, *shown, it.line, it.transaction_uuid]
+def _cells(it: Difference, digits: Mapping[str, int]) -> list[object]:
+    unit, places = wire_digits(it.currency, digits), digits.get(it.currency, 0)
+    amounts = (
+        None if amount is None else shown(Decimal(amount).scaleb(-unit), places)
+        for amount in (it.journal_amount, it.statement_amount)
+    )
+    return [it.kind, it.transfer, it.call, it.currency, *amounts, it.line, it.transaction_uuid]

@@ -16,21 +16,33 @@ import click
 from cutcard.cli.wallet.options import minor_digits_option
 from cutcard.table import MAX_STAKE
 from cutcard.text import printable
-from cutcard.wallet.conformance.probe import Account
-from cutcard.wallet.conformance.rules import Finding, Verdict, check_wallet
+from cutcard.wallet.conformance.check import Finding, Verdict, check_wallet
+from cutcard.wallet.conformance.probe import Tester
+from cutcard.wallet.protocols import registry
 from cutcard.wallet.protocols.rsa_keys import make_key, public_half
-from cutcard.wallet.protocols.units import in_major_units
+from cutcard.wallet.protocols.shared_secrets import make_secret
+from cutcard.wallet.protocols.units import shown, wire_digits
 from cutcard.wallet.reference.ledger import Ledger
 from cutcard.wallet.reference.server import OPENING_BALANCE, Faults, ReferenceWallet
-from cutcard.wallet.settings import MAX_TIMEOUT_MS, MIN_TIMEOUT_MS, SIGNATURE_HEADER, WalletSettings
+from cutcard.wallet.settings import MAX_TIMEOUT_MS, MIN_TIMEOUT_MS, WalletSettings
 from cutcard.wallet.statements.reading import write_statement
 
 _KEY = Path("wallet.key")
+_SECRET = Path("wallet.secret")
 _TEST_ACCOUNT = "cutcard-check"
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _data = click.option("--data", type=_FILE, default="wallet.db", help="The reference wallet's SQLite file.")
 _header = click.option(
-    "--signature-header", metavar="NAME", default=SIGNATURE_HEADER, help="The header with the signature."
+    "--signature-header",
+    metavar="NAME",
+    default="",
+    help="The signature's header.  [default: the protocol's]",
+)
+_protocol = click.option(
+    "--protocol", metavar="NAME", default=registry.DEFAULT, help="hub88, betwin, or one that is installed."
+)
+_secret_file = click.option(
+    "--secret-file", type=_FILE, help="The shared secret, for betwin.  [default: wallet.secret]"
 )
 
 
@@ -77,10 +89,27 @@ def _usual_key() -> Path:
     return halves[0] if halves else _KEY
 
 
+def _usual_secret() -> Path:
+    if not _SECRET.exists():
+        make_secret(_SECRET)
+        click.echo(f"wrote {_SECRET}: keep it private, and name it as the wallet's `secret_file`", err=True)
+    return _SECRET
+
+
+def _wants_secret(protocol: str, key: Path | None, secret_file: Path | None) -> bool:
+    secret = registry.lookup(protocol).key_setting == "secret_file"
+    right, wrong = ("--secret-file", "--key") if secret else ("--key", "--secret-file")
+    if key if secret else secret_file:
+        raise click.UsageError(f"the protocol {protocol} signs with {right}, not {wrong}: check --protocol")
+    return secret
+
+
 @command.command("serve")
+@_protocol
 @click.option(
     "--key", type=_FILE, help="cutcard's key, public or private.  [default: wallet.key, made if missing]"
 )
+@_secret_file
 @_data
 @click.option("--listen", metavar="HOST:PORT", default="127.0.0.1:8090", help="Port 0 picks a free one.")
 @click.option(
@@ -99,27 +128,38 @@ def _usual_key() -> Path:
 @_rate("--lose-rate", 0.0, "The share that are handled but get no reply.")
 @_rate("--twice-rate", 0.0, "The share that are handled twice.")
 @click.option("--seed", default=0, help="Decides which requests meet a fault.")
-def serve_command(key: Path | None, data: Path, **options: Any) -> None:
+def serve_command(
+    protocol: str, key: Path | None, secret_file: Path | None, data: Path, **options: Any
+) -> None:
     """Run the reference wallet, with play money, until SIGTERM or Ctrl-C.
 
-    It opens an account for any user and currency. It takes any token, except that one starting
-    with "invalid" is always refused, and one starting with "expired" is refused for bets and balances.
+    It opens an account for any user and currency. On hub88 a token starting with "invalid" is
+    always refused, and one starting with "expired" is refused for bets and balances.
 
     \b
         cutcard wallet serve
+        cutcard wallet serve --protocol betwin
         cutcard wallet serve --delay-ms 3000 --delay-rate 0.05 --lose-rate 0.05
     """
     faults = Faults(**{field.name: options.pop(field.name) for field in dataclasses.fields(Faults)})
-    asyncio.run(_serve(ReferenceWallet(key or _usual_key(), data, faults=faults, **options)))
+    key = (
+        (secret_file or _usual_secret())
+        if _wants_secret(protocol, key, secret_file)
+        else (key or _usual_key())
+    )
+    asyncio.run(_serve(ReferenceWallet(key, data, protocol=protocol, faults=faults, **options), protocol))
 
 
-async def _serve(wallet: ReferenceWallet) -> None:
+async def _serve(wallet: ReferenceWallet, protocol: str) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     async with wallet:
         click.echo(f"the reference wallet is at {wallet.url}")
-        click.echo(f"set it as `url` under [wallet], or try: cutcard wallet check {wallet.url}", err=True)
+        check = (
+            f"cutcard wallet check {wallet.url}{f' --protocol {protocol}' * (protocol != registry.DEFAULT)}"
+        )
+        click.echo(f"set it as `url` under [wallet], or try: {check}", err=True)
         await stopped.wait()
 
 
@@ -132,12 +172,14 @@ def statement_command(data: Path) -> None:
         cutcard wallet statement > statement.csv
     """
     with closing(Ledger(data, write=False)) as ledger:
-        write_statement(ledger.bookings(), sys.stdout)
+        write_statement(ledger.bookings(), sys.stdout, ledger.protocol)
 
 
 @command.command("check")
 @click.argument("url")
+@_protocol
 @click.option("--key", type=_FILE, help="cutcard's private key.  [default: wallet.key]")
+@_secret_file
 @click.option("--user", default=_TEST_ACCOUNT, help="A test user that nothing else is using.")
 @click.option(
     "--token", default=_TEST_ACCOUNT, envvar="CUTCARD_WALLET_TOKEN", show_envvar=True, help="Its game token."
@@ -164,7 +206,9 @@ def statement_command(data: Path) -> None:
 @click.option("--ca", type=_FILE, help="The authority that signed the wallet's certificate, in PEM.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def check_command(
+    protocol: str,
     key: Path | None,
+    secret_file: Path | None,
     user: str,
     token: str,
     expired_token: str,
@@ -184,9 +228,10 @@ def check_command(
         cutcard wallet check http://127.0.0.1:8090
         cutcard wallet check https://test.example.com/cutcard --user ann --token TOKEN
     """
-    settings = WalletSettings(key=key or _key_for_check(), **wallet)
+    key = (secret_file or _SECRET) if _wants_secret(protocol, key, secret_file) else (key or _key_for_check())
+    settings = WalletSettings(protocol=protocol, key=key, **wallet)
     settings.check(insecure=True)
-    account = Account(user, token, currency.upper(), game, expired_token)
+    tester = Tester(user, token, currency.upper(), game, expired_token)
     findings: list[Finding] = []
 
     def found(finding: Finding) -> None:
@@ -197,14 +242,15 @@ def check_command(
                 printable(f"{verdict}  {finding.rule}{': ' if finding.detail else ''}{finding.detail}")
             )
 
-    drift = asyncio.run(check_wallet(settings, account, stake, found))
+    drift = asyncio.run(check_wallet(settings, tester, stake, found))
     passed, failed, skipped = (sum(each.verdict is verdict for each in findings) for verdict in Verdict)
     ok = not failed and not drift
     if as_json:
         rules = [dataclasses.asdict(finding) for finding in findings]
-        click.echo(json.dumps({"ok": ok, "balance_change": drift, "rules": rules}, indent=2))
+        change = int(drift.scaleb(wire_digits(tester.currency, settings.minor_digits)))
+        click.echo(json.dumps({"ok": ok, "balance_change": change, "rules": rules}, indent=2))
     else:
-        off = f"could not be put back: it is off by {in_major_units(drift)} {account.currency}"
+        off = f"could not be put back: it is off by {shown(drift)} {tester.currency}"
         balance = off if drift else "is as it was"
         click.echo(f"\n{passed} passed, {failed} failed, {skipped} skipped. The balance {balance}.")
     sys.exit(0 if ok else 1)

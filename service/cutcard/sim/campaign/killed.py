@@ -21,8 +21,8 @@ from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS, PR
 from cutcard.sim.campaign.trial import EpisodeOutcome, Trial, Trouble, logging_to
 from cutcard.sim.people import Chance
 from cutcard.sim.process import ServeProcess
+from cutcard.wallet.protocols.hub88 import WIRE_DIGITS
 from cutcard.wallet.protocols.rsa_keys import make_key
-from cutcard.wallet.protocols.units import WIRE_DIGITS
 from cutcard.wallet.reference.server import Faults as WalletFaults
 from cutcard.wallet.reference.server import ReferenceWallet
 from cutcard_drivers.emulator import EmulatedReader

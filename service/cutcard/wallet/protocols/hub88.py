@@ -1,152 +1,128 @@
-"""The wallet's requests and replies, with no I/O."""
+"""Hub88's Supplier API: a call for each transaction, integer amounts, and an RSA signature."""
 
-import json
+import functools
+import re
 import uuid
-from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
 
-from cutcard import v1 as pb
+from cutcard.wallet.protocols import rsa_keys
+from cutcard.wallet.protocols.calls import Account, Call, Operation, Reply, Status, bad_reply, http_error
+from cutcard.wallet.protocols.protocol import Request, Response, Sign, Trait, Verify, WalletProtocol
 
-MAX_BODY_BYTES = 65_536
-# Every transaction_uuid ever sent derives from this, so it can never change.
-NAMESPACE = uuid.UUID("6f1d3c52-8a47-4be0-9d15-c27e40b9a3f8")
+# An amount is a count of hundred-thousandths of the major unit, whatever the currency.
+WIRE_DIGITS = 5
 
-Fields = Mapping[str, object]
-
-
-class Operation(StrEnum):
-    BALANCE = "balance"
-    BET = "bet"
-    WIN = "win"
-    ROLLBACK = "rollback"
-
-    @property
-    def path(self) -> str:
-        return "user/balance" if self is Operation.BALANCE else f"transaction/{self}"
-
-
-OPERATIONS = {
-    pb.TRANSFER_KIND_DEBIT: Operation.BET,
-    pb.TRANSFER_KIND_WIN: Operation.WIN,
-    pb.TRANSFER_KIND_ROLLBACK: Operation.ROLLBACK,
+_PATHS = {
+    Operation.BALANCE: "user/balance",
+    Operation.BET: "transaction/bet",
+    Operation.WIN: "transaction/win",
+    Operation.ROLLBACK: "transaction/rollback",
 }
+_OPERATIONS = {path: operation for operation, path in _PATHS.items()}
+_STATUSES = {status.value: status for status in Status}
+_ASKING: dict[str, type] = {"supplier_user": str, "token": str, "request_uuid": str, "currency": str}
+_BETTING = _ASKING | {
+    "transaction_uuid": str,
+    "game_code": str,
+    "round": str,
+    "round_closed": bool,
+    "amount": int,
+}
+_SETTLING = _BETTING | {"reference_transaction_uuid": str}
+_SHAPES = {Operation.BALANCE: _ASKING, Operation.BET: _BETTING}
+# What a reply repeats of its request, and under which name.
+_QUOTED = {"user": "supplier_user", "request_uuid": "request_uuid", "currency": "currency"}
 
 
-class Status(StrEnum):
-    """What the wallet said."""
+class Hub88(WalletProtocol):
+    decimal_places = WIRE_DIGITS
+    signature_header = "X-Signature"
+    key_setting = "key"
+    traits = frozenset({Trait.REFUSES_DUPLICATES, Trait.WIN_NEEDS_BET, Trait.CHECKS_TOKENS})
+    paths = tuple(_OPERATIONS)
 
-    OK = "RS_OK"
-    UNKNOWN = "RS_ERROR_UNKNOWN"
-    INVALID_PARTNER = "RS_ERROR_INVALID_PARTNER"
-    INVALID_TOKEN = "RS_ERROR_INVALID_TOKEN"
-    INVALID_GAME = "RS_ERROR_INVALID_GAME"
-    INVALID_SIGNATURE = "RS_ERROR_INVALID_SIGNATURE"
-    WRONG_CURRENCY = "RS_ERROR_WRONG_CURRENCY"
-    WRONG_SYNTAX = "RS_ERROR_WRONG_SYNTAX"
-    WRONG_TYPES = "RS_ERROR_WRONG_TYPES"
-    NOT_ENOUGH_MONEY = "RS_ERROR_NOT_ENOUGH_MONEY"
-    LIMIT_REACHED = "RS_ERROR_LIMIT_REACHED"
-    USER_DISABLED = "RS_ERROR_USER_DISABLED"
-    TOKEN_EXPIRED = "RS_ERROR_TOKEN_EXPIRED"
-    DUPLICATE_TRANSACTION = "RS_ERROR_DUPLICATE_TRANSACTION"
-    TRANSACTION_DOES_NOT_EXIST = "RS_ERROR_TRANSACTION_DOES_NOT_EXIST"
+    def signer(self, key: Path) -> Sign:
+        return functools.partial(rsa_keys.sign, rsa_keys.load_private_key(key))
 
+    def write_request(self, call: Call) -> Request | None:
+        if call.operation is Operation.CLOSE:
+            return None
+        fields: dict[str, object] = {
+            "supplier_user": call.account.user,
+            "token": call.account.token,
+            "request_uuid": str(uuid.uuid4()),
+            "game_code": call.game,
+            "currency": call.currency,
+        }
+        if call.operation is not Operation.BALANCE:
+            fields |= {
+                "transaction_uuid": call.id,
+                "round": call.round,
+                "round_closed": call.closes_round,
+                "amount": int(call.amount.scaleb(WIRE_DIGITS)),
+            }
+        if call.operation in (Operation.WIN, Operation.ROLLBACK):
+            fields["reference_transaction_uuid"] = call.reference
+        return Request(_PATHS[call.operation], fields)
 
-class Silence(StrEnum):
-    """Why a request that may have reached the wallet has no answer."""
+    def read_reply(self, request: Request, response: Response) -> Reply:
+        if response.http_status != 200:
+            return http_error(response.http_status)
+        if (fields := response.fields) is None:
+            return bad_reply("it is not a JSON object")
+        said = str(fields.get("status"))
+        if not re.fullmatch(r"RS_OK|RS_ERROR_[A-Z0-9_]{1,50}", said):
+            return bad_reply("its status is missing or not one of the protocol's")
+        status = _STATUSES.get(said, said)
+        # A wallet that could not trust or parse the request has no request_uuid to quote.
+        unread = status in (Status.INVALID_SIGNATURE, Status.WRONG_SYNTAX) and not fields.get("request_uuid")
+        if not unread and str(fields.get("request_uuid")).lower() != request.fields["request_uuid"]:
+            return bad_reply("its request_uuid is not that of the request")
+        # A refusal need name neither, and one that is about the currency may name the account's own.
+        for name in ("user",) if status is Status.WRONG_CURRENCY else ("user", "currency"):
+            if (status is Status.OK or fields.get(name)) and fields.get(name) != request.fields[
+                _QUOTED[name]
+            ]:
+                return bad_reply(f"its {name} is not that of the request")
+        if status is not Status.OK:
+            return Reply(status)
+        balance = fields.get("balance")
+        if type(balance) is not int or abs(balance) >= 2**63:
+            return bad_reply("its balance is not a 64-bit integer")
+        return Reply(status, Decimal(balance).scaleb(-WIRE_DIGITS))
 
-    TIMEOUT = "TIMEOUT"
-    UNREACHABLE = "UNREACHABLE"
-    DISCONNECTED = "DISCONNECTED"
-    HTTP_ERROR = "HTTP_ERROR"
-    BAD_REPLY = "BAD_REPLY"
+    def verifier(self, key: Path) -> Verify:
+        return functools.partial(rsa_keys.is_signed, rsa_keys.load_public_key(key))
 
+    def read_request(self, request: Request) -> Sequence[Call] | Status:
+        operation = _OPERATIONS[request.path]
+        shape = _SHAPES.get(operation, _SETTLING)
+        if not request.fields.keys() >= shape.keys():
+            return Status.WRONG_SYNTAX
+        fields = {name: request.fields[name] for name in shape}
+        if any(type(fields[name]) is not kind for name, kind in shape.items()):
+            return Status.WRONG_TYPES
+        if any(value == "" for name, value in fields.items() if name != "token"):
+            return Status.WRONG_SYNTAX
+        if not 0 <= fields.get("amount", 0) < 2**63:
+            return Status.WRONG_TYPES
+        call = Call(
+            operation,
+            Account(fields["supplier_user"], fields["token"]),
+            fields["currency"],
+            fields.get("game_code", ""),
+            fields.get("round", ""),
+            fields.get("transaction_uuid", ""),
+            fields.get("reference_transaction_uuid", ""),
+            Decimal(fields.get("amount", 0)).scaleb(-WIRE_DIGITS),
+            fields.get("round_closed", False),
+        )
+        return [call]
 
-class Unsent(StrEnum):
-    """Why a request never left."""
-
-    UNKNOWN_PLAYER = "UNKNOWN_PLAYER"
-    UNKNOWN_CURRENCY = "UNKNOWN_CURRENCY"
-    STORE_AWAY = "STORE_AWAY"
-    BUSY = "BUSY"
-    OUTBOX_FULL = "OUTBOX_FULL"
-    WITHDRAWN = "WITHDRAWN"
-    UNDOES_SETTLED_OUTSIDE = "UNDOES_SETTLED_OUTSIDE"
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    status: Status | Silence | Unsent
-    # In the wallet's unit. Only with Status.OK.
-    balance: int = 0
-    # For people. It never quotes the wallet, whose words may hold a token or a name.
-    detail: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.status} ({self.detail})" if self.detail else str(self.status)
-
-
-def transaction_uuid(transfer_id: str) -> str:
-    return str(uuid.uuid5(NAMESPACE, transfer_id))
-
-
-def transaction(table: str, transfer: pb.Transfer, wire_per_minor: int) -> Fields:
-    """The fields that come from the journal, and so are the same on every retry."""
-    fields = {
-        "transaction_uuid": transaction_uuid(transfer.id),
-        "game_code": table,
-        "round": transfer.round,
-        "round_closed": transfer.round_closed,
-        "currency": transfer.currency,
-        "amount": transfer.amount * wire_per_minor,
-    }
-    if transfer.kind != pb.TRANSFER_KIND_DEBIT:
-        fields["reference_transaction_uuid"] = transaction_uuid(transfer.reference)
-    return fields
-
-
-def attempt(user: str, token: str, fields: Fields) -> Fields:
-    return {"supplier_user": user, "token": token, "request_uuid": str(uuid.uuid4()), **fields}
-
-
-def encode(fields: Fields) -> bytes:
-    return json.dumps(fields, separators=(",", ":")).encode()
-
-
-def decode(body: bytes) -> Fields | None:
-    """The JSON object, if that is what the body is."""
-    try:
-        fields = json.loads(body)
-    except (ValueError, RecursionError):
-        return None
-    return fields if isinstance(fields, dict) else None
-
-
-def read_reply(body: bytes, request: Fields) -> Reply:
-    """Believes the body only if it is a well-formed answer to this very request."""
-    fields = decode(body)
-    if fields is None:
-        return _bad("it is not a JSON object")
-    try:
-        status = Status(str(fields.get("status")))
-    except ValueError:
-        return _bad("its status is missing or not one of the protocol's")
-    # A wallet that could not trust or parse the request has no request_uuid to quote.
-    unread = status in (Status.INVALID_SIGNATURE, Status.WRONG_SYNTAX) and not fields.get("request_uuid")
-    if not unread and str(fields.get("request_uuid")).lower() != request["request_uuid"]:
-        return _bad("its request_uuid is not that of the request")
-    if status is not Status.OK:
-        return Reply(status)
-    balance = fields.get("balance")
-    if type(balance) is not int or abs(balance) >= 2**63:
-        return _bad("its balance is not a 64-bit integer")
-    if fields.get("currency") != request["currency"]:
-        return _bad("its currency is not that of the request")
-    if not isinstance(fields.get("user"), str):
-        return _bad("its user is not a string")
-    return Reply(status, balance)
-
-
-def _bad(detail: str) -> Reply:
-    return Reply(Silence.BAD_REPLY, detail=detail)
+    def write_reply(self, request: Request, reply: Reply) -> Response:
+        fields = {name: request.fields[asked] for name, asked in _QUOTED.items() if asked in request.fields}
+        if reply.balance is not None:
+            fields["balance"] = int(reply.balance.scaleb(WIRE_DIGITS))
+        return Response(200, {"status": reply.status, **fields})

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 
 from cutcard.errors import CutcardError
-from cutcard.wallet.protocols.units import WIRE_DIGITS, wire_per_minor
+from cutcard.wallet.protocols.hub88 import WIRE_DIGITS
+from cutcard.wallet.protocols.units import wire_digits, wire_per_minor
 
 MAX_AMOUNT_CHARS = 50
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([., '])(?:[0-9]{3}\1)*[0-9]{3}|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")
@@ -13,14 +14,14 @@ _PLAIN = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "
 
 
 class Unit(StrEnum):
-    # As in the protocol: the major unit × 100,000.
+    # As in hub88: the major unit × 100,000.
     WALLET = "wallet"
     MAJOR = "major"
     MINOR = "minor"
 
 
 def read_amount(text: str, currency: str, unit: Unit, decimal_mark: str, overrides: Mapping[str, int]) -> int:
-    """In the wallet's unit."""
+    """In the unit of `wire_digits`."""
     quoted = f"the amount {text[:MAX_AMOUNT_CHARS]!r}"
     if len(text) > MAX_AMOUNT_CHARS:
         raise CutcardError(f"{quoted} is longer than {MAX_AMOUNT_CHARS} characters")
@@ -43,15 +44,16 @@ def read_amount(text: str, currency: str, unit: Unit, decimal_mark: str, overrid
     if len(readings) > 1:
         raise CutcardError(f"{quoted} is ambiguous: say which mark is the decimal one with --decimal-mark")
     whole, fraction = readings.pop()
-    if len(fraction.rstrip("0")) > WIRE_DIGITS:
-        raise CutcardError(f"{quoted} has more than {WIRE_DIGITS} decimal places")
+    places = wire_digits(currency, overrides)
+    if len(fraction.rstrip("0")) > places:
+        raise CutcardError(f"{quoted} has more than {places} decimal places")
     match unit:
         case Unit.MAJOR:
-            amount = int(whole + fraction[:WIRE_DIGITS].ljust(WIRE_DIGITS, "0"))
+            amount = int(whole + fraction[:places].ljust(places, "0"))
         case Unit.MINOR:
             amount = int(whole) * wire_per_minor(currency, overrides)
         case Unit.WALLET:
-            amount = int(whole)
+            amount = int(whole) * 10 ** (places - WIRE_DIGITS)
     if amount >= 2**63:
         raise CutcardError(f"{quoted} is larger than any that the protocol can carry")
     return sign * amount

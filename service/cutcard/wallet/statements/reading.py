@@ -8,12 +8,14 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 from typing import TextIO
 
 from cutcard.errors import CutcardError
 from cutcard.text import marked_encoding
-from cutcard.wallet.protocols.hub88 import Operation
+from cutcard.wallet.protocols import Operation, registry
+from cutcard.wallet.protocols.units import shown
 from cutcard.wallet.reference.ledger import Booking
 from cutcard.wallet.statements.amounts import Unit, read_amount
 
@@ -22,11 +24,25 @@ MAX_LINES_ABOVE_HEADER = 50
 SEPARATORS = ",;\t|"
 REQUIRED = ("transaction_uuid", "kind", "currency", "amount")
 
+_HUB88_HEADER = (*REQUIRED, "supplier_user", "reference_transaction_uuid", "game_code", "round", "time")
+_BETWIN_HEADER = (
+    "id_provider",
+    "type",
+    "currency",
+    "amount",
+    "account_id",
+    "original_id_provider",
+    "game_id",
+    "round_id",
+    "time",
+)
 _OTHER_NAMES = {
     "type": "kind",
     "transactiontype": "kind",
     "transactionid": "transaction_uuid",
     "user": "supplier_user",
+    "idprovider": "transaction_uuid",
+    "accountid": "supplier_user",
 }
 _NAMES = {name.replace("_", ""): name for name in (*REQUIRED, "supplier_user")}
 _KINDS = {"bet": Operation.BET, "win": Operation.WIN, "rollback": Operation.ROLLBACK}
@@ -36,7 +52,8 @@ _KINDS = {"bet": Operation.BET, "win": Operation.WIN, "rollback": Operation.ROLL
 class Layout:
     """What a statement cannot say about itself."""
 
-    unit: Unit = Unit.WALLET
+    # None for that of the protocol whose names the columns have.
+    unit: Unit | None = None
     # "." or ","; "" if nobody has said.
     decimal_mark: str = ""
     minor_digits: Mapping[str, int] = field(default_factory=dict)
@@ -54,16 +71,26 @@ class Line:
     user: str
 
 
-def write_statement(bookings: Iterable[Booking], out: TextIO) -> None:
+def write_statement(bookings: Iterable[Booking], out: TextIO, protocol: str = registry.DEFAULT) -> None:
+    """In hub88's names and unit, or for any other protocol in betwin's names and major units."""
+    places, in_wire_units = registry.lookup(protocol).decimal_places, protocol == "hub88"
     # All text is quoted, so that a spreadsheet that splits at semicolons finds no formula inside it.
     rows = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    rows.writerow([*REQUIRED, "supplier_user", "reference_transaction_uuid", "game_code", "round", "time"])
+    rows.writerow(_HUB88_HEADER if in_wire_units else _BETWIN_HEADER)
     for booking in bookings:
         it = booking.transaction
         time = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=booking.time_ms)
         first = map(_inert, (it.uuid, it.operation, it.currency))
         rest = map(_inert, (it.user, it.reference, it.game, it.round))
-        rows.writerow([*first, booking.moved, *rest, time.isoformat(timespec="milliseconds")])
+        moved = booking.moved if in_wire_units else _Plain(Decimal(booking.moved).scaleb(-places))
+        rows.writerow([*first, moved, *rest, time.isoformat(timespec="milliseconds")])
+
+
+class _Plain(Decimal):
+    """A number that is written with no exponent."""
+
+    def __str__(self) -> str:
+        return shown(self)
 
 
 def _inert(text: str) -> str:
@@ -96,6 +123,8 @@ def _lines(file: TextIO) -> Iterator[str]:
 def _read(lines: Iterator[str], layout: Layout) -> Iterator[Line]:
     above, separator, header = _find_header(lines)
     columns = _columns(header)
+    betwin = _key(header[columns["transaction_uuid"]]) == "idprovider"
+    unit = layout.unit or (Unit.MAJOR if betwin else Unit.WALLET)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     while True:
         number = above + rows.line_num + 1
@@ -114,7 +143,9 @@ def _read(lines: Iterator[str], layout: Layout) -> Iterator[Line]:
                 raise CutcardError("a quotation mark is not closed")
             if any(cells[len(header) :]) or len(cells) <= max(columns[name] for name in REQUIRED):
                 raise CutcardError(f"the header has {len(header)} cells, and this row has {len(cells)}")
-            yield _line(number, {name: cells[at] for name, at in columns.items() if at < len(cells)}, layout)
+            yield _line(
+                number, {name: cells[at] for name, at in columns.items() if at < len(cells)}, unit, layout
+            )
         except (csv.Error, CutcardError) as error:
             raise CutcardError(f"line {number}: {error}") from None
 
@@ -133,9 +164,13 @@ def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
     raise CutcardError(f"it has no column {', '.join(missing)}: its header must name {', '.join(REQUIRED)}")
 
 
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
 def _columns(header: list[str]) -> dict[str, int]:
     """Where each known column is. A column's own name beats another name for it."""
-    keys = [re.sub(r"[\W_]", "", cell.lower()) for cell in header]
+    keys = [_key(cell) for cell in header]
     columns: dict[str, int] = {}
     for names in (_NAMES, _OTHER_NAMES):
         found = [
@@ -147,7 +182,7 @@ def _columns(header: list[str]) -> dict[str, int]:
     return columns
 
 
-def _line(number: int, cells: Mapping[str, str], layout: Layout) -> Line:
+def _line(number: int, cells: Mapping[str, str], unit: Unit, layout: Layout) -> Line:
     try:
         identity = str(uuid.UUID(cells["transaction_uuid"]))
     except ValueError:
@@ -161,5 +196,5 @@ def _line(number: int, cells: Mapping[str, str], layout: Layout) -> Line:
     currency = cells["currency"].upper()
     if not re.fullmatch(r"[A-Z0-9_]{1,20}", currency):
         raise CutcardError(f"the currency {cells['currency'][:50]!r} is not a code such as EUR")
-    amount = read_amount(cells["amount"], currency, layout.unit, layout.decimal_mark, layout.minor_digits)
+    amount = read_amount(cells["amount"], currency, unit, layout.decimal_mark, layout.minor_digits)
     return Line(number, identity, operation, currency, amount, cells.get("supplier_user", ""))

@@ -1,12 +1,11 @@
 """The reference wallet's books behind an unreliable network, in place of HTTP."""
 
 import asyncio
-from typing import Any
 
 from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS
 from cutcard.sim.people import Chance
-from cutcard.wallet.protocols.hub88 import Fields, Operation, Reply, Silence, Status
-from cutcard.wallet.protocols.units import WIRE_DIGITS
+from cutcard.wallet.protocols.calls import Call, Operation, Reply, Silence, Status
+from cutcard.wallet.protocols.hub88 import WIRE_DIGITS
 from cutcard.wallet.reference.ledger import Ledger, Transaction
 
 TIMEOUT_S = 0.5
@@ -32,20 +31,21 @@ class Bank:
         self._ledger.close()
         return moved
 
-    async def answer(self, call: Operation, request: Any) -> Reply:
-        chance, uuid = self._chance, request["transaction_uuid"]
+    async def answer(self, call: Call) -> Reply:
+        if call.operation in (Operation.BALANCE, Operation.CLOSE):
+            return Reply(Status.OK)
+        chance, uuid = self._chance, call.id
         if self._loop.time() < self._down_until_s:
             return Reply(Silence.UNREACHABLE)
         new = uuid not in self._heard_of
         self._heard_of.add(uuid)
-        if new and call is Operation.BET and chance.strikes("wallet.not enough money", 0.02):
+        if new and call.operation is Operation.BET and chance.strikes("wallet.not enough money", 0.02):
             return Reply(Status.NOT_ENOUGH_MONEY)
         if chance.strikes("wallet.refused for good", 0.004):
             return Reply(chance.choice((Status.USER_DISABLED, Status.TOKEN_EXPIRED)))
         if chance.strikes("wallet.error before booking", 0.01):
             return Reply(chance.choice((Status.UNKNOWN, Silence.HTTP_ERROR, Silence.DISCONNECTED)))
-        fields = (request[key] for key in ("supplier_user", "game_code", "round", "currency", "amount"))
-        transaction = Transaction(uuid, call, request.get("reference_transaction_uuid", ""), *fields)
+        transaction = Transaction.of(call, WIRE_DIGITS)
         slow = chance.strikes("wallet.slow", 0.02)
         delay_s = chance.uniform(0, _LONGEST_DELAY_S if slow else 0.01)
         booked: asyncio.Future[Status] = self._loop.create_future()
@@ -68,14 +68,14 @@ class Bank:
 
 
 class BankLink:
-    """One life's `Link`."""
+    """One life's `WalletClient`."""
 
     def __init__(self, bank: Bank) -> None:
         self._bank = bank
         self.cut = False
 
-    async def post(self, call: Operation, request: Fields, body: bytes, signature: str) -> Reply:
-        return Reply(Silence.UNREACHABLE) if self.cut else await self._bank.answer(call, request)
+    async def ask(self, call: Call) -> Reply:
+        return Reply(Silence.UNREACHABLE) if self.cut else await self._bank.answer(call)
 
     async def close(self) -> None:
         self.cut = True

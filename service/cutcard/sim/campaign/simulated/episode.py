@@ -152,9 +152,7 @@ def _pinned(clock: Clock, chance: Chance) -> Iterator[None]:
         "secrets.token_hex": lambda size: entropy.randbytes(size).hex(),
         "cutcard.wallet.outbox.random": chance.fork("backoff"),
         # No request leaves the process, and RSA would cost more than all the rest of a round.
-        "cutcard.wallet.settings.load_private_key": lambda _: None,
-        "cutcard.wallet.teller.load_private_key": lambda _: None,
-        "cutcard.wallet.teller.sign": lambda _key, _body: "",
+        "cutcard.wallet.protocols.rsa_keys.load_private_key": lambda _: None,
     }
     with ExitStack() as stack:
         for name, stand_in in stand_ins.items():
