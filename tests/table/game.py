@@ -125,10 +125,9 @@ class Game:
         wager = self.table.pending_debits()[0].id
         return self.apply(wallet_answer={"wager": wager, "debited": debited, **more})
 
-    def _ruling(self, supervisor="sue", standing=None, **kind):
-        return {"command": {"rule": {"ruling": {"supervisor": supervisor, "reason": "seen", **kind}}}} | (
-            {"standing": standing} if standing is not None else {}
-        )
+    def _ruling(self, supervisor="sue", standing=None, answers=None, **kind):
+        rule = {"ruling": {"supervisor": supervisor, "reason": "seen", **kind}, "halt": answers}
+        return {"command": {"rule": rule}, "standing": standing}
 
     def rule(self, **kind):
         return self.apply(**self._ruling(**kind))

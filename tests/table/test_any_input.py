@@ -29,6 +29,7 @@ class Walk:
         self.untaken = set()
         self.seen = Counter()
         self.phase = None
+        self.proposals = []
 
     def options(self):
         random = self.random
@@ -42,6 +43,7 @@ class Walk:
             "burn_cards": random.choice((0, 1, 3)),
             "cut_card_after": random.choice((0, 0, 30)),
             "wallet": self.wallet,
+            "second_supervisor_for": random.choice(((), (), ("correction", "key_card"))),
         } | {name: random.random() < 0.3 for name in SWITCHES}
 
     def any_card(self):
@@ -93,6 +95,7 @@ class Walk:
         read = random.choice([*reads[-6:], 0])
         standing = random.choice([*self.results.values(), pb.RoundResult()])
         wager = random.choice([p.wager.id for seat in standing.seats for p in seat.payouts] or ["none"])
+        proposal = {"proposal": random.choice([each.id for each in game.table.state().proposals] or [0])}
         kind = random.choice(
             [
                 *({name: {}} for name in ("halt", "resume", "void_round", "pause", "close", "open", "open")),
@@ -109,7 +112,10 @@ class Walk:
                     "adjust": {"round": standing.round, "wager": wager, "payout": read * 5 - 1},
                     "standing": standing,
                 },
-                *[{"approve": {"proposal": game.table.state().proposal.id}}] * 2,
+                *[{"approve": proposal | {"card": random.choice(("As", "As", "8s"))}}] * 3,
+                {"reject": proposal},
+                {"withdraw": proposal},
+                {"key_card": {"card": "As"}},
                 {"resolve_transfer": {"transfer": "x"}},
                 {},
             ]
@@ -159,7 +165,7 @@ class Walk:
             return game.rule(**self.any_ruling())
         if roll < 0.18:
             lineage = f"b{game.sequence}" if roll < 0.155 else of(game.events, "table_started")[-1].lineage
-            return game.start(lineage, reader_gap=random.random() < 0.5)
+            return game.start(lineage, nonce=f"n{game.sequence}", reader_gap=random.random() < 0.5)
         return game.apply(**random.choice(inputs))
 
     def step(self):
@@ -180,7 +186,8 @@ class Walk:
                 assert len(events) == 1
                 assert preview in (None, events[0].refused.refusal)
                 continue
-            if preview is not None:
+            self.follow_proposals(events)
+            if preview is not None and kinds(events) != ["proposal_closed"]:
                 (made,) = of(events, "ruling_made") + of(events, "ruling_proposed")
                 assert made.effect == preview
                 self.seen[made.ruling.WhichOneof("kind")] += 1
@@ -189,6 +196,7 @@ class Walk:
             self.keep_books(input, events)
             self.follow_phase(events)
         self.checked = self.game.sequence
+        assert [each.id for each in table.state().proposals] == self.proposals
         state, twin = table.state(), self.twin.state()
         state.ClearField("last_result")
         twin.ClearField("last_result")
@@ -198,6 +206,13 @@ class Walk:
         assert not table.pending_debits() or self.game.due in ("BETS", "OFFERS", "WALLET", "RULING")
         if (snapshot := self.twin.snapshot()) is not None:
             self.twin = Table.restore("t", snapshot)
+
+    def follow_proposals(self, events):
+        """None comes or goes unannounced."""
+        self.proposals += [proposal.id for proposal in of(events, "ruling_proposed")]
+        for closed in of(events, "proposal_closed"):
+            self.proposals.remove(closed.proposal)
+            self.seen[pb.ProposalOutcome.Name(closed.outcome)] += 1
 
     def follow_phase(self, events):
         before, self.phase = self.phase, PHASES_BY_KIND[self.twin.due.kind]
@@ -271,5 +286,10 @@ def test_any_input_at_any_moment(first_seed):
         walk.bring_back_to_betting()
         walk.check_money()
         seen += walk.seen
-    every_ruling = {field.name for field in pb.Ruling.DESCRIPTOR.oneofs_by_name["kind"].fields} - {"approve"}
+    every_ruling = {field.name for field in pb.Ruling.DESCRIPTOR.oneofs_by_name["kind"].fields} - {
+        "approve",
+        "reject",
+        "withdraw",
+    }
+    assert set(pb.ProposalOutcome.keys()[1:]) <= set(seen)
     assert every_ruling | set(pb.Event.DESCRIPTOR.fields_by_name) <= set(seen)

@@ -157,6 +157,7 @@ def test_a_gap_during_another_halt_is_one_slip_that_the_resume_names():
     events += game.rule(correct_card={"read": game.read_of("Kc"), "card": "8s"})
     assert codes(events + game.play("gap")) == ["reader_gap", "impossible_card"]
     assert "missed a card" in str(game.preview(resume={}))
-    game.play("resume halt")
+    game.rule(resume={}, answers=game.table.state().halt.id)
+    game.play("halt")
     assert "missed a card" not in str(game.preview(resume={}))
     assert codes(game.play("gap")) == ["reader_gap"]

@@ -272,15 +272,18 @@ class Client:
         return await self.send(pb.Command(sign_out=pb.SignOutRequest(table=table, request_id=request_id)))
 
     async def rule(
-        self, table: str, ruling: pb.Ruling, *, round: str = "", request_id: str = ""
+        self, table: str, ruling: pb.Ruling, *, round: str = "", halt: int | None = None, request_id: str = ""
     ) -> pb.Update:
-        request = pb.RuleRequest(table=table, request_id=request_id, ruling=ruling, round=round)
+        """`halt` is the `state.halt.id` that the supervisor saw, which is 0 for a running table."""
+        request = pb.RuleRequest(table=table, request_id=request_id, ruling=ruling, round=round, halt=halt)
         return await self.send(pb.Command(rule=request))
 
     # Calls that are not journaled
 
-    async def preview_ruling(self, table: str, ruling: pb.Ruling, *, round: str = "") -> pb.RulingEffect:
-        request = pb.PreviewRulingRequest(table=table, ruling=ruling, round=round)
+    async def preview_ruling(
+        self, table: str, ruling: pb.Ruling, *, round: str = "", halt: int | None = None
+    ) -> pb.RulingEffect:
+        request = pb.PreviewRulingRequest(table=table, ruling=ruling, round=round, halt=halt)
         return (await self._ask(lambda node: node.pit.PreviewRuling, request)).effect
 
     async def parked_transfers(self, table: str = "") -> list[pb.ParkedTransfer]:

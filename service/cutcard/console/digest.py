@@ -8,7 +8,17 @@ from cutcard import v1 as pb
 
 MAX_UPDATES = 100
 
-_NOTABLE = frozenset({"irregularity", "halted", "ruling_made", "ruling_proposed", "transfer_parked"})
+_NOTABLE = frozenset(
+    {
+        "irregularity",
+        "halted",
+        "halt_extended",
+        "ruling_made",
+        "ruling_proposed",
+        "proposal_closed",
+        "transfer_parked",
+    }
+)
 
 
 class Digest:

@@ -49,6 +49,20 @@ class Engine:
     # What becomes of each win and rollback is a record.
     journals_outcomes: bool = False
 
+    # The rest are not about how a round is played, so they hold from the moment that they are configured.
+    # New ids have the random part that came with the last start.
+    random_ids: bool = False
+    # After a restore, transfers that the lost records may have made or overtaken wait for a supervisor.
+    holds_transfers: bool = False
+    # A halt keeps every cause, and a ruling may name the halt that it answers.
+    halts_keep_causes: bool = False
+    # Several proposals can wait at once, and none ends unannounced.
+    proposals_stand: bool = False
+    # The need for a second supervisor is judged on all that the first has moved in the round.
+    counts_moved_by_round: bool = False
+    # A dealer's token runs only the table that it has taken.
+    checks_dealer_token: bool = False
+
     def has(self, field: FieldDescriptor) -> bool:
         if self.last_fields is None:
             return True
@@ -80,6 +94,12 @@ CURRENT = replace(
     number=2,
     snapshot_format=2,
     last_fields=None,
+    random_ids=True,
+    holds_transfers=True,
+    halts_keep_causes=True,
+    proposals_stand=True,
+    counts_moved_by_round=True,
+    checks_dealer_token=True,
     signed_kinds=ENGINE_1.signed_kinds | {"clock_jumped"},
     journals_clock_jumps=True,
     knows_physical_cards=True,

@@ -2,20 +2,24 @@
 
 from cutcard.table.bounds import MAX_STAKE, SEATS
 from cutcard.table.messages import CHOICES, PHASES_BY_KIND, rules_from_proto, rules_to_proto
+from cutcard.table.pit.second_supervisor import SECOND_SUPERVISOR_FOR
 from cutcard.table.procedure.irregularities import CODES
 from cutcard.table.prompts.timers import Timer
 from cutcard.table.replaying import replay, snapshot_difference
 from cutcard.table.rounds.due import awaited
 from cutcard.table.side_bets import side_bet_name, side_bet_to_proto, side_bets_of
+from cutcard.table.stakes.hold import HELD
 from cutcard.table.stakes.limits import side_bet_limits
 from cutcard.table.table import Table
 
 __all__ = [
     "CHOICES",
     "CODES",
+    "HELD",
     "MAX_STAKE",
     "PHASES_BY_KIND",
     "SEATS",
+    "SECOND_SUPERVISOR_FOR",
     "Table",
     "Timer",
     "awaited",

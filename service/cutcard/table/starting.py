@@ -7,8 +7,12 @@ from cutcard.table.pit.rulings import Pit
 from cutcard.table.state import State
 
 
+def is_restored(state: State, lineage: str) -> bool:
+    return bool(state.rounds.first_sequence) and lineage != state.session.lineage
+
+
 def start(state: State, pit: Pit, start: pb.Start) -> None:
-    restored = bool(state.rounds.first_sequence) and start.lineage != state.session.lineage
+    restored = is_restored(state, start.lineage)
     state.session.start(start)
     state.rounds.start()
     started = pb.TableStarted(
@@ -20,18 +24,27 @@ def start(state: State, pit: Pit, start: pb.Start) -> None:
     if start.replay_mismatch:
         state.halt.begin("replay_mismatch", phrase("halt-replay-mismatch", where=start.replay_mismatch[:500]))
     if restored:
-        _after_restore(state, pit)
+        _after_restore(state, pit, start)
+    if (round := state.rounds.current) and state.session.nonce:
+        round.ledger.avoid_spent_ids(state.session.nonce)
     # A table that has never had a shoe has missed nothing.
     if start.reader_gap and state.session.shoe:
         reads.gap(state, phrase("service-restarted"))
 
 
-def _after_restore(state: State, pit: Pit) -> None:
+def _after_restore(state: State, pit: Pit, start: pb.Start) -> None:
     """Play went on after the backup was made, so the count is stale and the ids that came next are spent."""
     state.session.reach_cut_card("count")
-    pit.proposals.drop()
-    if round := state.rounds.staked:
+    pit.proposals.lapse_all(phrase("lapsed-restored"))
+    round = state.rounds.staked
+    if state.session.settings.configured_engine.holds_transfers:
+        state.rounds.transfers.hold.begin(
+            state.session.settings.engine, round.id if round else "", start.owed
+        )
+    if round:
         round.ledger.avoid_spent_ids(state.session.lineage)
         state.halt.begin("restored", phrase("halt-restored"))
-    else:
-        state.rounds.withdraw()
+        return
+    state.rounds.withdraw()
+    if state.halt.cause is not None:
+        state.halt.begin("restored", phrase("halt-restored-between-rounds"))

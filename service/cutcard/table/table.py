@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from cutcard import v1 as pb
-from cutcard.engines import Engine
+from cutcard.engines import Engine, numbered
 from cutcard.phrases import listed, phrase
 from cutcard.refusal import Refused
 from cutcard.table import due_message, flow, snapshot, starting, view
 from cutcard.table.bounds import MAX_NAME
-from cutcard.table.dealing import acts, between_rounds, early_inputs, reads
+from cutcard.table.dealing import acts, between_rounds, dealer_token, early_inputs, reads
 from cutcard.table.pit.rulings import Pit
 from cutcard.table.players import betting, decisions, offers, seating, wallet_answers
 from cutcard.table.prompts.timers import Timer
@@ -70,6 +70,7 @@ class Table:
         except Refused as refused:
             return [_refusal_event(input.command, refused)]
         flow.proceed(state)
+        self._pit.proposals.review()
         state.prompts.ask()
         state.rounds.mark_last_transfers()
         outline = due_message.outline(state)
@@ -93,7 +94,10 @@ class Table:
         if name == "rule":
             self._pit.rule(input)
         elif name and name in _COMMANDS:
+            dealer_token.check(state, command)
             _COMMANDS[name](state, getattr(command, name))
+            if name == "sign_in":
+                dealer_token.relieve(state, command)
         else:
             raise Refused(pb.REASON_BAD_REQUEST, phrase("unknown-command", valid=listed(*_COMMANDS, "rule")))
 
@@ -109,6 +113,11 @@ class Table:
     def is_early(self, input: pb.Input) -> bool:
         """The input would be irregular now, but another that is still on its way could make it right."""
         return early_inputs.is_early(self._state, input)
+
+    def would_hold(self, start: pb.Start) -> bool:
+        """The start follows a restore, so what the outbox has for the table must wait for a supervisor."""
+        holds = numbered(start.settings.engine).holds_transfers
+        return holds and starting.is_restored(self._state, start.lineage)
 
     def snapshot(self) -> pb.Snapshot | None:
         """None while stakes are down."""

@@ -10,7 +10,7 @@ from cutcard.table.state import State
 
 
 def table_state(state: State, pit: Pit, due: pb.Due) -> pb.TableState:
-    session, rounds = state.session, state.rounds
+    session, rounds, proposals = state.session, state.rounds, pit.proposals.shown()
     view = pb.TableState(
         table=session.table,
         status=session.status.current,
@@ -25,7 +25,8 @@ def table_state(state: State, pit: Pit, due: pb.Due) -> pb.TableState:
         overdue=state.prompts.overdue and state.halt.cause is None,
         last_result=rounds.last_result,
         queued=[_waiting(drawn, pb.FATE_QUEUE) for drawn in state.halt.queue],
-        proposal=pit.proposals.waiting,
+        proposal=proposals[-1] if proposals else None,
+        proposals=proposals,
     )
     aside = []
     if shoe := session.shoe:

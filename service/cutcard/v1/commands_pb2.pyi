@@ -465,10 +465,16 @@ class RuleRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     RULING_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    HALT_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     request_id: _builtins.str
     round: _builtins.str
     """The round that the supervisor is looking at. If it is set and another is open, the ruling is refused."""
+    halt: _builtins.int
+    """The `Halt.id` that the supervisor is looking at, or 0 for a running table. If it is set and the table
+    stands otherwise, a ruling on the halt, its cards or its stakes is refused. Without it, `resume`
+    answers only the halt's first cause, and the table halts again for the others.
+    """
     @_builtins.property
     def ruling(self) -> _ruling_pb2.Ruling: ...
     def __init__(
@@ -478,12 +484,15 @@ class RuleRequest(_message.Message):
         request_id: _builtins.str = ...,
         ruling: _ruling_pb2.Ruling | None = ...,
         round: _builtins.str = ...,
+        halt: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_halt", b"_halt", "halt", b"halt", "ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "round", b"round", "ruling", b"ruling", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_halt", b"_halt", "halt", b"halt", "request_id", b"request_id", "round", b"round", "ruling", b"ruling", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__halt: _TypeAlias = _typing.Literal["halt"]  # noqa: Y015
+    _WhichOneofArgType__halt: _TypeAlias = _typing.Literal["_halt", b"_halt"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__halt) -> _WhichOneofReturnType__halt | None: ...
 
 Global___RuleRequest: _TypeAlias = RuleRequest  # noqa: Y015
 
@@ -505,6 +514,9 @@ class Command(_message.Message):
     SIGN_IN_FIELD_NUMBER: _builtins.int
     SIGN_OUT_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
+    DEALER_TOKEN_FIELD_NUMBER: _builtins.int
+    dealer_token: _builtins.str
+    """The service puts the name of a dealer's token here. What a caller gives is ignored."""
     @_builtins.property
     def take_seat(self) -> Global___TakeSeatRequest: ...
     @_builtins.property
@@ -544,10 +556,11 @@ class Command(_message.Message):
         sign_in: Global___SignInRequest | None = ...,
         sign_out: Global___SignOutRequest | None = ...,
         rule: Global___RuleRequest | None = ...,
+        dealer_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "answer_offer", b"answer_offer", "cancel_bet", b"cancel_bet", "change_shoe", b"change_shoe", "decide", b"decide", "kind", b"kind", "leave_seat", b"leave_seat", "place_bet", b"place_bet", "ready", b"ready", "rule", b"rule", "sign_in", b"sign_in", "sign_out", b"sign_out", "take_seat", b"take_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "answer_offer", b"answer_offer", "cancel_bet", b"cancel_bet", "change_shoe", b"change_shoe", "decide", b"decide", "kind", b"kind", "leave_seat", b"leave_seat", "place_bet", b"place_bet", "ready", b"ready", "rule", b"rule", "sign_in", b"sign_in", "sign_out", b"sign_out", "take_seat", b"take_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "answer_offer", b"answer_offer", "cancel_bet", b"cancel_bet", "change_shoe", b"change_shoe", "dealer_token", b"dealer_token", "decide", b"decide", "kind", b"kind", "leave_seat", b"leave_seat", "place_bet", b"place_bet", "ready", b"ready", "rule", b"rule", "sign_in", b"sign_in", "sign_out", b"sign_out", "take_seat", b"take_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["take_seat", "leave_seat", "place_bet", "cancel_bet", "ready", "answer_offer", "decide", "act", "change_shoe", "sign_in", "sign_out", "rule"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

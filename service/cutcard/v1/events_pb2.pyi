@@ -64,6 +64,8 @@ class Event(_message.Message):
     TRANSFER_PARKED_FIELD_NUMBER: _builtins.int
     TRANSFER_OUTCOME_FIELD_NUMBER: _builtins.int
     CLOCK_JUMPED_FIELD_NUMBER: _builtins.int
+    PROPOSAL_CLOSED_FIELD_NUMBER: _builtins.int
+    HALT_EXTENDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def due(self) -> _game_pb2.Due:
         """Comes last in an update, whenever what is due, its wording or its deadline has changed."""
@@ -152,6 +154,14 @@ class Event(_message.Message):
 
     @_builtins.property
     def clock_jumped(self) -> Global___ClockJumped: ...
+    @_builtins.property
+    def proposal_closed(self) -> _ruling_pb2.ProposalClosed:
+        """Sent to supervisors and auditors."""
+
+    @_builtins.property
+    def halt_extended(self) -> _game_pb2.Halt:
+        """A halted table has one more cause. This is the whole halt, under its new id."""
+
     def __init__(
         self,
         *,
@@ -190,12 +200,14 @@ class Event(_message.Message):
         transfer_parked: Global___TransferParked | None = ...,
         transfer_outcome: _game_pb2.TransferOutcome | None = ...,
         clock_jumped: Global___ClockJumped | None = ...,
+        proposal_closed: _ruling_pb2.ProposalClosed | None = ...,
+        halt_extended: _game_pb2.Halt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome", "clock_jumped"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome", "clock_jumped", "proposal_closed", "halt_extended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -976,7 +988,9 @@ Global___ReaderNoted: _TypeAlias = ReaderNoted  # noqa: Y015
 
 @_typing.final
 class TransferParked(_message.Message):
-    """The wallet refused a win or a rollback for good. It waits for a supervisor."""
+    """A win or a rollback waits for a supervisor: the wallet refused it for good, or the table holds it
+    after a restore. The cause is then "HELD".
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

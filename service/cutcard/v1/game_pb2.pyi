@@ -555,6 +555,7 @@ class RoundResult(_message.Message):
     ENDED_MS_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     CARDS_RETURNED_FIELD_NUMBER: _builtins.int
+    MOVED_FIELD_NUMBER: _builtins.int
     round: _builtins.str
     shoe: _builtins.str
     dealer: _builtins.str
@@ -586,6 +587,10 @@ class RoundResult(_message.Message):
     def assumed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The acts that were assumed and so not checked: "peek", "reveal", "end"."""
 
+    @_builtins.property
+    def moved(self) -> _containers.RepeatedCompositeFieldContainer[Global___Moved]:
+        """For supervisors and auditors: by voids while the round was open, and by amendments since."""
+
     def __init__(
         self,
         *,
@@ -603,10 +608,11 @@ class RoundResult(_message.Message):
         ended_ms: _builtins.int = ...,
         revision: _builtins.int = ...,
         cards_returned: _builtins.bool = ...,
+        moved: _abc.Iterable[Global___Moved] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "cards_returned", b"cards_returned", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "void", b"void"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "cards_returned", b"cards_returned", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "moved", b"moved", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "void", b"void"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -775,12 +781,20 @@ class Halt(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     SINCE_MS_FIELD_NUMBER: _builtins.int
     TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    CAUSES_FIELD_NUMBER: _builtins.int
     code: _builtins.str
-    """An irregularity's code, or "dealer_call", "supervisor", "replay_mismatch" or "restored"."""
+    """This and the next two are those of the first of `causes`."""
     text: _builtins.str
     since_ms: _builtins.int
+    id: _builtins.int
+    """The record that brought the latest cause. A ruling quotes it, to show that every cause has been seen."""
     @_builtins.property
     def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    @_builtins.property
+    def causes(self) -> _containers.RepeatedCompositeFieldContainer[Global___HaltCause]:
+        """Oldest first."""
+
     def __init__(
         self,
         *,
@@ -788,10 +802,12 @@ class Halt(_message.Message):
         text: _builtins.str = ...,
         since_ms: _builtins.int = ...,
         text_phrase: _phrase_pb2.Phrase | None = ...,
+        id: _builtins.int = ...,
+        causes: _abc.Iterable[Global___HaltCause] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "since_ms", b"since_ms", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["causes", b"causes", "code", b"code", "id", b"id", "since_ms", b"since_ms", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -885,3 +901,69 @@ class TransferOutcome(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TransferOutcome: _TypeAlias = TransferOutcome  # noqa: Y015
+
+@_typing.final
+class HaltCause(_message.Message):
+    """One reason for a halt."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    SINCE_MS_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    SUPERVISOR_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """An irregularity's code, or "dealer_call", "supervisor", "replay_mismatch" or "restored"."""
+    text: _builtins.str
+    since_ms: _builtins.int
+    supervisor: _builtins.str
+    """For supervisors and auditors: who ruled the halt, and why."""
+    reason: _builtins.str
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        text: _builtins.str = ...,
+        since_ms: _builtins.int = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
+        supervisor: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "reason", b"reason", "since_ms", b"since_ms", "supervisor", b"supervisor", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HaltCause: _TypeAlias = HaltCause  # noqa: Y015
+
+@_typing.final
+class Moved(_message.Message):
+    """The money that one supervisor's rulings have moved in one round and currency."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUPERVISOR_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    supervisor: _builtins.str
+    currency: _builtins.str
+    amount: _builtins.int
+    def __init__(
+        self,
+        *,
+        supervisor: _builtins.str = ...,
+        currency: _builtins.str = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "currency", b"currency", "supervisor", b"supervisor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Moved: _TypeAlias = Moved  # noqa: Y015

@@ -52,8 +52,10 @@ class PreviewRulingRequest(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     RULING_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    HALT_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     round: _builtins.str
+    halt: _builtins.int
     @_builtins.property
     def ruling(self) -> _ruling_pb2.Ruling: ...
     def __init__(
@@ -62,12 +64,15 @@ class PreviewRulingRequest(_message.Message):
         table: _builtins.str = ...,
         ruling: _ruling_pb2.Ruling | None = ...,
         round: _builtins.str = ...,
+        halt: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_halt", b"_halt", "halt", b"halt", "ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "ruling", b"ruling", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_halt", b"_halt", "halt", b"halt", "round", b"round", "ruling", b"ruling", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__halt: _TypeAlias = _typing.Literal["halt"]  # noqa: Y015
+    _WhichOneofArgType__halt: _TypeAlias = _typing.Literal["_halt", b"_halt"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__halt) -> _WhichOneofReturnType__halt | None: ...
 
 Global___PreviewRulingRequest: _TypeAlias = PreviewRulingRequest  # noqa: Y015
 

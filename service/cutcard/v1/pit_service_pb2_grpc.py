@@ -72,7 +72,7 @@ class PitServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListParkedTransfers(self, request, context):
-        """Lists the transfers that the wallet refused for good.
+        """Lists the transfers that the wallet refused for good, and those that are held after a restore.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -290,6 +290,8 @@ class Start(_message.Message):
     READER_GAP_FIELD_NUMBER: _builtins.int
     REPLAY_MISMATCH_FIELD_NUMBER: _builtins.int
     SIMULATED_FIELD_NUMBER: _builtins.int
+    NONCE_FIELD_NUMBER: _builtins.int
+    OWED_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     node: _builtins.str
     lineage: _builtins.str
@@ -300,9 +302,17 @@ class Start(_message.Message):
     """If replaying the journal gave another outcome than the one recorded: where. The table halts."""
     simulated: _builtins.bool
     """The store's mark, put where it is signed: no real money is played for."""
+    nonce: _builtins.str
+    """Random letters and digits for the ids of new rounds, shoes and wagers, so that none is used twice
+    even after a loss of records that nobody noticed.
+    """
     @_builtins.property
     def settings(self) -> _settings_pb2.Settings:
         """Those of the config file, as in `Input.configure`."""
+
+    @_builtins.property
+    def owed(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Transfer]:
+        """After a restore: what the outbox has for the table. The table holds them all."""
 
     def __init__(
         self,
@@ -315,10 +325,12 @@ class Start(_message.Message):
         reader_gap: _builtins.bool = ...,
         replay_mismatch: _builtins.str = ...,
         simulated: _builtins.bool = ...,
+        nonce: _builtins.str = ...,
+        owed: _abc.Iterable[_game_pb2.Transfer] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lineage", b"lineage", "node", b"node", "reader_gap", b"reader_gap", "replay_mismatch", b"replay_mismatch", "settings", b"settings", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lineage", b"lineage", "node", b"node", "nonce", b"nonce", "owed", b"owed", "reader_gap", b"reader_gap", "replay_mismatch", b"replay_mismatch", "settings", b"settings", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -55,6 +55,30 @@ FATE_QUEUE: Fate.ValueType  # 5
 """It waits for the supervisor."""
 Global___Fate: _TypeAlias = Fate  # noqa: Y015
 
+class _ProposalOutcome:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ProposalOutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ProposalOutcome.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PROPOSAL_OUTCOME_UNSPECIFIED: _ProposalOutcome.ValueType  # 0
+    PROPOSAL_OUTCOME_APPROVED: _ProposalOutcome.ValueType  # 1
+    PROPOSAL_OUTCOME_REJECTED: _ProposalOutcome.ValueType  # 2
+    PROPOSAL_OUTCOME_WITHDRAWN: _ProposalOutcome.ValueType  # 3
+    PROPOSAL_OUTCOME_LAPSED: _ProposalOutcome.ValueType  # 4
+    """The facts under it changed."""
+
+class ProposalOutcome(_ProposalOutcome, metaclass=_ProposalOutcomeEnumTypeWrapper):
+    """How a proposal ended."""
+
+PROPOSAL_OUTCOME_UNSPECIFIED: ProposalOutcome.ValueType  # 0
+PROPOSAL_OUTCOME_APPROVED: ProposalOutcome.ValueType  # 1
+PROPOSAL_OUTCOME_REJECTED: ProposalOutcome.ValueType  # 2
+PROPOSAL_OUTCOME_WITHDRAWN: ProposalOutcome.ValueType  # 3
+PROPOSAL_OUTCOME_LAPSED: ProposalOutcome.ValueType  # 4
+"""The facts under it changed."""
+Global___ProposalOutcome: _TypeAlias = ProposalOutcome  # noqa: Y015
+
 @_typing.final
 class Ruling(_message.Message):
     """One ruling."""
@@ -290,7 +314,32 @@ class Ruling(_message.Message):
 
     @_typing.final
     class Approve(_message.Message):
-        """A second supervisor confirms a proposal. Any other ruling drops it."""
+        """A second supervisor confirms a proposal."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PROPOSAL_FIELD_NUMBER: _builtins.int
+        CARD_FIELD_NUMBER: _builtins.int
+        proposal: _builtins.int
+        card: _builtins.str
+        """For a proposal to key in or insert a card, which does not show it: the card as the second
+        supervisor sees it. If the two differ, the proposal is rejected.
+        """
+        def __init__(
+            self,
+            *,
+            proposal: _builtins.int = ...,
+            card: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "proposal", b"proposal"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Dismiss(_message.Message):
+        """Ends a proposal with no effect."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -309,7 +358,7 @@ class Ruling(_message.Message):
 
     @_typing.final
     class ResolveTransfer(_message.Message):
-        """Deals with a transfer that the wallet refused for good."""
+        """Deals with a transfer that is held, or that the wallet refused for good."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -348,6 +397,8 @@ class Ruling(_message.Message):
     APPROVE_FIELD_NUMBER: _builtins.int
     RESOLVE_TRANSFER_FIELD_NUMBER: _builtins.int
     FREE_SEAT_FIELD_NUMBER: _builtins.int
+    REJECT_FIELD_NUMBER: _builtins.int
+    WITHDRAW_FIELD_NUMBER: _builtins.int
     supervisor: _builtins.str
     """Who rules. With a token, the service puts the token's name here."""
     reason: _builtins.str
@@ -396,6 +447,12 @@ class Ruling(_message.Message):
     def free_seat(self) -> Global___Ruling.FreeSeat:
         """A seat with cards is played out by the timeout rule, and freed when the round ends."""
 
+    @_builtins.property
+    def reject(self) -> Global___Ruling.Dismiss:
+        """These two end a proposal with no effect: another supervisor rejects it, and its author withdraws it."""
+
+    @_builtins.property
+    def withdraw(self) -> Global___Ruling.Dismiss: ...
     def __init__(
         self,
         *,
@@ -417,12 +474,14 @@ class Ruling(_message.Message):
         approve: Global___Ruling.Approve | None = ...,
         resolve_transfer: Global___Ruling.ResolveTransfer | None = ...,
         free_seat: Global___Ruling.FreeSeat | None = ...,
+        reject: Global___Ruling.Dismiss | None = ...,
+        withdraw: Global___Ruling.Dismiss | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reject", b"reject", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled", "withdraw", b"withdraw"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reason", b"reason", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "supervisor", b"supervisor", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reason", b"reason", "reject", b"reject", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "supervisor", b"supervisor", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled", "withdraw", b"withdraw"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["halt", "resume", "key_card", "correct_card", "insert_card", "strike_card", "void_seat", "void_round", "void_settled", "adjust", "pause", "close", "open", "approve", "resolve_transfer", "free_seat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["halt", "resume", "key_card", "correct_card", "insert_card", "strike_card", "void_seat", "void_round", "void_settled", "adjust", "pause", "close", "open", "approve", "resolve_transfer", "free_seat", "reject", "withdraw"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -495,14 +554,21 @@ class Proposal(_message.Message):
     RULING_FIELD_NUMBER: _builtins.int
     EFFECT_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
+    TRANSFER_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     @_builtins.property
-    def ruling(self) -> Global___Ruling: ...
+    def ruling(self) -> Global___Ruling:
+        """With any card left out, since that may be secret."""
+
     @_builtins.property
     def effect(self) -> Global___RulingEffect: ...
     @_builtins.property
     def standing(self) -> _game_pb2.RoundResult:
         """For a ruling on a settled round: that round as it stood."""
+
+    @_builtins.property
+    def transfer(self) -> _game_pb2.Transfer:
+        """For a write-off: the transfer."""
 
     def __init__(
         self,
@@ -511,11 +577,51 @@ class Proposal(_message.Message):
         ruling: Global___Ruling | None = ...,
         effect: Global___RulingEffect | None = ...,
         standing: _game_pb2.RoundResult | None = ...,
+        transfer: _game_pb2.Transfer | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["effect", b"effect", "ruling", b"ruling", "standing", b"standing"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["effect", b"effect", "ruling", b"ruling", "standing", b"standing", "transfer", b"transfer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["effect", b"effect", "id", b"id", "ruling", b"ruling", "standing", b"standing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["effect", b"effect", "id", b"id", "ruling", b"ruling", "standing", b"standing", "transfer", b"transfer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Proposal: _TypeAlias = Proposal  # noqa: Y015
+
+@_typing.final
+class ProposalClosed(_message.Message):
+    """A proposal waits no longer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROPOSAL_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    SUPERVISOR_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    proposal: _builtins.int
+    outcome: Global___ProposalOutcome.ValueType
+    supervisor: _builtins.str
+    """Who closed it, and the reason that they gave. Both are empty if it lapsed."""
+    reason: _builtins.str
+    text: _builtins.str
+    """What became of it, in plain words."""
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    def __init__(
+        self,
+        *,
+        proposal: _builtins.int = ...,
+        outcome: Global___ProposalOutcome.ValueType = ...,
+        supervisor: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        text: _builtins.str = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome", "proposal", b"proposal", "reason", b"reason", "supervisor", b"supervisor", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProposalClosed: _TypeAlias = ProposalClosed  # noqa: Y015

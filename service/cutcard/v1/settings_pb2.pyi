@@ -352,6 +352,7 @@ class Settings(_message.Message):
     ENGINE_FIELD_NUMBER: _builtins.int
     CONTINUOUS_SHUFFLER_FIELD_NUMBER: _builtins.int
     SIDE_BETS_FIELD_NUMBER: _builtins.int
+    SECOND_SUPERVISOR_FOR_FIELD_NUMBER: _builtins.int
     burn_cards: _builtins.int
     """Cards burned for a new shoe or a new dealer."""
     cut_card_after: _builtins.int
@@ -380,6 +381,10 @@ class Settings(_message.Message):
     def side_bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideBet]:
         """With none, the table has "perfect_pairs" and "21+3" at the odds of engine 1."""
 
+    @_builtins.property
+    def second_supervisor_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Rulings that always need a second supervisor: any of "correction", "key_card" and "write_off"."""
+
     def __init__(
         self,
         *,
@@ -396,10 +401,11 @@ class Settings(_message.Message):
         engine: _builtins.int = ...,
         continuous_shuffler: _builtins.bool = ...,
         side_bets: _abc.Iterable[Global___SideBet] | None = ...,
+        second_supervisor_for: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "timers", b"timers"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "continuous_shuffler", b"continuous_shuffler", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "rules", b"rules", "side_bets", b"side_bets", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "continuous_shuffler", b"continuous_shuffler", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "rules", b"rules", "second_supervisor_for", b"second_supervisor_for", "side_bets", b"side_bets", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

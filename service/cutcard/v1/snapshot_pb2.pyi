@@ -238,6 +238,11 @@ class Snapshot(_message.Message):
     TIMER_FIELD_NUMBER: _builtins.int
     NOTICE_PHRASE_FIELD_NUMBER: _builtins.int
     CLOSES_FIELD_NUMBER: _builtins.int
+    NONCE_FIELD_NUMBER: _builtins.int
+    EARLIER_PROPOSALS_FIELD_NUMBER: _builtins.int
+    MOVED_FIELD_NUMBER: _builtins.int
+    RESTORE_SEQUENCE_FIELD_NUMBER: _builtins.int
+    RESTORED_ROUND_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """A version that does not know this number refuses the snapshot."""
     lineage: _builtins.str
@@ -272,6 +277,11 @@ class Snapshot(_message.Message):
     """The remedy that leads the dealer's prompt, and the record that raised it."""
     notice_sequence: _builtins.int
     overdue: _builtins.bool
+    nonce: _builtins.str
+    """That of the last start."""
+    restore_sequence: _builtins.int
+    """The last start that followed a restore, and the round that had stakes down then."""
+    restored_round: _builtins.str
     @_builtins.property
     def settings(self) -> _settings_pb2.Settings:
         """Those in force."""
@@ -305,6 +315,14 @@ class Snapshot(_message.Message):
     @_builtins.property
     def closes(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Transfer]:
         """The closes that the open round will order, for players whose stakes have all gone back."""
+
+    @_builtins.property
+    def earlier_proposals(self) -> _containers.RepeatedCompositeFieldContainer[_ruling_pb2.Proposal]:
+        """Those that wait besides `proposal`, which is the newest."""
+
+    @_builtins.property
+    def moved(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Moved]:
+        """By rulings in the open round."""
 
     def __init__(
         self,
@@ -347,10 +365,15 @@ class Snapshot(_message.Message):
         timer: Global___Snapshot.Timer | None = ...,
         notice_phrase: _phrase_pb2.Phrase | None = ...,
         closes: _abc.Iterable[_game_pb2.Transfer] | None = ...,
+        nonce: _builtins.str = ...,
+        earlier_proposals: _abc.Iterable[_ruling_pb2.Proposal] | None = ...,
+        moved: _abc.Iterable[_game_pb2.Moved] | None = ...,
+        restore_sequence: _builtins.int = ...,
+        restored_round: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["halt", b"halt", "latest_settings", b"latest_settings", "notice_phrase", b"notice_phrase", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe", "timer", b"timer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "closes", b"closes", "codes", b"codes", "dealer", b"dealer", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "closes", b"closes", "codes", b"codes", "dealer", b"dealer", "earlier_proposals", b"earlier_proposals", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "moved", b"moved", "nonce", b"nonce", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "restore_sequence", b"restore_sequence", "restored_round", b"restored_round", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -164,6 +164,7 @@ class TableState(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     HOLE_READ_FIELD_NUMBER: _builtins.int
     DAMAGE_FIELD_NUMBER: _builtins.int
+    PROPOSALS_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     sequence: _builtins.int
     """The last record that this state includes. Watch from here to miss nothing."""
@@ -222,7 +223,11 @@ class TableState(_message.Message):
 
     @_builtins.property
     def proposal(self) -> _ruling_pb2.Proposal:
-        """For supervisors: a ruling that waits for a second one."""
+        """For supervisors: the newest of `proposals`."""
+
+    @_builtins.property
+    def proposals(self) -> _containers.RepeatedCompositeFieldContainer[_ruling_pb2.Proposal]:
+        """For supervisors: the rulings that wait for a second one, oldest first. At most 20."""
 
     def __init__(
         self,
@@ -252,10 +257,11 @@ class TableState(_message.Message):
         title: _builtins.str = ...,
         hole_read: _builtins.int = ...,
         damage: _builtins.str = ...,
+        proposals: _abc.Iterable[_ruling_pb2.Proposal] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "last_result", b"last_result", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "proposals", b"proposals", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -209,6 +209,8 @@ _TELLERS: dict[str, Callable[[Any], str]] = {
         f"Late: the table has waited {e.waited_ms / 1000:g} s for the {word(pb.DueKind, e.due)}."
     ),
     "halted": lambda e: f"The table halts ({e.code}). {e.text}",
+    "halt_extended": lambda e: f"The halt now has these causes: {' '.join(c.text for c in e.causes)}",
+    "proposal_closed": lambda e: e.text + f" By {e.supervisor} ({e.reason})." * bool(e.supervisor),
     "resumed": lambda e: "The halt ends.",
     "ruling_made": lambda e: _ruling(e.ruling, e.effect, "rules", e.approved_by),
     "ruling_proposed": lambda e: _ruling(e.ruling, e.effect, "proposes"),

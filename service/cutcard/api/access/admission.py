@@ -36,6 +36,7 @@ def admit(caller: Caller, command: pb.Command) -> pb.Command:
     _check_fields(request)
     if not request.request_id:
         raise bad_request("request_id is missing: choose one for each command, and use it again for a retry")
+    admitted.dealer_token = caller.name if caller.role == pb.ROLE_DEALER else ""
     if kind == "sign_in":
         request.dealer = _acting(caller, "dealer", request.dealer)
     elif kind == "rule":

@@ -27,16 +27,16 @@ FIELDS: dict[str, dict[Audience, str]] = {
         ALL: """due card_dealt card_set_aside wager decided round_opened round_withdrawn betting_closed
             offer_answered offers_closed peeked revealed round_ended round_mended round_amended seat_changed
             irregularity overdue halted resumed dealer_changed shoe_loaded shoe_retired cut_card_reached
-            settings_changed status_changed table_started clock_jumped transfer refused""",
+            settings_changed status_changed table_started clock_jumped transfer refused halt_extended""",
         DEALERS: "reader_noted",
-        PIT: "ruling_made ruling_proposed transfer_parked transfer_outcome",
+        PIT: "ruling_made ruling_proposed transfer_parked transfer_outcome proposal_closed",
     },
     "TableState": {
         ALL: """table sequence status next_status round due time_left_ms dealer dealer_hand seats shoe
             settings halt irregularities overdue last_result reader_up rounds_per_hour node title
             hole_read""",
         DEALERS: "queued set_aside",
-        PIT: "damage proposal",
+        PIT: "damage proposal proposals",
     },
     # Players and their money.
     "SeatState": {ALL: "seat ready wagers hands offer void", OWNER: "player"},
@@ -48,7 +48,8 @@ FIELDS: dict[str, dict[Audience, str]] = {
     },
     "RoundResult": {
         ALL: """round shoe dealer void dealer_hand seats irregularities assumed first_sequence last_sequence
-            started_ms ended_ms revision cards_returned"""
+            started_ms ended_ms revision cards_returned""",
+        PIT: "moved",
     },
     "SeatResult": {ALL: "seat currency hands payouts staked paid net", OWNER: "player operator"},
     "Payout": {ALL: "wager outcome amount explanation revision line free_win"},
@@ -93,7 +94,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SettingsChanged": {ALL: "before after"},
     "Settings": {
         ALL: """rules limits timers burn_cards cut_card_after assume_peek assume_reveal assume_end
-            dealer_entry wallet engine side_bets continuous_shuffler"""
+            dealer_entry wallet engine side_bets continuous_shuffler second_supervisor_for"""
     },
     "Rules": {
         ALL: """decks soft_17 blackjack_pays hole_card dealer_blackjack_takes double_on double_after_split
@@ -111,7 +112,8 @@ FIELDS: dict[str, dict[Audience, str]] = {
     # What went wrong.
     "Irregularity": {ALL: "code dealer round due text remedy halts"},
     "Overdue": {ALL: "due dealer waited_ms"},
-    "Halt": {ALL: "code text since_ms"},
+    "Halt": {ALL: "code text since_ms id causes"},
+    "HaltCause": {ALL: "code text since_ms", PIT: "supervisor reason"},
     "RoundMended": {ALL: "dealer_hand seats"},
     "SeatHands": {ALL: "seat hands void"},
     "WaitingRead": {DEALERS: "read time_ms keyed fate"},
@@ -119,11 +121,15 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "TransferParked": {PIT: "transfer cause"},
     # Rulings.
     "RulingMade": {PIT: "ruling effect approved_by"},
-    "Proposal": {PIT: "id ruling effect standing"},
+    "Proposal": {PIT: "id ruling effect standing transfer"},
+    "ProposalClosed": {PIT: "proposal outcome supervisor reason text"},
+    "Moved": {PIT: "supervisor currency amount"},
+    "Dismiss": {PIT: "proposal"},
     "RulingEffect": {PIT: "lines moved needs_second_supervisor"},
     "Ruling": {
         PIT: """supervisor reason halt resume key_card correct_card insert_card strike_card void_seat
-            void_round void_settled adjust pause close open approve resolve_transfer free_seat"""
+            void_round void_settled adjust pause close open approve resolve_transfer free_seat
+            reject withdraw"""
     },
     "Resume": {PIT: "reads"},
     "KeyCard": {PIT: "card"},
@@ -134,7 +140,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "FreeSeat": {PIT: "seat"},
     "VoidSettled": {PIT: "round seat"},
     "Adjust": {PIT: "round wager payout"},
-    "Approve": {PIT: "proposal"},
+    "Approve": {PIT: "proposal card"},
     "ResolveTransfer": {PIT: "transfer settled_outside"},
 }
 

@@ -16,6 +16,8 @@ async def preview_ruling(call: Call, request: pb.PreviewRulingRequest) -> pb.Pre
     rule = pb.RuleRequest(
         table=request.table, request_id="preview", ruling=request.ruling, round=request.round
     )
+    if request.HasField("halt"):
+        rule.halt = request.halt
     command = admit(call.caller, pb.Command(rule=rule))
     place = await locate(call, request.table)
     if isinstance(place, str):

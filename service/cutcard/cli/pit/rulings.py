@@ -1,4 +1,4 @@
-"""The rulings of `cutcard table`. Each is previewed, confirmed, and made on the round that was previewed."""
+"""The rulings of `cutcard table`. Each is previewed, confirmed, and made on the halt that was previewed."""
 
 import asyncio
 import functools
@@ -28,6 +28,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 _NUMBER = click.IntRange(0, 2**63 - 1)
 _SEAT = click.IntRange(1, 7)
 _SIMPLE = pb.Ruling.Simple()
+_halt_option = click.option(
+    "--halt",
+    type=_NUMBER,
+    metavar="ID",
+    help="The halt that you saw in `show`. Default: the one there is now.",
+)
 _OPTIONS = (
     click.option("--reason", required=True, help="Why. It is journaled."),
     click.option(
@@ -48,7 +54,7 @@ def ask(connection: Connection, call: Callable[[Client], Awaitable[T]]) -> T:
     return asyncio.run(run())
 
 
-def ruling(name: str) -> Callable[[Callable[..., pb.Ruling]], None]:
+def ruling(name: str, *, on_halt: bool = False) -> Callable[[Callable[..., pb.Ruling]], None]:
     """Makes a command of a function from its own arguments to a ruling."""
 
     def register(describe: Callable[..., pb.Ruling]) -> None:
@@ -61,21 +67,28 @@ def ruling(name: str) -> Callable[[Callable[..., pb.Ruling]], None]:
             yes: bool,
             dry_run: bool,
             as_json: bool,
+            halt: int | None = None,
             **own: Any,
         ) -> None:
             made = describe(**own)
-            made.reason, made.supervisor = reason, by or _login_name()
-            _make(connection, table, made, yes=yes, dry_run=dry_run, as_json=as_json)
+            made.reason, made.supervisor = reason, by or login_name()
+            _make(connection, table, made, halt, yes=yes, dry_run=dry_run, as_json=as_json)
 
         decorated: Callable[..., None] = run
-        for option in reversed(_OPTIONS):
-            decorated = option(decorated)
-        RULINGS.append(click.command(name)(click.argument("table")(decorated)))
+        if on_halt:
+            decorated = _halt_option(decorated)
+        RULINGS.append(click.command(name)(click.argument("table")(ruling_options(decorated))))
 
     return register
 
 
-def _login_name() -> str:
+def ruling_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def login_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):
@@ -83,27 +96,36 @@ def _login_name() -> str:
 
 
 def _make(
-    connection: Connection, table: str, made: pb.Ruling, *, yes: bool, dry_run: bool, as_json: bool
+    connection: Connection,
+    table: str,
+    made: pb.Ruling,
+    halt: int | None,
+    *,
+    yes: bool,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
-    async def preview(client: Client) -> tuple[str, pb.RulingEffect]:
-        # Only a halted table stands still, and a ruling on its round must not land on the next one.
-        state = await client.table(table)
-        round_id = state.round if state.HasField("halt") else ""
-        return round_id, await client.preview_ruling(table, made, round=round_id)
+    state = ask(connection, lambda client: client.table(table))
+    # Only a halted table stands still, and a ruling on its round must not land on the next one.
+    round_id = state.round if state.HasField("halt") else ""
+    halt = state.halt.id if halt is None else halt
+
+    async def preview(client: Client) -> pb.RulingEffect:
+        return await client.preview_ruling(table, made, round=round_id, halt=halt)
 
     async def rule(client: Client) -> pb.Update:
-        if not yes and await client.preview_ruling(table, made, round=round_id) != effect:
+        if not yes and await preview(client) != effect:
             raise CutcardError(
                 "the table changed while you were deciding, and nothing was done: run it again"
             )
         try:
-            return await client.rule(table, made, round=round_id)
+            return await client.rule(table, made, round=round_id, halt=halt)
         except Unavailable as error:
             raise CutcardError(f"{error}. The ruling may have been made: look before you repeat it") from None
 
-    round_id, effect = ask(connection, preview)
+    effect = ask(connection, preview)
     if not (as_json and (yes or dry_run)):
-        for line in effect.lines:
+        for line in [*(f"Halted: {cause.text}" for cause in state.halt.causes), *effect.lines]:
             click.echo(printable(line), err=as_json)
         if effect.needs_second_supervisor:
             click.echo("None of this happens until a second supervisor approves it.", err=as_json)
@@ -112,29 +134,32 @@ def _make(
             click.echo(json.dumps({"effect": plain(effect)}))
         return
     if not yes:
-        _confirm(effect)
+        confirm(
+            "Propose this to a second supervisor?" if effect.needs_second_supervisor else "Make this ruling?"
+        )
     update = ask(connection, rule)
     if as_json:
         click.echo(json.dumps({"effect": plain(effect), "update": plain(update)}))
     else:
-        _print_events(table, update, effect)
+        print_events(table, update, effect)
+    if made.HasField("approve") and not any(event.HasField("ruling_made") for event in update.events):
+        raise CutcardError("your card is not the one that was proposed, so the ruling was not made")
 
 
-def _print_events(table: str, update: pb.Update, shown: pb.RulingEffect) -> None:
+def print_events(table: str, update: pb.Update, shown: pb.RulingEffect) -> None:
     for event in update.events:
         if event.HasField("ruling_made") and event.ruling_made.effect == shown:
             event.ruling_made.ClearField("effect")
         if event.HasField("ruling_proposed"):
-            approve = f"cutcard table approve {table} {event.ruling_proposed.id} --reason TEXT"
+            proposed = event.ruling_proposed
+            card = " --card CARD" * (proposed.ruling.WhichOneof("kind") in ("key_card", "insert_card"))
+            approve = f"cutcard table approve {table} {proposed.id}{card} --reason TEXT"
             click.echo(f"A second supervisor must run: {approve}")
         elif line := narrate(event):
             click.echo(f"{table}  {line}")
 
 
-def _confirm(effect: pb.RulingEffect) -> None:
-    question = (
-        "Propose this to a second supervisor?" if effect.needs_second_supervisor else "Make this ruling?"
-    )
+def confirm(question: str) -> None:
     try:
         click.confirm(question, abort=True, err=True)
     except click.Abort:
@@ -151,7 +176,7 @@ def _halt() -> pb.Ruling:
     return pb.Ruling(halt=_SIMPLE)
 
 
-@ruling("resume")
+@ruling("resume", on_halt=True)
 @click.option("--deal", type=_NUMBER, multiple=True, metavar="READ", help="Deal this queued read.")
 @click.option("--burn", type=_NUMBER, multiple=True, metavar="READ", help="Burn it.")
 @click.option(
@@ -167,14 +192,14 @@ def _resume(deal: tuple[int, ...], burn: tuple[int, ...], strike: tuple[int, ...
     return pb.Ruling(resume=pb.Ruling.Resume(reads=reads))
 
 
-@ruling("key-card")
+@ruling("key-card", on_halt=True)
 @click.argument("card")
 def _key_card(card: str) -> pb.Ruling:
     """Key in a CARD, such as Td, that the reader could not read."""
     return pb.Ruling(key_card=pb.Ruling.KeyCard(card=parse_card(card)))
 
 
-@ruling("correct-card")
+@ruling("correct-card", on_halt=True)
 @click.argument("read", type=_NUMBER)
 @click.argument("card")
 def _correct_card(read: int, card: str) -> pb.Ruling:
@@ -182,7 +207,7 @@ def _correct_card(read: int, card: str) -> pb.Ruling:
     return pb.Ruling(correct_card=pb.Ruling.CorrectCard(read=read, card=parse_card(card)))
 
 
-@ruling("insert-card")
+@ruling("insert-card", on_halt=True)
 @click.argument("before_read", type=_NUMBER)
 @click.argument("card")
 def _insert_card(before_read: int, card: str) -> pb.Ruling:
@@ -190,14 +215,14 @@ def _insert_card(before_read: int, card: str) -> pb.Ruling:
     return pb.Ruling(insert_card=pb.Ruling.InsertCard(before_read=before_read, card=parse_card(card)))
 
 
-@ruling("strike-card")
+@ruling("strike-card", on_halt=True)
 @click.argument("read", type=_NUMBER)
 def _strike_card(read: int) -> pb.Ruling:
     """Remove a READ for which no card left the shoe."""
     return pb.Ruling(strike_card=pb.Ruling.StrikeCard(read=read))
 
 
-@ruling("void-seat")
+@ruling("void-seat", on_halt=True)
 @click.argument("seat", type=_SEAT)
 def _void_seat(seat: int) -> pb.Ruling:
     """Take a SEAT out of a halted round; its stakes go back."""
@@ -211,7 +236,7 @@ def _free_seat(seat: int) -> pb.Ruling:
     return pb.Ruling(free_seat=pb.Ruling.FreeSeat(seat=seat))
 
 
-@ruling("void-round")
+@ruling("void-round", on_halt=True)
 def _void_round() -> pb.Ruling:
     """Void a halted round; every stake goes back."""
     return pb.Ruling(void_round=_SIMPLE)
@@ -239,9 +264,24 @@ def _adjust(round_id: str, wager: str, payout: int) -> pb.Ruling:
 
 @ruling("approve")
 @click.argument("proposal", type=_NUMBER)
-def _approve(proposal: int) -> pb.Ruling:
+@click.option("--card", help="For a card that is keyed in or inserted: the card as you see it.")
+def _approve(proposal: int, card: str | None) -> pb.Ruling:
     """Confirm another supervisor's PROPOSAL."""
-    return pb.Ruling(approve=pb.Ruling.Approve(proposal=proposal))
+    return pb.Ruling(approve=pb.Ruling.Approve(proposal=proposal, card=parse_card(card) if card else ""))
+
+
+@ruling("reject")
+@click.argument("proposal", type=_NUMBER)
+def _reject(proposal: int) -> pb.Ruling:
+    """Turn down another supervisor's PROPOSAL."""
+    return pb.Ruling(reject=pb.Ruling.Dismiss(proposal=proposal))
+
+
+@ruling("withdraw")
+@click.argument("proposal", type=_NUMBER)
+def _withdraw(proposal: int) -> pb.Ruling:
+    """Take back your own PROPOSAL."""
+    return pb.Ruling(withdraw=pb.Ruling.Dismiss(proposal=proposal))
 
 
 @ruling("pause")
@@ -266,7 +306,7 @@ def _open() -> pb.Ruling:
 @click.argument("transfer")
 @click.option("--settled-outside", is_flag=True, help="It was settled by other means: do not send it again.")
 def _resolve(transfer: str, settled_outside: bool) -> pb.Ruling:
-    """Send a parked TRANSFER to the wallet again, or write it off."""
+    """Send a parked or held TRANSFER to the wallet, or write it off."""
     return pb.Ruling(
         resolve_transfer=pb.Ruling.ResolveTransfer(transfer=transfer, settled_outside=settled_outside)
     )

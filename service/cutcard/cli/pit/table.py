@@ -11,15 +11,26 @@ from rich.table import Table
 
 from cutcard import v1 as pb
 from cutcard.cli.connection import Connection, connection_options
-from cutcard.cli.pit.rulings import RULINGS, ask, json_option
+from cutcard.cli.pit.rulings import (
+    RULINGS,
+    ask,
+    confirm,
+    json_option,
+    login_name,
+    print_events,
+    ruling_options,
+)
 from cutcard.cli.terminal.felt import as_text, felt, overview
 from cutcard.cli.terminal.output import plain, say, write_table
 from cutcard.client import Client
+from cutcard.errors import CutcardError
+from cutcard.table import HELD
 from cutcard.wording.events import WAGERS, priced, word
 from cutcard.wording.narration import narrate, status
 
 # A watcher sits out a restart or a failover.
 _WATCH_PATIENCE_S = 60.0
+_PARKED_COLUMNS = ("table", "transfer", "kind", "player", ">amount", "cause")
 
 
 @click.group("table", commands=RULINGS)
@@ -73,19 +84,18 @@ def show(connection: Connection, table: str, as_json: bool) -> None:
 
 def _details(state: pb.TableState) -> list[tuple[str, str]]:
     rows = [("Status", status(state)), ("Round", state.round or "none")]
-    if state.HasField("halt"):
-        rows.append(("Halt", f"{state.halt.code}, since {_time(state.halt.since_ms)}"))
+    for cause in state.halt.causes:
+        ruled = f", by {cause.supervisor} ({cause.reason})" * bool(cause.supervisor)
+        rows.append((f"Halt {state.halt.id}", f"{cause.code}, since {_time(cause.since_ms)}{ruled}"))
     rows += [("Slip", f"{slip.code}: {slip.text}") for slip in state.irregularities]
     for each in state.queued:
         rows.append(
             ("Queued", f"read {each.read}{', keyed in' if each.keyed else ''} at {_time(each.time_ms)}")
         )
     rows += [("Set aside", f"read {each.read}: {word(pb.Fate, each.fate)}") for each in state.set_aside]
-    if state.HasField("proposal"):
-        proposal = state.proposal
-        rows.append(
-            ("Proposal", f"{proposal.id} by {proposal.ruling.supervisor}: {' '.join(proposal.effect.lines)}")
-        )
+    for proposal in state.proposals:
+        ruling, lines = proposal.ruling, " ".join(proposal.effect.lines)
+        rows.append(("Proposal", f"{proposal.id} by {ruling.supervisor}: {lines} Reason: {ruling.reason}"))
     if state.last_result.round:
         rows.append(("Last round", state.last_result.round))
     for payout in (payout for seat in state.last_result.seats for payout in seat.payouts):
@@ -133,13 +143,60 @@ def _print_update(update: pb.Update, as_json: bool) -> None:
 @json_option
 @connection_options
 def parked(connection: Connection, table: str, as_json: bool) -> None:
-    """List the transfers that the wallet refused for good. See `resolve`."""
+    """List the transfers that the wallet refused, or that are held. See `resolve` and `release`."""
     found = ask(connection, lambda client: client.parked_transfers(table))
     if as_json:
         for each in found:
             click.echo(json.dumps(plain(each)))
-    elif not write_table(("table", "transfer", "kind", "player", ">amount", "cause"), map(_parked, found)):
+    elif not write_table(_PARKED_COLUMNS, map(_parked, found)):
         click.echo("No transfer is parked.")
+
+
+@command.command()
+@click.argument("table")
+@click.argument("round_id", metavar="ROUND")
+@click.option("--settled-outside", is_flag=True, help="The wallet is right as it stands: send none of them.")
+@ruling_options
+def release(
+    connection: Connection,
+    table: str,
+    round_id: str,
+    settled_outside: bool,
+    reason: str,
+    by: str | None,
+    yes: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Send a ROUND's transfers that are held after a restore, or write them off.
+
+    Run `cutcard audit reconcile` first: the wallet may have paid the round already. Each transfer gets a
+    `resolve` ruling of its own.
+    """
+    found = ask(connection, lambda client: client.parked_transfers(table))
+    held = [each for each in found if each.cause == HELD and each.transfer.round == round_id]
+    if not held:
+        raise CutcardError(f"round {round_id!r} has no held transfer: `cutcard table parked` lists them")
+    if as_json:
+        click.echo(json.dumps({"held": [plain(each) for each in held]}))
+    else:
+        write_table(_PARKED_COLUMNS, map(_parked, held))
+    if dry_run:
+        return
+    if not yes:
+        confirm("Write these off?" if settled_outside else "Send these to the wallet?")
+
+    async def resolve_each(client: Client) -> None:
+        for each in held:
+            how = pb.Ruling.ResolveTransfer(transfer=each.transfer.id, settled_outside=settled_outside)
+            ruling = pb.Ruling(supervisor=by or login_name(), reason=reason, resolve_transfer=how)
+            update = await client.rule(table, ruling)
+            if as_json:
+                click.echo(json.dumps({"update": plain(update)}))
+            else:
+                print_events(table, update, pb.RulingEffect())
+
+    ask(connection, resolve_each)
 
 
 def _parked(parked: pb.ParkedTransfer) -> tuple[str, ...]:

@@ -61,7 +61,8 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
         else:
             grid.add_row(name, Text("free", "dim"))
     halted = state.HasField("halt")
-    due = as_text(f"HALTED: {state.halt.text}", "bold red") if halted else as_text(state.due.text, "bold")
+    causes = " ".join(cause.text for cause in state.halt.causes or [state.halt])
+    due = as_text(f"HALTED: {causes}", "bold red") if halted else as_text(state.due.text, "bold")
     return Panel(
         Group(grid, Text(), due),
         title=as_text(state.title or state.table, "bold"),

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { liveFelt } from "./felt.js";
 import { serviceTimeMs } from "./link.js";
 import { comingBadge, readerBadge, rulesButton, shoeView } from "./live-table.js";
-import { approveButton, effectView, settledRulings, tableRulings } from "./rulings.js";
+import { effectView, proposalButtons, settledRulings, tableRulings } from "./rulings.js";
 import { codeWords, count, duration, tableName } from "./words.js";
 
 const haltView = ({ halt, queued }) =>
@@ -16,21 +16,20 @@ const haltView = ({ halt, queued }) =>
       "h3",
       `■ Halted for ${duration(serviceTimeMs() - halt.sinceMs)}: ${codeWords(halt.code).toLowerCase()}`,
     ),
-    h("p", halt.text),
+    halt.causes.map(({ text, supervisor, reason }) =>
+      h("p", text, supervisor && [" ", h("bdi", supervisor), ": ", h("q", reason)]),
+    ),
     queued.length > 0 && h("p", h("b", `${count(queued.length, "card")} drawn since, waiting for you.`)),
   );
 
-const proposalView = ({ table, proposal }) =>
+const proposalView = (table, proposal) =>
   h(
     "div.callout.warn",
+    { key: proposal.id },
     h("h3", "▲ Waiting for a second supervisor"),
     h("p", h("bdi", proposal.ruling.supervisor), " proposes it: ", h("q", proposal.ruling.reason)),
     effectView({ ...proposal.effect, needsSecondSupervisor: false }),
-    h(
-      "div.row",
-      hasRole("SUPERVISOR") && approveButton(table, proposal),
-      h("p.muted", "Any other ruling drops it."),
-    ),
+    hasRole("SUPERVISOR") && h("div.row", proposalButtons(table, proposal)),
   );
 
 export function tablePanel(current, close) {
@@ -48,7 +47,7 @@ export function tablePanel(current, close) {
       h("div.tools", rulesButton(state), button("✕", close, { "aria-label": "Close the panel" })),
     ),
     state.halt ? haltView(state) : h("p.due-text", state.due?.text ?? "No node runs this table just now."),
-    state.proposal && proposalView(state),
+    state.proposals.map((proposal) => proposalView(table, proposal)),
     ruling && h("div.rulings", { role: "group", "aria-label": "Rulings" }, tableRulings(current)),
     liveFelt(state),
     h(

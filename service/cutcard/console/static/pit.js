@@ -7,7 +7,7 @@ import { link, onBeat, serviceTimeMs, watch } from "./link.js";
 import { shoeView } from "./live-table.js";
 import { money, withMoney } from "./money.js";
 import { tablePanel } from "./pit-panel.js";
-import { resolveButton } from "./rulings.js";
+import { parkedCause, resolveButton } from "./rulings.js";
 import { clockTime, codeWords, duration, enumWords, headline, tableName } from "./words.js";
 
 const RELIST_MS = 15_000;
@@ -70,11 +70,19 @@ const tileView = (state, selected, select) =>
     ),
   );
 
-function newsItem({ irregularity, halted, rulingMade, rulingProposed, transferParked }) {
+function newsItem(event) {
+  const { irregularity, halted, haltExtended, rulingMade, rulingProposed, proposalClosed, transferParked } =
+    event;
   if (irregularity)
     return [codeWords(irregularity.code), `${irregularity.text} Dealer: ${irregularity.dealer || "nobody"}.`];
   if (halted) return ["Halted", halted.text];
-  if (transferParked) return ["Transfer parked", transferParked.cause];
+  if (transferParked) return ["Transfer parked", parkedCause(transferParked.cause)];
+  if (haltExtended) return ["Still halted", haltExtended.causes.map(({ text }) => text).join(" ")];
+  if (proposalClosed) {
+    const { outcome, supervisor, reason, text } = proposalClosed;
+    const what = `Proposal ${outcome.replace("PROPOSAL_OUTCOME_", "").toLowerCase()}`;
+    return supervisor ? [`${what} by ${supervisor}`, `${text} Reason: ${reason}`] : [what, text];
+  }
   const { ruling, effect } = rulingMade ?? rulingProposed;
   return [
     `${rulingMade ? "Ruling" : "Proposal"} by ${ruling.supervisor}`,
@@ -184,7 +192,7 @@ export function pitPage(query) {
                 "span",
                 h("a", { href: `/recall?round=${item.transfer.round}` }, item.transfer.round),
                 ": ",
-                item.cause,
+                parkedCause(item.cause),
               ),
               hasRole("SUPERVISOR") && resolveButton(item, fetchParked),
             ),

@@ -8,7 +8,7 @@ import { money, signedMoney } from "./money.js";
 import { settledRulings } from "./rulings.js";
 import { capital, clockTime, dateTime, enumWords, sentence } from "./words.js";
 
-const NOTABLE = /^(irregularity|halted|ruling_|round_amended|round_mended|refused)/;
+const NOTABLE = /^(irregularity|halt|proposal_|transfer_parked|ruling_|round_amended|round_mended|refused)/;
 
 async function downloadProof(round) {
   const { bundle } = await call("AuditService/GetProof", { round });

@@ -128,13 +128,24 @@ export const effectView = ({ lines, moved, needsSecondSupervisor }) =>
     needsSecondSupervisor && h("p", h("b", "▲ A second supervisor must approve it.")),
   );
 
-// `round` pins the ruling to the round that the supervisor was looking at.
-function openRuling({ table, round = "", kind, label, fields, details, done }) {
+// A ruling can be accepted and still not have the effect that was previewed.
+function outcome(label, kind, events) {
+  const first = (name) => events.find((event) => event[name])?.[name];
+  if (first("rulingProposed"))
+    return ["proposed: a second supervisor must approve it in the pit view", { good: true }];
+  if (kind === "approve" && !first("rulingMade")) return [first("proposalClosed").text];
+  if (first("irregularity")?.halts) return [first("irregularity").text];
+  return [`${label}: done`, { good: true }];
+}
+
+// `round` and `halt` pin the ruling to what the supervisor was looking at.
+function openRuling({ table, round = "", halt, kind, label, fields, details, done }) {
   let effect = null;
   let edits = 0;
   async function submit({ reason, supervisor = "", ...values }) {
     typedName = supervisor;
-    const request = { table, round, ruling: { supervisor, reason, [kind]: details?.(values) ?? {} } };
+    const ruling = { supervisor, reason, [kind]: details?.(values) ?? {} };
+    const request = { table, round, halt, ruling };
     const [shown, editsBefore] = [effect, edits];
     effect = null;
     // The table may have moved since the preview, and what is confirmed must be what was shown.
@@ -146,10 +157,7 @@ function openRuling({ table, round = "", kind, label, fields, details, done }) {
       return true;
     }
     const { update } = await command("PitService/Rule", request);
-    const proposed = update.events.some((event) => event.rulingProposed);
-    notify(proposed ? "proposed: a second supervisor must approve it in the pit view" : `${label}: done`, {
-      good: true,
-    });
+    notify(...outcome(label, kind, update.events));
     done?.();
     return false;
   }
@@ -162,7 +170,7 @@ function openRuling({ table, round = "", kind, label, fields, details, done }) {
         textField("Supervisor’s name", "supervisor", {
           required: true,
           maxlength: 64,
-          value: kind === "approve" ? "" : typedName,
+          value: ["approve", "reject"].includes(kind) ? "" : typedName,
         }),
       effect && effectView(effect),
     ],
@@ -188,7 +196,7 @@ export function tableRulings(current) {
     halt
       ? Object.entries(ON_HALT).map(([kind, { label, fields, details }]) =>
           rulingButton(
-            { table, round, kind, label, details, fields: fields && (() => fields(current())) },
+            { table, round, halt: halt.id, kind, label, details, fields: fields && (() => fields(current())) },
             { class: { resume: "primary", voidRound: "danger" }[kind] },
           ),
         )
@@ -198,11 +206,25 @@ export function tableRulings(current) {
   ];
 }
 
-export const approveButton = (table, { id }) =>
-  rulingButton(
-    { table, kind: "approve", label: "Approve", details: () => ({ proposal: id }) },
-    { class: "primary" },
-  );
+// A proposal never shows a card that is keyed in or inserted, so the second supervisor keys it in too.
+export function proposalButtons(table, { id, ruling }) {
+  const hidesCard = Boolean(ruling.keyCard || ruling.insertCard);
+  const dismiss = (kind, label) => rulingButton({ table, kind, label, details: () => ({ proposal: id }) });
+  return [
+    rulingButton(
+      {
+        table,
+        kind: "approve",
+        label: "Approve",
+        fields: () => hidesCard && [h("p", "Look at the card yourself, and key it in."), cardFields()],
+        details: ({ rank, suit }) => ({ proposal: id, card: hidesCard ? rank + suit : "" }),
+      },
+      { class: "primary" },
+    ),
+    dismiss("reject", "Reject"),
+    dismiss("withdraw", "Withdraw"),
+  ];
+}
 
 export function settledRulings(table, { round, seats }, done) {
   const payouts = seats.flatMap((seat) => seat.payouts);
@@ -246,16 +268,26 @@ export function settledRulings(table, { round, seats }, done) {
   ];
 }
 
-export const resolveButton = ({ table, transfer }, done) =>
+export const parkedCause = (cause) =>
+  cause === "HELD" ? "Held since a backup was restored. Reconcile with the wallet first." : cause;
+
+export const resolveButton = ({ table, transfer, cause }, done) =>
   rulingButton({
     table,
     done,
     kind: "resolveTransfer",
     label: "Resolve",
-    fields: () =>
+    fields: () => [
+      h(
+        "p",
+        `${enumWords(transfer.kind)} of ${money(transfer.amount, transfer.currency)} for `,
+        h("bdi", transfer.player),
+        `: ${parkedCause(cause)}`,
+      ),
       choose(`Transfer ${transfer.id}`, "how", [
-        ["again", "Send it to the wallet again"],
+        ["again", cause === "HELD" ? "Send it to the wallet" : "Send it to the wallet again"],
         ["outside", "It was settled by other means"],
       ]),
+    ],
     details: ({ how }) => ({ transfer: transfer.id, settledOutside: how === "outside" }),
   });

@@ -1,9 +1,10 @@
 """One table's life on this node: recover it, start it, keep it in step with the config, and stop it."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import structlog
@@ -17,6 +18,7 @@ from cutcard.runtime.readers.local import LocalReader, gap
 from cutcard.runtime.readers.remote import AgentReader
 from cutcard.runtime.runner.recovery import Recovered, recover
 from cutcard.runtime.runner.runner import Runner, Surroundings
+from cutcard.table import HELD
 from cutcard.wallet.cashier import Cashier
 
 _RETIRING_POLL_S = 0.5
@@ -111,8 +113,13 @@ class Host:
             return
         runner = self.runner = Runner(self.id, found, hosting.around)
         runner.freeze(not hosting.store_up())
+        start = self._first_start(runner, found)
         if hosting.cashier:
-            hosting.cashier.adopt(self.id, found.outbox, found.table.pending_debits())
+            # The start holds these, and the wallet must not get them while it is being committed.
+            outbox = (
+                [replace(item, parked=HELD) for item in found.outbox] if start.start.owed else found.outbox
+            )
+            hosting.cashier.adopt(self.id, outbox, found.table.pending_debits())
         elif found.outbox:
             structlog.get_logger(table=self.id).error(
                 "transfers are owed, and no wallet is configured", transfers=len(found.outbox)
@@ -120,7 +127,7 @@ class Host:
         running = asyncio.create_task(runner.run())
         running.add_done_callback(lambda _: self._nudge.set())
         try:
-            await self._keep_in_step(runner, running, found)
+            await self._keep_in_step(runner, running, start, found.last_raw)
             # A card from the table's own port may still be waiting for a command.
             self.serving &= not (runner.reader.resends or running.done())
             await runner.reader.close()
@@ -131,14 +138,22 @@ class Host:
             running.cancel()
             await runner.reader.close()
 
-    async def _keep_in_step(self, runner: Runner, running: "asyncio.Task[None]", found: Recovered) -> None:
+    def _first_start(self, runner: Runner, found: Recovered) -> pb.Input:
         plan = self._plan
         # A port that this service held was closed meanwhile. An agent kept its reads.
         blind = found.log.size > 0 and not (plan and plan.reader.kind == "agent")
-        await self._enter(runner, running, self._start(runner, plan, blind=blind, mismatch=found.mismatch))
+        given = self._start(runner, plan, blind=blind, mismatch=found.mismatch)
+        if found.table.would_hold(given.start):
+            given.start.owed.extend(item.transfer for item in found.outbox)
+        return given
+
+    async def _keep_in_step(
+        self, runner: Runner, running: "asyncio.Task[None]", start: pb.Input, last_raw: bytes
+    ) -> None:
+        plan = self._plan
+        await self._enter(runner, running, start)
         if plan is None:
             await self._enter(runner, running, pb.Input(retire=pb.Retire()))
-        last_raw = found.last_raw
         while not (running.done() or self._stopping):
             self._nudge.clear()
             if self._plan != plan:
@@ -171,6 +186,7 @@ class Host:
             settings=plan.settings if plan else runner.table.latest_settings,
             reader_gap=blind,
             replay_mismatch=mismatch,
+            nonce=secrets.token_hex(4),
         )
         return pb.Input(start=start)
 

@@ -29,6 +29,11 @@ class Supervisor:
         return command("rule", ruling={"supervisor": self._name, "reason": reason, kind: fields})
 
     def rule_on_halt(self, state: pb.TableState) -> pb.Command:
+        move = self._answer(state)
+        move.rule.halt = state.halt.id
+        return move
+
+    def _answer(self, state: pb.TableState) -> pb.Command:
         chance, code = self._chance, state.halt.code
         queued = [waiting.read for waiting in state.queued]
         staked = [seat.seat for seat in state.seats if seat.wagers]
@@ -38,7 +43,7 @@ class Supervisor:
             return self.rule("void_seat", seat=chance.choice(staked))
         # A void burns the whole queue, which is right only if each of its reads was a card.
         if self.false_reads.isdisjoint(queued):
-            if code == "shoe_empty":
+            if any(cause.code == "shoe_empty" for cause in state.halt.causes):
                 return self.rule("void_round", "The shoe ran out in mid-round.")
             if chance.happens(self._whim_rate):
                 return self.rule("void_round")

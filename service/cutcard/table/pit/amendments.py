@@ -9,6 +9,7 @@ from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
 from cutcard.table.bounds import MAX_STAKE
 from cutcard.table.pit.plan import Plan, cannot_rule
+from cutcard.table.pit.second_supervisor import add_moved
 from cutcard.table.stakes import settlement
 from cutcard.table.state import State
 
@@ -17,7 +18,7 @@ _MAX_PAYOUT = MAX_STAKE * 101
 
 
 def void(
-    state: State, ruling: pb.Ruling.VoidSettled, standing: pb.RoundResult, erased: Container[str]
+    state: State, ruling: pb.Ruling.VoidSettled, standing: pb.RoundResult, erased: Container[str], by: str
 ) -> Plan:
     payouts = [p for p in _payouts(state, ruling.round, standing) if ruling.seat in (0, p.wager.seat)]
     if not payouts:
@@ -31,10 +32,12 @@ def void(
         settlement.mark_void(new)
         new.wager.state = pb.WAGER_STATE_REFUNDED
         new.wager.reason_phrase.CopyFrom(encode(phrase("refund-voided-later")))
-    return _plan(state, standing, changes, erased)
+    return _plan(state, standing, changes, erased, by)
 
 
-def adjust(state: State, ruling: pb.Ruling.Adjust, standing: pb.RoundResult, erased: Container[str]) -> Plan:
+def adjust(
+    state: State, ruling: pb.Ruling.Adjust, standing: pb.RoundResult, erased: Container[str], by: str
+) -> Plan:
     old = next((p for p in _payouts(state, ruling.round, standing) if p.wager.id == ruling.wager), None)
     if old is None:
         why = phrase("no-such-wager", round=standing.round, given=repr(ruling.wager[:120]))
@@ -49,7 +52,7 @@ def adjust(state: State, ruling: pb.Ruling.Adjust, standing: pb.RoundResult, era
         raise cannot_rule(phrase("wager-already-pays", wager=wager, amount=Money(old.amount, currency)))
     new = pb.Payout(wager=old.wager)
     settlement.set_payout(new, pb.OUTCOME_ADJUSTED, ruling.payout, phrase("pays-adjusted"))
-    return _plan(state, standing, [(old, new)], erased)
+    return _plan(state, standing, [(old, new)], erased, by)
 
 
 def _payouts(state: State, named: str, standing: pb.RoundResult) -> list[pb.Payout]:
@@ -61,7 +64,11 @@ def _payouts(state: State, named: str, standing: pb.RoundResult) -> list[pb.Payo
 
 
 def _plan(
-    state: State, before: pb.RoundResult, changes: list[tuple[pb.Payout, pb.Payout]], erased: Container[str]
+    state: State,
+    before: pb.RoundResult,
+    changes: list[tuple[pb.Payout, pb.Payout]],
+    erased: Container[str],
+    by: str,
 ) -> Plan:
     moved: Counter[str] = Counter()
     lines = []
@@ -75,9 +82,15 @@ def _plan(
         )
         if wager.id in erased:
             lines.append(phrase("effect-cannot-be-paid", seat=wager.seat, wager=wager.id))
+    if state.rounds.transfers.hold.covers(before) and any(old.wager.by_wallet for old, _ in changes):
+        lines.append(phrase("effect-held"))
 
     def carry_out() -> None:
-        state.rounds.amend(before, _amended(before, {new.wager.id: new for _, new in changes}))
+        after = _amended(before, {new.wager.id: new for _, new in changes})
+        if state.session.settings.configured_engine.counts_moved_by_round:
+            del after.moved[:]
+            after.moved.extend(add_moved(before.moved, by, moved))
+        state.rounds.amend(before, after)
         transfers = state.rounds.transfers
         for old, new in changes:
             transfers.take_back_win(before.round, old)

@@ -38,3 +38,9 @@ def require_card(text: str) -> Card:
 def keyed(state: State, text: str) -> Drawn:
     """A card that the ruling in hand brings."""
     return Drawn(state.out.sequence, require_card(text), state.out.now_ms, keyed=True)
+
+
+def hide_card(ruling: pb.Ruling) -> None:
+    """The card that a ruling brings may be secret, so it is in no event and no state."""
+    if (kind := ruling.WhichOneof("kind")) in ("key_card", "correct_card", "insert_card"):
+        getattr(ruling, kind).card = ""

@@ -1,16 +1,26 @@
-"""Which rulings need a second supervisor, and the proposal that waits for one."""
+"""Which rulings need a second supervisor."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from cutcard import v1 as pb
-from cutcard.phrases import phrase
-from cutcard.refusal import Refused
-from cutcard.table.output import Output
-from cutcard.table.pit.plan import cannot_rule
+
+# What `Settings.second_supervisor_for` may hold.
+SECOND_SUPERVISOR_FOR = ("correction", "key_card", "write_off")
 
 
-def needs_second(settings: pb.Settings, moved: Mapping[str, int]) -> bool:
+def always_needs_second(settings: pb.Settings, ruling: pb.Ruling) -> bool:
+    match ruling.WhichOneof("kind"):
+        case "correct_card" | "insert_card" | "strike_card":
+            return "correction" in settings.second_supervisor_for
+        case "key_card":
+            return "key_card" in settings.second_supervisor_for
+        case "resolve_transfer":
+            return ruling.resolve_transfer.settled_outside and "write_off" in settings.second_supervisor_for
+    return False
+
+
+def over_threshold(settings: pb.Settings, moved: Mapping[str, int]) -> bool:
     thresholds = {
         limits.currency: limits.second_supervisor_above
         if limits.HasField("second_supervisor_above")
@@ -25,29 +35,19 @@ def needs_second(settings: pb.Settings, moved: Mapping[str, int]) -> bool:
     )
 
 
-@dataclass(slots=True)
-class Proposals:
-    out: Output
-    waiting: pb.Proposal | None = None
+def same_person(first: str, second: str) -> bool:
+    return first.strip().casefold() == second.strip().casefold()
 
-    def propose(self, ruling: pb.Ruling, effect: pb.RulingEffect, standing: pb.RoundResult | None) -> None:
-        self.waiting = pb.Proposal(id=self.out.sequence, ruling=ruling, effect=effect, standing=standing)
-        self.out.add(pb.Event(ruling_proposed=self.waiting))
 
-    def approved_by(self, approval: pb.Ruling) -> pb.Proposal:
-        proposal, id = self.waiting, approval.approve.proposal
-        if proposal is None or proposal.id != id:
-            raise Refused(pb.REASON_NOT_FOUND, phrase("no-such-proposal", proposal=str(id)))
-        if proposal.ruling.supervisor.strip().casefold() == approval.supervisor.strip().casefold():
-            raise cannot_rule(phrase("own-proposal"))
-        return proposal
+def moved_by(counted: Iterable[pb.Moved], supervisor: str) -> Counter[str]:
+    own = (each for each in counted if same_person(each.supervisor, supervisor))
+    return Counter({each.currency: each.amount for each in own})
 
-    def drop(self) -> None:
-        self.waiting = None
 
-    def save(self, snapshot: pb.Snapshot) -> None:
-        if self.waiting is not None:
-            snapshot.proposal.CopyFrom(self.waiting)
-
-    def restore(self, snapshot: pb.Snapshot) -> None:
-        self.waiting = snapshot.proposal if snapshot.HasField("proposal") else None
+def add_moved(counted: Iterable[pb.Moved], supervisor: str, more: Mapping[str, int]) -> list[pb.Moved]:
+    counted = list(counted)
+    totals = moved_by(counted, supervisor) + Counter(more)
+    return [
+        *(each for each in counted if not same_person(each.supervisor, supervisor)),
+        *(pb.Moved(supervisor=supervisor, currency=name, amount=totals[name]) for name in sorted(totals)),
+    ]

@@ -10,12 +10,14 @@ from cutcard.table.bounds import require_seat
 from cutcard.table.dealing import cards, ending
 from cutcard.table.pit.halts import end_halt
 from cutcard.table.pit.plan import Plan, cannot_rule, require_halted
+from cutcard.table.pit.second_supervisor import add_moved
 from cutcard.table.players import offers, seating
+from cutcard.table.rounds.round import Round
 from cutcard.table.stakes.wager import Wager
 from cutcard.table.state import State
 
 
-def void_seat(state: State, ruling: pb.Ruling.VoidSeat) -> Plan:
+def void_seat(state: State, ruling: pb.Ruling.VoidSeat, by: str) -> Plan:
     require_halted(state, phrase("to-void-seat"))
     number, round = ruling.seat, state.rounds.current
     require_seat(number)
@@ -24,6 +26,7 @@ def void_seat(state: State, ruling: pb.Ruling.VoidSeat) -> Plan:
         raise cannot_rule(phrase("seat-has-no-stake", seat=number))
 
     def carry_out() -> None:
+        _note_moved(state, round, by, stakes)
         felt = round.felt
         last_to_answer = felt is not None and list(felt.offers) == [number]
         round.void_seat(number)
@@ -32,11 +35,11 @@ def void_seat(state: State, ruling: pb.Ruling.VoidSeat) -> Plan:
         if last_to_answer:
             offers.announce_closed(state)
 
-    lines = [phrase("effect-seat-out", seat=number), *_refunds(stakes), phrase("effect-stays-halted")]
-    return Plan(lines, carry_out, _by_currency(stakes))
+    lines = [phrase("effect-seat-out", seat=number), *_refunds(stakes), *_held(state, stakes)]
+    return Plan([*lines, phrase("effect-stays-halted")], carry_out, _by_currency(stakes))
 
 
-def free_seat(state: State, ruling: pb.Ruling.FreeSeat) -> Plan:
+def free_seat(state: State, ruling: pb.Ruling.FreeSeat, by: str) -> Plan:
     number, round = ruling.seat, state.rounds.current
     require_seat(number)
     if not state.session.settings.engine.plays_for_leavers:
@@ -49,10 +52,16 @@ def free_seat(state: State, ruling: pb.Ruling.FreeSeat) -> Plan:
     else:
         stakes = round.ledger.of_seat(number) if round else []
         lines = [phrase("effect-seat-freed", seat=number), *_refunds(stakes)]
-    return Plan(lines, lambda: seating.vacate(state, number, "ruling"), _by_currency(stakes))
+
+    def carry_out() -> None:
+        if round:
+            _note_moved(state, round, by, stakes)
+        seating.vacate(state, number, "ruling")
+
+    return Plan(lines + _held(state, stakes), carry_out, _by_currency(stakes))
 
 
-def void_round(state: State) -> Plan:
+def void_round(state: State, by: str) -> Plan:
     require_halted(state, phrase("to-void-round"))
     round, queue = state.rounds.staked, list(state.halt.queue)
     stakes = round.ledger.wagers if round else []
@@ -64,6 +73,7 @@ def void_round(state: State) -> Plan:
         if round is None:
             state.rounds.withdraw()
             return
+        _note_moved(state, round, by, stakes)
         for seat in sorted(round.ledger.seats):
             round.ledger.void_seat(seat, phrase("refund-round-voided"))
         if round.felt and round.felt.held:
@@ -71,9 +81,19 @@ def void_round(state: State) -> Plan:
         ending.end(state)
 
     lines = [phrase("effect-round-void", round=round.id) if round else phrase("effect-no-stakes")]
-    lines += _refunds(stakes)
+    lines += [*_refunds(stakes), *_held(state, stakes)]
     lines += [phrase("effect-burned", read=drawn.read) for drawn in queue]
     return Plan([*lines, phrase("effect-halt-ends")], carry_out, _by_currency(stakes))
+
+
+def _note_moved(state: State, round: Round, by: str, stakes: Iterable[Wager]) -> None:
+    if state.session.settings.configured_engine.counts_moved_by_round:
+        round.ledger.note_moved(add_moved(round.ledger.moved, by, _by_currency(stakes)))
+
+
+def _held(state: State, stakes: Iterable[Wager]) -> list[Phrase]:
+    held = state.rounds.transfers.hold.round == state.rounds.id and any(wager.by_wallet for wager in stakes)
+    return [phrase("effect-held")] if held else []
 
 
 def _refunds(stakes: Iterable[Wager]) -> list[Phrase]:

@@ -1,5 +1,6 @@
 """Why the table waits for a supervisor, and the reads that have come meanwhile."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
@@ -9,6 +10,7 @@ from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
 from cutcard.table.messages import drawn_from_proto, drawn_to_proto
 from cutcard.table.output import Output
+from cutcard.table.session.settings import Settings
 
 MAX_QUEUED_READS = 100
 
@@ -16,9 +18,10 @@ MAX_QUEUED_READS = 100
 @dataclass(slots=True)
 class Halt:
     out: Output
+    settings: Settings
     # None while the table runs.
     cause: pb.Halt | None = None
-    # The record that last halted the table.
+    # The record that last halted the table, or gave its halt one more cause.
     sequence: int = 0
     queue: list[Drawn] = field(default_factory=list)
 
@@ -26,16 +29,34 @@ class Halt:
     def queue_is_full(self) -> bool:
         return len(self.queue) >= MAX_QUEUED_READS
 
+    @property
+    def id(self) -> int:
+        """0 while the table runs."""
+        return 0 if self.cause is None else self.sequence
+
     def require_running(self) -> None:
         if self.cause is not None:
             raise Refused(pb.REASON_TABLE_HALTED, phrase("table-is-halted"))
 
-    def begin(self, code: str, why: Phrase) -> None:
-        """A table that is already halted keeps its first cause."""
+    def begin(self, code: str, why: Phrase, ruling: pb.Ruling | None = None) -> None:
+        """A table that is already halted gets one more cause."""
+        keeps_causes = self.settings.configured_engine.halts_keep_causes
+        cause = pb.HaltCause(code=code, text_phrase=encode(why), since_ms=self.out.now_ms)
+        if ruling and keeps_causes:
+            cause.supervisor, cause.reason = ruling.supervisor, ruling.reason
         if self.cause is None:
-            self.cause = pb.Halt(code=code, text_phrase=encode(why), since_ms=self.out.now_ms)
-            self.sequence = self.out.sequence
-            self.out.add(pb.Event(halted=self.cause))
+            self.begin_for([cause])
+        elif keeps_causes:
+            self.cause.id = self.sequence = self.out.sequence
+            if all(known.code != code for known in self.cause.causes):
+                self.cause.causes.append(cause)
+            self.out.add(pb.Event(halt_extended=self.cause))
+
+    def begin_for(self, causes: Iterable[pb.HaltCause]) -> None:
+        self.sequence = self.out.sequence
+        halt = self.cause = pb.Halt(id=self.sequence, causes=causes)
+        _copy_cause(halt.causes[0], halt)
+        self.out.add(pb.Event(halted=halt))
 
     def end(self) -> None:
         self.cause, self.queue = None, []
@@ -60,3 +81,13 @@ class Halt:
         self.sequence = snapshot.halt_sequence
         self.queue = [drawn_from_proto(drawn) for drawn in snapshot.queue]
         self.cause = snapshot.halt if snapshot.HasField("halt") else None
+        if self.cause is not None and not self.cause.causes:
+            # The first release kept one cause, and no id.
+            self.cause.id = self.sequence
+            _copy_cause(self.cause, self.cause.causes.add())
+
+
+def _copy_cause(source: pb.Halt | pb.HaltCause, into: pb.Halt | pb.HaltCause) -> None:
+    into.code, into.text, into.since_ms = source.code, source.text, source.since_ms
+    if source.HasField("text_phrase"):
+        into.text_phrase.CopyFrom(source.text_phrase)

@@ -19,7 +19,7 @@ _IRREGULARITIES_SHOWN = 20
 
 class Procedure:
     def __init__(self, session: Session, rounds: Rounds, out: Output) -> None:
-        self.halt = Halt(out)
+        self.halt = Halt(out, session.settings)
         self.codes: list[str] = []
         self.recent: deque[pb.Irregularity] = deque(maxlen=_IRREGULARITIES_SHOWN)
         # The reads of the first two stray cards, in this round or since the last.

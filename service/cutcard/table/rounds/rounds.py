@@ -77,7 +77,7 @@ class Rounds:
         session = self._session
         assert session.shoe
         self.opened += 1
-        id = f"{session.table}-{session.lineage}-{self.opened}"
+        id = session.new_id(str(self.opened))
         self.current = Round(id, Ledger(self._out, self.transfers, id, id_prefix=id))
         session.seats.free_idle(session.settings.current.timers.idle_seat_ms, (), self._out.now_ms)
         session.seats.clear_ready()
@@ -99,6 +99,7 @@ class Rounds:
         result.cards_returned = session.shoe.continuous
         result.irregularities.extend(irregularities)
         result.assumed.extend(round.assumed)
+        result.moved.extend(round.ledger.moved)
         result.first_sequence, result.last_sequence = self.first_sequence, self._out.sequence
         result.started_ms, result.ended_ms = round.started_ms, self._out.now_ms
         settlement.settle(result, round.ledger, round.felt)
@@ -123,6 +124,7 @@ class Rounds:
         self.transfers.save(snapshot)
         if round := self.current:
             snapshot.round, snapshot.wagers_made = round.id, round.ledger.ids_used
+            snapshot.moved.extend(round.ledger.moved)
             if round.ledger.id_prefix != round.id:
                 snapshot.wager_prefix = round.ledger.id_prefix
 
@@ -131,6 +133,7 @@ class Rounds:
         self.transfers.restore(snapshot)
         if id := snapshot.round:
             ledger = Ledger(self._out, self.transfers, id, snapshot.wager_prefix or id, snapshot.wagers_made)
+            ledger.moved.extend(snapshot.moved)
             self.current = Round(id, ledger)
 
     def _staked_purses(self) -> list[Purse]:

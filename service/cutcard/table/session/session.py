@@ -13,6 +13,7 @@ class Session:
     def __init__(self, table: str, out: Output) -> None:
         self.table = table
         self.lineage = ""
+        self.nonce = ""
         self.settings = Settings(out)
         self.status = Status(out)
         self.seats = Seats(out)
@@ -27,10 +28,15 @@ class Session:
     def start(self, start: pb.Start) -> None:
         self.configure(start.settings)
         self.lineage = start.lineage
+        self.nonce = start.nonce if self.settings.configured_engine.random_ids else ""
         self.seats.restart_idle_time()
 
     def configure(self, settings: pb.Settings) -> None:
         self.settings.configure(settings, self.shoe)
+
+    def new_id(self, ending: str) -> str:
+        """For a round or a shoe."""
+        return f"{self.table}-{self.lineage}{self.nonce}-{ending}"
 
     def hand_over(self, dealer: str) -> None:
         """It takes effect with `change_dealer`. "" leaves the table without one."""
@@ -61,7 +67,7 @@ class Session:
         if self.settings.waiting is not None:
             self.settings.change()
         self.shoes_loaded += 1
-        id = f"{self.table}-{self.lineage}-s{self.shoes_loaded}"
+        id = self.new_id(f"s{self.shoes_loaded}")
         decks, continuous = self.settings.rules.decks, self.settings.current.continuous_shuffler
         self.shoe = Shoe(self._out, id, decks, continuous=continuous)
         self.burns_due = self.settings.current.burn_cards
@@ -90,7 +96,7 @@ class Session:
         return self.shoe.id
 
     def save(self, snapshot: pb.Snapshot) -> None:
-        snapshot.lineage, snapshot.dealer = self.lineage, self.dealer
+        snapshot.lineage, snapshot.nonce, snapshot.dealer = self.lineage, self.nonce, self.dealer
         snapshot.shoes_loaded, snapshot.burns_due = self.shoes_loaded, self.burns_due
         for part in (self.settings, self.status, self.seats, self.reader):
             part.save(snapshot)
@@ -98,7 +104,8 @@ class Session:
             self.shoe.save(snapshot)
 
     def restore(self, snapshot: pb.Snapshot) -> None:
-        self.lineage, self.dealer, self.next_dealer = snapshot.lineage, snapshot.dealer, snapshot.dealer
+        self.lineage, self.nonce = snapshot.lineage, snapshot.nonce
+        self.dealer = self.next_dealer = snapshot.dealer
         self.shoes_loaded, self.burns_due = snapshot.shoes_loaded, snapshot.burns_due
         for part in (self.settings, self.status, self.seats, self.reader):
             part.restore(snapshot)

@@ -25,6 +25,11 @@ class Settings:
     # What the next round gets, if that differs from `current`.
     waiting: pb.Settings | None = None
 
+    @property
+    def configured_engine(self) -> engines.Engine:
+        """It is ahead of `engine` while an open round finishes under the one that opened it."""
+        return self.engine if self.latest is None else engines.numbered(self.latest.engine)
+
     def configure(self, settings: pb.Settings, in_use: Shoe | None) -> None:
         try:
             rules_from_proto(settings.rules)

@@ -24,6 +24,8 @@ class Ledger:
     pending: dict[str, Wager] = field(default_factory=dict)
     # Those that counted until a ruling took their seat out.
     voided: list[Wager] = field(default_factory=list)
+    # By supervisors' rulings.
+    moved: list[pb.Moved] = field(default_factory=list)
 
     @property
     def seats(self) -> set[int]:
@@ -39,9 +41,12 @@ class Ledger:
         self.ids_used += 1
         return f"{self.id_prefix}-w{self.ids_used}"
 
-    def avoid_spent_ids(self, lineage: str) -> None:
-        """Play went on after a backup was made, and took the ids that would come next."""
-        self.id_prefix = f"{self.round_id}-{lineage}"
+    def avoid_spent_ids(self, fresh: str) -> None:
+        """Records that are lost may have taken the ids that would come next."""
+        self.id_prefix = f"{self.round_id}-{fresh}"
+
+    def note_moved(self, moved: list[pb.Moved]) -> None:
+        self.moved = moved
 
     def beside_bet(
         self,

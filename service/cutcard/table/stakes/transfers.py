@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cutcard import v1 as pb
 from cutcard.engines import Engine
 from cutcard.table.output import Output
+from cutcard.table.stakes.hold import Hold
 from cutcard.table.stakes.wager import Wager
 
 
@@ -26,6 +27,10 @@ class Transfers:
     ordered: list[pb.Transfer] = field(default_factory=list)
     # For each player and currency whose stake has gone back: what closes the round if nothing else does.
     closes: dict[tuple[str, str], pb.Transfer] = field(default_factory=dict)
+    hold: Hold = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.hold = Hold(self.out)
 
     def debit(self, round_id: str, wager: Wager) -> None:
         self._order(debit_of(round_id, wager))
@@ -65,12 +70,15 @@ class Transfers:
                     last[purse] = self.ordered[-1]
             for purse, transfer in last.items():
                 transfer.round_closed = purse not in in_play
+        self.hold.check(engine, self.ordered)
         self.ordered.clear()
 
     def save(self, snapshot: pb.Snapshot) -> None:
+        self.hold.save(snapshot)
         snapshot.closes.extend(self.closes.values())
 
     def restore(self, snapshot: pb.Snapshot) -> None:
+        self.hold.restore(snapshot)
         self.closes = {(close.player, close.currency): close for close in snapshot.closes}
 
     def _roll_back(self, round_id: str, wager: Wager | pb.Wager, undone: str, amount: int) -> None:

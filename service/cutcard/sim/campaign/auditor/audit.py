@@ -11,6 +11,7 @@ from cutcard.sim.campaign.auditor.cards import Cards
 from cutcard.sim.campaign.auditor.evidence import Breach, Check, Evidence, Finding, TableEvidence
 from cutcard.sim.campaign.auditor.rounds import Round
 from cutcard.sim.campaign.auditor.secrecy import Secrecy, check_output
+from cutcard.sim.campaign.auditor.supervisors import Supervisors
 
 
 def audit(
@@ -50,6 +51,7 @@ class _Walk:
         self._counts = counts
         self._cards = Cards()
         self._secrecy = Secrecy()
+        self._supervisors = Supervisors()
         self._settings = pb.Settings()
         self._round = Round("", pb.Rules())
         self._due = pb.Due()
@@ -80,7 +82,8 @@ class _Walk:
             self._cards.take_read(given.sequence, given.read.card)
         elif given.HasField("command") and not (events and events[0].HasField("refused")):
             self._round.take_command(given.command, self._due)
-            self._cards.take_ruling(given.sequence, given.command.rule.ruling)
+        if ruling := self._supervisors.made(record, self._settings, self._round.id):
+            self._cards.take_ruling(given.sequence, ruling)
         blind = self._round.has_stakes and (given.read.kind == pb.READ_KIND_GAP or given.start.reader_gap)
         for event in events:
             if not self._take_play(event.WhichOneof("kind"), event, given):
@@ -107,6 +110,9 @@ class _Walk:
             case "round_opened":
                 self._round = Round(event.round_opened.round, self._settings.rules)
                 self._secrecy.open_round(self._round.id, self._round.rules)
+            case "ruling_proposed":
+                self._spoken_of.append(event.ruling_proposed.standing.round)
+                self._secrecy.propose(given.command.rule.ruling)
             case "round_ended":
                 self._end_round(event.round_ended)
             case _:
@@ -125,10 +131,10 @@ class _Walk:
                 self._settings = event.settings_changed.after
             case "irregularity":
                 self._counts[f"irregularities.{event.irregularity.code}"] += 1
-            case "halted" if event.halted.code == "replay_mismatch":
-                raise Breach(Check.SERVICE, event.halted.text)
-            case "ruling_proposed":
-                self._spoken_of.append(event.ruling_proposed.standing.round)
+            case "halted" | "halt_extended":
+                for cause in getattr(event, kind).causes:
+                    if cause.code == "replay_mismatch":
+                        raise Breach(Check.SERVICE, cause.text)
             case "ruling_made":
                 ruling = event.ruling_made.ruling
                 self._round.take_ruling(ruling)

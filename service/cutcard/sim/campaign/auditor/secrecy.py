@@ -47,6 +47,10 @@ class Secrecy:
         self._up_card_dealt = bool(mended.dealer_hand.cards)
         self._now.update(mended.dealer_hand.cards, *(hand.cards for s in mended.seats for hand in s.hands))
 
+    def propose(self, ruling: pb.Ruling) -> None:
+        """A correction's effect shows the hands as the supervisor sees them on the real felt."""
+        self._now.add(ruling.correct_card.card or ruling.insert_card.card)
+
     def end_round(self, result: pb.RoundResult) -> None:
         self._check_dealer_hand(result.dealer_hand)
 
@@ -56,7 +60,8 @@ class Secrecy:
 
     def check_state(self, state: pb.TableState) -> None:
         self._check_dealer_hand(state.dealer_hand)
-        self._check_text(str(state), [state.last_result.round, state.proposal.standing.round], "a state")
+        settled = [state.last_result.round, *(proposal.standing.round for proposal in state.proposals)]
+        self._check_text(str(state), settled, "a state")
 
     def _check_text(self, text: str, rounds: Iterable[str], where: str) -> None:
         shown = set(_CARD.findall(text)) - self._now

@@ -74,7 +74,9 @@ class FaultyDriver:
 
     async def _clear_halt(self) -> None:
         network, unread = self._network, self._reader.unread
-        while unread and await network.send(self._rule("key_card", card=unread[0])):
+        while unread:
+            if not await network.send(self._rule("key_card", card=unread[0])):
+                return
             del unread[0]
         await network.send(self._crew.supervisor.rule_on_halt(await network.look()))
 

@@ -55,12 +55,7 @@ class Network:
         await self._view.reach(answer.sequence)
         for event in answer.events:
             if event.HasField("ruling_proposed"):
-                approval = {
-                    "supervisor": "sue",
-                    "reason": "Seen.",
-                    "approve": {"proposal": event.ruling_proposed.id},
-                }
-                return await self.send(command("rule", ruling=approval))
+                return await self._second(event.ruling_proposed.id, move.rule.ruling)
         return True
 
     async def send_or_delay(self, move: pb.Command) -> None:
@@ -90,6 +85,19 @@ class Network:
         tasks, self._in_flight = self._in_flight, []
         await asyncio.gather(*tasks)
         await self.look()
+
+    async def _second(self, proposal: int, proposed: pb.Ruling) -> bool:
+        """The second supervisor sees the same card. Now and then the proposal is dismissed instead."""
+        if self._chance.strikes("rulings.proposal dismissed", 0.1):
+            kind, by = self._chance.choice((("reject", "sue"), ("withdraw", proposed.supervisor)))
+            await self.send(
+                command("rule", ruling={"supervisor": by, "reason": "No.", kind: {"proposal": proposal}})
+            )
+            return False
+        approve = {"proposal": proposal, "card": proposed.key_card.card or proposed.insert_card.card}
+        return await self.send(
+            command("rule", ruling={"supervisor": "sue", "reason": "Seen.", "approve": approve})
+        )
 
     def _address(self, move: pb.Command) -> None:
         request = request_of(move)

@@ -7,6 +7,12 @@ effect-stays-halted = The table stays halted.
 effect-halt-ends = The halt ends.
 effect-resume = Play goes on: the table waits for { $awaited }.
 effect-confirm-felt = The reader may have missed a card: you confirm that the felt matches the screen.
+effect-also-answers = You also answer this cause of the halt: { $cause }
+effect-halts-again = The table halts again at once, for a cause that came later: { $cause }
+effect-nothing-keyed = No card has been keyed in for the misread, so read { $read } takes its place, as { $awaited }.
+effect-also-keyed = Read { $read } has already been keyed in, and is dealt first. Check that this is not the same card.
+effect-held = The transfers are held, since a backup has been restored. Reconcile with the wallet before you release them.
+effect-moved-before = { $by } has already moved { $amount } in this round ({ $currency }, minor units), and that counts too.
 effect-dealt = Read { $read } is taken as a card drawn now.
 effect-burned = Read { $read } is burned.
 effect-struck = Read { $read } is struck: no card left the shoe.
@@ -35,13 +41,37 @@ effect-closing = Its seats are freed, its dealer is signed out and its shoe is r
 effect-settled-outside = Transfer { $transfer } is marked as settled by other means.
 effect-sent-again = Transfer { $transfer } is sent to the wallet again.
 
+## What becomes of a proposal.
+
+proposal-approved = Proposal { $proposal } is approved.
+proposal-rejected = Proposal { $proposal } is rejected.
+proposal-withdrawn = Proposal { $proposal } is withdrawn.
+proposal-cards-differ = Proposal { $proposal } is rejected, because the two supervisors gave different cards.
+proposal-lapsed = Proposal { $proposal } has lapsed, because { $why }.
+lapsed-restored = a backup has been restored
+lapsed-halt = the halt or the round has changed
+lapsed-stakes = the stakes have changed
+lapsed-cards = the cards have changed
+lapsed-payout = another ruling has changed the payout
+lapsed-transfer = another ruling has dealt with the transfer
+
 ## Why it is refused.
 
 unknown-ruling = a ruling must be one of { $valid }
 ruling-needs-reason = a ruling needs a reason, of at most { $most } characters
 no-such-proposal = proposal { $proposal } is not waiting for approval
 own-proposal = a proposal needs a second supervisor: its author cannot approve it
+approval-needs-card = the proposal does not show its card: give the card as you see it
+only-author-withdraws = only its author can withdraw a proposal: reject it instead
+author-withdraws = this proposal is your own: withdraw it instead
+too-many-proposals = { $most } proposals are waiting, which is the limit: approve, reject or withdraw one first
+proposals-do-not-stand = this table is pinned to engine 1, where any other ruling ends a proposal
 
+halt-has-changed = the table has been halted for another cause since you looked: look at it again
+halt-has-ended = that halt has ended since you looked: look at the table again
+not-the-dealer = { $dealer } has this table: sign in to take it over
+dealer-takes-over-later = { $dealer } has this table until the round ends: to take over now, call a supervisor and sign in again
+halt-restored-between-rounds = A backup has been restored. Reconcile with the wallet, and change the shoe.
 already-halted = the table is already halted
 not-halted = the table is not halted, so there is nothing to resume
 halt-first = the table is not halted: halt it before you { $to_do }
