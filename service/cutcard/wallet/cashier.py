@@ -69,6 +69,8 @@ class Cashier:
         """Acts on the events of a committed record."""
         if table not in self._tables:
             return
+        # The table holds a transfer by parking it in the record that orders it.
+        held = {event.transfer_parked.transfer.id for event in events if event.HasField("transfer_parked")}
         for event in events:
             match event.WhichOneof("kind"):
                 case "transfer" if event.transfer.kind == pb.TRANSFER_KIND_DEBIT:
@@ -80,7 +82,7 @@ class Cashier:
                         outbox_full=self._outbox.is_full(player),
                     )
                 case "transfer":
-                    self._outbox.add(table, time_ms, event.transfer)
+                    self._outbox.add(table, time_ms, event.transfer, parked=event.transfer.id in held)
                 case "ruling_made" if event.ruling_made.ruling.HasField("resolve_transfer"):
                     ruling = event.ruling_made.ruling.resolve_transfer
                     self._outbox.resolve(ruling.transfer, ruling.settled_outside)

@@ -159,9 +159,9 @@ async def seen_before_the_reveal(directory, rules, cards, secret):
             seen += [await everything_seen(r, r.service.issue(f"role-{role}", role)) for role in ROLES]
             noisy = re.compile("process_|_seconds|disk_|grpc_")
             seen.append(str({name: n for name, n in (await r.metrics()).items() if not noisy.search(name)}))
-            lineage = r.service.node.store.info.lineage
+            random_part = (await r.state()).round.split("-")[1]
     seen += [str(line) for line in logs if line["event"] != "reader up"]
-    return re.sub(r"(_ms: \d+|checkpoint: .*|key: .*)", "", "\n".join(seen)).replace(lineage, "")
+    return re.sub(rf"(_ms: \d+|(checkpoint|key|lineage): .*|{random_part})", "", "\n".join(seen))
 
 
 async def test_nothing_shown_before_the_reveal_depends_on_a_secret_card(tmp_path):
