@@ -9,8 +9,6 @@ spec:
   serviceName: cutcard-nodes
   # A pod that is not ready must not keep the others from starting. Updates still go one at a time.
   podManagementPolicy: Parallel
-  # Time for a new node to take its tables back before the next one stops.
-  minReadySeconds: 15
   selector:
     matchLabels: {app.kubernetes.io/name: cutcard}
   template:
@@ -19,7 +17,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 30
+      terminationGracePeriodSeconds: 45
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -68,8 +66,10 @@ spec:
             timeoutSeconds: 2
             failureThreshold: 3
           lifecycle:
-            # New connections stop coming first. Then SIGTERM hands the tables over.
-            preStop: {sleep: {seconds: 5}}
+            # New connections stop coming, and in a rolling restart the last node takes its tables back.
+            # Then SIGTERM hands the tables over. minReadySeconds cannot give that time: with Parallel,
+            # many versions of Kubernetes ignore it (kubernetes/kubernetes#119234).
+            preStop: {sleep: {seconds: 20}}
           # No CPU limit: a throttled node is a paused one, and can lose its leases.
           resources:
             requests: {cpu: "1", memory: 512Mi}

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from cutcard_drivers.events import DECK
 
 MAX_FILE_BYTES = 8 << 20
 MAX_CODE_CHARS = 64
+MAX_ROWS = 500_000
 NO_READ = "NR"
 
 STANDARD: CardTable = {
@@ -37,7 +39,9 @@ def parse_card(text: str) -> str | None:
 
 def load(path: Path) -> CardTable:
     """Read rows of code and card. A header is optional; one that names both may have other columns too."""
-    rows = list(_rows(path))
+    rows = list(itertools.islice(_rows(path), MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise DriverError(f"card table {path} has more than the limit of {MAX_ROWS:,} rows")
     code_column, card_column, start = _layout(rows)
     table: dict[str, str] = {}
     for line, cells in rows[start:]:

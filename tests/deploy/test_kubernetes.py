@@ -49,6 +49,15 @@ def test_the_manifests_agree_with_the_config_and_the_image():
         assert OBJECTS["Service", name]["spec"]["selector"] == {"statefulset.kubernetes.io/pod-name": name}
 
 
+def test_a_rolling_restart_pauses_by_means_that_parallel_pods_honour():
+    pause_s = CONTAINER["lifecycle"]["preStop"]["sleep"]["seconds"]
+    assert (NODES["podManagementPolicy"], NODES.get("minReadySeconds")) == ("Parallel", None)
+    assert 15 <= pause_s <= POD["terminationGracePeriodSeconds"] - 20
+    # A pod that is stopping is not ready, and the other nodes must still reach its tables.
+    for number in range(NODES["replicas"]):
+        assert OBJECTS["Service", f"cutcard-{number}"]["spec"]["publishNotReadyAddresses"]
+
+
 def probe(node, kind):
     try:
         url = f"http://{node.metrics_address}{CONTAINER[f'{kind}Probe']['httpGet']['path']}"

@@ -70,7 +70,7 @@ async def test_random_scripts_on_every_mix_of_rules(scripted):
         (GOOD | {"dealer": "sloppy"}, "faultless"),
         (GOOD | {"expect": "settled"}, "expect must be"),
         (GOOD | {"play": ["Th"]}, "play must be text"),
-        (GOOD | {"play": "Th " * 2001}, "limit is 2000"),
+        (GOOD | {"play": "Th " * 200_001}, "limit is 200,000"),
         (GOOD | {"play": "Th 1x"}, "token 2, '1x': it is neither a card"),
         (GOOD | {"play": "Th 9:insure"}, "write an offer"),
         (GOOD | {"play": "Th timeout"}, "no decision is due (due: a card for the dealer)"),

@@ -113,6 +113,8 @@ class Gate:
             handling.cancel()
             # It may yet fail on a call that has gone, which is of no interest.
             handling.add_done_callback(lambda task: task.cancelled() or task.exception())
+            if call.opening:
+                await asyncio.gather(call.opening, return_exceptions=True)
 
 
 def _end(ending: "asyncio.Future[Refused]", why: Refused) -> None:

@@ -1,5 +1,6 @@
 """Declares an RPC together with the roles that may call it. One that is not declared does not exist."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
@@ -70,8 +71,17 @@ class Call:
     # Another node passed this call on, so it goes no further.
     forwarded: bool
     context: grpc.aio.ServicerContext[bytes, bytes]
+    # The sending of the response's headers. gRPC never ends a call that is aborted in the middle of that.
+    opening: asyncio.Future[None] | None = None
+
+    async def open(self) -> None:
+        if self.opening is None:
+            self.opening = asyncio.ensure_future(self.context.send_initial_metadata(()))
+        await asyncio.shield(self.opening)
 
     async def send(self, response: Message) -> None:
+        if not (self.opening and self.opening.done()):
+            await self.open()
         await self.context.write(response.SerializeToString())
 
     async def ask_peer(self, address: str, request: Message, rpc: Rpc | None = None) -> Any:

@@ -2,7 +2,6 @@
 
 import re
 import socket
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from cutcard.config.operators import Operators, parse_operators
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
+from cutcard.config.toml_file import parse_toml
 from cutcard.config.wallet import WALLET_KEYS, parse_currencies, parse_wallet
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import key_file_path
@@ -146,7 +146,7 @@ class Config:
 def load_config(path: Path) -> Config:
     text = read_text(path, MAX_FILE_BYTES)
     try:
-        return parse_config(tomllib.loads(text), path.absolute().parent)
+        return parse_config(parse_toml(text), path.absolute().parent)
     except RecursionError:
         raise ConfigError(f"{path} is nested too deeply to be a config file") from None
     except ValueError as error:

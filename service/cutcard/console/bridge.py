@@ -63,6 +63,8 @@ class Bridge:
         options = [
             ("grpc.max_receive_message_length", MAX_ANSWER_BYTES),
             ("grpc.max_reconnect_backoff_ms", 1000),
+            # Or gRPC would buffer megabytes in this process for each page that does not read.
+            ("grpc.http2.bdp_probe", 0),
             ("grpc.enable_http_proxy", 0),
         ]
         self._channel = grpc.aio.insecure_channel(address, options)

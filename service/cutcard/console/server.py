@@ -28,6 +28,8 @@ from cutcard.wording.rules import describe
 
 MAX_BODY_BYTES = 128 << 10  # Room to name 2,000 tables in one stream.
 MAX_STREAMS = 1000
+# So that one terminal gone wrong leaves room for the pit's pages.
+MAX_STREAMS_FOR_A_TOKEN = 100
 BODY_TIMEOUT_S = 10
 # A larger answer becomes JSON on a thread, so that the tables on this loop do not wait for it.
 INLINE_ANSWER_BYTES = 4096
@@ -57,7 +59,8 @@ class Console:
         self._tokens_required = tokens_required
         self._guard = Guard([self._host, *hosts])
         self._reference = {"minorDigits": {**ISO_DIGITS, **(minor_digits or {})}, "slipCodes": list(CODES)}
-        self._sockets: set[web.WebSocketResponse] = set()
+        # Each with its page's token.
+        self._sockets: dict[web.WebSocketResponse, str | None] = {}
         self.sessions = Sessions()
         self._files = {
             file.name: file.read_bytes()
@@ -220,14 +223,24 @@ class Console:
             raise Failure(
                 429, pb.REASON_LIMIT_EXCEEDED, f"the console is at its limit of {MAX_STREAMS} open pages"
             )
+        token = session.token if session else None
+        if token and list(self._sockets.values()).count(token) >= MAX_STREAMS_FOR_A_TOKEN:
+            raise Failure(
+                429,
+                pb.REASON_LIMIT_EXCEEDED,
+                f"this token has its limit of {MAX_STREAMS_FOR_A_TOKEN} open pages",
+            )
         socket = web.WebSocketResponse(timeout=1, heartbeat=20, compress=False, max_msg_size=MAX_BODY_BYTES)
-        self._sockets.add(socket)
+        self._sockets[socket], transport = token, request.transport
         try:
             await socket.prepare(request)
             await PageSocket(socket, self._bridge, self.sessions, session).run()
             await socket.close(drain=False)
         finally:
-            self._sockets.discard(socket)
+            del self._sockets[socket]
+            # A transport that is merely closed waits for ever to send what a stalled page has not read.
+            if transport and transport.get_write_buffer_size():
+                transport.abort()
         return socket
 
 

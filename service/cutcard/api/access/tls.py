@@ -13,6 +13,8 @@ from cryptography import x509
 from cutcard.config.service import Security
 from cutcard.errors import CutcardError
 
+_MAX_FILE_BYTES = 4_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Material:
@@ -44,9 +46,13 @@ def load_material(security: Security) -> Material | None:
 
 def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
     except OSError as error:
         raise CutcardError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > _MAX_FILE_BYTES:
+        raise CutcardError(f"{path} is larger than the limit of {_MAX_FILE_BYTES:,} bytes")
+    return data
 
 
 def _certificates(path: Path, pem: bytes) -> list[x509.Certificate]:

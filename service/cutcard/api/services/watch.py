@@ -46,7 +46,7 @@ async def _subscribed(call: Call, request: pb.WatchTablesRequest) -> AsyncIterat
         check_table(call, cursor.table)
     subscription = Subscription(call, request, viewer_for(call, request.player), watch_tables)
     # So that a caller can tell a quiet table from a node that is not there.
-    await call.context.send_initial_metadata(())
+    await call.open()
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(subscription.follow())
         yield subscription

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 import psycopg
@@ -89,6 +89,15 @@ class Connections:
         self._pool = Pool(self.connect, size)
 
     def connect(self) -> Connection:
+        connection = self._dial()
+        try:
+            connection.execute(self._session)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _dial(self) -> Connection:
         # A client-side cursor sends a statement as one message, and the server commits it without hearing
         # from the client again. So a process that is paused, at whatever point, holds no lock.
         connection = Connection.connect(
@@ -97,16 +106,27 @@ class Connections:
             cursor_factory=psycopg.ClientCursor,
         )
         connection.patience_s = self._patience_s
-        try:
-            connection.execute(self._session)
-        except BaseException:
-            connection.close()
-            raise
         return connection
+
+    def _require_own_sessions(self) -> None:
+        """Looks before anything is set, since a pooler would pass the settings on to its other clients."""
+        with self.explained(), closing(self._dial()) as one:
+            first = _backend(one)
+            if first == one.info.backend_pid:
+                return
+            # A pooler that shares its server processes either moves a client, or lends one process to both.
+            with closing(self._dial()) as other:
+                again, others, last = _backend(one), {_backend(other), _backend(other)}, _backend(one)
+        if not first == again == last or len(others) > 1 or first in others:
+            raise StoreError(
+                f"{self.name} is behind a pooler in transaction or statement mode, and cutcard needs a"
+                " session for each connection: connect directly, or set pool_mode = session"
+            )
 
     def reach(self) -> None:
         """Makes a first connection, and tells a wrong URL from a server that is away."""
         try:
+            self._require_own_sessions()
             [(encoding,)] = self.run("SHOW server_encoding")
         except StoreAway as error:
             if any(words in str(error) for words in _REFUSALS):
@@ -153,6 +173,11 @@ def _fetch(connection: Connection, statement: str, values: Sequence[object]) -> 
     cursor = connection.execute(statement, values or None)
     result = cursor.pgresult
     return cursor.fetchall() if result and result.ntuples else []
+
+
+def _backend(connection: Connection) -> int:
+    [(pid,)] = _fetch(connection, "SELECT pg_backend_pid()", ())
+    return int(pid)
 
 
 def _will_pass(error: psycopg.Error) -> bool:

@@ -12,8 +12,9 @@ from cutcard.blackjack.side_bets.notation import read_side_bet
 from cutcard.errors import CutcardError
 from cutcard.table import MAX_STAKE, SEATS
 
-MAX_LINE = 2**20
-MAX_TOKENS = 2000
+# Room for a table of 20,000 players, each with bets and decisions.
+MAX_LINE = 8 * 2**20
+MAX_TOKENS = 200_000
 SEAT_NAMES = {str(seat): seat for seat in SEATS}
 
 _FIELDS = ("id", "rules", "bets", "side_bets", "pay_tables", "play", "dealer", "expect")
@@ -150,7 +151,7 @@ def _tokens(value: object) -> tuple[str, ...]:
         raise CutcardError('play must be text, such as "Th 9d Kc 8s stand"')
     tokens = tuple(value.split())
     if len(tokens) > MAX_TOKENS:
-        raise CutcardError(f"play has {len(tokens)} tokens, and the limit is {MAX_TOKENS}")
+        raise CutcardError(f"play has {len(tokens)} tokens, and the limit is {MAX_TOKENS:,}")
     return tokens
 
 

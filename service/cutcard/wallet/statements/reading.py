@@ -20,6 +20,10 @@ from cutcard.wallet.reference.ledger import Booking
 from cutcard.wallet.statements.amounts import Unit, read_amount
 
 MAX_LINE_CHARS = 65_536
+# A quoted cell may hold line breaks, so one row can span lines.
+MAX_ROW_CHARS = 262_144
+# More than a spreadsheet has rows.
+MAX_EMPTY_ROWS = 1_100_000
 MAX_LINES_ABOVE_HEADER = 50
 SEPARATORS = ",;\t|"
 REQUIRED = ("transaction_uuid", "kind", "currency", "amount")
@@ -45,6 +49,7 @@ _OTHER_NAMES = {
     "accountid": "supplier_user",
 }
 _NAMES = {name.replace("_", ""): name for name in (*REQUIRED, "supplier_user")}
+_UUID_START = re.compile(r"[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-")
 _KINDS = {"bet": Operation.BET, "win": Operation.WIN, "rollback": Operation.ROLLBACK}
 
 
@@ -125,9 +130,21 @@ def _read(lines: Iterator[str], layout: Layout) -> Iterator[Line]:
     columns = _columns(header)
     betwin = _key(header[columns["transaction_uuid"]]) == "idprovider"
     unit = layout.unit or (Unit.MAJOR if betwin else Unit.WALLET)
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    row_chars = empty_rows = 0
+
+    def within_a_row() -> Iterator[str]:
+        nonlocal row_chars
+        for line in lines:
+            row_chars += len(line)
+            if row_chars > MAX_ROW_CHARS:
+                raise CutcardError(
+                    f"the row is longer than the limit of {MAX_ROW_CHARS:,} characters: check its quotes"
+                )
+            yield line
+
+    rows = csv.reader(within_a_row(), delimiter=separator, skipinitialspace=True)
     while True:
-        number = above + rows.line_num + 1
+        number, row_chars = above + rows.line_num + 1, 0
         try:
             row = next(rows, None)
             if row is None:
@@ -135,11 +152,12 @@ def _read(lines: Iterator[str], layout: Layout) -> Iterator[Line]:
             cells = [cell.strip() for cell in row]
             # Statements that were joined end to end repeat their header.
             if not any(cells) or cells == header:
+                if (empty_rows := empty_rows + 1) > MAX_EMPTY_ROWS:
+                    raise CutcardError(f"more than the limit of {MAX_EMPTY_ROWS:,} rows together are empty")
                 continue
+            empty_rows = 0
             # An unclosed quote would swallow the rows after it in silence.
-            if any(
-                re.search(r"\n(?s:.*)[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-", cell) for cell in cells if "\n" in cell
-            ):
+            if any(_UUID_START.search(cell.partition("\n")[2]) for cell in cells if "\n" in cell):
                 raise CutcardError("a quotation mark is not closed")
             if any(cells[len(header) :]) or len(cells) <= max(columns[name] for name in REQUIRED):
                 raise CutcardError(f"the header has {len(header)} cells, and this row has {len(cells)}")
