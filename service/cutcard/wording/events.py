@@ -173,6 +173,12 @@ def _transfer(transfer: pb.Transfer) -> str:
     return f"{kind} {transfer.id}, {priced(transfer.amount, transfer.currency)} for {transfer.player}"
 
 
+def _parked(parked: pb.TransferParked) -> str:
+    if parked.cause == "HELD":
+        return f"Held for a supervisor, since a backup was restored: {_transfer(parked.transfer)}."
+    return f"The wallet refused {_transfer(parked.transfer)}{_after(parked.cause)}."
+
+
 def _seat(change: pb.SeatChanged) -> str:
     state = ("is ready" if change.ready else "is taken") if change.taken else "is freed"
     return f"Seat {change.seat} {state}{_after(change.player)}{f' ({change.cause})' * bool(change.cause)}."
@@ -227,6 +233,6 @@ _TELLERS: dict[str, Callable[[Any], str]] = {
     "table_started": _started,
     "clock_jumped": lambda e: f"The clock jumps, from {_utc(e.from_ms)}. Times before or after are wrong.",
     "reader_noted": lambda e: f"The reader reports {e.kind}{_after(e.detail)}.",
-    "transfer_parked": lambda e: f"The wallet refused {_transfer(e.transfer)}{_after(e.cause)}.",
+    "transfer_parked": _parked,
     "transfer_outcome": _outcome,
 }

@@ -57,6 +57,7 @@ def drop_last_transfer(record):
         ("round_ended", lambda r: add(first(r, "transfer"), amount=1), "matches no stake or payout"),
         ("round_ended", lambda r: add(first(r, "transfer"), player="x"), "matches no stake or payout"),
         ("round_ended", lambda r: r.events.add(transfer=first(r, "transfer")), "matches no stake or payout"),
+        ("round_amended", lambda r: first(r, "round_amended").after.moved.add(amount=1), "miscounts"),
         ("round_ended", drop_last_transfer, "no win is sent"),
         ("transfer", lambda r: add(first(r, "transfer"), amount=1), "not what was debited"),
         ("round_amended", lambda r: add(first(r, "transfer"), amount=1), "do not add up to the change"),

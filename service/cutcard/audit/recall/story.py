@@ -8,6 +8,8 @@ from cutcard.wording.events import in_words
 MAX_STEPS = 2000
 # A player or a loose cable can cause any number of these. They give way first.
 _CHATTER = frozenset({"refused", "reader_noted", "overdue", "seat_changed"})
+_PAYING = frozenset({"transfer", "transfer_parked", "transfer_outcome"})
+_AMENDING = _PAYING | {"proposal_closed", "ruling_made", "round_amended"}
 
 
 class Story:
@@ -37,7 +39,7 @@ class Story:
 
     def _note_card(self, input: pb.Input) -> None:
         ruling = input.command.rule.ruling
-        if card := input.read.card or ruling.key_card.card or ruling.insert_card.card:
+        if card := input.read.card or ruling.key_card.card or ruling.insert_card.card or ruling.approve.card:
             self._cards[input.sequence] = card
 
     def _own_events(self, record: pb.Record) -> Iterable[pb.Event]:
@@ -47,10 +49,13 @@ class Story:
         if end is not None:
             later = events[end + 1 :]
             if events[end].round_ended.round == self._result.round:
-                return [*events[: end + 1], *(event for event in later if event.HasField("transfer"))]
-            return (event for event in later if not event.HasField("transfer"))
+                return [
+                    *events[: end + 1],
+                    *(event for event in later if event.WhichOneof("kind") in _PAYING),
+                ]
+            return (event for event in later if event.WhichOneof("kind") not in _PAYING)
         if record.input.sequence > self._result.last_sequence:
-            return (e for e in events if e.WhichOneof("kind") in ("ruling_made", "round_amended", "transfer"))
+            return (e for e in events if e.WhichOneof("kind") in _AMENDING)
         return events
 
     def _move_felt(self, event: pb.Event) -> None:

@@ -23,6 +23,8 @@ MAX_POINTS = 100
 _SIGNIFICANT = frozenset(
     {
         "halted",
+        "halt_extended",
+        "proposal_closed",
         "round_amended",
         "ruling_made",
         "ruling_proposed",

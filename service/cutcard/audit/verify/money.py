@@ -63,6 +63,9 @@ class Books:
         transfers = [event.transfer for event in record.events if event.HasField("transfer")]
         if _moved(transfers, before) != _owed(amendment):
             raise Wrong(f"its transfers do not add up to the change in round {before.round}")
+        # Engine 1 kept no count.
+        if after.moved and _counted(after) != _counted(before) + _changed(amendment):
+            raise Wrong(f"it miscounts what supervisors have moved in round {before.round}")
 
     def _wager(self, wager: pb.Wager, input: pb.Input) -> None:
         if wager.state == pb.WAGER_STATE_CONFIRMED:
@@ -148,3 +151,16 @@ def _moved(transfers: list[pb.Transfer], result: pb.RoundResult) -> Counter[tupl
         sign = 1 if transfer.reference in stakes else -1
         moved[transfer.player, transfer.currency] += sign * transfer.amount
     return moved
+
+
+def _counted(result: pb.RoundResult) -> Counter[str]:
+    """What supervisors have moved, by currency."""
+    return sum((Counter({each.currency: each.amount}) for each in result.moved), Counter())
+
+
+def _changed(amendment: pb.RoundAmended) -> Counter[str]:
+    was = {payout.wager.id: payout.amount for seat in amendment.before.seats for payout in seat.payouts}
+    changed: Counter[str] = Counter()
+    for payout in (payout for seat in amendment.after.seats for payout in seat.payouts):
+        changed[payout.wager.currency] += abs(payout.amount - was[payout.wager.id])
+    return changed
