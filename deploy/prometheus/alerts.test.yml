@@ -29,6 +29,21 @@ tests:
               runbook_url: docs/monitoring.md#cutcardtablehalted
       - {eval_time: 4m, alertname: CutcardTableHalted, exp_alerts: []}
 
+  - name: a proposal that nobody answers
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_table_proposals{job="cutcard", instance="a", table="bj1"}', values: 1x20}
+      - {series: 'cutcard_table_proposals{job="cutcard", instance="a", table="bj2"}', values: 1x10 0x10}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: CutcardProposalWaiting, exp_alerts: []}
+      - eval_time: 16m
+        alertname: CutcardProposalWaiting
+        exp_alerts:
+          - exp_labels: {job: cutcard, table: bj1, severity: warning}
+            exp_annotations:
+              summary: Table bj1 has waited 15 minutes for a second supervisor.
+              runbook_url: docs/monitoring.md#cutcardproposalwaiting
+
   - name: a reader matters only at an open table
     interval: 1m
     input_series:

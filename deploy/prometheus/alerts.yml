@@ -10,6 +10,14 @@ groups:
           summary: Table {{ $labels.table }} has waited over 2 minutes for a supervisor.
           runbook_url: docs/monitoring.md#cutcardtablehalted
 
+      - alert: CutcardProposalWaiting
+        expr: max by (job, table) (cutcard_table_proposals) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Table {{ $labels.table }} has waited 15 minutes for a second supervisor.
+          runbook_url: docs/monitoring.md#cutcardproposalwaiting
+
       - alert: CutcardReaderDown
         expr: table:cutcard_reader_down:max == 1
         for: 30s

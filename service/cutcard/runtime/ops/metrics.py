@@ -44,6 +44,7 @@ class Metrics:
         self.slips = counter("table_irregularities", "Irregularities at the table.", "table")
         self.open = gauge("table_open", "1 unless the table is paused or closed.", "table")
         self.halted = gauge("table_halted", "1 while the table waits for a supervisor.", "table")
+        self.proposals = gauge("table_proposals", "Rulings that wait for a second supervisor.", "table")
         self.progress = gauge(
             "round_progress_timestamp_seconds",
             "When the round in play last moved on. 0 while nothing is staked.",
@@ -111,7 +112,7 @@ class Metrics:
         }
         self._by_table = (
             *(self.cards, self.slips, self.reconnects, self.misreads, self.bad_frames),
-            *(self.open, self.halted, self.progress, self.reader_up),
+            *(self.open, self.halted, self.proposals, self.progress, self.reader_up),
         )
 
     def add_table(self, table: str) -> None:

@@ -98,6 +98,9 @@ class Observer:
             case "halted":
                 self.log.warning("halted", round=self._round, code=event.halted.code)
                 self._show_status()
+            case "halt_extended":
+                causes = [cause.code for cause in event.halt_extended.causes]
+                self.log.warning("halted for a further cause", round=self._round, codes=causes)
             case "ruling_made":
                 ruling = event.ruling_made.ruling
                 self._metrics.rulings.labels(ruling.WhichOneof("kind")).inc()
@@ -116,7 +119,14 @@ class Observer:
                 status = label(pb.TableStatus.Name(event.status_changed.status), "TABLE_STATUS_")
                 self.log.info("table status", status=status)
                 self._show_status()
-            case "table_started" | "resumed":
+            case "proposal_closed":
+                closed = event.proposal_closed
+                outcome = label(pb.ProposalOutcome.Name(closed.outcome), "PROPOSAL_OUTCOME_")
+                self.log.info(
+                    "proposal closed", proposal=closed.proposal, outcome=outcome, by=closed.supervisor
+                )
+                self._show_status()
+            case "table_started" | "resumed" | "ruling_proposed":
                 self._show_status()
             case "dealer_changed":
                 self.log.info("dealer changed", dealer=event.dealer_changed.dealer)
@@ -143,4 +153,6 @@ class Observer:
 
     def _show_status(self) -> None:
         self._metrics.halted.labels(self._id).set(self._table.halted)
-        self._metrics.open.labels(self._id).set(self._table.state().status == pb.TABLE_STATUS_OPEN)
+        state = self._table.state()
+        self._metrics.proposals.labels(self._id).set(len(state.proposals))
+        self._metrics.open.labels(self._id).set(state.status == pb.TABLE_STATUS_OPEN)
