@@ -1,5 +1,7 @@
 """The order in which racing inputs reach a table."""
 
+import pytest
+
 from cutcard import v1 as pb
 from cutcard.runtime.runner.inbox import RETRY_WINDOW_S, ROOM, SYNC_TIMEOUT_S, Inbox
 from cutcard.runtime.runner.turns import Job, Party
@@ -10,9 +12,9 @@ GRACE_S = 0.25
 class Race:
     """An inbox whose jobs have names. A job is early while its name is in `early`."""
 
-    def __init__(self, *early):
+    def __init__(self, *early, players=0):
         self.early = set(early)
-        self.inbox = Inbox(GRACE_S, lambda job: job.key in self.early)
+        self.inbox = Inbox(GRACE_S, lambda job: job.key in self.early, lambda: players)
 
     def read(self, name, at=0.0):
         self.inbox.add_read(Job(pb.Input(), at, key=name))
@@ -24,7 +26,7 @@ class Race:
 
     def act(self, name, at=0.0, *, synced=True, lane=None):
         request = pb.ActRequest(act=pb.Act.Value(f"ACT_{name.upper()}"))
-        job = Job(pb.Input(command=pb.Command(act=request)), at, key=name, lane=lane)
+        job = Job(pb.Input(caller="studio", command=pb.Command(act=request)), at, key=name, lane=lane)
         self.inbox.add_act(job)
         if synced:
             self.inbox.synced(job, at)
@@ -211,3 +213,22 @@ def test_a_full_line_leaves_room_for_other_callers_and_for_the_same_callers_pit_
     race.other("other bet", caller="another")
     assert {race.inbox.next(0.0).key for _ in range(4)} == {"bet", "ruling", "sign in", "other bet"}
     race.other("bet")
+
+
+@pytest.mark.parametrize(("players", "ahead"), [(7, 1_028), (20_000, 20_000)])
+def test_a_timer_waits_for_a_full_tables_bets_and_not_for_more_than_its_players_could_send(players, ahead):
+    race = Race(players=players)
+    for _ in range(20_000):
+        race.other("bet")
+    race.other("stand", 0.9, caller="another")
+    race.inbox.synced(race.timer(1.0), 1.0)
+    assert race.taken(1.0) == ["bet", "stand", *["bet"] * (ahead - 1), "timer", *["bet"] * (20_000 - ahead)]
+
+
+@pytest.mark.parametrize(("lane", "ahead"), [("the bets' lane", 2_000), (None, 1_000)])
+def test_an_act_passes_a_long_backlog_unless_it_is_in_the_same_lane(lane, ahead):
+    race = Race()
+    for _ in range(2_000):
+        race.other("bet", lane="the bets' lane")
+    race.act("close_betting", lane=lane)
+    assert race.taken().index("close_betting") == ahead

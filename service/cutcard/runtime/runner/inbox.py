@@ -7,12 +7,13 @@ It does no I/O and reads no clock. The rules:
 - No grace ends while commands are being turned away, or before their callers have had time to retry.
 - `end` and timers never overtake a read that was seen before them, so that an overdraw is on record first.
 - A timer, an act or the end of a grace waits for the commands that came before it, and for no later one.
+  Of one caller's, it waits for only as many as the table's players could have reason to send.
 - Callers take turns, and each has room of its own.
 """
 
 import math
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from cutcard import v1 as pb
 from cutcard.runtime.runner.countdown import catch_up_s
@@ -20,6 +21,8 @@ from cutcard.runtime.runner.turns import Job, Party, Turns
 
 # How many commands one caller may have waiting. A full table's players all bet at the same moment.
 ROOM = {Party.PLAYERS: 50_000, Party.DEALER: 1_000, Party.PIT: 1_000}
+# The rest of a caller's backlog goes after the deadline, and so delays nobody else.
+AHEAD_OF_A_DEADLINE, AHEAD_FOR_EACH_PLAYER = 1_000, 4
 # An act that has waited this long for a silent reader is handed back to its caller.
 SYNC_TIMEOUT_S = 5.0
 # Long enough for a client to find the table again and send its command once more.
@@ -27,7 +30,10 @@ RETRY_WINDOW_S = 2.0
 
 
 class Inbox:
-    def __init__(self, grace_s: float, is_early: Callable[[Job], bool]) -> None:
+    def __init__(
+        self, grace_s: float, is_early: Callable[[Job], bool], most_players: Callable[[], int]
+    ) -> None:
+        self._most_players = most_players
         self._grace_s = grace_s
         self._is_early = is_early
         self._reads: deque[Job] = deque()
@@ -110,9 +116,9 @@ class Inbox:
             timer if timer and timer.reads_before is not None and not self._behind_a_read(timer) else None
         )
         if (act := self._timely_act()) and not (expired and expired.arrived_s < act.arrived_s):
-            return self._other_before(act.arrived_s) or self._pop(self._acts)
+            return self._other_before(act, act.arrived_s) or self._pop(self._acts)
         if expired:
-            if other := self._other_before(expired.arrived_s):
+            if other := self._other_before(expired, expired.arrived_s):
                 return other
             self._timer = None
             return expired
@@ -120,7 +126,7 @@ class Inbox:
         if queue and now_s >= due_s:
             first_seen, self._seen_due = queue[0] is not self._seen_due, queue[0]
             if not (first_seen and (wait_s := catch_up_s(now_s - due_s))):
-                return self._other_before(due_s) or self._pop(queue)
+                return self._other_before(queue[0], due_s) or self._pop(queue)
             self.hold(now_s + wait_s)
         # What comes after a deadline waits with the timer for a prompt sync, but not for a silent reader.
         closing = timer and timer.reads_before is None and now_s < timer.arrived_s + self._grace_s
@@ -139,7 +145,7 @@ class Inbox:
         """When `next` or `stranded` will give something, if nothing else arrives."""
         due_s, queue = self._held()
         moments = [due_s] if queue else [self._acts[0].arrived_s + SYNC_TIMEOUT_S] if self._acts else []
-        if (timer := self.unsynced_timer) and self._others.has_any(math.inf):
+        if (timer := self.unsynced_timer) and self._others.has_any():
             moments.append(timer.arrived_s + self._grace_s)
         return min(moments, default=None)
 
@@ -163,14 +169,21 @@ class Inbox:
                 del self._lanes_in_acts[job.lane]
         return job
 
-    def _other(self, by_s: float) -> Job | None:
-        if job := self._others.take(by_s):
+    def _other(self, by_s: float, but: Container[str] = ()) -> Job | None:
+        if job := self._others.take(by_s, but):
             self._waiting[job.input.caller, job.party] -= 1
         return job
 
-    def _other_before(self, moment_s: float) -> Job | None:
-        """None once all that came before that moment have gone."""
-        return self._other(moment_s) if self._others.has_any(moment_s) else None
+    def _other_before(self, job: Job, moment_s: float) -> Job | None:
+        """The next command that the job must wait for, if there is one."""
+        waited_for = job.waited_for = job.waited_for or Counter()
+        most = AHEAD_OF_A_DEADLINE + AHEAD_FOR_EACH_PLAYER * self._most_players()
+        spent = {caller for caller, count in waited_for.items() if count >= most}
+        if job.lane is not None:
+            spent.discard(job.input.caller)
+        if other := self._other(moment_s, spent) if self._others.has_any(moment_s, spent) else None:
+            waited_for[other.input.caller] += 1
+        return other
 
     def _timely_act(self) -> Job | None:
         act = self._ready_act()

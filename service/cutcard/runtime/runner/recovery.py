@@ -11,7 +11,7 @@ from cutcard.journal.integrity.rows import open_checked
 from cutcard.journal.keys import Signer
 from cutcard.journal.log import Log
 from cutcard.journal.store import Damaged, OutboxItem, Row, Store
-from cutcard.runtime.runner.retries import KEEP_AT_MOST, Requests, request_key, worth_keeping
+from cutcard.runtime.runner.retries import KEEP_AT_MOST, Requests, worth_keeping
 from cutcard.table import Table, replay
 
 _PAGE = 250
@@ -55,18 +55,18 @@ def replay_tail(store: Store, table_id: str, head: int) -> tuple[Table, str]:
 
 
 def _recent(store: Store, table_id: str, head: int) -> tuple[Requests, bytes]:
-    found: list[tuple[str, int, int]] = []
+    found: list[pb.Input] = []
     last_raw, today_ms = b"", now_ms()
     for past in _backwards(store, table_id, head):
         if past.HasField("command"):
             if not worth_keeping(len(found), today_ms - past.time_ms):
                 break
-            found.append((request_key(past.caller, past.command), past.sequence, past.time_ms))
+            found.append(past)
         elif not last_raw and past.read.kind in (pb.READ_KIND_CARD, pb.READ_KIND_MISREAD):
             last_raw = past.read.raw
     requests = Requests()
     for request in reversed(found):
-        requests.remember(*request)
+        requests.remember(request)
     return requests, last_raw
 
 

@@ -1,8 +1,9 @@
 """Remembers which record answered each request id, so that a retry gets the first answer."""
 
-from collections import deque
+from collections import defaultdict, deque
 
 from cutcard import v1 as pb
+from cutcard.runtime.runner.turns import Party, party_of
 
 KEEP_MS = 600_000
 KEEP_AT_MOST = 2_000
@@ -22,14 +23,20 @@ def worth_keeping(newer: int, age_ms: int) -> bool:
 class Requests:
     def __init__(self) -> None:
         self._sequences: dict[str, int] = {}
-        self._order: deque[tuple[str, int]] = deque()
+        # Kept apart, so that a gateway's bets push out neither another's ids nor a ruling's.
+        self._orders: dict[tuple[str, Party], deque[tuple[str, int]]] = defaultdict(deque)
 
     def sequence_of(self, key: str) -> int | None:
         return self._sequences.get(key)
 
-    def remember(self, key: str, sequence: int, time_ms: int) -> None:
+    def remember(self, given: pb.Input) -> None:
+        """Takes a command's input, as it was journaled."""
+        key, order = (
+            request_key(given.caller, given.command),
+            self._orders[given.caller, party_of(given.command)],
+        )
         if key not in self._sequences:
-            self._order.append((key, time_ms))
-        self._sequences[key] = sequence
-        while not worth_keeping(len(self._order) - 1, time_ms - self._order[0][1]):
-            del self._sequences[self._order.popleft()[0]]
+            order.append((key, given.time_ms))
+        self._sequences[key] = given.sequence
+        while not worth_keeping(len(order) - 1, given.time_ms - order[0][1]):
+            del self._sequences[order.popleft()[0]]

@@ -26,7 +26,7 @@ from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
 from cutcard.runtime.runner.retries import request_key
 from cutcard.runtime.runner.turns import Answer, Job, Party, party_of
-from cutcard.table import Timer
+from cutcard.table import SEATS, Timer
 from cutcard.wording import fill
 
 T = TypeVar("T")
@@ -76,7 +76,7 @@ class Runner:
         self._around = around
         self._loop = asyncio.get_running_loop()
         self._observer = Observer(table_id, self.table, around.metrics)
-        self._inbox = Inbox(around.grace_ms / 1000, self._is_early)
+        self._inbox = Inbox(around.grace_ms / 1000, self._is_early, most_players=lambda: len(SEATS))
         self._countdown = Countdown(self._on_expiry)
         self._refusals = {
             party: Bucket(_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST) for party in Party
@@ -299,7 +299,7 @@ class Runner:
             self._since_snapshot = 0
         row = self._log.seal(record)
         if job.key:
-            self._requests.remember(job.key, row.sequence, row.time_ms)
+            self._requests.remember(given)
         self._sealed.append(
             (job, Committed(self.id, row.sequence, row.time_ms, given.caller, events, row.checkpoint))
         )

@@ -1,8 +1,8 @@
 """The inputs that wait at a table, in lines that take turns, so that a caller's backlog is its own."""
 
 import math
-from collections import OrderedDict, deque
-from collections.abc import Callable, Iterator
+from collections import Counter, OrderedDict, deque
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from enum import Enum
 
@@ -46,6 +46,8 @@ class Job:
     # The number of reads that had arrived when the reader confirmed that it held no more. None until then.
     reads_before: int | None = None
     synced_s: float = 0.0
+    # How many of each caller's commands have gone first since this could have gone.
+    waited_for: Counter[str] | None = None
 
 
 class Turns:
@@ -65,15 +67,16 @@ class Turns:
             line = lines[name] = deque()
         line.append(job)
 
-    def has_any(self, by_s: float) -> bool:
-        """Whether one that had arrived by then still waits."""
-        return any(line[0].arrived_s <= by_s for lines in self._callers.values() for line in lines.values())
+    def has_any(self, by_s: float = math.inf, but: Container[str] = ()) -> bool:
+        """Whether one that had arrived by then still waits, leaving out those callers."""
+        callers = (lines for caller, lines in self._callers.items() if caller not in but)
+        return any(line[0].arrived_s <= by_s for lines in callers for line in lines.values())
 
-    def take(self, by_s: float = math.inf) -> Job | None:
-        """The next in turn of those that had arrived by then. A ruling has its turn whenever it came."""
+    def take(self, by_s: float = math.inf, but: Container[str] = ()) -> Job | None:
+        """The next in turn of those that `has_any` counts. A ruling has its turn whenever it came."""
         for caller, lines in self._callers.items():
             for name, line in lines.items():
-                if line[0].arrived_s <= by_s or line[0].party is Party.PIT:
+                if (line[0].arrived_s <= by_s and caller not in but) or line[0].party is Party.PIT:
                     job = line.popleft()
                     lines.move_to_end(name)
                     self._callers.move_to_end(caller)
