@@ -69,11 +69,13 @@ def test_a_batch_that_does_not_continue_the_log_is_fenced_alone(desk):
 
 def test_sequence_at_finds_the_first_record_at_or_after_a_time(desk):
     times = [100, 100, 100, 250, 300, 300, 900]
-    assert desk.store.sequence_at("t", 5) == 1
+    assert desk.store.sequence_at("t", 5, range(1, 1)) == 1
     for time_ms in times:
         desk.write("t", time_ms=time_ms)
     for time_ms in (-1, 100, 101, 250, 300, 301, 900, 901):
-        assert desk.store.sequence_at("t", time_ms) == 1 + sum(each < time_ms for each in times)
+        assert desk.store.sequence_at("t", time_ms, range(1, len(times) + 1)) == 1 + sum(
+            each < time_ms for each in times
+        )
 
 
 def test_a_round_is_indexed_with_its_amendments(desk):

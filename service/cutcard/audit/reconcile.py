@@ -9,6 +9,7 @@ from enum import StrEnum
 from cutcard.audit.records import parse
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
+from cutcard.journal.times import possible_spans
 from cutcard.wallet.protocols.calls import OPERATIONS, Operation, transaction_uuid
 from cutcard.wallet.protocols.units import wire_per_minor
 from cutcard.wallet.statements.reading import Line
@@ -145,10 +146,10 @@ def reconcile(
 
 
 def _rows(store: Store, since_ms: int | None, until_ms: int | None) -> Iterator[Row]:
+    since_ms, until_ms = since_ms and since_ms - MARGIN_MS, until_ms and until_ms + MARGIN_MS
     for table in store.tables():
-        first = 1 if since_ms is None else store.sequence_at(table, since_ms - MARGIN_MS)
-        last = store.head(table) if until_ms is None else store.sequence_at(table, until_ms + MARGIN_MS) - 1
-        yield from store.rows(table, first, last)
+        for span in possible_spans(store, table, since_ms, until_ms):
+            yield from store.rows(table, span.start, span.stop - 1)
 
 
 def _note(db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[str, int]) -> None:

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     AMEND = "amend"
     RETIRE = "retire"
     OUTSIDE = "outside"
+    JUMP = "jump"
     OWE = "owe"
     PARK = "park"
     DROP = "drop"
@@ -79,6 +80,8 @@ def changes_of(record: pb.Record) -> list[Change]:
                 changes.append(Change(Kind.OWE, name, player, position, transfer.SerializeToString()))
             case "round_amended":
                 changes.append(Change(Kind.AMEND, lookup_key(event.round_amended.after.round)))
+            case "clock_jumped":
+                changes.append(Change(Kind.JUMP, "", number=event.clock_jumped.from_ms))
             case "shoe_retired":
                 changes.append(Change(Kind.RETIRE, lookup_key(event.shoe_retired.shoe)))
             case "transfer_parked":

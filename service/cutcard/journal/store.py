@@ -68,6 +68,15 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
+class ClockJump:
+    """The record that starts a new stretch of time."""
+
+    sequence: int
+    time_ms: int
+    from_ms: int
+
+
+@dataclass(frozen=True, slots=True)
 class KeyEntry:
     """A key that signs, or once signed, the store's checkpoints."""
 
@@ -221,8 +230,11 @@ class Store(Protocol):
 
     def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None: ...
 
-    def sequence_at(self, table: str, time_ms: int) -> int:
-        """The first record at or after that time, or else one past the head. Takes logarithmic time."""
+    def clock_jumps(self, table: str | None = None) -> list[ClockJump]:
+        """Those of one table, in order, or those of all."""
+
+    def sequence_at(self, table: str, time_ms: int, stretch: range) -> int:
+        """The stretch's first record at or after that time, or else its stop. Takes logarithmic time."""
 
     def round(self, round_id: str) -> RoundEntry | None: ...
 

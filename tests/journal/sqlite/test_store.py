@@ -127,7 +127,7 @@ def test_the_work_of_a_start_or_a_search_does_not_grow_with_history(sqlite_desk,
             desk.take("t")
             assert store.tables() == ["t", "u"]
             assert store.last_snapshot("u") is None
-            assert store.sequence_at("t", 55) == 6
+            assert store.sequence_at("t", 55, range(1, store.head("t") + 1)) == 6
             assert store.rounds(RoundQuery(("t",), player="ann"), 1, store.round("t-20"))[0].round == "t-10"
             assert len(store.rounds(RoundQuery(), 5)) == 5
             return len(steps)
@@ -184,7 +184,7 @@ def test_damage_anywhere_is_a_store_error_and_never_another_exception(stopped):
             with closing(open_store(str(stopped))) as store:
                 for table in store.tables():
                     list(store.rows(table))
-                    store.sequence_at(table, 77)
+                    store.sequence_at(table, 77, range(1, store.head(table) + 1))
                 store.rounds(RoundQuery(), 100)
                 store.keys()
                 list(store.index_entries())

@@ -17,6 +17,7 @@ from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.errors import CutcardError
 from cutcard.journal.integrity.rows import parse
 from cutcard.journal.store import RoundEntry, Row, Store
+from cutcard.journal.times import spans
 from cutcard.journal.tlog.proofs import frontier_at, inclusion_proof
 
 _RECORDS_PER_PROGRESS = 1000
@@ -106,13 +107,17 @@ def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:
 
 def _table_segment(store: Store, table: str, selection: Selection) -> Segment | None:
     """Whole rounds: from the snapshot before `since_ms`, to the last checkpoint before `until_ms`."""
-    last = store.head(table)
-    if selection.until_ms is not None:
-        last = min(last, store.sequence_at(table, selection.until_ms) - 1)
+    # After a jump of the clock, a segment that has all the records of those times has others between them.
+    before, since = (
+        spans(store, table, None, selection.until_ms),
+        spans(store, table, selection.since_ms, None),
+    )
+    if not (before and since):
+        return None
+    wanted, last = since[0].start, before[-1].stop - 1
     last = _last_outside_a_deal(store, table, last)
     if selection.retired_only:
         last = _last_of_retired_shoes(store, table, last)
-    wanted = 1 if selection.since_ms is None else store.sequence_at(table, selection.since_ms)
     if wanted > last:
         return None
     start = store.last_snapshot(table, wanted - 1)

@@ -15,6 +15,7 @@ from cutcard.audit.rounds import Ended, read_round, require_tables
 from cutcard.audit.times import local
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.journal.store import RoundQuery, Store
+from cutcard.journal.times import spans
 from cutcard.table import rules_from_proto
 from cutcard.wording.events import in_words
 
@@ -22,6 +23,7 @@ GROUPINGS = ("day", "table", "dealer", "player")
 MAX_POINTS = 100
 _SIGNIFICANT = frozenset(
     {
+        "clock_jumped",
         "halted",
         "halt_extended",
         "proposal_closed",
@@ -90,16 +92,13 @@ def scan(
     store: Store, query: RoundQuery, protection: Protection | None, progress: Progress = no_progress
 ) -> Iterator[Significant]:
     """Reads every record in the span, table by table. `protection` is shown each on the way."""
-    spans = {
-        table: (
-            1 if query.since_ms is None else store.sequence_at(table, query.since_ms),
-            store.head(table) if query.until_ms is None else store.sequence_at(table, query.until_ms) - 1,
-        )
-        for table in require_tables(store, query.tables)
-    }
-    done, total = 0, sum(max(last - first + 1, 0) for first, last in spans.values())
-    for table, (first, last) in spans.items():
-        for record in records(store, table, first, last):
+    tables = require_tables(store, query.tables)
+    found = [
+        (table, span) for table in tables for span in spans(store, table, query.since_ms, query.until_ms)
+    ]
+    done, total = 0, sum(len(span) for _, span in found)
+    for table, span in found:
+        for record in records(store, table, span.start, span.stop - 1):
             if protection:
                 protection.take(table, record.events)
             for event in record.events:

@@ -92,7 +92,7 @@ class Chain:
             raise Wrong("it has no salt")
         input = record.input
         time_ms = input.time_ms
-        if time_ms < self._time_ms:
+        if time_ms < self._time_ms and not has_event(record, "clock_jumped"):
             raise Wrong("its time is before that of the record before")
         self._time_ms = time_ms
         if input.HasField("start") and has_event(record, "table_started"):

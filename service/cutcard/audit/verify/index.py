@@ -8,7 +8,7 @@ from cutcard.audit.wrong import Wrong
 from cutcard.journal.index import Kind, changes_of
 from cutcard.journal.store import OutboxItem
 
-_TIMED = (Kind.ROUND, Kind.TAG)
+_TIMED = (Kind.JUMP, Kind.ROUND, Kind.TAG)
 _INDEXED = (*_TIMED, Kind.AMEND, Kind.RETIRE, Kind.OUTSIDE)
 
 

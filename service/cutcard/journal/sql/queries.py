@@ -12,7 +12,16 @@ from cutcard import v1 as pb
 from cutcard.journal.index import EVERY_ROUND, Change, IndexEntry, Kind, escape, lookup_key, tag, unescape
 from cutcard.journal.integrity.rows import check_payments, checked, damaged
 from cutcard.journal.sql.database import Database, Rows, marks
-from cutcard.journal.store import WAY_OUT, Damaged, KeyEntry, OutboxItem, RoundEntry, RoundQuery, Row
+from cutcard.journal.store import (
+    WAY_OUT,
+    ClockJump,
+    Damaged,
+    KeyEntry,
+    OutboxItem,
+    RoundEntry,
+    RoundQuery,
+    Row,
+)
 
 PAGE_ROWS = 256
 _MAX_INT = 2**63 - 1
@@ -25,6 +34,7 @@ _INDEX = {
     Kind.TAG: ("round_tags", "tag, ended_ms, tbl, sequence", "sequence, ended_ms, round, tag"),
     Kind.AMEND: ("amendments", "round, sequence", "sequence, 0, round"),
     Kind.RETIRE: ("retired_shoes", "shoe", "sequence, 0, shoe"),
+    Kind.JUMP: ("clock_jumps", "tbl, sequence", "sequence, time_ms, '', '', from_ms"),
     Kind.OUTSIDE: ("settled_outside", "id", "sequence, 0, id"),
 }
 _OUTBOX = "SELECT time_ms, tbl, sequence, place, transfer, parked FROM outbox"
@@ -95,9 +105,16 @@ class Queries:
     def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None:
         return self._last("checkpoint <> ''", table, at_most)
 
-    def sequence_at(self, table: str, time_ms: int) -> int:
-        # A table's times never go back, so they need no index of their own.
-        low, high = 1, self.head(table) + 1
+    def clock_jumps(self, table: str | None = None) -> list[ClockJump]:
+        where, values = ("", []) if table is None else ("WHERE tbl = ?", [escape(table)])
+        found = self._run(
+            f"SELECT tbl, sequence, time_ms, from_ms FROM clock_jumps {where} ORDER BY tbl, sequence", values
+        )
+        return [ClockJump(*(self._whole(number, name) for number in numbers)) for name, *numbers in found]
+
+    def sequence_at(self, table: str, time_ms: int, stretch: range) -> int:
+        # Within a stretch the times never go back, so they need no index of their own.
+        low, high = stretch.start, stretch.stop
         while low < high:
             middle = (low + high) // 2
             found = self._run(

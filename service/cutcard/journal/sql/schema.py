@@ -43,7 +43,15 @@ JOURNAL = Schema(
     _FORMAT_1,
     # A new table or column is a `Step` at the end of this list. So is a change to CHANGES, even with neither:
     # PostgreSQL's functions are replaced only when a step is taken.
-    steps=(Step("last amendments", columns=("rounds.last_amendment:int",)),),
+    steps=(
+        Step("last amendments", columns=("rounds.last_amendment:int",)),
+        Step(
+            "clock jumps",
+            tables=(
+                Relation("clock_jumps", "tbl:text sequence:int time_ms:int from_ms:int", "tbl, sequence"),
+            ),
+        ),
+    ),
 )
 
 # `new` has the fields of an `index.Change`, and the `tbl`, `sequence` and `time_ms` of its record.
@@ -62,6 +70,8 @@ CHANGES = {
     " VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
     Kind.OUTSIDE: "INSERT INTO settled_outside (id, tbl, sequence)"
     " VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
+    Kind.JUMP: "INSERT INTO clock_jumps (tbl, sequence, time_ms, from_ms)"
+    " VALUES (new.tbl, new.sequence, new.time_ms, new.number) ON CONFLICT DO NOTHING",
     Kind.OWE: "INSERT INTO outbox (id, tbl, sequence, place, time_ms, player, transfer, parked)"
     " VALUES (new.name, new.tbl, new.sequence, new.number, new.time_ms, new.detail, new.data, '')"
     " ON CONFLICT DO NOTHING",
