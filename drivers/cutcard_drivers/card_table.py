@@ -5,8 +5,9 @@ import io
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from cutcard_drivers import DriverError
 from cutcard_drivers.decoding import NotText, decode
@@ -37,28 +38,48 @@ def parse_card(text: str) -> str | None:
     return card if card in DECK else None
 
 
-def load(path: Path) -> CardTable:
-    """Read rows of code and card. A header is optional; one that names both may have other columns too."""
-    rows = list(itertools.islice(_rows(path), MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
+class Row(NamedTuple):
+    line: int
+    # The file and the line, for a message.
+    where: str
+    code: str
+    card: str
+    # Its cells by their columns' headings, in lower case.
+    others: Mapping[str, str]
+
+
+def rows(path: Path) -> Iterator[Row]:
+    """A header is optional; one that names the code and the card may have other columns too."""
+    lines = list(itertools.islice(_rows(path), MAX_ROWS + 1))
+    if len(lines) > MAX_ROWS:
         raise DriverError(f"card table {path} has more than the limit of {MAX_ROWS:,} rows")
-    code_column, card_column, start = _layout(rows)
-    table: dict[str, str] = {}
-    for line, cells in rows[start:]:
+    code_column, card_column, start = _layout(lines)
+    if start == len(lines):
+        raise DriverError(f"card table {path} has no cards: each line is a code and a card, such as 1010,As")
+    headings = [cell.lower() for cell in lines[start - 1][1]] if start else []
+    for line, cells in lines[start:]:
         where = f"card table {path}, line {line}"
         if len(cells) <= max(code_column, card_column):
             raise DriverError(f"{where}: expected a code and a card, such as 1010,As")
-        code, card = cells[code_column].upper(), parse_card(cells[card_column])
+        yield Row(
+            line, where, cells[code_column], cells[card_column], dict(zip(headings, cells, strict=False))
+        )
+
+
+def load(path: Path) -> CardTable:
+    table: dict[str, str] = {}
+    for row in rows(path):
+        where, code, card = row.where, row.code.upper(), parse_card(row.card)
         if card is None:
-            raise DriverError(
-                f"{where}: {cells[card_column][:20]!r} is not a card: write it like As, Td or 10d"
-            )
+            raise DriverError(f"{where}: {row.card[:20]!r} is not a card: write it like As, Td or 10d")
         _check_code(code, where)
         if table.setdefault(code, card) != card:
             raise DriverError(f"{where}: the code {code} is already {table[code]}, so it cannot be {card}")
-    if not table:
-        raise DriverError(f"card table {path} has no cards: each line is a code and a card, such as 1010,As")
     return table
+
+
+def is_rounded(code: str) -> bool:
+    return bool(_ROUNDED.fullmatch(code.upper()))
 
 
 def _check_code(code: str, where: str) -> None:
@@ -68,7 +89,7 @@ def _check_code(code: str, where: str) -> None:
         raise DriverError(
             f"{where}: {NO_READ} is what a scanner sends for a failed read, so it cannot be a card"
         )
-    if _ROUNDED.fullmatch(code):
+    if is_rounded(code):
         raise DriverError(
             f"{where}: a spreadsheet has made the number {code} of this code: save codes as text"
         )
@@ -78,7 +99,7 @@ def _layout(rows: list[tuple[int, list[str]]]) -> tuple[int, int, int]:
     """The code's column, the card's column, and the first row of data."""
     for index, (_, cells) in enumerate(rows):
         names = [cell.lower() for cell in cells]
-        for code_name in ("code", "uid", "barcode", "tag"):
+        for code_name in ("code", "uid", "barcode", "tag", "tag id", "tag_id"):
             if code_name in names and "card" in names:
                 return names.index(code_name), names.index("card"), index + 1
         if any(parse_card(cell) for cell in cells):

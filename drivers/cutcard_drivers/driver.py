@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from cutcard_drivers.events import ReaderEvent
+from cutcard_drivers.framing import Framing
 
 CardTable = Mapping[str, str]
 """From the code that a reader sends, in upper case, to the card."""
@@ -17,6 +19,10 @@ class Codec(ABC):
     """After this much silence an unfinished frame is given up, by `flush`."""
     harmless_noise_bytes = 14
     """A longer burst of noise could be all that is left of a read, so the port reports a gap after it."""
+    wake_up = b""
+    """Sent before each answer, to a reader that may be asleep."""
+    wake_up_s = 0.0
+    """How long the answer then waits."""
 
     @abstractmethod
     def feed(self, data: bytes, now_s: float | None = None) -> list[ReaderEvent]:
@@ -46,6 +52,8 @@ class Voice(ABC):
     """The pause without which two equal reads would be taken for one."""
     answer_timeout_s = 0.0
     """How long the reader waits for the host's answer; zero if it expects none."""
+    out_of_view_s = 0.0
+    """For a reader of tags, which linger in view: how long one must be gone before it counts again."""
     has_cut_card = False
     has_checksum = False
 
@@ -62,6 +70,10 @@ class Voice(ABC):
         """The frame as it is sent again; empty if the host could not tell that from a new read."""
         return b""
 
+    def with_wrong_checksum(self, frame: bytes) -> bytes:
+        """Empty if a bit flipped in the frame's third byte from the end will do."""
+        return b""
+
     def answer(self, received: bytes) -> bool | None:
         """Whether the host has accepted the frame, or None if it has not said yet."""
         return None
@@ -76,3 +88,5 @@ class Driver:
     codec: Callable[[CardTable], Codec]
     voice: Callable[[], Voice] | None = None
     uses_card_table: bool = False
+    line_codec: Callable[[Path | None, Framing], Codec] | None = None
+    """For a built-in reader of lines: makes the codec from the card table's file and the line's settings."""

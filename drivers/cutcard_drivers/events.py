@@ -18,6 +18,17 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class PhysicalCard:
+    """Which of the cards of one face was read."""
+
+    # The same each time that this card is read, and secret for as long as the decks are in use.
+    tag: str = field(repr=False)
+    card_set: str = ""
+    # The line has only just been opened, so the card may have been in view since an earlier read.
+    may_linger: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class ReaderEvent:
     """One report. `card` and `raw` are secret, so they are left out of the repr.
 
@@ -32,6 +43,8 @@ class ReaderEvent:
     receipt: int = field(default=0, compare=False, repr=False)
     # The reader has just booted, so it was blind for a while.
     restarted: bool = field(default=False, repr=False)
+    # With it, leave `raw` empty: `raw` is journaled, and a tag must not be.
+    physical: PhysicalCard | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "raw", bytes(self.raw[:MAX_RAW_BYTES]))

@@ -83,9 +83,9 @@ class Line(ABC):
 
 
 class _SerialLine(Line):
-    def __init__(self, path: str, baud: int) -> None:
+    def __init__(self, path: str, baud: int, rtscts: bool) -> None:
         try:
-            self._port = serial.Serial(path, baud, exclusive=True)
+            self._port = serial.Serial(path, baud, rtscts=rtscts, exclusive=True)
         except (OSError, termios.error, ValueError) as error:
             if error.args and error.args[0] in (errno.EAGAIN, errno.EBUSY):
                 raise LineInUse(path) from None
@@ -123,9 +123,9 @@ class _SocketLine(Line):
 
 
 class _Rfc2217Line(_SocketLine):
-    def __init__(self, connection: socket.socket, baud: int) -> None:
+    def __init__(self, connection: socket.socket, baud: int, rtscts: bool) -> None:
         super().__init__(connection)
-        self._telnet = Rfc2217(baud)
+        self._telnet = Rfc2217(baud, rtscts=rtscts)
         self._early = b""
         super().write(self._telnet.take_output())
         deadline = time.monotonic() + _CONNECT_TIMEOUT_S
@@ -153,18 +153,21 @@ class _Rfc2217Line(_SocketLine):
 class Dialer:
     """Opens one address, as often as asked. A device server stays claimed between lines, until `release`."""
 
-    def __init__(self, address: str, baud: int) -> None:
+    def __init__(self, address: str, baud: int, *, rtscts: bool = False) -> None:
         self._text = address
         self._address = parse_address(address)
+        if rtscts and isinstance(self._address, DeviceServer) and not self._address.rfc2217:
+            raise DriverError("socket:// cannot set RTS/CTS: set it on the device server, or use rfc2217://")
         self._baud = baud
+        self._rtscts = rtscts
         self._claims: dict[str, socket.socket] = {}
 
     def open(self) -> Line:
         match self._address:
             case DevicePath(path):
-                return _SerialLine(path, self._baud)
+                return _SerialLine(path, self._baud, self._rtscts)
             case UsbSerialNumber(number):
-                return _SerialLine(_usb_device(number), self._baud)
+                return _SerialLine(_usb_device(number), self._baud, self._rtscts)
             case DeviceServer() as server:
                 return self._connect(server)
 
@@ -181,7 +184,9 @@ class Dialer:
         except OSError as error:
             raise LineError(f"cannot connect to {self._text}: {_reason(error)}") from None
         try:
-            return _Rfc2217Line(connection, self._baud) if server.rfc2217 else _SocketLine(connection)
+            if server.rfc2217:
+                return _Rfc2217Line(connection, self._baud, self._rtscts)
+            return _SocketLine(connection)
         except (OSError, LineError) as error:
             connection.close()
             raise LineError(f"cannot use {self._text}: {_reason(error)}") from None

@@ -12,6 +12,7 @@ from cutcard_drivers import DriverError, card_table
 from cutcard_drivers.driver import Codec
 from cutcard_drivers.events import Kind, ReaderEvent
 from cutcard_drivers.flood import ReadBudget
+from cutcard_drivers.framing import PLAIN, Framing
 from cutcard_drivers.line import Dialer, Line, LineError, readable
 from cutcard_drivers.registry import lookup
 
@@ -25,8 +26,12 @@ _BYTES_FOR_A_REPORT = 500
 _CLOSE_TIMEOUT_S, _CLOSE_WHILE_DOWN_TIMEOUT_S = 10.0, 0.5
 
 
-def make_codec(protocol: str, table: Path | None = None) -> Codec:
+def make_codec(protocol: str, table: Path | None = None, framing: Framing = PLAIN) -> Codec:
     driver = lookup(protocol)
+    if driver.line_codec:
+        return driver.line_codec(table, framing)
+    if framing != PLAIN:
+        raise DriverError(f"prefix, ignore and repeat_ms are for barcode and rfid, not {protocol}")
     if table is None:
         return driver.codec(card_table.STANDARD)
     if not driver.uses_card_table:
@@ -40,16 +45,21 @@ class PortSettings:
     address: str
     baud: int | None = None
     card_table: Path | None = None
+    framing: Framing = PLAIN
+    rtscts: bool = False
 
     def check(self) -> None:
         """Raise DriverError for anything wrong that can be seen without opening the port."""
-        make_codec(self.protocol, self.card_table)
+        self.codec()
         self.dialer()
+
+    def codec(self) -> Codec:
+        return make_codec(self.protocol, self.card_table, self.framing)
 
     def dialer(self) -> Dialer:
         if self.baud is not None and not _MIN_BAUD <= self.baud <= _MAX_BAUD:
             raise DriverError(f"baud must be {_MIN_BAUD} to {_MAX_BAUD}, such as 9600, not {self.baud}")
-        return Dialer(self.address, self.baud or lookup(self.protocol).baud)
+        return Dialer(self.address, self.baud or lookup(self.protocol).baud, rtscts=self.rtscts)
 
 
 class _Flooded(Exception):
@@ -76,7 +86,7 @@ class ReaderPort:
         on_bytes: Callable[[bytes], None] = lambda _: None,
     ) -> None:
         self._settings = settings
-        self._codec = make_codec(settings.protocol, settings.card_table)
+        self._codec = settings.codec()
         self._dialer = settings.dialer()
         self._budget = ReadBudget(REPORTS_PER_SECOND, REPORTS_IN_A_BURST)
         self._on_event = on_event
@@ -194,6 +204,8 @@ class ReaderPort:
         quiet_at_s: float | None = None
         self._acknowledge()
         self._codec.opened()
+        # A codec reads no clock, so this tells it when.
+        self._deliver(self._codec.feed(b"", time.monotonic()))
         while True:
             closing = self._closing.is_set()
             with self._lock:
@@ -204,7 +216,7 @@ class ReaderPort:
                 quiet_at_s = None
                 self._deliver(self._codec.flush())
             self._acknowledge()
-            line.write(self._codec.take_output())
+            self._answer(line)
             with self._lock:
                 syncs, self._syncs = self._syncs[:syncs_due], self._syncs[syncs_due:]
             for done in syncs:
@@ -215,6 +227,12 @@ class ReaderPort:
             timeout_s = None if quiet_at_s is None else quiet_at_s - time.monotonic()
             if woken in readable([line.fileno(), woken], timeout_s):
                 os.read(woken, 4096)
+
+    def _answer(self, line: Line) -> None:
+        if answer := self._codec.take_output():
+            line.write(self._codec.wake_up)
+            time.sleep(self._codec.wake_up_s)
+            line.write(answer)
 
     def _drain(self, line: Line) -> bool:
         heard = False

@@ -3,11 +3,17 @@
 from importlib.metadata import entry_points
 
 from cutcard_drivers import DriverError
-from cutcard_drivers.codecs import angel, barcode, beetek, ssi
+from cutcard_drivers.codecs import angel, barcode, beetek, rfid, ssi
 from cutcard_drivers.driver import Driver
 
 ENTRY_POINT_GROUP = "cutcard.drivers"
-_BUILT_IN = {"angel": angel.DRIVER, "barcode": barcode.DRIVER, "beetek": beetek.DRIVER, "ssi": ssi.DRIVER}
+_BUILT_IN = {
+    "angel": angel.DRIVER,
+    "barcode": barcode.DRIVER,
+    "beetek": beetek.DRIVER,
+    "rfid": rfid.DRIVER,
+    "ssi": ssi.DRIVER,
+}
 
 
 def protocols() -> list[str]:

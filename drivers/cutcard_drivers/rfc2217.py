@@ -9,7 +9,7 @@ from enum import Enum, auto
 _SE, _SB, _WILL, _WONT, _DO, _DONT, _IAC = 240, 250, 251, 252, 253, 254, 255
 _BINARY, _SUPPRESS_GO_AHEAD, _COM_PORT = 0, 3, 44
 _SET_BAUD, _SET_DATA_BITS, _SET_PARITY, _SET_STOP_BITS, _SET_CONTROL = 1, 2, 3, 4, 5
-_NO_PARITY, _NO_FLOW_CONTROL, _DTR_ON, _RTS_ON = 1, 1, 8, 11
+_NO_PARITY, _NO_FLOW_CONTROL, _HARDWARE_FLOW_CONTROL, _DTR_ON, _RTS_ON = 1, 1, 3, 8, 11
 _WANTED = (_BINARY, _SUPPRESS_GO_AHEAD, _COM_PORT)
 
 
@@ -26,9 +26,10 @@ def escape(data: bytes) -> bytes:
 
 
 class Rfc2217:
-    def __init__(self, baud: int) -> None:
+    def __init__(self, baud: int, *, rtscts: bool = False) -> None:
         self.agreed = False
         self._baud = baud
+        self._flow_control = _HARDWARE_FLOW_CONTROL if rtscts else _NO_FLOW_CONTROL
         self._state = _State.DATA
         self._verb = 0
         self._said: set[tuple[int, int]] = set()
@@ -80,7 +81,7 @@ class Rfc2217:
                 (_SET_DATA_BITS, 8),
                 (_SET_PARITY, _NO_PARITY),
                 (_SET_STOP_BITS, 1),
-                (_SET_CONTROL, _NO_FLOW_CONTROL),
+                (_SET_CONTROL, self._flow_control),
                 (_SET_CONTROL, _DTR_ON),
                 (_SET_CONTROL, _RTS_ON),
             ):

@@ -149,6 +149,7 @@ async def test_ssi_is_acknowledged_without_the_service_and_not_doubled_by_a_rest
     for resent in (0, 1):
         async with start("ssi", [f"127.0.0.1:{free_port()}"]):
             line[0].write(ssi.packet(0xF3, 0, resent, b"\x031010"))
+            assert await asyncio.to_thread(line[0].read, 1) == b"\0"
             assert await asyncio.to_thread(line[0].read, 64) == ssi.ACK
     async with start("ssi"):
         call = await node.accept()

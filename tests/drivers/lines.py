@@ -27,10 +27,13 @@ def eventually(condition):
 class Host:
     """Holds a port, and stores each read at once unless told not to."""
 
-    def __init__(self, protocol, address, *, stores=True, **options):
+    def __init__(self, protocol, address, *, stores=True, rtscts=False, **options):
         self.events, self.links, self._stores = [], [], stores
         self.port = ReaderPort(
-            PortSettings(protocol, address), self._take, lambda *link: self.links.append(link), **options
+            PortSettings(protocol, address, rtscts=rtscts),
+            self._take,
+            lambda *link: self.links.append(link),
+            **options,
         )
 
     def __enter__(self):

@@ -6,7 +6,7 @@ from cutcard_drivers.events import DECK, MAX_RAW_BYTES, Kind
 from cutcard_drivers.port import make_codec
 from cutcard_drivers.registry import lookup
 
-PROTOCOLS = ["angel", "barcode", "beetek", "ssi"]
+PROTOCOLS = ["angel", "barcode", "beetek", "rfid", "ssi"]
 CHECKED = ["angel", "ssi"]
 LOUD = {Kind.MISREAD, Kind.GAP}
 MAX_HELD_BYTES = 8192
@@ -46,7 +46,8 @@ def check_any_bytes(protocol, data, step):
     assert decode(protocol, *(data[at : at + step] for at in range(0, len(data), step))) == events
     for event in events:
         assert (event.card in DECK) == (event.kind is Kind.CARD)
-        assert event.raw in data or _is_drawn_from(event.raw, data)
+        assert protocol != "rfid" or not any(event.raw)
+        assert protocol == "rfid" or event.raw in data or _is_drawn_from(event.raw, data)
         assert len(event.raw) <= MAX_RAW_BYTES
         assert event.detail.isprintable() and len(event.detail) <= 200
 

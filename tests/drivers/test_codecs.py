@@ -4,6 +4,7 @@ import pytest
 
 from cutcard_drivers.codecs import ssi
 from cutcard_drivers.events import Kind
+from cutcard_drivers.framing import Framing
 from cutcard_drivers.port import make_codec
 from tests.drivers.streams import decode, frames, told
 
@@ -52,7 +53,7 @@ def test_beetek(data, expected):
         (hex_("05 31 45 C7 03 42 30"), "alarm"),
         (hex_("05 31 45 81 03 46 36"), "misread"),
         (hex_("05 31 43 03 37 31"), "cut_card"),
-        (hex_("05 31 52 C0 A2 03 30 32"), "status"),
+        (hex_("05 31 52 C0 A2 03 30 32"), "misread"),
         (hex_("05 31 44 C0 AE 03 31 38"), "misread"),
     ],
 )
@@ -101,6 +102,7 @@ def test_angel_tells_a_second_boot_from_late_copies():
     [
         (b"1010\r4130\n2100\r\n3020\r\n", ["As", "Kd", "Th", "2c"]),
         (b"]C01010\r\n\r\n\x024130\x03\r", ["As", "Kd"]),
+        (b"1010\t4130\x03\x022100\x03", ["As", "Kd", "Th"]),
         (b"NR\r", ["misread"]),
         (b"5010\r1140\r1011\r10101010\r1\r", ["misread"] * 5),
         (b"\xf8\xe6\x98\x80\r\n1010\r", ["misread", "As"]),
@@ -124,6 +126,25 @@ def test_barcode_debounces_by_time_while_the_card_is_in_view():
     scans = [(0, b"1010"), (0.4, b"1010"), (0.8, b"1010"), (1.31, b"1010"), (1.4, b"4130"), (1.5, b"1010")]
     seen = [(now_s, event.card) for now_s, code in scans for event in codec.feed(code + b"\r", now_s)]
     assert seen == [(0, "As"), (1.31, "As"), (1.4, "Kd"), (1.5, "As")]
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (b"ID: 1010\r\x02id:4130\x03\xfeID:2100\r3020\r", ["As", "Kd", "Th", "2c"]),
+        (b"0\r1010\r ready \rID: 0\r0", ["As"]),
+        (b"ID:\r00\r4130ID:1010\r", ["misread"] * 3),
+    ],
+)
+def test_barcode_with_a_prefix_and_lines_to_ignore(data, expected):
+    codec = make_codec("barcode", None, Framing("ID:", ("0", "READY")))
+    assert told(codec.feed(data) + codec.flush()) == expected
+
+
+@pytest.mark.parametrize(("repeat_ms", "cards"), [(None, 3), (1500, 1), (0, 4)])
+def test_barcode_repeats_for_as_long_as_it_is_set_to(repeat_ms, cards):
+    codec = make_codec("barcode", None, Framing(repeat_ms=repeat_ms))
+    assert sum(len(codec.feed(b"1010\r", now_s)) for now_s in (0, 0, 1, 2)) == cards
 
 
 def scan(code, status=0):

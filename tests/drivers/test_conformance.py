@@ -140,6 +140,12 @@ def test_with_a_checksum_a_damaged_frame_is_never_a_card(protocol):
                 assert cards_in(decode(protocol, damaged)) == [], damaged
 
 
+def test_a_damaged_tag_is_never_another_card():
+    for card in DECK[::5]:
+        for damaged in one_fault_away(lookup("rfid").voice().card(card)):
+            assert cards_in(decode("rfid", damaged)) in ([], [card]), damaged
+
+
 @every_codec
 def test_what_is_logged_names_no_card(protocol):
     [event] = decode(protocol, *frames(protocol, ["Qd"]))

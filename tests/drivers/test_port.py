@@ -1,6 +1,7 @@
 """The port against emulated readers, bare pseudo-terminals, sockets and ser2net."""
 
 import socket
+import termios
 
 import pytest
 
@@ -8,6 +9,7 @@ from cutcard_drivers import DriverError
 from cutcard_drivers.codecs import ssi
 from cutcard_drivers.emulator import EmulatedReader, Faults
 from cutcard_drivers.events import DECK
+from cutcard_drivers.framing import Framing
 from cutcard_drivers.line import readable
 from cutcard_drivers.port import PortSettings
 from cutcard_drivers.rfc2217 import Rfc2217
@@ -15,6 +17,11 @@ from tests.drivers.lines import PATIENCE_S, Host, eventually, pseudo_terminal, s
 from tests.drivers.streams import PROTOCOLS, frames
 
 both_cables = pytest.mark.parametrize("tcp", [None, ("127.0.0.1", 0)], ids=["pty", "tcp"])
+WOKEN_ACK = b"\0" + ssi.ACK
+
+
+def answer(scanner):
+    return b"".join(scanner.read(1) for _ in WOKEN_ACK)
 
 
 @both_cables
@@ -106,10 +113,10 @@ def test_ssi_is_acknowledged_once_stored_and_a_repeat_is_known_after_a_restart()
             assert host.told(1) == ["As"]
             assert not readable([reader.fileno()], 0)
             host.port.stored(host.events[0])
-            assert reader.read(64) == ssi.ACK
+            assert answer(reader) == WOKEN_ACK
         with Host("ssi", path, last_stored=first) as host:
             reader.write(again)
-            assert reader.read(64) == ssi.ACK
+            assert answer(reader) == WOKEN_ACK
             assert host.told() == []
 
 
@@ -134,6 +141,21 @@ def test_ssi_through_ser2net_with_0xff_in_both_directions(scheme, tmp_path):
             reader.present(card)
         assert host.told(52) == list(DECK)
         assert reader.wait_until_sent(PATIENCE_S)
+
+
+@pytest.mark.parametrize("rtscts", [False, True])
+def test_a_scanner_is_woken_before_each_answer_and_rts_cts_is_a_setting(rtscts):
+    with pseudo_terminal() as (scanner, path), Host("ssi", path, rtscts=rtscts):
+        assert bool(termios.tcgetattr(scanner)[2] & termios.CRTSCTS) == rtscts
+        for frame in frames("ssi", ["As", "Kd"]):
+            scanner.write(frame)
+            assert answer(scanner) == WOKEN_ACK
+
+
+def test_rfc2217_asks_the_server_for_rts_cts():
+    telnet = Rfc2217(9600, rtscts=True)
+    telnet.feed(b"\xff\xfd\x2c")
+    assert b"\xff\xfa\x2c\x05\x03\xff\xf0" in telnet.take_output()
 
 
 def test_rfc2217_commands_are_not_data_however_they_are_split():
@@ -171,12 +193,15 @@ def test_a_port_that_cannot_be_opened_says_why(address, why):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        (PortSettings("ishoe", "/dev/x"), "use one of angel, barcode, beetek, ssi"),
+        (PortSettings("ishoe", "/dev/x"), "use one of angel, barcode, beetek, rfid, ssi"),
         (PortSettings("ssi", "ttyUSB0"), "not a reader's address"),
         (PortSettings("ssi", "loop://"), "not a reader's address"),
         (PortSettings("ssi", "socket://shoe"), "socket://HOST:PORT"),
         (PortSettings("ssi", "rfc2217://shoe:99999"), "rfc2217://HOST:PORT"),
         (PortSettings("ssi", "/dev/x", baud=0), "baud must be"),
+        (PortSettings("ssi", "socket://127.0.0.1:1", rtscts=True), "set it on the device server"),
+        (PortSettings("ssi", "/dev/x", framing=Framing("ID:")), "are for barcode and rfid"),
+        (PortSettings("barcode", "/dev/x", framing=Framing(ignore=("1010",))), "would be lost"),
         (PortSettings("beetek", "/dev/x", card_table="deck.csv"), "leave out the card table"),
     ],
 )

@@ -34,7 +34,6 @@ _STATUSES = {
     "I": "a withheld card was told",
     "i": "a withheld card was told",
     "e": "error cleared",
-    "R": "disputed",
     "G": "baccarat result",
     "L": "lock",
     "M": "setting",
@@ -137,6 +136,10 @@ def _event(frame: bytes) -> ReaderEvent:
             return ReaderEvent(Kind.MISREAD, detail=detail, raw=frame)
         case "D" | "d":
             return ReaderEvent(Kind.MISREAD, detail="the shoe drew a card that has no known code", raw=frame)
+        case "R":
+            # Public decoders disagree on whether a card comes out with it.
+            detail = "the shoe reported a redeal, and a card may have come out"
+            return ReaderEvent(Kind.MISREAD, detail=detail, raw=frame)
         case "E":
             code = payload[0] & 0x3F if payload else 0
             if code == _UNREADABLE:

@@ -1,25 +1,24 @@
-"""A serial scanner or RFID reader that prints one code to a line."""
+"""A serial scanner that prints one code to a line. A code names a face, so repeats are told by time."""
 
 import re
+from pathlib import Path
 
-from cutcard_drivers.card_table import NO_READ, STANDARD
-from cutcard_drivers.driver import CardTable, Codec, Driver, Voice
+from cutcard_drivers.card_table import NO_READ, STANDARD, load
+from cutcard_drivers.codecs.lines import LineCodec
+from cutcard_drivers.driver import CardTable, Driver, Voice
 from cutcard_drivers.events import Kind, ReaderEvent
+from cutcard_drivers.framing import PADDING, PLAIN, Framing
 
 DEBOUNCE_S = 0.5
 UNKNOWN_CODE = "the code is not in the card table"
 STANDARD_CODES = {card: code.encode() for code, card in STANDARD.items()}
 
-_MAX_LINE_BYTES = 256
 _AIM_PREFIX = re.compile(r"\A\][A-Za-z][0-9A-Za-z]")
-_PADDING = b" \t\x02\x03"
-_PRINTABLE = bytes(range(0x20, 0x7F))
-_TRACE_OF_A_CODE = re.compile(rb"[0-9A-Za-z][^0-9A-Za-z]?[0-9A-Za-z]")
 
 
 def read_code(text: bytes, table: CardTable, raw: bytes) -> ReaderEvent:
     """The card that a scanned code stands for, or a misread."""
-    scanned = text.strip(_PADDING).decode("ascii", errors="replace").upper()
+    scanned = text.strip(PADDING).decode("ascii", errors="replace").upper()
     code = _AIM_PREFIX.sub("", scanned)
     if card := table.get(scanned) or table.get(code):
         return ReaderEvent(Kind.CARD, card=card, raw=raw)
@@ -27,66 +26,34 @@ def read_code(text: bytes, table: CardTable, raw: bytes) -> ReaderEvent:
     return ReaderEvent(Kind.MISREAD, detail=detail, raw=raw)
 
 
-class BarcodeCodec(Codec):
-    def __init__(self, table: CardTable) -> None:
+class BarcodeCodec(LineCodec):
+    def __init__(self, table: CardTable, framing: Framing = PLAIN) -> None:
         self._table = table
-        self._longest_code = max(map(len, table))
-        self._shortest_code = min(len(NO_READ), *map(len, table))
-        self._line = bytearray()
-        self._dropped_a_code = False  # From the start of a line too long to hold.
+        self._code_lengths = range(min(map(len, table)), max(map(len, table)) + 1)
+        self._repeat_s = framing.repeat_s(DEBOUNCE_S)
         self._in_view: dict[Kind, tuple[bytes, float]] = {}
+        super().__init__(framing, min(len(NO_READ), self._code_lengths[0]))
 
-    def feed(self, data: bytes, now_s: float | None = None) -> list[ReaderEvent]:
-        events: list[ReaderEvent] = []
-        for byte in data:
-            if byte in b"\r\n":
-                events += self._end_line(now_s)
-                continue
-            self._line.append(byte)
-            if len(self._line) >= 2 * _MAX_LINE_BYTES:
-                dropped = bytes(self._line[:_MAX_LINE_BYTES])
-                del self._line[:_MAX_LINE_BYTES]
-                self._dropped_a_code = self._dropped_a_code or bool(_TRACE_OF_A_CODE.search(dropped))
-                events.append(ReaderEvent(Kind.NOISE, detail="a line that does not end", raw=dropped))
-        return events
+    def knows(self, code: bytes) -> bool:
+        return read_code(code, self._table, b"").kind is Kind.CARD
 
-    def flush(self) -> list[ReaderEvent]:
-        events = self._leftover(bytes(self._line))
-        self._line.clear()
-        return events
+    def could_be_code(self, text: bytes) -> bool:
+        has_digit = any(byte in b"0123456789" for byte in text)
+        return text.upper() == NO_READ.encode() or (has_digit and len(text) >= self._code_lengths[0] - 1)
 
-    def _end_line(self, now_s: float | None) -> list[ReaderEvent]:
-        raw = bytes(self._line)
-        text = raw.strip(_PADDING)
-        garbage = text.rstrip(_PRINTABLE)
-        code = text[len(garbage) :]
+    def _is_whole(self, code: bytes) -> bool:
+        return self.knows(code) and len(code) >= self._code_lengths[-1]
+
+    def _read(self, code: bytes, raw: bytes, now_s: float | None) -> list[ReaderEvent]:
         read = read_code(code, self._table, raw)
-        # After garbage a short code could be the tail of a longer one, so only a full-length one is trusted.
-        whole = read.kind is Kind.CARD and len(code) >= self._longest_code
-        if not code or ((garbage or self._dropped_a_code) and not whole):
-            # Whatever its bytes, a line with room for a code was a read.
-            events = self._leftover(raw, is_read=bool(code) or len(text) >= self._shortest_code)
-        else:
-            events = self._leftover(garbage)
-            if not self._still_in_view(read.kind, code, now_s):
-                events.append(read)
-        self._line.clear()
-        return events
-
-    def _leftover(self, raw: bytes, *, is_read: bool = False) -> list[ReaderEvent]:
-        if is_read or self._dropped_a_code or _TRACE_OF_A_CODE.search(raw):
-            self._dropped_a_code = False
-            return [ReaderEvent(Kind.MISREAD, detail="a code was damaged, or its line never ended", raw=raw)]
-        if not raw.strip(_PADDING):
-            return []
-        return [ReaderEvent(Kind.NOISE, detail="bytes that are not a code", raw=raw)]
+        return [] if self._still_in_view(read.kind, code, now_s) else [read]
 
     def _still_in_view(self, kind: Kind, code: bytes, now_s: float | None) -> bool:
         """Each repeat restarts the wait, and a failed read between two repeats does not end it."""
         if now_s is None:
             return False
         last = self._in_view.get(kind)
-        repeated = last is not None and last[0] == code and now_s - last[1] < DEBOUNCE_S
+        repeated = last is not None and last[0] == code and now_s - last[1] < self._repeat_s
         if kind is Kind.CARD and not repeated:
             self._in_view.clear()
         self._in_view[kind] = code, now_s
@@ -106,4 +73,8 @@ class BarcodeVoice(Voice):
         return frame
 
 
-DRIVER = Driver("barcode scanner or RFID reader", 9600, BarcodeCodec, BarcodeVoice, uses_card_table=True)
+def _codec(table: Path | None, framing: Framing) -> BarcodeCodec:
+    return BarcodeCodec(load(table) if table else STANDARD, framing)
+
+
+DRIVER = Driver("barcode scanner", 9600, BarcodeCodec, BarcodeVoice, uses_card_table=True, line_codec=_codec)

@@ -43,6 +43,9 @@ class SsiCodec(Codec):
     quiet_s = 3.0
     # A read is lost only with all three of its tries, and a card's packet has 11 bytes or more.
     harmless_noise_bytes = _TRIES * 11 - 1
+    # A sleeping scanner wakes at its first byte, and then hears nothing for 10 ms.
+    wake_up = b"\0"
+    wake_up_s = 0.015
 
     def __init__(self, table: CardTable) -> None:
         self._table = table

@@ -5,7 +5,7 @@ from cutcard_drivers.card_table import parse_card
 from cutcard_drivers.emulator.reader import EmulatedReader
 from cutcard_drivers.shoe import Shoe
 
-WORDS = "a card such as As or 10d, draw, misread, cut, unplug or replug"
+WORDS = "a card such as As or 10d, draw, misread, cut, again, unplug or replug"
 
 
 def obey(word: str, reader: EmulatedReader, shoe: Shoe) -> str:
@@ -20,6 +20,9 @@ def obey(word: str, reader: EmulatedReader, shoe: Shoe) -> str:
         case "cut":
             if not reader.cut_card():
                 raise DriverError("this reader cannot report a cut card: the dealer presses the button")
+        case "again":
+            if not reader.present_first_again():
+                raise DriverError("only a reader of tags can tell that the same card has come out again")
         case "unplug":
             reader.unplug()
         case "replug":

@@ -11,7 +11,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Self
 
-from cutcard_drivers import DriverError
+from cutcard_drivers import DriverError, tags
+from cutcard_drivers.codecs import rfid
+from cutcard_drivers.emulator.antenna import REPORT_EVERY_S, Antenna
 from cutcard_drivers.emulator.cable import Cable, PtyCable, TcpCable
 from cutcard_drivers.emulator.faults import Faults, damaged, fragments, noise
 from cutcard_drivers.events import DECK
@@ -30,6 +32,7 @@ _NO_FAULTS = Faults()
 class _Act(Enum):
     MISREAD = auto()
     CUT_CARD = auto()
+    FIRST_CARD_AGAIN = auto()
     UNPLUG = auto()
     REPLUG = auto()
 
@@ -49,15 +52,21 @@ class EmulatedReader:
         faults: Faults = _NO_FAULTS,
         link: Path | None = None,
         tcp: tuple[str, int] | None = None,
+        card_table: Path | None = None,
     ) -> None:
         make_voice = lookup(protocol).voice
         if make_voice is None:
             raise DriverError(f"the {protocol} driver has no emulator")
         if link and tcp:
             raise DriverError("an emulated reader is on a pseudo-terminal or a TCP port, not both")
-        self._voice = make_voice()
+        if card_table and make_voice is not rfid.RfidVoice:
+            raise DriverError("only the rfid emulator takes a card table")
+        self._voice = rfid.RfidVoice(tags.load(card_table)) if card_table else make_voice()
         self._faults = faults
         self._random = random.Random(seed)
+        # It has its own chances, since it draws on them by the clock.
+        self._antenna = Antenna(random.Random(seed), self._voice.out_of_view_s)
+        self._first_frame = b""
         self._cable: Cable = TcpCable(*tcp) if tcp else PtyCable(link)
         try:
             self._cable.plug()
@@ -91,6 +100,12 @@ class EmulatedReader:
 
     def misread(self) -> None:
         self._queue(_Act.MISREAD)
+
+    def present_first_again(self) -> bool:
+        """The very card that came out first comes out again. False if this format cannot tell."""
+        if self._voice.out_of_view_s:
+            self._queue(_Act.FIRST_CARD_AGAIN)
+        return bool(self._voice.out_of_view_s)
 
     def cut_card(self) -> bool:
         """False if this format cannot report one."""
@@ -135,7 +150,12 @@ class EmulatedReader:
 
     def _run(self) -> None:
         try:
-            while self._wait(lambda: bool(self._acts)):
+            while not self._closed:
+                if not self._wait(
+                    lambda: bool(self._acts), REPORT_EVERY_S if self._antenna.has_tags else None
+                ):
+                    self._send(self._antenna.report(time.monotonic()))
+                    continue
                 self._do(self._acts[0])
                 with self._changed:
                     self._acts.popleft()
@@ -185,16 +205,30 @@ class EmulatedReader:
                 self._replug()
             case _Act.CUT_CARD:
                 self._transmit(self._voice.cut_card())
+            case _Act.FIRST_CARD_AGAIN:
+                if self._first_frame:
+                    self._show(self._first_frame)
             case str(card) if not self._strikes(self._faults.misreads):
                 if card == self._last_card:
                     self._space_from(self._last_card_s)
-                self._transmit(self._voice.card(card))
+                self._show(self._voice.card(card))
                 self._last_card, self._last_card_s, self._last_misread_s = card, time.monotonic(), None
             case _:
                 if self._last_misread_s is not None:
                     self._space_from(self._last_misread_s)
                 self._transmit(self._voice.misread())
                 self._last_misread_s = time.monotonic()
+
+    def _show(self, frame: bytes) -> None:
+        """Sends a card's frame. A tag then lingers, and is reported in turn with those before it."""
+        if not self._voice.out_of_view_s:
+            self._transmit(frame)
+            return
+        self._first_frame = self._first_frame or frame
+        self._pause(self._antenna.forgotten_at_s(frame) - time.monotonic())
+        self._transmit(frame)
+        self._antenna.lay(frame, time.monotonic())
+        self._send(self._antenna.report(time.monotonic()))
 
     def _space_from(self, last_s: float) -> None:
         self._pause(last_s + self._voice.equal_spacing_s - time.monotonic())
@@ -227,7 +261,7 @@ class EmulatedReader:
         self._await_host()
         before = noise(self._random) if self._strikes(faults.noise) else b""
         broken = self._strikes(faults.bad_checksums) and voice.has_checksum
-        first = damaged(frame, self._random) if broken else frame
+        first = (voice.with_wrong_checksum(frame) or damaged(frame, self._random)) if broken else frame
         after = voice.repeat(frame) if self._strikes(faults.repeats) else b""
         data = before + first + frame * (voice.copies - 1) + (b"" if voice.answer_timeout_s else after)
         self._received = b""
@@ -250,7 +284,9 @@ class EmulatedReader:
         return self._awaiting_host and _Act.UNPLUG in self._acts and not self._cable.opening
 
     def _send(self, data: bytes) -> None:
-        while self._cable.listening and not self._closed and (data := data[self._cable.send(data) :]):
+        while (
+            data and self._cable.listening and not self._closed and (data := data[self._cable.send(data) :])
+        ):
             self._pause(_POLL_S)
 
     def _resend_until_accepted(self, frame: bytes, *, miss_an_answer: bool) -> None:

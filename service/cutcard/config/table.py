@@ -12,6 +12,7 @@ from cutcard.blackjack.rules.options import make_rules
 from cutcard.blackjack.rules.warnings import warnings
 from cutcard.config.section import ConfigError, Section
 from cutcard.table import MAX_STAKE, rules_to_proto
+from cutcard_drivers.framing import MAX_REPEAT_MS, Framing
 from cutcard_drivers.port import PortSettings
 from cutcard_drivers.registry import lookup
 
@@ -30,7 +31,8 @@ TABLE_KEYS = (
     "assume",
     "engine",
 )
-_READER_KEYS = ("protocol", "port", "baud", "card_table", "agent", "emulated")
+_PORT_KEYS = ("baud", "card_table", "prefix", "ignore", "repeat_ms", "rtscts")
+_READER_KEYS = ("protocol", "port", *_PORT_KEYS, "agent", "emulated")
 _LIMIT_KEYS = ("min_bet", "max_bet", "min_side_bet", "max_side_bet", "second_supervisor_above")
 _ASSUMABLE = ("peek", "reveal", "end")
 _MAX_CURRENCIES = 200
@@ -99,14 +101,15 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         wallet=wallet,
         continuous_shuffler=_is_continuous(table),
     )
-    _pin_engine(table, settings)
+    reader = _reader(table, base)
+    _pin_engine(table, settings, reader)
     side_bets = any(limits.max_side_bet for limits in settings.limits)
     return TableConfig(
         table_id,
         table.text("title", max_length=80) or table_id,
         table.text("node", max_length=64),
         settings,
-        _reader(table, base),
+        reader,
         tuple(warnings(rules, side_bets)),
     )
 
@@ -120,10 +123,14 @@ def _is_continuous(table: Section) -> bool:
     return shuffler == "continuous"
 
 
-def _pin_engine(table: Section, settings: pb.Settings) -> None:
+def _pin_engine(table: Section, settings: pb.Settings, reader: ReaderConfig) -> None:
     engine = engines.numbered(table.number("engine", engines.CURRENT.number, 1, engines.CURRENT.number))
     if setting := engine.first_lacked(settings):
         table.refuse("engine", f"is {engine.number}, which has no {setting}: leave one of the two out")
+    if reader.protocol == "rfid" and not engine.knows_physical_cards:
+        table.refuse(
+            "engine", f"is {engine.number}, which cannot tell an rfid reader's cards apart: leave it out"
+        )
     # A node that has only engine 1 writes no number, and the two must not take each other's for a change.
     if engine is not engines.ENGINE_1:
         settings.engine = engine.number
@@ -174,7 +181,7 @@ def _reader(table: Section, base: Path) -> ReaderConfig:
             'must be {protocol = "beetek", port = "/dev/ttyUSB0"}, {agent = true} or {emulated = true}',
         )
     if "port" not in reader:
-        for key in ("baud", "card_table", *(["protocol"] if reader.flag("agent") else [])):
+        for key in (*_PORT_KEYS, *(["protocol"] if reader.flag("agent") else [])):
             if key in reader:
                 reader.refuse(key, "is only for a reader with a port: an agent is given its own as a flag")
     if reader.flag("agent"):
@@ -185,7 +192,19 @@ def _reader(table: Section, base: Path) -> ReaderConfig:
     if reader.flag("emulated"):
         return ReaderConfig("emulated", protocol)
     baud = reader.number("baud", 0, 50, 4_000_000) if "baud" in reader else None
-    port = PortSettings(protocol, reader.text("port"), baud, reader.path("card_table", base))
+    card_table, framing = reader.path("card_table", base), _framing(reader)
+    port = PortSettings(protocol, reader.text("port"), baud, card_table, framing, reader.flag("rtscts"))
     with reader.checking():
         port.check()
     return ReaderConfig("port", protocol, port)
+
+
+def _framing(reader: Section) -> Framing:
+    """A reader's own text may hold a comma or a control character, so it is taken as it is written."""
+    prefix, ignore = reader.values.get("prefix", ""), reader.values.get("ignore", [])
+    if not isinstance(prefix, str):
+        reader.refuse("prefix", 'must be text in quotes, as in "Tag id:"')
+    lines = (ignore,) if isinstance(ignore, str) else reader.texts("ignore")
+    repeat_ms = reader.number("repeat_ms", 0, 0, MAX_REPEAT_MS) if "repeat_ms" in reader else None
+    with reader.checking():
+        return Framing(prefix, lines, repeat_ms)

@@ -11,6 +11,8 @@ from click.testing import CliRunner
 
 from cutcard.cli.readers.reader import command
 from cutcard.errors import CutcardError
+from cutcard_drivers import tags
+from cutcard_drivers.codecs import rfid
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.events import DECK
 from tests.drivers.lines import PATIENCE_S, Host, eventually, pseudo_terminal
@@ -66,6 +68,13 @@ def test_decode_uses_a_card_table_and_does_not_debounce(tmp_path):
         ("barcode", b"\x98\xe6\x06\x9e\xf8ff", "wrong speed"),
         ("barcode", b"\x98\xe6\x06\x9e\xf8\rf\r", "wrong speed"),
         ("barcode", b"\xff\r04A1B2C3\r\n", "--card-table"),
+        ("barcode", b"Code: 1010\r", "give --prefix Code:\n"),
+        ("barcode", b"\x1b(B1010\r", r"give --prefix $'\x1b(B'"),
+        ("barcode", b"1010 ok\r", "other text follows"),
+        ("barcode", b"1010\r0\r", "give --ignore 0\n"),
+        ("rfid", b"Tag id: EC CA 00 00 00 00 01\r", "give --prefix 'Tag id:'\n"),
+        ("rfid", b"ECCA0000000001\rno tag\r", "give --ignore 'no tag'\n"),
+        ("rfid", b"04D3917A2C6E80\r", "reader enrol"),
         ("barcode", b"1010", "no line end"),
         ("angel", b"05 31 44 C0 A2 03 31 34\n", "xxd -r -p"),
         ("beetek", b"READY\r\n", "the text is not beetek"),
@@ -102,6 +111,77 @@ def test_watch_hints_at_another_protocol():
         watch.stderr.readline()
         reader.write(frames("angel", ["As"])[0])
         assert watch.stderr.readline() == "hint: these bytes look like angel, not beetek\n"
+
+
+def test_watch_suggests_the_prefix_and_shows_no_id():
+    with pseudo_terminal() as (reader, path), running("watch", "rfid", path) as watch:
+        watch.stderr.readline()
+        reader.write(b"UID=ECCA0000000001\r\n")
+        assert watch.stderr.readline() == "hint: a known code follows other text: give --prefix UID=\n"
+        assert finish(watch) == 0
+        assert watch.stdout.read().endswith("misread   the reader sent a line that is not a tag's id\n")
+
+
+def test_watch_suggests_a_longer_wait_for_a_card_that_counts_again():
+    with pseudo_terminal() as (reader, path), running("watch", "barcode", path, "--repeat-ms", "0") as watch:
+        watch.stderr.readline()
+        reader.write(b"1010\r1010\r")
+        assert "if it had not been moved, give --repeat-ms" in watch.stderr.readline()
+
+
+def tag_ids(first, decks):
+    return [f"04D391{first + number:08X}" for number in range(52 * decks)]
+
+
+def enrolled(file, sent, *options):
+    with pseudo_terminal() as (reader, path), running("enrol", "rfid", path, str(file), *options) as enrol:
+        enrol.stderr.readline()
+        reader.write(sent)
+        assert enrol.wait(PATIENCE_S) == 0
+        return enrol.stderr.read()
+
+
+def test_enrol_makes_a_private_table_by_which_check_deck_names_the_very_cards(tmp_path):
+    blue, red, first, both = tag_ids(0, 2), tag_ids(1000, 1), tmp_path / "blue.csv", tmp_path / "both.csv"
+    sent = [rfid.frame(tag) + rfid.frame(blue[0]) for tag in blue]
+    sent.insert(9, rfid.frame(blue[9]).replace(b"D3", b"D7"))
+    said = enrolled(first, b"".join(sent), "--decks", "2", "--set", "Blue")
+    assert "next: As of deck 1 in set blue" in said and "unlike the others" in said and "D391" not in said
+    said = enrolled(
+        both, "\r\n".join([blue[3], *red, ""]).encode(), "--set", "red", "--card-table", str(first)
+    )
+    assert "in the card table already" in said
+    assert both.stat().st_mode & 0o777 == 0o600
+    assert [(tag_id, tag.card) for tag_id, tag in tags.load(both).items()] == list(
+        zip(blue + red, DECK * 3, strict=True)
+    )
+
+    options = ("--card-table", str(both), "--idle", "0.5", "--repeat-ms", "0")
+    with pseudo_terminal() as (reader, path), running("check-deck", "rfid", path, *options) as check:
+        check.stderr.readline()
+        reader.write(b"".join(map(rfid.frame, [*blue[:53], blue[1], red[1], *blue[54:]])))
+        assert check.stdout.read().splitlines() == [
+            "cards read: 104 of 104",
+            "missing: 2s",
+            "  2s of deck 2 in set blue (line 55 of the card table)",
+            "extra: 2s",
+            "  2s of deck 1 in set red (line 107 of the card table)",
+            "failed reads: 0",
+        ]
+        assert check.wait() == 1
+
+
+def test_enrol_saves_nothing_of_a_short_deck(tmp_path):
+    with (
+        pseudo_terminal() as (reader, path),
+        running("enrol", "rfid", path, str(tmp_path / "t.csv")) as enrol,
+    ):
+        enrol.stderr.readline()
+        reader.write(b"04D3917A\r")
+        assert [enrol.stderr.readline()[:8] for _ in range(2)] == ["next: As", "next: 2s"]
+        assert finish(enrol) == 2
+        assert "only 1 of 52 cards" in enrol.stderr.read()
+    assert not list(tmp_path.iterdir())
 
 
 def test_capture_answers_the_scanner_and_saves_the_bytes_privately(tmp_path):

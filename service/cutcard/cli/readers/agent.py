@@ -8,7 +8,7 @@ import click
 
 from cutcard.agent import Agent
 from cutcard.cli.connection import Connection, connection_options
-from cutcard.cli.readers.reader import port_arguments
+from cutcard.cli.readers.options import port_arguments
 from cutcard.runtime.ops.logs import configure_logging
 from cutcard_drivers.port import PortSettings
 

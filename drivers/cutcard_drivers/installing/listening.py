@@ -42,15 +42,15 @@ class Listener:
         self._stopping = True
 
     def hear(self, idle_s: float = math.inf) -> Iterator[ReaderEvent | bytes]:
-        """Bytes as they come, each followed by its events, until `stop` or a silence after a card."""
+        """Bytes as they come, each followed by its events, until `stop` or a lull after a card."""
         any_card, heard_s = False, 0.0
         while not self._stopping:
             with suppress(queue.Empty):
                 for heard in self._next(_POLL_S):
                     any_card = any_card or (isinstance(heard, ReaderEvent) and heard.kind is Kind.CARD)
                     yield heard
-                heard_s = time.monotonic()
-                continue
+                    # A tag that lies on the reader keeps the bytes coming, with nothing new in them.
+                    heard_s = time.monotonic() if isinstance(heard, ReaderEvent) else heard_s
             if any_card and time.monotonic() - heard_s > idle_s:
                 break
         for _ in range(self._heard.qsize()):
