@@ -110,6 +110,29 @@ async def test_a_large_adjustment_needs_a_second_supervisor(tmp_path):
         assert "amended" in await rule(r, "void-settled", other.round, "--seat", 1)
 
 
+async def test_a_keyed_card_takes_two_and_answers_the_halt_that_was_shown(tmp_path):
+    async def propose():
+        assert "--card CARD" in await rule(r, "key-card", "9d", "--halt", halt)
+        return (await r.state()).proposal.id
+
+    async with rig(tmp_path, defaults={"second_supervisor_for": ["Key_Card"]}) as r:
+        await r.open_table()
+        await rule(r, "halt")
+        halt = (await r.state()).halt.id
+        assert f"Halt {halt}" in await run(r, "show", TABLE)
+        first, second, third, fourth = [await propose() for _ in range(4)]
+        assert (await r.metrics())["cutcard_table_proposals{table=bj1}"] == 4
+        assert "is withdrawn" in await rule(r, "withdraw", first)
+        assert "is rejected" in await rule(r, "reject", second, by="supervisor-2")
+        differs = ("approve", TABLE, third, "--card", "9h", "--reason", "x", "--by", "supervisor-2", "-y")
+        assert "was not made" in await run(r, *differs)
+        assert "is approved" in await rule(r, "approve", fourth, "--card", "9d", by="supervisor-2")
+        assert (await r.metrics())["cutcard_table_proposals{table=bj1}"] == 0
+        await rule(r, "void-round")
+        await rule(r, "halt")
+        assert "another cause" in await run(r, "resume", TABLE, "--halt", halt, "--reason", "x", "-y")
+
+
 async def test_nothing_is_done_until_it_is_confirmed(tmp_path):
     async with rig(tmp_path) as r:
         await r.open_table()
