@@ -290,6 +290,34 @@ tests:
               runbook_url: docs/monitoring.md#cutcardtableunserved
       - {eval_time: 3m, alertname: CutcardTableUnserved, exp_alerts: []}
 
+  - name: damage stops a table, or turns a call away
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_table_damaged{job="cutcard", instance="a", table="bj1"}', values: _ _ 1}
+      - {series: 'cutcard_refusals_total{job="cutcard", instance="a", reason="damaged"}', values: 0 0 1}
+      - {series: 'cutcard_damaged_account_reads_total{job="cutcard", instance="b"}', values: 0 0 1}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: CutcardTableDamaged, exp_alerts: []}
+      - {eval_time: 1m, alertname: CutcardDamageFound, exp_alerts: []}
+      - eval_time: 2m
+        alertname: CutcardTableDamaged
+        exp_alerts:
+          - exp_labels: {job: cutcard, instance: a, table: bj1, severity: critical}
+            exp_annotations:
+              summary: Table bj1 is not run, since its data is damaged.
+              runbook_url: docs/monitoring.md#cutcardtabledamaged
+      - eval_time: 2m
+        alertname: CutcardDamageFound
+        exp_alerts:
+          - exp_labels: {job: cutcard, instance: a, severity: critical}
+            exp_annotations:
+              summary: a met damaged data, and did not act on it.
+              runbook_url: docs/monitoring.md#cutcarddamagefound
+          - exp_labels: {job: cutcard, instance: b, severity: critical}
+            exp_annotations:
+              summary: b met damaged data, and did not act on it.
+              runbook_url: docs/monitoring.md#cutcarddamagefound
+
   - name: a fault shows for a quarter of an hour
     interval: 1m
     input_series:

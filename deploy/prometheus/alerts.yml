@@ -123,6 +123,22 @@ groups:
           summary: "Tables that no node runs: {{ $value }}."
           runbook_url: docs/monitoring.md#cutcardtableunserved
 
+      - alert: CutcardTableDamaged
+        expr: cutcard_table_damaged == 1
+        labels: {severity: critical}
+        annotations:
+          summary: Table {{ $labels.table }} is not run, since its data is damaged.
+          runbook_url: docs/monitoring.md#cutcardtabledamaged
+
+      - alert: CutcardDamageFound
+        expr: |
+          sum by (job, instance) (increase(cutcard_refusals_total{reason="damaged"}[1h])) > 0
+          or sum by (job, instance) (increase(cutcard_damaged_account_reads_total[1h])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} met damaged data, and did not act on it."
+          runbook_url: docs/monitoring.md#cutcarddamagefound
+
       - alert: CutcardTableFault
         expr: increase(cutcard_table_faults_total[15m]) > 0
         labels: {severity: warning}

@@ -16,6 +16,7 @@ from cutcard.wallet import outbox
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import ReferenceWallet
 from tests.console.terminal import button, cable, console_for, headline, preview, rule, sign_in, studio
+from tests.journal.desk import tamper
 from tests.rig import make_config, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -347,6 +348,21 @@ async def test_recall_steps_proves_amends_with_two_supervisors_and_reports(termi
             database.execute(change, [record.SerializeToString(), altered])
         await page.goto(f"{r.url}/recall?round={result.round}")
         await expect(page.get_by_role("alert")).to_contain_text(f"Record {altered} does not verify")
+
+
+async def test_the_pit_and_recall_name_damage(terminal, tmp_path):
+    async with studio(tmp_path) as r:
+        await r.open_table()
+        sequence = (await r.play_round(r.reader)).last_sequence
+    tamper(str(tmp_path / "data"), f"UPDATE records SET record = x'ffff' WHERE sequence = {sequence}")
+    async with studio(tmp_path) as r:
+        page = await terminal.open(f"{r.url}/pit")
+        await expect(page.locator(".tile")).to_contain_text("Damaged")
+        await expect(page.get_by_label("Damaged tables")).to_contain_text(
+            re.compile(f"record {sequence} .*cutcard audit salvage")
+        )
+        await page.goto(f"{r.url}/recall")
+        await expect(page.get_by_role("table")).to_contain_text("Damaged")
 
 
 async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_path, monkeypatch):

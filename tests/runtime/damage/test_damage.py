@@ -14,7 +14,7 @@ from structlog.testing import capture_logs
 from cutcard import v1 as pb
 from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.errors import CutcardError
-from cutcard.journal.opening import is_postgres, open_store
+from cutcard.journal.opening import open_store
 from cutcard.journal.store import NoJournal
 from cutcard.journal.tlog import checkpoint_file
 from tests.cli.in_process import run_here
@@ -99,7 +99,14 @@ def change_the_time(location):
 
 @pytest.mark.parametrize(
     "spoil",
-    [change_the_hole_card, change_the_snapshot, change_the_snapshot_and_its_hash, garble, remove, change_the_time],
+    [
+        change_the_hole_card,
+        change_the_snapshot,
+        change_the_snapshot_and_its_hash,
+        garble,
+        remove,
+        change_the_time,
+    ],
 )
 async def test_a_damaged_table_stops_and_plays_again_once_salvaged(tmp_path, location, config, spoil):
     await leave_in_mid_round(tmp_path, config)
@@ -108,7 +115,11 @@ async def test_a_damaged_table_stops_and_plays_again_once_salvaged(tmp_path, loc
         assert re.search(rf"record {sequence}\b.*`cutcard audit salvage`", await damage_of(r))
     await salvage(location, new := str(tmp_path / "new"))
     async with rig(tmp_path, **config | {"data": new}) as r:
-        assert (await r.state()).halt.code == "restored"
+        # A change that the hashes hide could be anywhere in its round, so all of the round is left behind.
+        assert (await r.state()).halt.code == (
+            "" if spoil is change_the_snapshot_and_its_hash else "restored"
+        )
+    assert stored(new, having("table_started")).events[0].table_started.restored
     assert not verify_store(new, Known()).faults
 
 
@@ -129,7 +140,7 @@ async def test_damage_is_told_everywhere_once_and_the_other_table_plays_on(tmp_p
             metrics = await r.metrics()
             assert metrics["cutcard_table_damaged{table=bj1}"] == 1
             assert metrics["cutcard_table_faults_total"] == 0
-            listed = await asyncio.to_thread(run_here, "table", "list", "--address", r.service.address)
+            listed = await asyncio.to_thread(run_here, "table", "list", "--server", r.service.address)
             assert "DAMAGED" in listed.stdout
             assert told in " ".join(listed.stdout.split())
             assert not host.task.done()
@@ -230,6 +241,8 @@ async def test_a_changed_payment_is_not_made_and_salvage_makes_the_right_one(tmp
 
         assert "is again as its record ordered" in await salvage(location, str(tmp_path / "new"))
         async with rig(tmp_path, **config | {"data": "new"}) as r:
+            # As after any restore, it is held until a supervisor releases it.
+            await r.rule(resolve_transfer={"transfer": item.transfer.id})
             await until(lambda: not r.service.node.store.owes("p1"))
         assert await wallet.balance("p1", "EUR") == 110_00000
 
@@ -270,6 +283,15 @@ async def test_a_voided_round_does_not_come_back_when_the_index_loses_it(tmp_pat
         assert (told.result.void, told.check.verified) == (True, True)
 
 
+async def test_a_changed_index_does_not_retire_a_shoe_and_show_its_burned_cards(tmp_path, location, config):
+    async with rig(tmp_path, **config) as r:
+        await r.open_table()
+        await r.call("ChangeShoe")
+        result = await play(r)
+        tamper(location, f"UPDATE retired_shoes SET shoe = '{result.shoe}'")
+        assert reason_of(await refused(r.call("GetProof", round=result.round))) == "DAMAGED"
+
+
 async def test_what_reads_the_past_names_a_bad_record_and_goes_round_it(tmp_path, location, config):
     async with rig(tmp_path, **config) as r:
         await r.open_table()
@@ -291,7 +313,7 @@ async def test_what_reads_the_past_names_a_bad_record_and_goes_round_it(tmp_path
         ):
             assert reason_of(await refused(call)) == "DAMAGED"
     listed = await asyncio.to_thread(run_here, "audit", "rounds", "--data", location)
-    assert (listed.returncode, third.round in listed.stdout) == (1, True)
+    assert (listed.returncode, third.round in listed.stdout) == (2, True)
     assert f"record {first.last_sequence} " in listed.stderr
 
     # The table needs neither record, so none is left behind.

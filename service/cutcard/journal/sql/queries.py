@@ -10,7 +10,7 @@ from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
 from cutcard.journal.index import EVERY_ROUND, Change, IndexEntry, Kind, escape, lookup_key, tag, unescape
-from cutcard.journal.integrity.rows import check_payments, checked, damaged
+from cutcard.journal.integrity.rows import check_payments, checked, damaged, parse
 from cutcard.journal.sql.database import Database, Rows, marks
 from cutcard.journal.store import (
     WAY_OUT,
@@ -168,8 +168,14 @@ class Queries:
                 where = f"WHERE ({key}) > ({marks(after)})"
 
     def shoe_retired_at(self, shoe: str) -> int | None:
-        found = self._run("SELECT sequence FROM retired_shoes WHERE shoe = ?", [lookup_key(shoe)])
-        return int(found[0][0]) if found else None
+        found = self._run("SELECT tbl, sequence FROM retired_shoes WHERE shoe = ?", [lookup_key(shoe)])
+        if not found:
+            return None
+        # The answer gives away the shoe's secret cards, so the index's word is not enough.
+        row = self.row(_table_named(found[0][0]), self._whole(found[0][1], found[0][0]))
+        if not any(e.HasField("shoe_retired") and e.shoe_retired.shoe == shoe for e in parse(row).events):
+            raise damaged(row.table, row.sequence, "did not retire the shoe that the index says")
+        return row.sequence
 
     def outbox(self, table: str) -> list[OutboxItem]:
         return self._as_ordered(self.stored_outbox(table))
