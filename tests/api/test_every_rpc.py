@@ -47,6 +47,14 @@ async def looking(t):
     assert (await t.state()).table == t.table
 
 
+@case("GetRules")
+async def reading_the_rules(t):
+    rules = await t.call("GetRules", table=t.table)
+    assert (rules.table, round(rules.return_percent, 2)) == (t.table, 99.2)
+    assert "returns 99.20%" in rules.paragraphs[-1]
+    assert rules.side_bets[0].lines[0].text == "perfect pair pays 25:1, for one rank and one suit"
+
+
 @case("WatchTable", "WatchTables")
 async def watching(t):
     assert (await t.call("WatchTable", after_sequence=0).read()).update.sequence == 1

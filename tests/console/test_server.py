@@ -158,7 +158,6 @@ async def test_bad_input_is_refused_with_its_cause(tmp_path):
             ("/api/TableService/WatchTables", b"{}", 404, "no call named"),
             ("/api/GatewayService/StreamCommands", b"{}", 404, "no call named"),
             ("/api/PracticeService/ListPracticeTables", b"{}", 404, "does not offer"),
-            ("/rules", b'{"rules": {"decks": 99}}', 400, "decks"),
         ]:
             answer = await http.post(path, data=body, headers={"Content-Type": "application/json"})
             assert (answer.status, words in (await answer.json())["message"]) == (status, True), body[:40]

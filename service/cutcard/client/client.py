@@ -120,6 +120,9 @@ class Client:
         request = pb.GetTableRequest(table=table, player=player)
         return (await self._ask(lambda node: node.tables.GetTable, request)).state
 
+    async def rules(self, table: str) -> pb.GetRulesResponse:
+        return await self._ask(lambda node: node.tables.GetRules, pb.GetRulesRequest(table=table))
+
     def watch(
         self,
         tables: str | Iterable[str] | Mapping[str, int | None],
@@ -203,6 +206,7 @@ class Client:
         currency: str = "",
         perfect_pairs: int = 0,
         twenty_one_plus_three: int = 0,
+        side_bets: Mapping[str, int] | None = None,
         request_id: str = "",
     ) -> pb.Update:
         request = pb.PlaceBetRequest(
@@ -215,6 +219,7 @@ class Client:
             currency=currency,
             perfect_pairs=perfect_pairs,
             twenty_one_plus_three=twenty_one_plus_three,
+            side_bets=[pb.SideStake(name=name, amount=stake) for name, stake in (side_bets or {}).items()],
         )
         return await self.send(pb.Command(place_bet=request))
 

@@ -10,8 +10,11 @@ from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.options import make_rules
 from cutcard.blackjack.rules.warnings import warnings
+from cutcard.blackjack.side_bets.built_in import UNNAMED
+from cutcard.config.returns import ALLOW, check_returns
 from cutcard.config.section import ConfigError, Section
-from cutcard.table import MAX_STAKE, rules_to_proto
+from cutcard.config.side_bets import add_side_bets
+from cutcard.table import MAX_STAKE, rules_to_proto, side_bets_taken
 from cutcard_drivers.framing import MAX_REPEAT_MS, Framing
 from cutcard_drivers.port import PortSettings
 from cutcard_drivers.registry import lookup
@@ -22,6 +25,8 @@ TABLE_KEYS = (
     "node",
     "reader",
     "rules",
+    "side_bets",
+    ALLOW,
     "limits",
     "timers",
     "burn_cards",
@@ -102,15 +107,16 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         continuous_shuffler=_is_continuous(table),
     )
     reader = _reader(table, base)
+    add_side_bets(settings, table, rules)
     _pin_engine(table, settings, reader)
-    side_bets = any(limits.max_side_bet for limits in settings.limits)
+    usual_side_bets = any(bet in UNNAMED for bet in side_bets_taken(settings))
     return TableConfig(
         table_id,
         table.text("title", max_length=80) or table_id,
         table.text("node", max_length=64),
         settings,
         reader,
-        tuple(warnings(rules, side_bets)),
+        (*warnings(rules, usual_side_bets), *check_returns(settings, table, rules)),
     )
 
 

@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 
 from cutcard import v1 as pb
-from cutcard.console.bridge import Bridge, from_json, parse_object, to_json
+from cutcard.console.bridge import Bridge, parse_object, to_json
 from cutcard.console.digest import outline_list
 from cutcard.console.failure import Failure, bad_request, signed_out
 from cutcard.console.guard import HEADERS, Guard
@@ -22,9 +22,8 @@ from cutcard.console.page_socket import PageSocket
 from cutcard.console.sessions import Session, Sessions
 from cutcard.currencies import ISO_DIGITS
 from cutcard.errors import CutcardError
-from cutcard.table import CODES, rules_from_proto
+from cutcard.table import CODES
 from cutcard.text import host_port, join_host_port
-from cutcard.wording.rules import describe
 
 MAX_BODY_BYTES = 128 << 10  # Room to name 2,000 tables in one stream.
 MAX_STREAMS = 1000
@@ -106,7 +105,6 @@ class Console:
                 web.put("/session", self._touch),
                 web.delete("/session", self._sign_out),
                 web.post("/api/{service}/{method}", self._call),
-                web.post("/rules", _rules_in_words),
                 web.get("/stream", self._stream),
             ]
         )
@@ -242,16 +240,6 @@ class Console:
             if transport and transport.get_write_buffer_size():
                 transport.abort()
         return socket
-
-
-async def _rules_in_words(request: web.Request) -> web.Response:
-    settings = pb.Settings()
-    from_json(await _body(request), settings)
-    side_bets = any(limits.max_side_bet for limits in settings.limits)
-    try:
-        return web.json_response({"lines": describe(rules_from_proto(settings.rules), side_bets=side_bets)})
-    except CutcardError as error:
-        raise bad_request(str(error)[:300]) from None
 
 
 async def _body(request: web.Request) -> dict[str, Any]:

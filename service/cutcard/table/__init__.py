@@ -9,7 +9,7 @@ from cutcard.table.replaying import replay, snapshot_difference
 from cutcard.table.rounds.due import awaited
 from cutcard.table.side_bets import side_bet_name, side_bet_to_proto, side_bets_of
 from cutcard.table.stakes.hold import HELD
-from cutcard.table.stakes.limits import side_bet_limits
+from cutcard.table.stakes.limits import side_bet_limits, side_bets_taken
 from cutcard.table.table import Table
 
 __all__ = [
@@ -30,5 +30,6 @@ __all__ = [
     "side_bet_name",
     "side_bet_to_proto",
     "side_bets_of",
+    "side_bets_taken",
     "snapshot_difference",
 ]

@@ -5,6 +5,7 @@ Looking at tables."""
 
 from collections import abc as _abc
 from cutcard.v1 import events_pb2 as _events_pb2
+from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from cutcard.v1 import state_pb2 as _state_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -208,6 +209,149 @@ class GetTableResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetTableResponse: _TypeAlias = GetTableResponse  # noqa: Y015
+
+@_typing.final
+class GetRulesRequest(_message.Message):
+    """Asks for a table's rules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRulesRequest: _TypeAlias = GetRulesRequest  # noqa: Y015
+
+@_typing.final
+class GetRulesResponse(_message.Message):
+    """A table's rules for its players. The wording may change."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    SEQUENCE_FIELD_NUMBER: _builtins.int
+    PARAGRAPHS_FIELD_NUMBER: _builtins.int
+    PARAGRAPHS_PHRASE_FIELD_NUMBER: _builtins.int
+    RETURN_PERCENT_FIELD_NUMBER: _builtins.int
+    SIDE_BETS_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    sequence: _builtins.int
+    """They were made from the settings in force at this record."""
+    return_percent: _builtins.float
+    """What comes back for each 100 of first bets, with basic strategy and a full shoe."""
+    @_builtins.property
+    def paragraphs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def paragraphs_phrase(self) -> _containers.RepeatedCompositeFieldContainer[_phrase_pb2.Phrase]: ...
+    @_builtins.property
+    def side_bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___PayTable]:
+        """Those that the table takes, in its own order."""
+
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+        sequence: _builtins.int = ...,
+        paragraphs: _abc.Iterable[_builtins.str] | None = ...,
+        paragraphs_phrase: _abc.Iterable[_phrase_pb2.Phrase] | None = ...,
+        return_percent: _builtins.float = ...,
+        side_bets: _abc.Iterable[Global___PayTable] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["paragraphs", b"paragraphs", "paragraphs_phrase", b"paragraphs_phrase", "return_percent", b"return_percent", "sequence", b"sequence", "side_bets", b"side_bets", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRulesResponse: _TypeAlias = GetRulesResponse  # noqa: Y015
+
+@_typing.final
+class PayTable(_message.Message):
+    """One side bet, for players."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Line(_message.Message):
+        """One way to win."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: _builtins.int
+        PAYS_FIELD_NUMBER: _builtins.int
+        CHANCE_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+        name: _builtins.str
+        """As `Payout.line` gives it."""
+        pays: _builtins.str
+        """Such as "25:1"."""
+        chance: _builtins.float
+        """The chance that this is the line that pays, from 0 to 1."""
+        text: _builtins.str
+        """Its name, its odds and its conditions."""
+        @_builtins.property
+        def text_phrase(self) -> _phrase_pb2.Phrase: ...
+        def __init__(
+            self,
+            *,
+            name: _builtins.str = ...,
+            pays: _builtins.str = ...,
+            chance: _builtins.float = ...,
+            text: _builtins.str = ...,
+            text_phrase: _phrase_pb2.Phrase | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "name", b"name", "pays", b"pays", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    RETURN_PERCENT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """For `SideStake.name`."""
+    title: _builtins.str
+    text: _builtins.str
+    """What the bet is on, and what it returns."""
+    return_percent: _builtins.float
+    """Exact for a full shoe, before payouts are rounded down."""
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___PayTable.Line]:
+        """The highest odds come first."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        title: _builtins.str = ...,
+        text: _builtins.str = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
+        lines: _abc.Iterable[Global___PayTable.Line] | None = ...,
+        return_percent: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "name", b"name", "return_percent", b"return_percent", "text", b"text", "text_phrase", b"text_phrase", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PayTable: _TypeAlias = PayTable  # noqa: Y015
 
 @_typing.final
 class WatchTableRequest(_message.Message):

@@ -50,6 +50,11 @@ class TableServiceStub:
                 request_serializer=cutcard_dot_v1_dot_table__service__pb2.GetTableRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_table__service__pb2.GetTableResponse.FromString,
                 _registered_method=True)
+        self.GetRules = channel.unary_unary(
+                '/cutcard.v1.TableService/GetRules',
+                request_serializer=cutcard_dot_v1_dot_table__service__pb2.GetRulesRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_table__service__pb2.GetRulesResponse.FromString,
+                _registered_method=True)
         self.WatchTable = channel.unary_stream(
                 '/cutcard.v1.TableService/WatchTable',
                 request_serializer=cutcard_dot_v1_dot_table__service__pb2.WatchTableRequest.SerializeToString,
@@ -87,6 +92,14 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetRules(self, request, context):
+        """Gives the rules in force in plain words, with pay tables and returns, for an operator to show its players.
+        The first call for a rule set takes a few seconds. Ask again after a `settings_changed` event.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def WatchTable(self, request, context):
         """Streams one table's updates, one to a message, with no gap and no repeat.
         """
@@ -118,6 +131,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.GetTable,
                     request_deserializer=cutcard_dot_v1_dot_table__service__pb2.GetTableRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_table__service__pb2.GetTableResponse.SerializeToString,
+            ),
+            'GetRules': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRules,
+                    request_deserializer=cutcard_dot_v1_dot_table__service__pb2.GetRulesRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_table__service__pb2.GetRulesResponse.SerializeToString,
             ),
             'WatchTable': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchTable,
@@ -212,6 +230,33 @@ class TableService:
             '/cutcard.v1.TableService/GetTable',
             cutcard_dot_v1_dot_table__service__pb2.GetTableRequest.SerializeToString,
             cutcard_dot_v1_dot_table__service__pb2.GetTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRules(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.TableService/GetRules',
+            cutcard_dot_v1_dot_table__service__pb2.GetRulesRequest.SerializeToString,
+            cutcard_dot_v1_dot_table__service__pb2.GetRulesResponse.FromString,
             options,
             channel_credentials,
             insecure,

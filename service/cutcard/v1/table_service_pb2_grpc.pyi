@@ -39,6 +39,10 @@ class TableServiceStub:
     """Lists the tables that the caller may see, by id."""
     GetTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetTableRequest, _table_service_pb2.GetTableResponse]
     """Gives one table's state, with the time left on its timer."""
+    GetRules: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetRulesRequest, _table_service_pb2.GetRulesResponse]
+    """Gives the rules in force in plain words, with pay tables and returns, for an operator to show its players.
+    The first call for a rule set takes a few seconds. Ask again after a `settings_changed` event.
+    """
     WatchTable: _grpc.UnaryStreamMultiCallable[_table_service_pb2.WatchTableRequest, _table_service_pb2.WatchTableResponse]
     """Streams one table's updates, one to a message, with no gap and no repeat."""
     WatchTables: _grpc.UnaryStreamMultiCallable[_table_service_pb2.WatchTablesRequest, _table_service_pb2.WatchTablesResponse]
@@ -55,6 +59,10 @@ class TableServiceAsyncStub(TableServiceStub):
     """Lists the tables that the caller may see, by id."""
     GetTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetTableRequest, _table_service_pb2.GetTableResponse]  # type: ignore[assignment]
     """Gives one table's state, with the time left on its timer."""
+    GetRules: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetRulesRequest, _table_service_pb2.GetRulesResponse]  # type: ignore[assignment]
+    """Gives the rules in force in plain words, with pay tables and returns, for an operator to show its players.
+    The first call for a rule set takes a few seconds. Ask again after a `settings_changed` event.
+    """
     WatchTable: _aio.UnaryStreamMultiCallable[_table_service_pb2.WatchTableRequest, _table_service_pb2.WatchTableResponse]  # type: ignore[assignment]
     """Streams one table's updates, one to a message, with no gap and no repeat."""
     WatchTables: _aio.UnaryStreamMultiCallable[_table_service_pb2.WatchTablesRequest, _table_service_pb2.WatchTablesResponse]  # type: ignore[assignment]
@@ -86,6 +94,16 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.GetTableResponse, _abc.Awaitable[_table_service_pb2.GetTableResponse]]:
         """Gives one table's state, with the time left on its timer."""
+
+    @_abc_1.abstractmethod
+    def GetRules(
+        self,
+        request: _table_service_pb2.GetRulesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.GetRulesResponse, _abc.Awaitable[_table_service_pb2.GetRulesResponse]]:
+        """Gives the rules in force in plain words, with pay tables and returns, for an operator to show its players.
+        The first call for a rule set takes a few seconds. Ask again after a `settings_changed` event.
+        """
 
     @_abc_1.abstractmethod
     def WatchTable(

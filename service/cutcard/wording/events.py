@@ -13,7 +13,7 @@ from cutcard.currencies import ISO_DIGITS
 from cutcard.engines import ENGINE_1
 from cutcard.wording.fields import fill
 
-WAGERS = {
+_WAGERS = {
     pb.WAGER_KIND_BET: "bet",
     pb.WAGER_KIND_DOUBLE: "double",
     pb.WAGER_KIND_SPLIT: "split",
@@ -45,10 +45,15 @@ def priced(amount: int, currency: str, sign: str = "-") -> str:
     return f"{money(amount, currency, sign)} {'minor units of ' * (currency not in ISO_DIGITS)}{currency}"
 
 
+def wager_name(wager: pb.Wager) -> str:
+    return _WAGERS.get(wager.kind) or (f"side bet {wager.side_bet}" if wager.side_bet else "stake")
+
+
 def hand_in_words(hand: pb.Hand) -> str:
     if not hand.cards:
         return "no cards"
-    total = f"{'soft ' * hand.soft}{hand.total}{', bust' * hand.bust}"
+    total = f"{'soft ' * hand.soft}{hand.total}{', bust' * hand.bust}{', Charlie' * hand.charlie}"
+    total += ", free stake" * bool(hand.free_stake)
     down = " and the hole card" * hand.face_down
     return f"{' '.join(hand.cards)} ({'blackjack' if hand.blackjack else total}){down}"
 
@@ -77,7 +82,7 @@ def _dealt(dealt: pb.CardDealt) -> str:
 
 def _wager(wager: pb.Wager) -> str:
     player = f" by {wager.player}" * bool(wager.player) + " (entered by the dealer)" * wager.by_dealer
-    stake = f"{WAGERS.get(wager.kind, 'stake')} of {priced(wager.amount, wager.currency)}{player}"
+    stake = f"{wager_name(wager)} of {priced(wager.amount, wager.currency)}{player}"
     return f"Seat {wager.seat}: {stake}, {word(pb.WagerState, wager.state)}{_after(wager.reason)}."
 
 
@@ -146,10 +151,26 @@ def _flatten(message: Message, prefix: str = "") -> Iterator[tuple[str, str]]:
         if field.name == "limits":
             for limits in value:
                 yield from _flatten(limits, f"limits.{limits.currency}.")
+        elif field.name == "side_bets":
+            for bet in value:
+                yield from _flatten_side_bet(bet)
         elif isinstance(value, Message):
             yield from _flatten(value, f"{field.name}.")
         elif field.name != "currency" and (not field.has_presence or message.HasField(field.name)):
             yield prefix + field.name, str(value).lower()
+
+
+def _flatten_side_bet(bet: pb.SideBet) -> Iterator[tuple[str, str]]:
+    name = f"side_bets.{bet.name}"
+    yield name, f"{bet.title} on {bet.cards}{', pushing on blackjack' * bet.blackjack_pushes}"
+    for line in bet.lines:
+        fields = ((field.name, value) for field, value in line.ListFields())
+        asks = (
+            key if value is True else f"{key} {value}" for key, value in fields if key not in ("name", "pays")
+        )
+        yield f"{name}.{line.name}", f"{line.pays} ({', '.join(asks)})"
+    for limits in bet.limits:
+        yield f"{name}.limits.{limits.currency}", f"{limits.min}-{limits.max}"
 
 
 def _status(change: pb.StatusChanged) -> str:

@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from cutcard import __version__
 from cutcard.blackjack.maths import Analysis, Strategy, solve
@@ -16,8 +17,8 @@ from cutcard.blackjack.rules.options import Rules
 __all__ = ["Analysis", "analyse"]
 
 # Raise this whenever the file's layout or any answer of `solve` changes.
-_FORMAT = 1
-_MAX_FILE_BYTES = 64 * 1024
+_FORMAT = 2
+_MAX_FILE_BYTES = 256 * 1024
 
 
 def analyse(rules: Rules) -> Analysis:
@@ -58,11 +59,16 @@ def _read(path: Path, key: bytes) -> Analysis:
     if checksum != _checksum(key, body):
         raise ValueError(f"{path} is damaged")
     stored = json.loads(body)
-    sections = {
-        name: {int(number): tuple(map(tuple, row)) for number, row in rows.items()}
-        for name, rows in stored["strategy"].items()
-    }
-    return Analysis(stored["house_edge_percent"], Strategy(**sections))
+    return Analysis(stored["house_edge_percent"], _strategy(stored["strategy"]))
+
+
+def _strategy(stored: dict[str, Any]) -> Strategy:
+    hard, soft, pairs = (
+        {int(number): tuple(map(tuple, row)) for number, row in stored[name].items()}
+        for name in ("hard", "soft", "pairs")
+    )
+    longer = {int(cards): _strategy(chart) for cards, chart in stored["longer"].items()}
+    return Strategy(hard, soft, pairs, longer, stored["free"] and _strategy(stored["free"]))
 
 
 def _write(path: Path, key: bytes, analysis: Analysis) -> None:

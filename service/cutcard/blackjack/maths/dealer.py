@@ -12,7 +12,8 @@ from cutcard.blackjack.rules.options import Rules
 Cards: TypeAlias = tuple[int, ...]
 
 VALUES = range(1, 11)
-_BUST = 22
+# A 22 is kept apart from the higher totals, since it may push.
+_BUST = 23
 _ENDINGS = range(17, _BUST + 1)
 # With more cards gone than this the odds are extrapolated. That is many times quicker than counting, and
 # moves no house edge by as much as 0.001 of a point, even with one deck.
@@ -44,10 +45,15 @@ class Dealer:
         self._stock = {value: rules.decks * (16 if value == 10 else 4) - (value == up) for value in VALUES}
         self._size = rules.decks * 52 - 1
         self._blackjack_card = {1: 10, 10: 1}.get(up)
-        endings = _endings(up, hits_soft_17=rules.soft_17 == "hit")
-        self._draws = [cards for ending in _ENDINGS for cards in endings[ending]]
-        self._orders = [orders for ending in _ENDINGS for orders in endings[ending].values()]
-        starts = [sum(len(endings[each]) for each in range(17, ending)) for ending in range(17, _BUST + 2)]
+        self._22_pushes = rules.dealer_22 == "push"
+        hands = sorted(
+            (points, cards, orders)
+            for (cards, points), orders in endings(up, hits_soft_17=rules.soft_17 == "hit").items()
+            if cards != (self._blackjack_card,)
+        )
+        self._draws = [cards for _, cards, _ in hands]
+        self._orders = [orders for _, _, orders in hands]
+        starts = [*(sum(points < ending for points, _, _ in hands) for ending in _ENDINGS), len(hands)]
         self._spans = [slice(start, stop) for start, stop in pairwise(starts)]
         self._shapes = {
             value: [(cards.count(value), len(cards)) for cards in self._draws] for value in VALUES
@@ -67,12 +73,13 @@ class Dealer:
     def blackjack(self, gone: Cards) -> float:
         return self.chance_of(self._blackjack_card, gone) if self._blackjack_card else 0.0
 
-    def showdown(self, points: int, gone: Cards) -> float:
-        """The chance that `points` wins less the chance that it loses. A dealer blackjack is neither."""
-        return self._showdowns_without(gone)[max(points - 16, 0)]
+    def showdown(self, points: int, gone: Cards) -> tuple[float, float]:
+        """The chance that `points` wins, and the chance that it loses. A dealer blackjack is neither."""
+        chances, place = self._showdowns_without(gone), 2 * max(points - 16, 0)
+        return chances[place], chances[place + 1]
 
     def _showdowns_without(self, gone: Cards) -> list[float]:
-        """`showdown` for 16 or less, then for 17 to 21."""
+        """The two chances of `showdown` for 16 or less, then for each of 17 to 21."""
         known = self._showdowns.get(gone)
         if known is None:
             # Takes what the three lowest cards do together to be the sum of what they do alone and in twos.
@@ -94,10 +101,11 @@ class Dealer:
         ]
 
     def _count(self, gone: Cards, chances: list[float]) -> None:
-        *totals, bust = (sum(chances[span]) for span in self._spans)
-        self._showdowns[gone] = [bust - sum(totals)] + [
-            bust + sum(totals[:tied]) - sum(totals[tied + 1 :]) for tied in range(len(totals))
-        ]
+        *totals, exactly_22, bust = (sum(chances[span]) for span in self._spans)
+        bust += 0.0 if self._22_pushes else exactly_22
+        self._showdowns[gone] = [bust, sum(totals)]
+        for tied in range(len(totals)):
+            self._showdowns[gone] += bust + sum(totals[:tied]), sum(totals[tied + 1 :])
         if len(gone) < _COUNTED_CARDS:
             # One more card gone scales each chance by a known factor: far cheaper than starting again.
             for value in range(max(gone, default=1), 11):
@@ -116,9 +124,9 @@ class Dealer:
         return self._factors[key]
 
 
-def _endings(up: int, *, hits_soft_17: bool) -> dict[int, Counter[Cards]]:
-    """For each final total but blackjack: the sets of cards that reach it, and in how many orders."""
-    endings: dict[int, Counter[Cards]] = {ending: Counter() for ending in _ENDINGS}
+def endings(up: int, *, hits_soft_17: bool) -> Counter[tuple[Cards, int]]:
+    """Each set of cards that the dealer can draw to an up card, with its total: in how many orders."""
+    found: Counter[tuple[Cards, int]] = Counter()
     drawing: Counter[tuple[Cards, int, bool]] = Counter({((), *add(0, False, up)): 1})
     while drawing:
         hands, drawing = drawing, Counter()
@@ -127,6 +135,6 @@ def _endings(up: int, *, hits_soft_17: bool) -> dict[int, Counter[Cards]]:
                 after, still_soft = add(points, soft, value)
                 if after < 17 or (after == 17 and still_soft and hits_soft_17):
                     drawing[with_card(cards, value), after, still_soft] += orders
-                elif cards or after != 21:
-                    endings[min(after, _BUST)][with_card(cards, value)] += orders
-    return endings
+                else:
+                    found[with_card(cards, value), after] += orders
+    return found

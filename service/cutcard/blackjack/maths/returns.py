@@ -11,18 +11,32 @@ _PEEKS = {"peek_ace_ten": (1, 10), "peek_ace": (1,), "no_peek": (), "none": ()}
 _DOUBLES = {"any": range(4, 21), "9-11": range(9, 12), "10-11": range(10, 12)}
 
 
+class Cell(NamedTuple):
+    """All that a chart knows of a hand that is no pair. `cards` counts past 2 only under a Charlie rule."""
+
+    points: int
+    soft: bool
+    cards: int = 2
+    free: bool = False
+
+
 class Hand(NamedTuple):
     """A total, and all the player's cards that are out of the shoe: after a split, more than its own."""
 
     points: int
     soft: bool
     gone: Cards
+    cards: int
+    # It came from a free split.
+    free: bool = False
 
     def take(self, value: int) -> "Hand":
-        return Hand(*add(self.points, self.soft, value), with_card(self.gone, value))
+        return Hand(
+            *add(self.points, self.soft, value), with_card(self.gone, value), self.cards + 1, self.free
+        )
 
 
-NO_CARDS = Hand(0, False, ())
+NO_CARDS = Hand(0, False, (), 0)
 
 
 class Returns:
@@ -30,13 +44,14 @@ class Returns:
 
     Where a dealer blackjack costs one bet however the hand is played (after a peek, or when it takes only
     the original bet), no choice can change that loss, so it is left out here and given by `fixed_loss`.
+    A Charlie that escapes that loss has it added back.
     """
 
     def __init__(self, rules: Rules, up: int) -> None:
         self.rules = rules
         self.dealer = Dealer(rules, up)
         self.peeks = up in _PEEKS[rules.hole_card]
-        self.plans: dict[tuple[int, bool], Plan] = {}
+        self.plans: dict[Cell, Plan] = {}
         self._blackjack_takes_all = not self.peeks and rules.dealer_blackjack_takes == "all"
         self._played: dict[Hand, float] = {}
 
@@ -44,24 +59,32 @@ class Returns:
         self.plans = {}
         self._played = {}
 
+    def cell(self, hand: Hand) -> Cell:
+        return Cell(hand.points, hand.soft, hand.cards if self.rules.charlie else 2, hand.free)
+
+    def is_over(self, hand: Hand) -> bool:
+        return hand.points >= 21 or hand.cards == self.rules.charlie
+
     def may_double(self, hand: Hand) -> bool:
-        return hand.points in _DOUBLES[self.rules.double_on]
+        return hand.points in _DOUBLES[self.rules.double_on] and (
+            self.rules.double_after_split or not hand.free
+        )
 
     def fixed_loss(self, hand: Hand) -> float:
         return 0.0 if self._blackjack_takes_all else self.dealer.blackjack(hand.gone)
 
     def stand(self, hand: Hand) -> float:
-        if hand.points > 21:
-            return self.fixed_loss(hand) - 1
-        lost = self.dealer.blackjack(hand.gone) if self._blackjack_takes_all else 0.0
-        return self.dealer.showdown(hand.points, hand.gone) - lost
+        if hand.cards == self.rules.charlie and hand.points <= 21:
+            return self._charlie(hand)
+        return self._settle(hand, 1, paid=0 if hand.free else 1)
 
     def hit(self, hand: Hand) -> float:
         return sum(chance * self._play(hand.take(card)) for card, chance in self.dealer.next_cards(hand.gone))
 
     def double(self, hand: Hand) -> float:
         cards = self.dealer.next_cards(hand.gone)
-        return 2 * sum(chance * self.stand(hand.take(card)) for card, chance in cards)
+        paid = 2 - hand.free - (self.rules.free_double and 9 <= hand.points <= 11)
+        return sum(chance * self._settle(hand.take(card), 2, paid=paid) for card, chance in cards)
 
     def early_surrender(self, hand: Hand) -> float:
         return self.fixed_loss(hand) - 0.5
@@ -75,8 +98,30 @@ class Returns:
         """Splits a pair, and splits again whenever that is allowed."""
         value = hand.gone[0]
         max_hands = 2 if value == 1 and not self.rules.resplit_aces else self.rules.max_hands
-        terms = _split_terms(max_hands)
-        result, chance, half = 0.0, 1.0, Hand(*add(0, False, value), hand.gone)
+        half, terms = Hand(*add(0, False, value), hand.gone, 1), _split_terms(max_hands)
+        if not self.rules.free_split or value == 10:
+            return self._split_hands(half, terms)
+        first = _first_hands_terms(max_hands)
+        terms.subtract(first)
+        return self._split_hands(half, first) + self._split_hands(half._replace(free=True), terms)
+
+    def _settle(self, hand: Hand, stakes: int, *, paid: int) -> float:
+        if hand.points > 21:
+            return paid * (self.fixed_loss(hand) - 1)
+        wins, loses = self.dealer.showdown(hand.points, hand.gone)
+        if self._blackjack_takes_all:
+            loses += self.dealer.blackjack(hand.gone)
+        return stakes * wins - paid * loses
+
+    def _charlie(self, hand: Hand) -> float:
+        if self.peeks:
+            return 1 - self.fixed_loss(hand)
+        # Beside another paid hand, the one bet is lost all the same, unless that is a Charlie too.
+        only_paid_hand = hand.cards == len(hand.gone) or (self.rules.free_split and not hand.free)
+        return 1 + self.fixed_loss(hand) * only_paid_hand
+
+    def _split_hands(self, half: Hand, terms: Counter[tuple[int, bool]]) -> float:
+        result, chance, value = 0.0, 1.0, half.gone[0]
         for extra in range(max(extra for extra, _ in terms) + 1):
             for card, card_chance in self.dealer.next_cards(half.gone):
                 times = terms[extra, False] + (terms[extra, True] if card == value else 0)
@@ -91,7 +136,7 @@ class Returns:
     def _play_split(self, hand: Hand, value: int) -> float:
         if hand.points == 21 or (value == 1 and not self.rules.hit_split_aces):
             return self.stand(hand)
-        if self.rules.double_after_split and "double" in self.plans[hand.points, hand.soft]:
+        if self.rules.double_after_split and "double" in self.plans[self.cell(hand)]:
             return self.double(hand)
         return self._play(hand)
 
@@ -101,9 +146,16 @@ class Returns:
             return self.stand(hand)
         result = self._played.get(hand)
         if result is None:
-            hits = hand.points < 21 and self.plans[hand.points, hand.soft][-1] == "hit"
+            hits = not self.is_over(hand) and self.plans[self.cell(hand)][-1] == "hit"
             result = self._played[hand] = self.hit(hand) if hits else self.stand(hand)
         return result
+
+
+def _first_hands_terms(max_hands: int) -> Counter[tuple[int, bool]]:
+    """The part of `_split_terms` for the hand that keeps the first bet, which is the first to split again."""
+    terms = Counter({(matches, False): 1 for matches in range(max_hands - 1)})
+    terms.subtract((matches, True) for matches in range(max_hands - 2))
+    return terms
 
 
 def _split_terms(max_hands: int) -> Counter[tuple[int, bool]]:

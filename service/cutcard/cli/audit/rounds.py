@@ -19,7 +19,7 @@ from cutcard.cli.audit.options import Span, data_option, json_option, span_optio
 from cutcard.cli.terminal.output import count, counted, plain, progress, say, write_json, write_table
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Damaged
-from cutcard.wording.events import WAGERS, hand_in_words, priced
+from cutcard.wording.events import hand_in_words, priced, wager_name
 
 _ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
 
@@ -156,7 +156,7 @@ def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
         for payout in seat.payouts:
             wager = payout.wager
             hand = f" on hand {wager.hand}" * (len(seat.hands) > 1 and wager.kind in _ON_A_HAND)
-            say(f"  {WAGERS.get(wager.kind, 'stake')}{hand} ({wager.id}): {payout.explanation}")
+            say(f"  {wager_name(wager)}{hand} ({wager.id}): {payout.explanation}")
         net = f"{seat.net:+}, which is {priced(seat.net, seat.currency, '+')}"
         say(f"  net: {seat.paid} back - {seat.staked} staked = {net}")
     say()

@@ -1,16 +1,24 @@
-"""`cutcard rules`: a rule set in plain words, with its basic strategy and house edge."""
+"""`cutcard rules`: a rule set in plain words, with its basic strategy, house edge and side bets."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import TypeVar
 
 import click
 
+from cutcard import v1 as pb
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.maths.strategy import EARLY_SURRENDER, Plan, Row, Strategy
 from cutcard.blackjack.rules.options import OPTIONS, PRESETS, Rules, RulesError, make_rules, spell
 from cutcard.blackjack.rules.warnings import warnings
+from cutcard.blackjack.side_bets.bet import SideBet
+from cutcard.blackjack.side_bets.built_in import BUILT_IN
+from cutcard.config.service import load_config
+from cutcard.table import rules_from_proto, side_bets_taken
+from cutcard.wording import fill, sentence
+from cutcard.wording.published import pay_table
 from cutcard.wording.rules import describe
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -32,7 +40,10 @@ RULES_HELP = f"Presets: {', '.join(PRESETS)}.\n\n\b\nRules:\n" + "\n".join(
 
 
 def rule_options(command: Command) -> Command:
-    """Gives a command `preset`, `changes` and `more`, for `chosen_rules`."""
+    """Gives a command `preset`, `changes`, `more` and `config`, for `chosen_game`."""
+    command = click.option(
+        "--config", type=click.Path(path_type=Path), help="Take PRESET as the id of a table in this file."
+    )(command)
     command = click.option(
         "--set", "changes", multiple=True, metavar="KEY=VALUE...", help="Change rules of the preset."
     )(command)
@@ -40,8 +51,18 @@ def rule_options(command: Command) -> Command:
     return click.argument("preset")(click.argument("more", nargs=-1, metavar="")(command))
 
 
-def chosen_rules(preset: str, changes: Sequence[str]) -> Rules:
-    choices = {"preset": preset}
+def chosen_game(preset: str, changes: Sequence[str], config: Path | None) -> tuple[Rules, dict[str, SideBet]]:
+    """With the rules go a table's own side bets, or else all the built-in ones."""
+    if config is None:
+        return make_rules(_changes({"preset": preset}, changes)), BUILT_IN
+    tables = load_config(config).tables
+    if (table := tables.get(spell(preset))) is None:
+        raise RulesError(f"{config} has no table {preset[:40]!r}: it has {', '.join(list(tables)[:20])}")
+    rules = make_rules(asdict(rules_from_proto(table.settings.rules)) | _changes({}, changes))
+    return rules, {bet.name: bet for bet in side_bets_taken(table.settings)}
+
+
+def _changes(choices: dict[str, str], changes: Sequence[str]) -> dict[str, str]:
     for change in changes:
         written, equals, value = change.partition("=")
         if not equals:
@@ -49,7 +70,7 @@ def chosen_rules(preset: str, changes: Sequence[str]) -> Rules:
         if (key := spell(written)) in choices:
             raise RulesError(f"the rule {key[:40]!r} is given twice")
         choices[key] = value
-    return make_rules(choices)
+    return choices
 
 
 @click.group()
@@ -60,38 +81,64 @@ def command() -> None:
 @command.command(epilog=RULES_HELP)
 @rule_options
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def show(preset: str, more: tuple[str, ...], changes: tuple[str, ...], as_json: bool) -> None:
-    """Print the rules in plain words, the basic strategy chart and the house edge.
+def show(
+    preset: str, more: tuple[str, ...], changes: tuple[str, ...], config: Path | None, as_json: bool
+) -> None:
+    """Print the rules in plain words, the basic strategy chart, the house edge and each side bet's return.
 
     The chart and the edge are computed, which takes a few seconds the first time for each rule set.
 
     \b
     Example:
       cutcard rules show american --set decks=2 --set soft_17=hit
+      cutcard rules show bj1 --config cutcard.toml
     """
-    rules = chosen_rules(preset, changes + more)
+    rules, side_bets = chosen_game(preset, changes + more, config)
     for warning in warnings(rules, side_bets=False):
         click.echo(f"warning: {warning}", err=True)
-    analysis = analyse(rules)
+    analysis, paragraphs = analyse(rules), [sentence(each) for each in describe(rules)]
+    pay_tables = [fill(pay_table(bet, rules)) for bet in side_bets.values()]
     if as_json:
         document = {
             "rules": asdict(rules),
-            "description": describe(rules),
-            "strategy": {
-                section: {label: _by_up_card(row) for label, row in rows.items()}
-                for section, rows in _sections(analysis.strategy).items()
-            },
+            "description": paragraphs,
+            "strategy": _as_json(analysis.strategy),
             "house_edge_percent": round(analysis.house_edge_percent, 4),
+            "side_bets": {table.name: _pay_table_as_json(table) for table in pay_tables},
         }
         click.echo(json.dumps(document))
         return
     click.secho("Rules\n", bold=True)
-    for paragraph in describe(rules):
+    for paragraph in paragraphs:
         click.echo(click.wrap_text(paragraph, initial_indent="- ", subsequent_indent="  "))
+    if pay_tables:
+        click.secho(f"\n{'Side bets' if config else 'Built-in side bets'}, with exact returns\n", bold=True)
+    for table in pay_tables:
+        lines = "; ".join(f"{line.name} {line.pays}" for line in table.lines)
+        start = f"{table.name:14} {table.return_percent:8.4f}%  "
+        click.echo(click.wrap_text(lines, initial_indent=start, subsequent_indent=" " * len(start)))
     click.secho("\nBasic strategy, by the dealer's up card", bold=True)
     click.echo("\n".join(_chart(analysis.strategy)))
     click.secho(f"\nhouse_edge_percent: {analysis.house_edge_percent:.3f}", bold=True)
     click.echo("Of the first bet, from a full shoe, by this chart, never taking insurance or even money.")
+
+
+def _as_json(strategy: Strategy) -> dict[str, object]:
+    document: dict[str, object] = {
+        section: {label: _by_up_card(row) for label, row in rows.items()}
+        for section, rows in _sections(strategy).items()
+    }
+    if strategy.longer:
+        document["by_cards"] = {str(cards): _as_json(chart) for cards, chart in strategy.longer.items()}
+    if strategy.free:
+        document["free"] = _as_json(strategy.free)
+    return document
+
+
+def _pay_table_as_json(table: pb.PayTable) -> dict[str, object]:
+    lines = [{"name": e.name, "pays": e.pays, "chance": e.chance, "text": e.text} for e in table.lines]
+    percent = round(table.return_percent, 4)
+    return {"title": table.title, "description": table.text, "lines": lines, "return_percent": percent}
 
 
 def _sections(strategy: Strategy) -> dict[str, Mapping[str, Row]]:
@@ -112,10 +159,34 @@ def _chart(strategy: Strategy) -> Iterator[str]:
         if rows:
             yield f"\n{section:6}" + "".join(f"{name:>5}" for name in _NAMES.values())
         for label, row in rows.items():
-            yield f"{label:>5} " + "".join(map(_cell, _by_up_card(row).values()))
+            yield _row(label, row)
             used.update(*row)
+    yield from _exceptions(strategy)
     yield "\n" + ", ".join(f"{letter} {words}" for act, (letter, _, words) in _ACTS.items() if act in used)
     yield "A small letter is the next best, for when the first is not allowed: Dh is double, or else hit."
+
+
+def _exceptions(strategy: Strategy) -> Iterator[str]:
+    """The rows of the other charts that differ from the first."""
+    charts = [(f"With {cards} cards", chart, False) for cards, chart in strategy.longer.items()]
+    if free := strategy.free:
+        charts.append(("A hand from a free split", free, True))
+        charts += [(f"A free hand of {cards} cards", chart, False) for cards, chart in free.longer.items()]
+    usual = _sections(strategy)
+    for heading, chart, two_cards in charts:
+        rows = [
+            _row(f"{section[0]}{label}", row)
+            for section, rows in _sections(chart).items()
+            for label, row in rows.items()
+            if row != tuple(plan if two_cards else plan[-1:] for plan in usual[section][label])
+        ]
+        if rows:
+            yield f"\n{heading}, where it differs from the first chart (h is hard, s is soft)"
+            yield from rows
+
+
+def _row(label: str, row: Row) -> str:
+    return f"{label:>5} " + "".join(map(_cell, _by_up_card(row).values()))
 
 
 def _cell(plan: Plan) -> str:

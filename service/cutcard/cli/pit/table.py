@@ -25,7 +25,7 @@ from cutcard.cli.terminal.output import plain, say, write_table
 from cutcard.client import Client
 from cutcard.errors import CutcardError
 from cutcard.table import HELD
-from cutcard.wording.events import WAGERS, priced, word
+from cutcard.wording.events import priced, wager_name, word
 from cutcard.wording.narration import narrate, status
 
 # A watcher sits out a restart or a failover.
@@ -101,7 +101,7 @@ def _details(state: pb.TableState) -> list[tuple[str, str]]:
     for payout in (payout for seat in state.last_result.seats for payout in seat.payouts):
         wager = payout.wager
         staked, paid = (priced(amount, wager.currency) for amount in (wager.amount, payout.amount))
-        rows.append(("", f"{wager.id}: seat {wager.seat}, {WAGERS[wager.kind]} {staked}, paid {paid}"))
+        rows.append(("", f"{wager.id}: seat {wager.seat}, {wager_name(wager)} {staked}, paid {paid}"))
     return rows
 
 

@@ -6,10 +6,12 @@ import click
 
 from cutcard import v1 as pb
 from cutcard.api.access.tls import load_material
+from cutcard.blackjack.maths.side_bets import odds_of
 from cutcard.cli.terminal.output import plain, say, write_json, write_table
 from cutcard.config.service import Config, TableConfig, load_config
 from cutcard.journal.keys import read_key_file
 from cutcard.journal.opening import describe
+from cutcard.table import rules_from_proto, side_bets_taken
 
 
 @click.group("config")
@@ -43,6 +45,7 @@ def check(file: Path, as_json: bool) -> None:
                 "node": table.node,
                 "reader": _reader(table),
                 **plain(table.settings),
+                "side_bet_return_percent": _returns(table.settings),
             }
             for table in config.tables.values()
         }
@@ -59,6 +62,12 @@ def check(file: Path, as_json: bool) -> None:
         ),
     )
     say()
+    returns = [
+        (t.id, name, f"{r:.4f}%") for t in config.tables.values() for name, r in _returns(t.settings).items()
+    ]
+    if returns:
+        write_table(("table", "side bet", ">exact return"), returns)
+        say()
     for warning in config.warnings:
         say(f"warning: {warning}")
     say("The file is valid.")
@@ -85,3 +94,8 @@ def _reader(table: TableConfig) -> str:
 
 def _bets(settings: pb.Settings) -> str:
     return ", ".join(f"{limits.currency} {limits.min_bet} to {limits.max_bet}" for limits in settings.limits)
+
+
+def _returns(settings: pb.Settings) -> dict[str, float]:
+    rules = rules_from_proto(settings.rules)
+    return {bet.name: round(odds_of(bet, rules).return_percent, 4) for bet in side_bets_taken(settings)}

@@ -18,7 +18,7 @@ export const decisionActions = ({ table, due, settings }, who, asked) =>
     .filter(([choice]) => choice !== "CHOICE_SURRENDER" || settings.rules.surrender !== "none")
     .map(([choice, shortcut]) =>
       action(
-        enumWords(choice),
+        asked && due.freeChoices.includes(choice) ? `Free ${enumWords(choice).toLowerCase()}` : enumWords(choice),
         () => command("PlayerService/Decide", { table, prompt: due.prompt, choice, ...who }),
         { shortcut, about: due.prompt, tone: "open", disabled: !asked || !due.choices.includes(choice) },
       ),

@@ -6,16 +6,17 @@ import { action, attempt, button, selectField, textField } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { money, parseAmount, plainAmount, withMoney } from "./money.js";
+import { sideBetName, sideBetsIn } from "./side-bets.js";
 
 const BY_DEALER = { byDealer: true };
+const isBet = ({ kind }) => kind === "WAGER_KIND_BET";
 
 function enterBet({ table, round, seats, settings, lastResult }, seat) {
   const wagers = seats.find((taken) => taken.seat === seat)?.wagers ?? [];
   const before =
     lastResult?.seats.find((played) => played.seat === seat)?.payouts.map(({ wager }) => wager) ?? [];
-  const shown = wagers.length ? wagers : before.filter(({ kind }) => kind === "WAGER_KIND_BET");
-  const amountField = (label, name, kind, props) => {
-    const wager = shown.find((placed) => placed.kind === `WAGER_KIND_${kind}`);
+  const shown = wagers.length ? wagers : before.filter(isBet);
+  const amountField = (label, name, wager, props) => {
     const value = wager && plainAmount(wager.amount, wager.currency);
     return textField(label, name, {
       inputmode: "decimal",
@@ -29,12 +30,21 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
     await command("PlayerService/CancelBet", { table, round, seat, ...BY_DEALER });
   };
   const { limits } = settings;
+  const titles = new Map(
+    limits.flatMap((each) => sideBetsIn(settings, each)).map(({ name, title }) => [name, title]),
+  );
+  const sideField = ([name, title]) =>
+    amountField(
+      title,
+      `side:${name}`,
+      shown.find((wager) => sideBetName(wager) === name),
+    );
   openDialog({
     title: `Bet for seat ${seat}`,
     body: () => [
       h(
         "div.row",
-        amountField("Bet", "amount", "BET", { required: true, autofocus: true }),
+        amountField("Bet", "amount", shown.find(isBet), { required: true, autofocus: true }),
         selectField(
           "Currency",
           "currency",
@@ -42,12 +52,7 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
           { chosen: shown[0]?.currency },
         ),
       ),
-      limits.some(({ maxSideBet }) => maxSideBet !== "0") &&
-        h(
-          "div.row",
-          amountField("Perfect Pairs", "perfectPairs", "PERFECT_PAIRS"),
-          amountField("21+3", "twentyOnePlusThree", "TWENTY_ONE_PLUS_THREE"),
-        ),
+      titles.size > 0 && h("div.row.side-bets", [...titles].map(sideField)),
       h(
         "p.muted",
         "Limits: ",
@@ -59,13 +64,14 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
     ],
     submitLabel: () => "Place bet",
     submit: async ({ currency, ...typed }) => {
-      const amounts = Object.entries(typed).map(([name, text]) => [name, parseAmount(text || "0", currency)]);
+      const amountOf = (field) => parseAmount(typed[field] || "0", currency);
       await command("PlayerService/PlaceBet", {
         table,
         round,
         seat,
         currency,
-        ...Object.fromEntries(amounts),
+        amount: amountOf("amount"),
+        sideBets: [...titles.keys()].map((name) => ({ name, amount: amountOf(`side:${name}`) })),
         ...BY_DEALER,
       }).catch((refusal) => Promise.reject(new Error(withMoney(refusal.message))));
     },

@@ -2,7 +2,7 @@
 
 import { classes, h } from "./dom.js";
 import { amount, money, signedMoney, sum } from "./money.js";
-import { enumWords } from "./words.js";
+import { sideBetName, wagerTitle } from "./side-bets.js";
 
 const SEATS = [1, 2, 3, 4, 5, 6, 7];
 export const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], d: ["♦", "diamonds"], c: ["♣", "clubs"] };
@@ -30,11 +30,15 @@ function cardView(card, key) {
 
 export function totalText(hand) {
   if (hand.blackjack) return "Blackjack";
+  if (hand.charlie) return "Charlie";
   if (hand.bust) return `Bust ${hand.total}`;
   if (hand.soft && hand.cards.length === 1) return "Ace";
   if (hand.surrendered) return "Surrender";
   return `${hand.soft && hand.total < 21 ? "Soft " : ""}${hand.total}${hand.doubled ? " ×2" : ""}`;
 }
+
+// A hand from a free split that then doubles for free has two free stakes, and no paid one.
+const freeText = ({ doubled, stake }) => (doubled && stake === "0" ? "Free ×2" : "Free");
 
 function handView(hand, active) {
   const cards = [
@@ -46,10 +50,11 @@ function handView(hand, active) {
     { class: classes({ active, bust: hand.bust, blackjack: hand.blackjack }) },
     h("div.cards", { style: `--count: ${cards.length}` }, cards),
     hand.cards.length > 0 && h("span.total", totalText(hand)),
+    Number(hand.freeStake) > 0 && h("span.free-stake", freeText(hand)),
   );
 }
 
-function stakeView({ wagers = [], hands, currency: known, result }) {
+function stakeView({ wagers = [], hands, currency: known, result }, settings) {
   if (result) {
     const net = BigInt(result.net);
     return h(
@@ -65,7 +70,7 @@ function stakeView({ wagers = [], hands, currency: known, result }) {
   if (!wagers.length)
     return known && hands.length > 0 && h("span.stake", money(sum(hands.map((hand) => hand.stake)), known));
   const { currency } = wagers[0];
-  const onHands = ({ kind }) => /_(BET|DOUBLE|SPLIT)$/.test(kind);
+  const onHands = (wager) => !sideBetName(wager) && wager.kind !== "WAGER_KIND_INSURANCE";
   const pending = wagers.some(({ state }) => state === "WAGER_STATE_PENDING");
   return [
     h(
@@ -79,13 +84,13 @@ function stakeView({ wagers = [], hands, currency: known, result }) {
       wagers
         .filter((wager) => !onHands(wager))
         .map((wager) =>
-          h("span", `${enumWords(wager.kind).replace("Perfect ", "")} ${amount(wager.amount, currency)}`),
+          h("span", `${wagerTitle(wager, settings).replace("Perfect ", "")} ${amount(wager.amount, currency)}`),
         ),
     ),
   ];
 }
 
-function seatView(number, seat, { active, mine, pick }) {
+function seatView(number, seat, { active, mine, pick, settings }) {
   const hands = seat?.hands.filter((hand) => hand.cards.length) ?? [];
   const isActive = active?.seat === number;
   const label = [isActive && "▶ ", number, mine === number && " · You"];
@@ -120,7 +125,7 @@ function seatView(number, seat, { active, mine, pick }) {
       : h("span.spot", label),
     h(
       "div.stakes",
-      seat && (seat.void ? h("span.stake", "Void") : stakeView(seat)),
+      seat && (seat.void ? h("span.stake", "Void") : stakeView(seat, settings)),
       seat?.offer === "OFFER_EVEN_MONEY" && h("span.extras", "Even money"),
     ),
   );
@@ -129,6 +134,7 @@ function seatView(number, seat, { active, mine, pick }) {
 // `active` is the { seat, hand } to point at; `pick(seat)` makes the seats buttons.
 export function feltView({ dealerHand, seats, rules, caption, ...options }) {
   const dealt = dealerHand?.cards.length > 0;
+  const pushes = rules?.dealer22 === "push" && dealerHand?.total === 22;
   const dealerActive = options.active?.seat === 0;
   return h(
     "section.felt",
@@ -140,13 +146,14 @@ export function feltView({ dealerHand, seats, rules, caption, ...options }) {
         "div.dealer-place",
         { class: dealerActive && "active", role: "group", "aria-label": "Dealer’s hand" },
         h("span.spot", dealerActive && "▶ ", "Dealer"),
-        dealt && handView(dealerHand, dealerActive),
+        dealt && handView({ ...dealerHand, bust: dealerHand.bust && !pushes }, dealerActive),
       ),
       rules &&
         h(
           "p.motto",
           h("b", `Blackjack pays ${rules.blackjackPays.replace(":", " to ")}`),
           `Dealer ${rules.soft17 === "hit" ? "hits" : "stands on"} soft 17`,
+          rules.dealer22 === "push" && " and pushes on 22",
         ),
       h(
         "div.seats",
@@ -184,6 +191,7 @@ export function liveFelt(state, { linger, ...options } = {}) {
     dealerHand: state.dealerHand,
     seats: state.seats,
     rules: settings?.rules,
+    settings,
     active: pointed && due,
     ...options,
   });

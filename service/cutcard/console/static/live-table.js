@@ -1,11 +1,12 @@
 // One table, followed live: its state, its timer and its latest slip.
 
-import { request } from "./api.js";
+import { call } from "./api.js";
 import { attempt, badge, button, fact } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h, redraw } from "./dom.js";
 import { link, watch } from "./link.js";
 import { money } from "./money.js";
+import { sideBetsIn } from "./side-bets.js";
 import { enumWords, tableName } from "./words.js";
 
 // A slip stays up for this long even if play has moved on, and for as long as it has not.
@@ -104,22 +105,31 @@ export function comingBadge({ status, nextStatus }) {
 }
 
 async function showRules(state) {
-  const { lines } = await request("POST", "/rules", state.settings);
+  const { paragraphs, sideBets } = await call("TableService/GetRules", { table: state.table });
   const range = (low, high, currency) => `${money(low, currency)} to ${money(high, currency)}`;
+  const list = (items) =>
+    h(
+      "ul.prose",
+      items.map((item) => h("li", item)),
+    );
   openDialog({
     title: `Rules of ${tableName(state)}`,
     body: () => [
       h(
         "dl.facts",
-        state.settings.limits.map(({ currency, minBet, maxBet, minSideBet, maxSideBet }) => [
-          fact("Bets", range(minBet, maxBet, currency)),
-          fact("Side bets", maxSideBet === "0" ? "None" : range(minSideBet, maxSideBet, currency)),
+        state.settings.limits.map((limits) => [
+          fact("Bets", range(limits.minBet, limits.maxBet, limits.currency)),
+          sideBetsIn(state.settings, limits).map(({ title, min, max }) =>
+            fact(title, range(min, max, limits.currency)),
+          ),
         ]),
       ),
-      h(
-        "ul.prose",
-        lines.map((line) => h("li", line)),
-      ),
+      list(paragraphs),
+      sideBets.map(({ title, text, lines }) => [
+        h("h3", title),
+        h("p", text),
+        list(lines.map((line) => line.text)),
+      ]),
     ],
   });
 }

@@ -7,13 +7,14 @@ import { h, redraw } from "./dom.js";
 import { liveFelt, totalText } from "./felt.js";
 import { LiveTable, rulesButton, shoeView } from "./live-table.js";
 import { amount, money, signedMoney } from "./money.js";
+import { sideBetsIn, wagerTitle } from "./side-bets.js";
 import { enumWords, headline, tableName } from "./words.js";
 
 const CHIPS = [1n, 5n, 10n, 25n, 100n];
 
 export function seatPlace({ table, seat, player }, leaveButton) {
   const live = new LiveTable(table, { player, onEvent });
-  const sides = { perfectPairs: false, twentyOnePlusThree: false };
+  const sides = new Set();
   let chip = CHIPS[2];
   let balance = null;
   let outcome = null;
@@ -42,22 +43,23 @@ export function seatPlace({ table, seat, player }, leaveButton) {
   }
 
   function betting({ round, settings }, mine) {
-    const { currency, minBet, maxBet, minSideBet, maxSideBet } = settings.limits[0];
+    const { currency, minBet, maxBet } = settings.limits[0];
+    const offered = sideBetsIn(settings, settings.limits[0]);
     const chips = CHIPS.filter((times) => times * BigInt(minBet) <= BigInt(maxBet));
     const stake = (chips.includes(chip) ? chip : chips.at(-1)) * BigInt(minBet);
     const toggle = (text, pressed, flip, kind) =>
       button(text, () => (flip(), redraw()), { class: kind, "aria-pressed": String(pressed) });
-    const side = (name, text) =>
+    const side = ({ name, title, min }) =>
       toggle(
-        `${text} ${amount(minSideBet, currency)}`,
-        sides[name],
-        () => (sides[name] = !sides[name]),
+        `${title} ${amount(min, currency)}`,
+        sides.has(name),
+        () => sides.delete(name) || sides.add(name),
         "side",
       );
     async function bet() {
-      const sideBets = Object.fromEntries(
-        Object.keys(sides).map((name) => [name, sides[name] ? minSideBet : "0"]),
-      );
+      const sideBets = offered
+        .filter(({ name }) => sides.has(name))
+        .map(({ name, min }) => ({ name, amount: min }));
       await command("PlayerService/PlaceBet", {
         table,
         round,
@@ -65,7 +67,7 @@ export function seatPlace({ table, seat, player }, leaveButton) {
         player,
         currency,
         amount: String(stake),
-        ...sideBets,
+        sideBets,
       });
       outcome = null;
       // The bet stands even if the timer closed the betting first.
@@ -84,7 +86,7 @@ export function seatPlace({ table, seat, player }, leaveButton) {
             `chip chip-${times}`,
           );
         }),
-        maxSideBet !== "0" && [side("perfectPairs", "Pairs"), side("twentyOnePlusThree", "21+3")],
+        offered.map(side),
       ),
       action(`Bet ${money(stake, currency)}`, bet, {
         shortcut: "B",
@@ -105,7 +107,7 @@ export function seatPlace({ table, seat, player }, leaveButton) {
     if (due.kind === "DUE_KIND_BETS") {
       return [
         mine?.wagers.length ? "Your bet is in" : "Place your bet",
-        outcome ? outcomeText(outcome) : "Choose a chip, then bet.",
+        outcome ? outcomeText(outcome, state.settings) : "Choose a chip, then bet.",
         betting(state, mine),
       ];
     }
@@ -125,7 +127,7 @@ export function seatPlace({ table, seat, player }, leaveButton) {
       DUE_KIND_SHOE: "Changing the shoe",
       DUE_KIND_BURN: "Burning a card",
     };
-    const idle = outcome ? outcomeText(outcome) : "You can bet when the next round opens.";
+    const idle = outcome ? outcomeText(outcome, state.settings) : "You can bet when the next round opens.";
     return [
       waiting[due.kind] ?? headline(state),
       mine?.wagers.length ? "Your hand is in play." : idle,
@@ -167,9 +169,10 @@ export function seatPlace({ table, seat, player }, leaveButton) {
   return { view, beat };
 }
 
-function outcomeText({ net, currency, payouts }) {
-  const parts = payouts.map(
-    ({ wager, outcome }) => `${enumWords(wager.kind)}: ${enumWords(outcome).toLowerCase()}`,
-  );
+function outcomeText({ net, currency, payouts }, settings) {
+  const parts = payouts.flatMap(({ wager, outcome, line, freeWin }) => [
+    `${wagerTitle(wager, settings)}: ${enumWords(outcome).toLowerCase()}${line && ` (${line})`}`,
+    ...(freeWin === "0" ? [] : [`Free stakes won ${money(freeWin, currency)}`]),
+  ]);
   return `Last round ${signedMoney(net, currency)}. ${parts.join(". ")}.`;
 }

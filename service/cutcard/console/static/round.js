@@ -6,6 +6,7 @@ import { h, redraw } from "./dom.js";
 import { feltView, settledSeats } from "./felt.js";
 import { money, signedMoney } from "./money.js";
 import { settledRulings } from "./rulings.js";
+import { wagerTitle } from "./side-bets.js";
 import { capital, clockTime, dateTime, enumWords, sentence } from "./words.js";
 
 const NOTABLE = /^(irregularity|halt|proposal_|transfer_parked|ruling_|round_amended|round_mended|refused)/;
@@ -31,7 +32,7 @@ const arithmeticView = ({ seats }) =>
         payouts.map(({ wager, outcome, amount, explanation }) => [
           seat,
           h("bdi", player),
-          enumWords(wager.kind),
+          wagerTitle(wager),
           enumWords(outcome),
           h("span.wrap", whyText(explanation)),
           money(wager.amount, currency),

@@ -6,6 +6,7 @@ import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { cardText, rankText, SUITS } from "./felt.js";
 import { money, parseAmount, withMoney } from "./money.js";
+import { wagerTitle } from "./side-bets.js";
 import { clockTime, enumWords } from "./words.js";
 
 const CHOOSE = ["", "Choose…"];
@@ -229,7 +230,7 @@ export function proposalButtons(table, { id, ruling }) {
 export function settledRulings(table, { round, seats }, done) {
   const payouts = seats.flatMap((seat) => seat.payouts);
   const payoutText = ({ wager, amount }) =>
-    `Seat ${wager.seat}, ${enumWords(wager.kind)} of ${money(wager.amount, wager.currency)}: paid ${money(amount, wager.currency)}`;
+    `Seat ${wager.seat}, ${wagerTitle(wager)} of ${money(wager.amount, wager.currency)}: paid ${money(amount, wager.currency)}`;
   return [
     rulingButton({
       table,

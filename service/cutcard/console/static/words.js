@@ -6,10 +6,7 @@ export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : "."
 
 export const codeWords = (code) => capital(code.toLowerCase().replaceAll("_", " "));
 
-const SPECIAL = { WAGER_KIND_TWENTY_ONE_PLUS_THREE: "21+3", WAGER_KIND_PERFECT_PAIRS: "Perfect Pairs" };
-
 export const enumWords = (name) =>
-  SPECIAL[name] ??
   codeWords(name.replace(/^(CHOICE|OFFER|OUTCOME|ROLE|FATE|WAGER_KIND|TRANSFER_KIND|TABLE_STATUS)_/, ""));
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

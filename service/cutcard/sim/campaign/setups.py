@@ -29,7 +29,12 @@ _RULES: dict[str, tuple[object, ...]] = {
     "insurance": _EITHER,
     "even_money": _EITHER,
     "stray_card": ("burn", "next_card"),
+    "charlie": (0, 0, 5, 5, 6, 7),
+    "free_double": _EITHER,
+    "free_split": _EITHER,
+    "dealer_22": ("bust", "push"),
 }
+_SIDE_BETS = ("perfect_pairs", "21+3", "hot_3", "lucky_lucky", "lucky_ladies", "royal_match", "bust_it")
 # Short, so that timers race with commands, cards and the wallet.
 _TIMERS = ("betting_ms", "offers_ms", "decision_ms", "wallet_ms", "overdue_ms", "assumed_end_ms")
 
@@ -38,6 +43,8 @@ def random_table(chance: Chance) -> dict[str, Any]:
     """All but its reader."""
     return {
         "rules": {key: chance.choice(values) for key, values in _RULES.items()},
+        "side_bets": chance.sample(_SIDE_BETS, chance.randint(1, 3)),
+        "allow_player_edge": True,
         "limits": {currency: _limits(chance, currency) for currency in CURRENCIES},
         "timers": {key: chance.randint(150, 900) for key in _TIMERS} | {"idle_seat_ms": 5_000},
         "burn_cards": chance.choice((0, 1, 1, 3)),

@@ -1,6 +1,7 @@
 """One basic-strategy player against a faultless dealer, at a real table with no service around it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from cutcard import engines
@@ -8,9 +9,10 @@ from cutcard import v1 as pb
 from cutcard.blackjack.maths import Strategy
 from cutcard.blackjack.rules.cards import DECK, Card
 from cutcard.blackjack.rules.options import Rules
+from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.errors import CutcardError
 from cutcard.sim.people.players import best_choice, best_offer
-from cutcard.table import Table, rules_to_proto
+from cutcard.table import Table, rules_to_proto, side_bet_to_proto
 
 # Halves and fifths of it are whole, so no payout is rounded.
 BET = 1000
@@ -27,7 +29,18 @@ class HeadsUp:
     The choices are the simulated player's. It has no `Crew`, since a view and new messages would slow it.
     """
 
-    def __init__(self, rules: Rules, strategy: Strategy, rng: Random, *, cut_card: bool) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        strategy: Strategy,
+        rng: Random,
+        *,
+        cut_card: bool,
+        side_bets: Sequence[SideBet] = (),
+    ) -> None:
+        # For each side bet, the same as `shoes` gives for the main game.
+        self.side_shoes: dict[str, list[tuple[int, int]]] = {bet.name: [] for bet in side_bets}
+        self._side_nets: Counter[str] = Counter()
         self._table = Table("simulation")
         self._strategy = strategy
         self._random = rng.random
@@ -38,6 +51,7 @@ class HeadsUp:
         self._reads = {card: pb.Input(read=pb.Read(kind=pb.READ_KIND_CARD, card=card)) for card in DECK}
         self._new_shoe = pb.Input(command=pb.Command(change_shoe=pb.ChangeShoeRequest()))
         bet = pb.PlaceBetRequest(seat=_SEAT, player=_PLAYER, amount=BET)
+        bet.side_bets.extend(pb.SideStake(name=name, amount=BET) for name in self.side_shoes)
         self._bet = pb.Input(command=pb.Command(place_bet=bet))
         self._decision = pb.Input(command=pb.Command(decide=pb.DecideRequest(player=_PLAYER)))
         self._close, self._end = (
@@ -47,7 +61,8 @@ class HeadsUp:
         settings = pb.Settings(
             engine=engines.CURRENT.number,
             rules=rules_to_proto(rules),
-            limits=[pb.Limits(currency="EUR", min_bet=BET, max_bet=BET)],
+            limits=[pb.Limits(currency="EUR", min_bet=BET, max_bet=BET, max_side_bet=BET)],
+            side_bets=map(side_bet_to_proto, side_bets),
             cut_card_after=min(int(size * _PENETRATION), size - _MIN_CARDS_BEHIND_CUT) if cut_card else 1,
             assume_peek=True,
             assume_reveal=True,
@@ -56,7 +71,7 @@ class HeadsUp:
         self._apply(pb.Input(command=pb.Command(sign_in=pb.SignInRequest(dealer="dealer"))))
 
     def shoes(self, rounds: int) -> Iterator[tuple[int, int]]:
-        """Plays that many rounds. Gives each shoe's number of rounds, and the player's net over them."""
+        """Plays that many rounds. Gives each shoe's number of rounds, and the main game's net over them."""
         while rounds:
             self._apply(self._new_shoe)
             self._left = len(self._cards)
@@ -65,6 +80,8 @@ class HeadsUp:
                 net += self._play_round()
                 played += 1
             rounds -= played
+            for name, shoes in self.side_shoes.items():
+                shoes.append((played, self._side_nets.pop(name)))
             yield played, net
 
     def _play_round(self) -> int:
@@ -73,6 +90,8 @@ class HeadsUp:
         self._apply(self._bet)
         self._apply(self._close)
         hands: list[list[Card]] = [[]]
+        # Which of them came from a free split.
+        free = [False]
         dealer: list[Card] = []
         due = None
         while due is not table.due:
@@ -81,16 +100,24 @@ class HeadsUp:
                 case pb.DUE_KIND_CARD:
                     (hands[due.hand - 1] if due.seat else dealer).append(self._deal())
                 case pb.DUE_KIND_DECISION:
-                    self._decide(due, hands, dealer[0])
+                    self._decide(due, hands, free, dealer[0])
                 case pb.DUE_KIND_OFFERS:
                     self._answer(due, hands[0], dealer[0])
                 case pb.DUE_KIND_END:
                     self._end.command.act.round = due.round
                     for event in self._apply(self._end):
                         if event.HasField("round_ended"):
-                            return event.round_ended.seats[0].net
+                            return self._main_net(event.round_ended.seats[0])
         stuck_on = pb.DueKind.Name(table.due.kind)
         raise CutcardError(f"the simulated table is stuck in round {table.round_id}, on {stuck_on}")
+
+    def _main_net(self, seat: pb.SeatResult) -> int:
+        net = seat.net
+        for payout in seat.payouts if self.side_shoes else ():
+            if payout.wager.side_bet:
+                self._side_nets[payout.wager.side_bet] += payout.amount - BET
+                net -= payout.amount - BET
+        return net
 
     def _deal(self) -> Card:
         # Shuffling as the cards are drawn spares the hundreds that a round never reaches.
@@ -101,11 +128,14 @@ class HeadsUp:
         self._apply(self._reads[card])
         return card
 
-    def _decide(self, due: pb.Due, hands: list[list[Card]], up_card: Card) -> None:
+    def _decide(self, due: pb.Due, hands: list[list[Card]], free: list[bool], up_card: Card) -> None:
         hand = hands[due.hand - 1]
-        choice = best_choice(self._strategy, due, hand, up_card, split=len(hands) > 1)
+        choice = best_choice(
+            self._strategy, due, hand, up_card, split=len(hands) > 1, free=free[due.hand - 1]
+        )
         if choice == pb.CHOICE_SPLIT:
             hands.insert(due.hand, [hand.pop()])
+            free.insert(due.hand, choice in due.free_choices)
         decide = self._decision.command.decide
         decide.prompt, decide.choice = due.prompt, choice
         self._apply(self._decision)

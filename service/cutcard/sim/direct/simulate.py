@@ -1,7 +1,7 @@
 """Measures a rule set's house edge by playing it on every core."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import astuple, dataclass
 from functools import partial
@@ -13,6 +13,7 @@ from random import Random
 from cutcard.blackjack.maths import Strategy
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.rules.options import Rules
+from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.processes import cores, process_pool
 from cutcard.sim.direct.heads_up import BET, HeadsUp
 
@@ -60,6 +61,12 @@ class Sums:
 
 
 @dataclass(frozen=True, slots=True)
+class SideBetResult:
+    return_percent: float
+    standard_error_percent: float | None
+
+
+@dataclass(frozen=True, slots=True)
 class Simulation:
     rounds: int
     shoes: int
@@ -68,6 +75,7 @@ class Simulation:
     # Starting the workers is included. Computing the strategy is not.
     rounds_per_second: float
     workers: int
+    side_bets: dict[str, SideBetResult]
 
 
 def simulate(
@@ -76,26 +84,43 @@ def simulate(
     seed: int,
     *,
     cut_card: bool = False,
+    side_bets: Sequence[SideBet] = (),
     workers: int | None = None,
     on_progress: Callable[[int], None] = lambda rounds_played: None,
 ) -> Simulation:
     """Gives each round a fresh shoe, or with `cut_card` plays each shoe down to its cut card."""
-    play = partial(_play_batch, rules, analyse(rules).strategy, cut_card, seed, rounds)
+    play = partial(_play_batch, rules, analyse(rules).strategy, side_bets, cut_card, seed, rounds)
     firsts = range(0, rounds, BATCH_ROUNDS)
     workers = min(workers or cores(), len(firsts))
     sums, batches, started = Sums(), iter(firsts), time.perf_counter()
-    running: set[Future[Sums]] = set()
+    sides = [Sums()] * len(side_bets)
+    running: set[Future[list[Sums]]] = set()
     with process_pool(workers) as pool:
         while sums.rounds < rounds:
             running |= {pool.submit(play, first) for first in islice(batches, 2 * workers - len(running))}
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for batch in finished:
-                sums += batch.result()
+                sums, *sides = map(add, (sums, *sides), batch.result())
             on_progress(sums.rounds)
         pace = rounds / (time.perf_counter() - started)
-    return Simulation(rounds, sums.shoes, sums.house_edge_percent, sums.standard_error_percent, pace, workers)
+    measured = {
+        bet.name: SideBetResult(100 - own.house_edge_percent, own.standard_error_percent)
+        for bet, own in zip(side_bets, sides, strict=True)
+    }
+    edge, error = sums.house_edge_percent, sums.standard_error_percent
+    return Simulation(rounds, sums.shoes, edge, error, pace, workers, measured)
 
 
-def _play_batch(rules: Rules, strategy: Strategy, cut_card: bool, seed: int, rounds: int, first: int) -> Sums:
-    game = HeadsUp(rules, strategy, Random(f"{seed}/{first}"), cut_card=cut_card)
-    return Sums.over(game.shoes(min(BATCH_ROUNDS, rounds - first)))
+def _play_batch(
+    rules: Rules,
+    strategy: Strategy,
+    side_bets: Sequence[SideBet],
+    cut_card: bool,
+    seed: int,
+    rounds: int,
+    first: int,
+) -> list[Sums]:
+    """The main game's, and then each side bet's."""
+    game = HeadsUp(rules, strategy, Random(f"{seed}/{first}"), cut_card=cut_card, side_bets=side_bets)
+    main = Sums.over(game.shoes(min(BATCH_ROUNDS, rounds - first)))
+    return [main, *map(Sums.over, game.side_shoes.values())]

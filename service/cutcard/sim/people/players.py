@@ -8,20 +8,17 @@ from cutcard.sim.people.chance import Chance
 from cutcard.sim.people.moves import Move, act, command
 from cutcard.sim.people.temperament import Temperament
 from cutcard.sim.people.view import TableView
-from cutcard.table import CHOICES
+from cutcard.table import CHOICES, side_bet_limits, side_bets_of
 
-# Their fields in `PlaceBetRequest`.
-_SIDE_BETS = ("perfect_pairs", "twenty_one_plus_three")
 _CHOICE_NAMES = {number: choice.value for choice, number in CHOICES.items()}
-_CHOICE_NUMBERS = {name: number for number, name in _CHOICE_NAMES.items()}
+_CHOICE_NUMBERS: dict[str, pb.Choice.ValueType] = {name: number for number, name in _CHOICE_NAMES.items()}
 
 
 def best_choice(
-    strategy: Strategy, due: pb.Due, cards: Sequence[str], up_card: str, *, split: bool
+    strategy: Strategy, due: pb.Due, cards: Sequence[str], up_card: str, *, split: bool, free: bool
 ) -> pb.Choice.ValueType:
     choices = [_CHOICE_NAMES[choice] for choice in due.choices]
-    best: pb.Choice.ValueType = _CHOICE_NUMBERS[strategy.choose(cards, up_card, choices, split=split)]
-    return best
+    return _CHOICE_NUMBERS[strategy.choose(cards, up_card, choices, split=split, free=free)]
 
 
 def best_offer(
@@ -112,14 +109,15 @@ class Players:
             self._purses[seat] = self._seed.fork(f"{self._view.rounds_ended} {seat}")
         chance, temperament = self._purses[seat], self._temperament
         limits = currencies[(seat - 1) % len(currencies)] if temperament.stakes else chance.choice(currencies)
+        bet = command("place_bet", round=round_id, seat=seat, player=player, currency=limits.currency)
         if player in self.systems:
-            stakes = {"amount": self.systems[player]()}
-        else:
-            stakes = {name: self._side_stake(chance, limits) for name in _SIDE_BETS}
-            stakes["amount"] = self._stake(chance, limits)
-        return command(
-            "place_bet", round=round_id, seat=seat, player=player, currency=limits.currency, **stakes
-        )
+            bet.place_bet.amount = self.systems[player]()
+            return bet
+        for name in side_bets_of(self._view.settings):
+            if amount := self._side_stake(chance, *side_bet_limits(self._view.settings, name, limits)):
+                bet.place_bet.side_bets.add(name=name, amount=amount)
+        bet.place_bet.amount = self._stake(chance, limits)
+        return bet
 
     def _stake(self, chance: Chance, limits: pb.Limits) -> int:
         temperament = self._temperament
@@ -128,12 +126,12 @@ class Players:
         amount = (temperament.unit or limits.min_bet) * chance.choice(temperament.stakes)
         return min(amount + chance.randrange(temperament.odd_change or 1), limits.max_bet)
 
-    def _side_stake(self, chance: Chance, limits: pb.Limits) -> int:
+    def _side_stake(self, chance: Chance, least: int, most: int) -> int:
         if not chance.happens(self._temperament.side_bet_rate):
             return 0
         if not self._temperament.stakes:
-            return _any_amount(chance, limits.min_side_bet, limits.max_side_bet)
-        return min(self._temperament.side_stake or limits.min_side_bet, limits.max_side_bet)
+            return _any_amount(chance, least, most)
+        return min(max(self._temperament.side_stake, least), most)
 
     def _answer_offers(self, due: pb.Due) -> list[Move]:
         asked = [offered for offered in due.offers if offered.seat in self.seats]
@@ -168,7 +166,8 @@ class Players:
         if self._strategy:
             hands = view.hands[due.seat]
             cards, up_card = hands[due.hand - 1].cards, view.dealer_hand.cards[0]
-            return best_choice(self._strategy, due, cards, up_card, split=len(hands) > 1)
+            free = not hands[due.hand - 1].stake
+            return best_choice(self._strategy, due, cards, up_card, split=len(hands) > 1, free=free)
         if not temperament.likings:
             return pb.CHOICE_HIT if due.total < 17 else pb.CHOICE_STAND
         choices = pb.Choice.values()[1:] if self._chance.happens(temperament.blunder_rate) else due.choices

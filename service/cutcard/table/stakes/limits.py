@@ -39,6 +39,15 @@ def side_bet_limits(settings: pb.Settings, name: str, limits: pb.Limits) -> tupl
     return limits.min_side_bet, limits.max_side_bet
 
 
+def side_bets_taken(settings: pb.Settings) -> tuple[SideBet, ...]:
+    """In at least one currency."""
+    return tuple(
+        bet
+        for name, bet in side_bets_of(settings).items()
+        if any(side_bet_limits(settings, name, limits)[1] for limits in settings.limits)
+    )
+
+
 def stakes_of(
     request: pb.PlaceBetRequest, settings: pb.Settings, limits: pb.Limits, bettor: pb.Bettor | None
 ) -> list[Asked]:

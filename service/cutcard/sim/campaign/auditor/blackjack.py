@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from cutcard import v1 as pb
 from cutcard.sim.campaign.auditor.evidence import Breach, Check
 
-_RANKS = "A23456789TJQK"
-_PIPS = {rank: min(place, 10) for place, rank in enumerate(_RANKS, 1)}
-_STRAIGHTS = [set((_RANKS + "A")[low : low + 3]) for low in range(12)]
+RANKS = "A23456789TJQK"
+_PIPS = {rank: min(place, 10) for place, rank in enumerate(RANKS, 1)}
 _DOUBLES = {"any": range(22), "9-11": range(9, 12), "10-11": range(10, 12)}
 _PEEKS_UNDER = {"peek_ace_ten": (1, 10), "peek_ace": (1,)}
 
@@ -24,6 +23,9 @@ class Hand:
     doubled: bool = False
     surrendered: bool = False
     even_money: bool = False
+    charlie: bool = False
+    free_split: bool = False
+    free_double: bool = False
 
     @property
     def natural(self) -> bool:
@@ -31,7 +33,9 @@ class Hand:
 
     @property
     def live(self) -> bool:
-        return not (best(self.cards) > 21 or self.natural or self.surrendered or self.even_money)
+        return not (
+            best(self.cards) > 21 or self.natural or self.surrendered or self.even_money or self.charlie
+        )
 
 
 def pips(card: str) -> int:
@@ -96,6 +100,7 @@ def _play_hand(
     while True:
         if len(hand.cards) == 1:
             hand.cards.append(shoe.popleft())
+        hand.charlie = len(hand.cards) == rules.charlie and best(hand.cards) <= 21
         if not (legal := _legal(rules, hand, len(hands))):
             return
         decided = choices.popleft()
@@ -106,10 +111,13 @@ def _play_hand(
         if decided.choice == pb.CHOICE_SPLIT:
             hand.from_split = True
             hands.insert(place + 1, other := Hand([hand.cards.pop()], from_split=True))
+            other.free_split = rules.free_split and pips(other.cards[0]) < 10
             if rules.split_deal == "both_first":
                 hand.cards.append(shoe.popleft())
                 other.cards.append(shoe.popleft())
             continue
+        if decided.choice == pb.CHOICE_DOUBLE:
+            hand.free_double = rules.free_double and best(hand.cards) in (9, 10, 11)
         if decided.choice in (pb.CHOICE_HIT, pb.CHOICE_DOUBLE):
             hand.cards.append(shoe.popleft())
         if decided.choice != pb.CHOICE_HIT:
@@ -120,7 +128,7 @@ def _play_hand(
 
 def _legal(rules: pb.Rules, hand: Hand, hands: int) -> set[int]:
     total, two = best(hand.cards), len(hand.cards) == 2
-    if total >= 21:
+    if total >= 21 or hand.charlie:
         return set()
     split_ace = hand.from_split and pips(hand.cards[0]) == 1
     pair = two and pips(hand.cards[0]) == pips(hand.cards[1])
@@ -141,21 +149,26 @@ def pay_hands(
     rules: pb.Rules, bet: int, hands: Sequence[Hand], offer: int, dealer: Sequence[str]
 ) -> list[Line]:
     """Every stake of a seat but its side bets."""
-    spared = is_natural(dealer) and rules.dealer_blackjack_takes == "original"
+    one_is_enough = is_natural(dealer) and rules.dealer_blackjack_takes == "original"
     lines: list[Line] = []
+    free_wins, one_lost = 0, False
     for place, hand in enumerate(hands):
-        back = bet + _winnings(rules, bet, hand, dealer)
-        further = bet if spared else back
-        lines.append((pb.WAGER_KIND_SPLIT, bet, further) if place else (pb.WAGER_KIND_BET, bet, back))
-        if hand.doubled:
-            lines.append((pb.WAGER_KIND_DOUBLE, bet, further))
+        won = _winnings(rules, bet, hand, dealer)
+        kinds = [(pb.WAGER_KIND_SPLIT if place else pb.WAGER_KIND_BET, hand.free_split)]
+        for kind, free in kinds + [(pb.WAGER_KIND_DOUBLE, hand.free_double)] * hand.doubled:
+            if free:
+                free_wins += max(won, 0)
+            else:
+                lines.append((kind, bet, bet if won < 0 and one_is_enough and one_lost else bet + won))
+                one_lost |= won < 0
+    lines[0] = pb.WAGER_KIND_BET, bet, lines[0][2] + free_wins
     if offer == pb.OFFER_INSURANCE and (half := bet // 2):
         lines.append((pb.WAGER_KIND_INSURANCE, half, 3 * half * is_natural(dealer)))
     return lines
 
 
 def _winnings(rules: pb.Rules, bet: int, hand: Hand, dealer: Sequence[str]) -> int:
-    if hand.even_money:
+    if hand.even_money or hand.charlie:
         return bet
     if hand.surrendered:
         return -bet if rules.surrender == "late" and is_natural(dealer) else bet // 2 - bet
@@ -167,22 +180,4 @@ def _winnings(rules: pb.Rules, bet: int, hand: Hand, dealer: Sequence[str]) -> i
     own, house = best(hand.cards), best(dealer)
     if own > 21 or own < house <= 21:
         return -bet
-    return 0 if own == house else bet
-
-
-def pair_odds(one: str, other: str) -> int:
-    """To 1. A loss is -1."""
-    if one[0] != other[0]:
-        return -1
-    if one == other:
-        return 25
-    return 12 if (one[1] in "hd") == (other[1] in "hd") else 6
-
-
-def poker_odds(*cards: str) -> int:
-    ranks, flush = {card[0] for card in cards}, len({card[1] for card in cards}) == 1
-    if len(ranks) == 1:
-        return 100 if flush else 30
-    if ranks in _STRAIGHTS:
-        return 40 if flush else 10
-    return 5 if flush else -1
+    return 0 if own == house or (house == 22 and rules.dealer_22 == "push") else bet

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from cutcard import v1 as pb
-from cutcard.sim.campaign.auditor import blackjack
+from cutcard.sim.campaign.auditor import blackjack, side_bets
 from cutcard.sim.campaign.auditor.blackjack import Hand, Line
 from cutcard.sim.campaign.auditor.evidence import Breach, Check
+
+_OWN_KINDS = {"perfect_pairs": pb.WAGER_KIND_PERFECT_PAIRS, "21+3": pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE}
 
 
 class Round:
@@ -19,6 +21,7 @@ class Round:
         self._offers: dict[int, int] = {}
         self._choice_asked: tuple[int, int] | None = None
         self._decisions: defaultdict[int, list[pb.Decided]] = defaultdict(list)
+        self._first_two: dict[int, list[str]] = {}
         self._void_seats: set[int] = set()
         self._void = False
 
@@ -113,13 +116,8 @@ class Round:
         if [hand.cards for hand in hands] != [list(hand.cards) for hand in seat.hands]:
             raise Breach(Check.PLAY, "its cards went to the wrong hands")
         owed = blackjack.pay_hands(self.rules, bet.amount, hands, offer, dealer)
-        counted = {wager.kind for wager in self._counted.values() if wager.seat == seat.seat}
-        if (kind := pb.WAGER_KIND_PERFECT_PAIRS) in counted:
-            owed.append(_at_odds(kind, bet.perfect_pairs, blackjack.pair_odds(*cards[:2])))
-        if (kind := pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE) in counted:
-            owed.append(
-                _at_odds(kind, bet.twenty_one_plus_three, blackjack.poker_odds(*cards[:2], dealer[0]))
-            )
+        self._first_two[seat.seat] = cards[:2]
+        owed += self._side_lines(seat.seat, dealer)
         paid = [(payout.wager.kind, payout.wager.amount, payout.amount) for payout in seat.payouts]
         if sorted(paid) != sorted(owed):
             raise Breach(Check.PAYOUT, f"it was paid {_spell(paid)}, and is owed {_spell(owed)}")
@@ -127,9 +125,31 @@ class Round:
             raise Breach(Check.PAYOUT, "it was paid to another player, or in another currency")
         return hands
 
+    def _side_stakes(self, seat: int) -> dict[str, int]:
+        """As they were asked for, of those that the wallet confirmed."""
+        bet = self._bets[seat]
+        asked = {"perfect_pairs": bet.perfect_pairs, "21+3": bet.twenty_one_plus_three}
+        asked |= {stake.name: stake.amount for stake in bet.side_bets}
+        counted = (wager.side_bet for wager in self._counted.values() if wager.seat == seat)
+        return {name: asked.get(name, 0) for name in counted if name}
+
+    def _side_lines(self, seat: int, dealer: list[str]) -> list[Line]:
+        return [
+            (
+                _OWN_KINDS.get(name, pb.WAGER_KIND_SIDE_BET),
+                stake,
+                stake + int(stake * side_bets.ODDS[name](self._first_two[seat], dealer)),
+            )
+            for name, stake in self._side_stakes(seat).items()
+        ]
+
     def _judge_dealer(self, dealer: list[str], dealt: int, hands: dict[int, list[Hand]]) -> None:
+        rides_on_dealer = any(
+            "bust_it" in self._side_stakes(seat) and not own[0].natural for seat, own in hands.items()
+        )
+
         def due(cards: list[str]) -> bool:
-            if any(hand.live for own in hands.values() for hand in own):
+            if rides_on_dealer or any(hand.live for own in hands.values() for hand in own):
                 return blackjack.must_draw(self.rules, cards)
             natural = [*cards, "Ts" if cards[0][0] == "A" else "As"]
             return blackjack.is_natural(natural) and self._nets(hands, natural) != self._nets(hands, cards)
@@ -148,11 +168,8 @@ class Round:
             blackjack.pay_hands(self.rules, self._bets[seat].amount, own, self._offers.get(seat, 0), dealer)
             for seat, own in hands.items()
         )
-        return [sum(back for _, _, back in own) for own in lines]
-
-
-def _at_odds(kind: int, stake: int, odds: int) -> Line:
-    return kind, stake, stake + stake * odds
+        sides = [back for seat in hands for _, _, back in self._side_lines(seat, dealer)]
+        return [sum(back for _, _, back in own) for own in lines] + sides
 
 
 def _spell(lines: Sequence[Line]) -> str:
