@@ -14,7 +14,7 @@ from cutcard.blackjack.side_bets.built_in import UNNAMED
 from cutcard.config.returns import ALLOW, check_returns
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.side_bets import add_side_bets
-from cutcard.table import MAX_STAKE, rules_to_proto, side_bets_taken
+from cutcard.table import MAX_STAKE, SECOND_SUPERVISOR_FOR, rules_to_proto, side_bets_taken
 from cutcard_drivers.framing import MAX_REPEAT_MS, Framing
 from cutcard_drivers.port import PortSettings
 from cutcard_drivers.registry import lookup
@@ -34,6 +34,7 @@ TABLE_KEYS = (
     "shuffler",
     "dealer_entry",
     "assume",
+    "second_supervisor_for",
     "engine",
 )
 _PORT_KEYS = ("baud", "card_table", "prefix", "ignore", "repeat_ms", "rtscts")
@@ -89,9 +90,7 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
     with table.checking("rules"):
         written = table.values.get("rules")
         rules = make_rules({"preset": written} if isinstance(written, str) else table.section("rules").values)
-    assumed = {act.lower() for act in table.texts("assume")}
-    if unknown := assumed.difference(_ASSUMABLE):
-        table.refuse("assume", f"cannot hold {min(unknown)[:40]!r}: use any of {', '.join(_ASSUMABLE)}")
+    assumed = _any_of(table, "assume", _ASSUMABLE)
     timers = table.section("timers", _TIMERS_MS)
     settings = pb.Settings(
         rules=rules_to_proto(rules),
@@ -104,6 +103,7 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         assume_end="end" in assumed,
         dealer_entry=table.flag("dealer_entry"),
         wallet=wallet,
+        second_supervisor_for=_any_of(table, "second_supervisor_for", SECOND_SUPERVISOR_FOR),
         continuous_shuffler=_is_continuous(table),
     )
     reader = _reader(table, base)
@@ -127,6 +127,13 @@ def _is_continuous(table: Section) -> bool:
     if shuffler == "continuous" and table.values.get("cut_card_after"):
         table.refuse("cut_card_after", "must be 0 or left out: a continuous shuffler has no cut card")
     return shuffler == "continuous"
+
+
+def _any_of(table: Section, key: str, valid: tuple[str, ...]) -> list[str]:
+    chosen = {each.lower() for each in table.texts(key)}
+    if unknown := chosen.difference(valid):
+        table.refuse(key, f"cannot hold {min(unknown)[:40]!r}: use any of {', '.join(valid)}")
+    return sorted(chosen)
 
 
 def _pin_engine(table: Section, settings: pb.Settings, reader: ReaderConfig) -> None:
