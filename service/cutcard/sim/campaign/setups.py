@@ -50,6 +50,7 @@ def random_table(chance: Chance) -> dict[str, Any]:
         "burn_cards": chance.choice((0, 1, 1, 3)),
         "cut_card_after": chance.choice((0, 0, 0, 30)),
         "assume": [act for act in ("peek", "reveal", "end") if chance.one_in(4)],
+        "second_supervisor_for": [each for each in ("correction", "key_card") if chance.one_in(3)],
     }
 
 
