@@ -168,7 +168,13 @@ async def test_the_backup_is_restored_and_its_open_round_refunded(unpack):
     site.run("audit", "restore", "--data=backup", "--out", site.data)
     async with serving(site) as service:
         assert (await service.pit.table("bj1")).halt.code == "restored"
+        [owed] = await service.pit.parked_transfers()
         await rule(service, "bj1", void_round={})
+        refunds = [each for each in await service.pit.parked_transfers() if each != owed]
+        assert {each.cause for each in (owed, *refunds)} == {"HELD"}
+        await outbox_holds(service, 1 + len(refunds))
+        for each in refunds:
+            await rule(service, "bj1", resolve_transfer={"transfer": each.transfer.id})
         await outbox_holds(service, 1)
         assert await balances(service) == {"ann": 1_000_250, "bob": 1_001_401, "cat": 999_000, "dan": 999_000}
         assert len(await service.pit.parked_transfers()) == 1

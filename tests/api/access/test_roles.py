@@ -64,7 +64,7 @@ async def test_every_rpc_with_every_role_and_with_no_token(tmp_path):
 
 
 async def test_a_streamed_command_needs_the_role_of_its_own_rpc(tmp_path):
-    fields = pb.Command.DESCRIPTOR.fields
+    fields = pb.Command.DESCRIPTOR.oneofs_by_name["kind"].fields
     commands = [pb.Command(**{field.name: {"table": TABLE, "request_id": field.name}}) for field in fields]
     async with rig(tmp_path, security={"tokens": True}) as r:
         for role in ALLOWED["StreamCommands"].split():
