@@ -17,6 +17,7 @@ from cutcard.sim.campaign.episodes import Episode, run
 from cutcard.sim.campaign.simulated import episode
 from cutcard.table import Table, messages
 from cutcard.table.dealing import cards
+from cutcard.table.pit import rulings
 from cutcard.table.procedure.procedure import Procedure
 from cutcard.table.rounds.rounds import Rounds
 from cutcard.table.stakes.ledger import Ledger
@@ -163,6 +164,11 @@ def a_queued_card_is_forgotten(patch):
 @bug(Check.CARD, "the table played on")
 def a_gap_does_not_halt(patch):
     patch.setattr(Procedure, "report_gap", lambda _: None)
+
+
+@bug(Check.CARD, "where it takes two")
+def one_supervisor_keys_in_a_card(patch):
+    patch.setattr(rulings, "always_needs_second", lambda *_: False)
 
 
 @bug(Check.VERIFY, "checkpoint")
