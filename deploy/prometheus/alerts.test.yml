@@ -106,6 +106,21 @@ tests:
               summary: Table bj1 has far more slips than is usual on this floor.
               runbook_url: docs/monitoring.md#cutcardslipsjump
 
+  - name: one card that came out twice is enough, and other irregularities are not
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_irregularities_total{job="cutcard", instance="a", code="returned_card"}', values: 0x5 1x5}
+      - {series: 'cutcard_irregularities_total{job="cutcard", instance="a", code="misread"}', values: 0+1x10}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: CutcardSuspectCard, exp_alerts: []}
+      - eval_time: 8m
+        alertname: CutcardSuspectCard
+        exp_alerts:
+          - exp_labels: {job: cutcard, code: returned_card, severity: warning}
+            exp_annotations:
+              summary: A table halted on returned_card, which is a sign of cheating.
+              runbook_url: docs/monitoring.md#cutcardsuspectcard
+
   - name: five slips are enough with no history
     interval: 1m
     input_series:

@@ -52,6 +52,13 @@ groups:
           summary: Table {{ $labels.table }} has far more slips than is usual on this floor.
           runbook_url: docs/monitoring.md#cutcardslipsjump
 
+      - alert: CutcardSuspectCard
+        expr: sum by (job, code) (increase(cutcard_irregularities_total{code=~"returned_card|foreign_card"}[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A table halted on {{ $labels.code }}, which is a sign of cheating.
+          runbook_url: docs/monitoring.md#cutcardsuspectcard
+
       # The band is 95% to 100%: perfect play returns about 99.5%, and mistakes and side bets less.
       - alert: CutcardReturnOutOfBand
         expr: |

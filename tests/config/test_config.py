@@ -95,7 +95,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ('[tables."b j"]', "cannot be a table's id"),
         (TABLE + "[tables.BJ1]", "tables.bj1 is given twice"),
         ("[tables.bj1]", "tables.bj1.reader must be"),
-        ('[tables.bj1]\nreader = {protocol = "ishoe", port = "x"}', "use one of angel, barcode, beetek, ssi"),
+        (
+            '[tables.bj1]\nreader = {protocol = "ishoe", port = "x"}',
+            "use one of angel, barcode, beetek, rfid, ssi",
+        ),
         (TABLE + "rules = {decks = 9}", "tables.bj1.rules: decks cannot be '9'"),
         (TABLE + "timers = {betting_ms = -1}", "timers.betting_ms must be a whole number from 0"),
         (TABLE + "burn_cards = true", "burn_cards must be a whole number"),
@@ -163,3 +166,37 @@ async def test_a_temporary_directory_too_deep_for_a_socket_is_named(tmp_path, mo
     with pytest.raises(CutcardError, match="set TMPDIR to a short path"):
         async with rig(tmp_path):
             pass
+
+
+def test_a_readers_own_text_is_taken_as_written(tmp_path):
+    reader = (
+        r'protocol = "rfid", port = "/dev/x", prefix = "\u001b(B", ignore = "no tag, 0", repeat_ms = 5000'
+    )
+    table = load(
+        tmp_path, f'[tables.a]\nshuffler = "Continuous"\nreader = {{ {reader}, rtscts = true }}'
+    ).tables["a"]
+    port = table.reader.port
+    assert (port.framing.prefix, port.framing.ignore, port.framing.repeat_ms) == (
+        "\x1b(B",
+        ("no tag, 0",),
+        5000,
+    )
+    assert port.rtscts and table.settings.continuous_shuffler
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ('reader = {agent = true, prefix = "x"}', "an agent is given its own as a flag"),
+        ('reader = {protocol = "beetek", port = "/dev/x", repeat_ms = 9}', "are for barcode and rfid"),
+        (
+            'reader = {protocol = "rfid", port = "/dev/x"}\nengine = 1',
+            "cannot tell an rfid reader's cards apart",
+        ),
+        ('reader = {agent = true}\nshuffler = "csm"', 'must be "shoe" or "continuous"'),
+        ('reader = {agent = true}\nshuffler = "continuous"\ncut_card_after = 99', "has no cut card"),
+    ],
+)
+def test_a_reader_or_shuffler_that_cannot_work_is_refused(tmp_path, keys, message):
+    with pytest.raises(CutcardError, match=message):
+        load(tmp_path, f"[tables.a]\n{keys}")

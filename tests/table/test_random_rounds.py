@@ -59,7 +59,7 @@ def test_every_injected_slip_gets_its_code_and_every_card_is_accounted_for(first
         assert (retired.dealt, retired.burned) == (tally[pb.FATE_DEAL], tally[pb.FATE_BURN])
         assert retired.dealt + retired.burned + retired.left == 52 * retired.decks
     assert rounds > 1000
-    assert set(seen) == set(CODES) - {"shoe_empty"}
+    assert set(seen) == set(CODES) - {"shoe_empty", "returned_card", "foreign_card"}
 
 
 def outside_view(game):

@@ -174,3 +174,31 @@ def test_a_shoe_whose_start_was_not_seen_is_left_out():
     protection = Protection()
     protection.take("t", list(play_shoe(Random(1), "s", COUNTERS, without=tens(100)))[1:])
     assert protection.findings() == Protection().findings()
+
+
+def shuffled_rounds(seed, rounds, *, decks, without=()):
+    """The shuffler was loaded before the report begins. One player's stake follows the last cards."""
+    rng, protection, stake = Random(seed), Protection(), 10
+    for _ in range(rounds):
+        shoe = play_shoe(rng, "s1", {"counter": lambda *_, stake=stake: stake}, decks=decks, without=without)
+        _, event = next(shoe), next(shoe)
+        event.round_ended.cards_returned = True
+        protection.take("t", [event], decks)
+        stake = 10 if 10 in map(VALUE.get, event.round_ended.dealer_hand.cards) else 80
+    return protection
+
+
+def test_a_continuous_shuffler_is_tested_round_by_round():
+    honest = shuffled_rounds(1, 2500, decks=1).findings()
+    assert (honest.shoes, honest.tables, honest.players, honest.flags) == (0, 1, 0, ())
+    assert ("table", "t", "tens") in flagged(shuffled_rounds(1, 1200, decks=2, without=tens(5)))
+
+
+def test_cards_that_came_out_twice_or_from_another_set_are_flagged():
+    protection = Protection()
+    codes = ["foreign_card", "misread", *["returned_card"] * 6]
+    protection.take("t", [pb.Event(irregularity={"code": c, "round": f"r{n}"}) for n, c in enumerate(codes)])
+    assert [(flag.test, flag.evidence) for flag in protection.findings().flags] == [
+        ("returned_card", "a card came out a second time from one shoe, 6 times; latest: r3, r4, r5, r6, r7"),
+        ("foreign_card", "a card of another set came out, once; latest: r0"),
+    ]

@@ -100,7 +100,7 @@ def scan(
     for table, span in found:
         for record in records(store, table, span.start, span.stop - 1):
             if protection:
-                protection.take(table, record.events)
+                protection.take(table, record.events, record.snapshot.shoe.decks)
             for event in record.events:
                 if (kind := event.WhichOneof("kind")) in _SIGNIFICANT:
                     text = in_words(event)

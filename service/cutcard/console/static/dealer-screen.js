@@ -85,7 +85,7 @@ function actsView(state, extra) {
     action("Cut card", act("CUT_CARD"), {
       shortcut: "C",
       tone: "minor",
-      disabled: !state.shoe?.decks || state.shoe.cutCardOut,
+      disabled: !state.shoe?.decks || state.shoe.cutCardOut || state.shoe.continuous,
     }),
     action("New shoe", () => changeShoe(state), {
       shortcut: "N",

@@ -87,6 +87,7 @@ function tickSoon() {
 
 export function shoeView(shoe) {
   if (!shoe?.decks) return h("span.muted", "No shoe");
+  if (shoe.continuous) return h("span.shoe", "Continuous shuffler");
   const percent = Math.round((100 * shoe.drawn) / (52 * shoe.decks));
   return h(
     "span.shoe",

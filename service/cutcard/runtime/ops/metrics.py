@@ -54,6 +54,9 @@ class Metrics:
         self.reconnects = counter("reader_reconnects", "Times that the reader came back.", "table")
         self.misreads = counter("reader_misreads", "Cards that the reader could not read.", "table")
         self.bad_frames = counter("reader_bad_frames", "Damaged frames and runs of noise.", "table")
+        self.repeats = counter(
+            "reader_repeats", "Tagged cards that came back into view in their round.", "table"
+        )
 
         self.stakes = counter("stakes", "Stakes of settled rounds, in minor units.", "currency")
         self.payouts = counter(
@@ -111,7 +114,7 @@ class Metrics:
             number: self.decisions.labels(label(name, "CHOICE_")) for name, number in pb.Choice.items()[1:]
         }
         self._by_table = (
-            *(self.cards, self.slips, self.reconnects, self.misreads, self.bad_frames),
+            *(self.cards, self.slips, self.reconnects, self.misreads, self.bad_frames, self.repeats),
             *(self.open, self.halted, self.proposals, self.progress, self.reader_up),
         )
 

@@ -130,6 +130,8 @@ class Observer:
                 self._show_status()
             case "dealer_changed":
                 self.log.info("dealer changed", dealer=event.dealer_changed.dealer)
+            case "reader_noted" if event.reader_noted.kind == "repeat":
+                self._metrics.repeats.labels(self._id).inc()
             case "shoe_loaded":
                 self.log.info("shoe loaded", shoe=event.shoe_loaded.shoe)
             case "settings_changed":

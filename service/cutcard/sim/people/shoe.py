@@ -27,15 +27,21 @@ class Shoe:
         self._temperament = temperament
         self._chance = chance
         self._id = ""
+        self._rounds_returned = 0
 
     def follow(self) -> None:
-        """Shuffles if the table has another shoe."""
+        """Shuffles if the table has another shoe, or a continuous shuffler has had its cards back."""
         if (shoe := self._view.shoe).shoe != self._id:
             self._id, self.inherited = shoe.shoe, shoe.drawn > 0
+            self._rounds_returned = self._view.rounds_ended if shoe.continuous else 0
+            self.shuffle()
+        elif shoe.continuous and self._rounds_returned != self._view.rounds_ended:
+            self._rounds_returned, self.inherited = self._view.rounds_ended, False
             self.shuffle()
 
     def shuffle(self) -> None:
-        chance, cards = self._chance.fork(self._id.rpartition("-")[2]), list(DECK * self._view.shoe.decks)
+        name = self._id.rpartition("-")[2] + (f" {self._rounds_returned}" if self._rounds_returned else "")
+        chance, cards = self._chance.fork(name), list(DECK * self._view.shoe.decks)
         if self.missing_tens:
             cards = sorted(cards, key=VALUE.__getitem__)[: -self.missing_tens]
         random.Random(chance.getrandbits(64)).shuffle(cards)
@@ -51,6 +57,8 @@ class Shoe:
     def cut_card_shows(self) -> bool:
         """The cut card has come out, and the table has not been told."""
         shoe, behind = self._view.shoe, self._temperament.cards_behind_cut
+        if shoe.continuous:
+            return False
         if behind is None:
             behind = max(_MIN_BEHIND_CUT_CARD, len(DECK) * shoe.decks // 4)
         return behind > 0 and len(self.cards) <= behind and not (shoe.cut_card_out or self.cut_card_missed)

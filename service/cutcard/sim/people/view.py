@@ -67,7 +67,8 @@ class TableView:
             case "seat_changed":
                 self.players.pop(event.seat_changed.seat, None)
             case "shoe_loaded":
-                self.shoe = pb.ShoeState(shoe=event.shoe_loaded.shoe, decks=event.shoe_loaded.decks)
+                loaded = event.shoe_loaded
+                self.shoe = pb.ShoeState(shoe=loaded.shoe, decks=loaded.decks, continuous=loaded.continuous)
             case "cut_card_reached":
                 self.shoe = pb.ShoeState(shoe=self.shoe.shoe, decks=self.shoe.decks, cut_card_out=True)
             case "settings_changed":

@@ -8,7 +8,8 @@ from cutcard import v1 as pb
 from cutcard.audit.reports.protection.findings import Family, Findings
 from cutcard.audit.reports.protection.frequencies import ShoeCards, TableCards
 from cutcard.audit.reports.protection.stakes import PlayerMoves, Purse, ShoeStakes
-from cutcard.blackjack.rules.cards import Card
+from cutcard.audit.reports.protection.suspect_cards import SuspectCards
+from cutcard.blackjack.rules.cards import DECK, Card
 
 
 class _Shoe(NamedTuple):
@@ -28,13 +29,21 @@ class Protection:
         self._in_use: dict[str, _Shoe] = {}
         self._finished = Family("shoe")
         self._players: defaultdict[str, PlayerMoves] = defaultdict(PlayerMoves)
+        self._suspect = SuspectCards()
 
-    def take(self, table: str, events: Iterable[pb.Event]) -> None:
-        """Takes one record's events. Tables may be mixed, but each table's records must come in order."""
+    def take(self, table: str, events: Iterable[pb.Event], decks: int = 0) -> None:
+        """Takes one record's events. Tables may be mixed, but each table's records must come in order.
+
+        `decks` is from the record's snapshot: a continuous shuffler may have been loaded long before.
+        """
         for event in events:
             match event.WhichOneof("kind"):
                 case "shoe_loaded":
                     self._load(table, event.shoe_loaded)
+                case "irregularity":
+                    self._suspect.take(table, event.irregularity)
+                case "round_ended" if event.round_ended.cards_returned:
+                    self._take_shuffled_round(table, event.round_ended, decks)
                 case "round_ended":
                     self._take_round(table, event.round_ended)
 
@@ -44,7 +53,7 @@ class Protection:
         shoes = self._finished.plus(shoe.cards.outcomes() for shoe in in_use)
         tables = Family("table").plus(shoe.earlier.plus(shoe.cards).outcomes() for shoe in in_use)
         players = Family("player").plus(moves.outcomes(name) for name, moves in self._players.items())
-        flags = [*shoes.flags(), *tables.flags(), *players.flags()]
+        flags = [*self._suspect.flags(), *shoes.flags(), *tables.flags(), *players.flags()]
         flags.sort(key=lambda flag: flag.false_alarm_rate)
         return Findings(shoes.subjects, tables.subjects, players.subjects, tuple(flags))
 
@@ -54,6 +63,18 @@ class Protection:
             self._finished = self._finished.plus([last.cards.outcomes()])
             earlier = last.earlier.plus(last.cards)
         self._in_use[table] = _Shoe(ShoeCards(loaded.shoe, loaded.decks), ShoeStakes(loaded.decks), earlier)
+
+    def _take_shuffled_round(self, table: str, result: pb.RoundResult, decks: int) -> None:
+        """The round is a shoe of its own: too short to test alone, and with no count to bet by."""
+        shoe = self._in_use.get(table)
+        if shoe is None or shoe.cards.shoe != result.shoe:
+            if not decks:
+                return
+            self._load(table, pb.ShoeLoaded(shoe=result.shoe, decks=decks))
+            shoe = self._in_use[table]
+        cards = ShoeCards(result.shoe, shoe.cards.size // len(DECK))
+        cards.take(_cards_as_drawn(result))
+        self._in_use[table] = shoe._replace(earlier=shoe.earlier.plus(cards))
 
     def _take_round(self, table: str, result: pb.RoundResult) -> None:
         shoe = self._in_use.get(table)
