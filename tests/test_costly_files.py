@@ -1,9 +1,12 @@
 """Files whose shape would cost far more than their size. Each is refused or cheap, under a cap on memory."""
 
+import gzip
 import subprocess
 import sys
 
 import pytest
+
+from tests.rig import PATIENCE_S
 
 MIB = 2**20
 HEADER = b"transaction_uuid,kind,currency,amount\n"
@@ -14,6 +17,9 @@ READERS = {
     "statement": "from cutcard.wallet.statements.reading import Layout, read_statement\n"
     "list(read_statement(path, Layout()))",
     "cards": "from cutcard_drivers.card_table import load; load(path)",
+    "checkpoints": "from cutcard.journal.tlog.checkpoint_file import read_checkpoints\n"
+    "list(read_checkpoints(path))",
+    "bundle": "from cutcard.audit.export.bundle import BundleReader; BundleReader(path)",
 }
 FILES = {
     "a key of many parts": ("config", lambda: b"a." * 30_000 + b"a = 1", "limit of 16 parts"),
@@ -33,6 +39,8 @@ FILES = {
     "one quoted row": ("statement", lambda: HEADER + b'"a\n",' * 8 * MIB, "line 2: the row is longer"),
     "empty rows": ("statement", lambda: HEADER + b"\n" * 60 * MIB, "rows together are empty"),
     "short rows": ("cards", lambda: b"ab\n" * 2_700_000, "more than the limit of"),
+    "blank checkpoints": ("checkpoints", lambda: b"\n" * MIB + b"x", "10,000 blank lines"),
+    "a blank bundle": ("bundle", lambda: gzip.compress(b"\n" * MIB) * 1_000, "is not a bundle"),
 }
 
 
@@ -43,6 +51,7 @@ def test_a_costly_file_is_refused_or_cheap(tmp_path, reader, content, told):
         "import pathlib, resource; path = pathlib.Path('file')\n"
         f"resource.setrlimit(resource.RLIMIT_DATA, ({400 * MIB},) * 2)\n{READERS[reader]}"
     )
-    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+    command = [sys.executable, "-c", program]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE_S)
     (tmp_path / "file").unlink()
     assert told in (done.stdout + done.stderr).splitlines()[-1]

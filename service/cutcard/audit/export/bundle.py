@@ -24,6 +24,7 @@ from cutcard.text import marked_encoding
 FORMAT = "cutcard-bundle"
 VERSION = 1
 MAX_LINE_CHARS = 8 << 20
+MAX_BLANK_LINES = 10_000
 _SURROGATE = re.compile(r"\\u[dD]")
 _GZIP_MARK = b"\x1f\x8b"
 _UNREADABLE = (ValueError, RecursionError, EOFError, zlib.error, gzip.BadGzipFile)
@@ -200,7 +201,9 @@ class BundleReader:
     def _read_line(self) -> str:
         """The next line that is not blank; empty at the end."""
         try:
-            while line := self._text.readline(MAX_LINE_CHARS):
+            for _ in range(MAX_BLANK_LINES + 1):
+                if not (line := self._text.readline(MAX_LINE_CHARS)):
+                    return ""
                 self._line_number += 1
                 # An export is ASCII, and anything else would have to be guarded against further on.
                 if (line := line.strip("\ufeff\x1a \t\n")) and (
@@ -211,7 +214,7 @@ class BundleReader:
                     return line
         except _UNREADABLE:
             raise Wrong(f"the file is damaged or cut short after line {self._line_number}") from None
-        return ""
+        raise Wrong(f"more than {MAX_BLANK_LINES:,} lines together are blank, up to line {self._line_number}")
 
     def _decode(self, text: Any) -> bytes:
         try:

@@ -22,6 +22,7 @@ from cutcard.text import decode, marked_encoding
 
 _BODY_LINES = 3
 _MAX_ENTRY_LINES = 100
+_MAX_BLANK_LINES = 10_000
 # How far back from the end a table's latest note is looked for: first a little, then some 20,000 notes.
 _TAIL_BYTES = (64 << 10, 4 << 20)
 _NOTE = re.compile(rb"(?:.+\n){3}\n.+\n")
@@ -135,6 +136,7 @@ def _entries(path: Path) -> Iterator[list[tuple[int, str]]]:
 
 
 def _lines(path: Path) -> Iterator[str]:
+    blanks = 0
     try:
         with path.open("rb") as file:
             marked = marked_encoding(file.peek(4), str(path))
@@ -147,6 +149,11 @@ def _lines(path: Path) -> Iterator[str]:
                 line = line.replace("\0", "")
                 if not marked and not line.isascii():
                     line = decode(line.encode("latin-1"), str(path))
-                yield " ".join(line.strip("\ufeff\x1a\n").split())
+                line = " ".join(line.strip("\ufeff\x1a\n").split())
+                if (blanks := 0 if line else blanks + 1) > _MAX_BLANK_LINES:
+                    raise NoteError(
+                        f"{path} has more than the limit of {_MAX_BLANK_LINES:,} blank lines together"
+                    )
+                yield line
     except OSError as error:
         raise CutcardError(f"cannot read {path}: {error.strerror}") from None
