@@ -79,3 +79,11 @@ def test_the_preview_warns_of_a_misread_that_is_keyed_in_twice_or_not_at_all():
     game.rule(key_card={"card": "9c"})
     assert "No card has been keyed in" not in str(game.preview(resume=resume).lines)
     assert "already been keyed" in str(game.preview(key_card={"card": "9c"}).lines)
+
+
+def test_the_preview_says_when_a_correction_changes_the_hole_card():
+    game = Game()
+    game.deal("Th 9d Kc 8s halt")
+    read = game.read_of("Kc")
+    assert "becomes the hole card" in str(game.preview(insert_card={"before_read": read, "card": "2c"}).lines)
+    assert "becomes the hole card" not in str(game.preview(correct_card={"read": read, "card": "2c"}).lines)

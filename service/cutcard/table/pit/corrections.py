@@ -120,10 +120,11 @@ def _strike_burned(state: State, shoe: Shoe, drawn: Drawn) -> None:
 
 
 def _changes(before: Felt, redeal: Redeal) -> list[Phrase]:
+    after, lines = redeal.felt, []
+    if before.hole and after.hole and before.hole.read != after.hole.read:
+        lines.append(phrase("effect-hole-card-changes"))
     if redeal.shows_secret:
-        return [phrase("effect-secret-comes-up")]
-    after = redeal.felt
-    lines = []
+        return [*lines, phrase("effect-secret-comes-up")]
     for seat, box in after.boxes.items():
         was, now = (_hands(*(hand.cards for hand in each.hands)) for each in (before.boxes[seat], box))
         if was != now:

@@ -22,6 +22,7 @@ effect-keyed-queued = The keyed card is queued ahead of the reader's, and is dea
 effect-corrected = Read { $read } is corrected.
 effect-inserted = A card is inserted before read { $read }.
 effect-secret-comes-up = The later cards move, and one that is now secret comes face up. The hands show once you confirm.
+effect-hole-card-changes = Another card becomes the hole card.
 effect-seat-becomes = Seat { $seat }: { $was } becomes { $now }.
 effect-dealer-becomes = Dealer: { $was } becomes { $now }.
 effect-left-over = Cards that are left over, and are burned: { $cards }.
