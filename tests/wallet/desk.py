@@ -99,15 +99,15 @@ class Desk:
         self.store, self.accounts = open_store(location, write=True), open_accounts(location)
         self.reports, self.delivered = [], []
         self.registry = CollectorRegistry()
-        self.cashier = Cashier(
-            settings,
-            self.store,
-            self.accounts,
-            lambda _, it: self.reports.append(it),
-            self.delivered.append,
-            self.registry,
-        )
+        self.cashier = Cashier(self.store, self.accounts, self._report, self.registry)
+        self.cashier.configure({"": settings}, lambda _: "")
         self.cashier.adopt("bj1", [], [])
+
+    def _report(self, _, given):
+        if given.HasField("wallet_outcomes"):
+            self.delivered += [outcome.transfer.id for outcome in given.wallet_outcomes.outcomes]
+        else:
+            self.reports.append(given)
 
     def register(self, player, token="secret-token", user=None):
         self.accounts.put_player(Player(player, "Secret Name", user or f"user-{player}", token))

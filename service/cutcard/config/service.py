@@ -104,6 +104,11 @@ class Config:
     tables: dict[str, TableConfig]
 
     @property
+    def wallets(self) -> dict[str, WalletSettings]:
+        """By operator, with "" for `[wallet]`."""
+        return self.operators.wallets | ({"": self.wallet} if self.wallet else {})
+
+    @property
     def warnings(self) -> list[str]:
         found = [f"table {table.id}: {text}" for table in self.tables.values() for text in table.warnings]
         if not is_postgres(self.data):

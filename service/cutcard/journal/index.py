@@ -87,6 +87,8 @@ def changes_of(record: pb.Record) -> list[Change]:
             case "transfer_parked":
                 cause = escape(event.transfer_parked.cause or "refused")
                 changes.append(Change(Kind.PARK, lookup_key(event.transfer_parked.transfer.id), cause))
+            case "transfer_outcome" if event.transfer_outcome.state == pb.TRANSFER_STATE_TAKEN:
+                changes.append(Change(Kind.DROP, lookup_key(event.transfer_outcome.transfer.id)))
             case "ruling_made" if event.ruling_made.ruling.HasField("resolve_transfer"):
                 ruling = event.ruling_made.ruling.resolve_transfer
                 kinds = (Kind.DROP, Kind.OUTSIDE) if ruling.settled_outside else (Kind.PARK,)

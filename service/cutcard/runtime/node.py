@@ -18,6 +18,7 @@ from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import is_postgres, open_store
 from cutcard.journal.store import Damaged, NoJournal
 from cutcard.journal.tlog.checkpoint_file import CheckpointFile, holds_notes
+from cutcard.runtime.bettors import Bettors
 from cutcard.runtime.cluster.leasing import Cluster
 from cutcard.runtime.hosting.host import Hosting
 from cutcard.runtime.hosting.hosted_tables import HostedTables
@@ -31,7 +32,9 @@ from cutcard.wallet.cashier import Cashier
 from cutcard_drivers.port import PortSettings
 
 _TICK_S = 1.0
-_DRAIN_S = 2.0
+_DRAIN_S = 1.0
+_HANDOVER_DRAIN_S = 0.1
+_RELOADED = ("tables", "operators", "wallet", "currencies", "simulated")
 _RELOAD_WAIT_S = 10.0
 
 
@@ -42,7 +45,6 @@ class Node:
         self.config = config
         self.metrics = Metrics()
         self.registry = self.metrics.registry
-        self.cashier: Cashier | None = None
         self.cluster: Cluster | None = None
         self.failed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._plans = _plans(config, ports)
@@ -67,11 +69,11 @@ class Node:
             stack.callback(self._checkpoints.close)
         committer = Committer(self.store, self._on_commit, self._on_commit_health, self._fail)
         stack.push_async_callback(committer.close)
-        if config.wallet:
-            self.cashier = Cashier(
-                config.wallet, self.store, self.accounts, self._report, committer.delivered, self.registry
-            )
-            stack.push_async_callback(self.cashier.close)
+        self._committer = committer
+        self.cashier = Cashier(self.store, self.accounts, self._report, self.registry)
+        stack.push_async_callback(self.cashier.close)
+        self.cashier.configure(config.wallets, self._operator_of)
+        self.bettors = Bettors(self.accounts, lambda: self.config, self.runner)
         around = Surroundings(
             config.node.name,
             config.grace_ms,
@@ -80,6 +82,7 @@ class Node:
             self.metrics,
             self._on_committed,
             Marker(signer),
+            self.accounts,
         )
         hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up, path)
         self.hosted = HostedTables(hosting, self._fail)
@@ -106,31 +109,37 @@ class Node:
         for task in upkeep:
             task.cancel()
         await asyncio.gather(*upkeep, return_exceptions=True)
+        if not self.failed.done():
+            # What a wallet takes once the table has stopped is not journaled until it has been sent again.
+            await self.cashier.drain(_HANDOVER_DRAIN_S if self.cluster else _DRAIN_S)
         if self.cluster:
             await self.cluster.leave()
             return
         self.hosted.draining = True
         await self.hosted.stop(list(self.hosted.hosts))
-        if self.cashier and not self.failed.done():
+        if not self.failed.done():
             await self.cashier.drain(_DRAIN_S)
 
     def check_reload(self, config: Config) -> None:
         fixed = [
             field.name
             for field in fields(Config)
-            if field.name not in ("tables", "simulated")
-            and getattr(config, field.name) != getattr(self.config, field.name)
+            if field.name not in _RELOADED and getattr(config, field.name) != getattr(self.config, field.name)
         ]
         if fixed:
-            raise ConfigError(f"a change to {', '.join(fixed)} needs a restart: only the tables are reloaded")
+            raise ConfigError(
+                f"a change to {', '.join(fixed)} needs a restart:"
+                " only the tables, operators, wallets and currencies are reloaded"
+            )
         if config.simulated and not self.store.info.simulated:
             raise ConfigError("the store is live, so it cannot have a simulated or emulated table")
 
     async def reload(self, config: Config, ports: Mapping[str, str]) -> None:
         self.check_reload(config)
         config.check()
-        self._plans = _plans(config, ports)
-        self.config = config
+        plans = _plans(config, ports)
+        self.cashier.configure(config.wallets, self._operator_of)
+        self._plans, self.config = plans, config
         self.hosted.replan(self._plans)
         if not self.cluster:
             await self._tick()
@@ -184,8 +193,7 @@ class Node:
         )
 
     def _on_committed(self, committed: Committed) -> None:
-        if self.cashier:
-            self.cashier.take(committed.table, committed.time_ms, committed.events)
+        self.cashier.take(committed.table, committed.time_ms, committed.events)
         if committed.checkpoint and self._checkpoints:
             try:
                 self._checkpoints.append(committed.checkpoint)
@@ -193,8 +201,16 @@ class Node:
                 structlog.get_logger().error("cannot write the checkpoint file", error=str(error))
 
     def _report(self, table: str, given: pb.Input) -> None:
-        if (host := self.hosted.hosts.get(table)) and host.runner:
-            host.runner.tell(given)
+        runner = host.runner if (host := self.hosted.hosts.get(table)) else None
+        if runner and given.HasField("wallet_outcomes") and not runner.table.engine.journals_outcomes:
+            for outcome in given.wallet_outcomes.outcomes:
+                self._committer.delivered(outcome.transfer.id)
+        elif runner:
+            runner.tell(given)
+
+    def _operator_of(self, player: str) -> str:
+        operator = self.config.operators.of_player(player)
+        return operator.name if operator else ""
 
     def _on_commit(self, seconds: float, records: int) -> None:
         self.metrics.commit.observe(seconds)

@@ -996,7 +996,10 @@ class TransferParked(_message.Message):
 
     TRANSFER_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
+    SHORTFALL_FIELD_NUMBER: _builtins.int
     cause: _builtins.str
+    shortfall: _builtins.int
+    """As in `TransferOutcome`."""
     @_builtins.property
     def transfer(self) -> _game_pb2.Transfer: ...
     def __init__(
@@ -1004,10 +1007,11 @@ class TransferParked(_message.Message):
         *,
         transfer: _game_pb2.Transfer | None = ...,
         cause: _builtins.str = ...,
+        shortfall: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["transfer", b"transfer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "transfer", b"transfer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "shortfall", b"shortfall", "transfer", b"transfer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

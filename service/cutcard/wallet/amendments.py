@@ -17,6 +17,7 @@ MAX_REMEMBERED = 10_000
 # The ends of the ids that a table gives to wins. Revision 0 is the round's own.
 _WIN = re.compile(r"-win[0-9]+$")
 _LATER_WIN = re.compile(r"-win[1-9][0-9]*$")
+_Ask = Callable[[Call], Awaitable[Reply]]
 # Given the balances before and after, says what is wrong.
 _Judge = Callable[[pb.Transfer, Call, Decimal | None, Decimal], Reply | None]
 
@@ -38,12 +39,11 @@ class _Purse:
 class Amendments:
     """Every transfer to one wallet goes through it, since any of them may move a balance that is watched."""
 
-    def __init__(self, ask: Callable[[Call], Awaitable[Reply]], traits: frozenset[Trait]) -> None:
-        self._ask = ask
+    def __init__(self, traits: frozenset[Trait]) -> None:
         self._traits = traits
         self._purses: dict[tuple[str, str], _Purse] = {}
 
-    async def send(self, transfer: pb.Transfer, call: Call, *, unmoved: bool) -> Reply:
+    async def send(self, transfer: pb.Transfer, call: Call, ask: _Ask, *, unmoved: bool) -> Reply:
         """`unmoved` says that no earlier attempt can have moved money, so the balance is the one before."""
         key = call.account.user, call.currency
         purse = self._purses.setdefault(key, _Purse())
@@ -54,9 +54,9 @@ class Amendments:
         purse.begun += 1
         try:
             if judge and unmoved:
-                await self._note_balance(purse, call)
+                await self._note_balance(purse, call, ask)
             begun = purse.begun
-            reply = await self._ask(call)
+            reply = await ask(call)
         finally:
             purse.moving -= 1
         undisturbed = not purse.moving and purse.begun == begun
@@ -82,9 +82,9 @@ class Amendments:
             return _fell_short if Trait.STOPS_AT_ZERO in self._traits else None
         return None
 
-    async def _note_balance(self, purse: _Purse, call: Call) -> None:
+    async def _note_balance(self, purse: _Purse, call: Call, ask: _Ask) -> None:
         begun, alone = purse.begun, purse.moving == 1
-        balance = (await self._ask(Call(Operation.BALANCE, call.account, call.currency, call.game))).balance
+        balance = (await ask(Call(Operation.BALANCE, call.account, call.currency, call.game))).balance
         if balance is None and purse.last and purse.last[0] == begun - 1:
             # An expired token is refused the balance, but the rollback just before was answered with it.
             balance = purse.last[1]

@@ -1,21 +1,30 @@
 """Asks the wallet for each stake, and gives the table exactly one answer."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 import structlog
 
 from cutcard import v1 as pb
-from cutcard.wallet.protocols.calls import Operation, Reply, Silence, Status, Unsent, transaction_uuid
+from cutcard.wallet.protocols.calls import (
+    Operation,
+    Outcome,
+    Reply,
+    Silence,
+    Status,
+    Unsent,
+    transaction_uuid,
+)
 from cutcard.wallet.teller import Teller
 
 MAX_AT_ONCE = 256
 MAX_AT_ONCE_FOR_A_PLAYER = 8
 # How long a debit lets the same player's earlier transfers go first.
 GIVE_WAY_S = 0.5
-MAX_REMEMBERED = 1_000
+MAX_REMEMBERED = 10_000
+# The wallet has said that it took nothing.
+_DECLINED = (Status.NOT_ENOUGH_MONEY, Status.LIMIT_REACHED, Status.USER_DISABLED)
 
 Report = Callable[[str, pb.Input], None]
 
@@ -29,6 +38,7 @@ class _Debit:
     # An earlier request for it may have reached the wallet, and may yet be honoured.
     repeat: bool
     sent: bool = False
+    needs_replaced_stake: bool = False
     task: asyncio.Task[None] = field(init=False)
 
 
@@ -39,13 +49,13 @@ class _Player:
 
 
 class Debits:
-    def __init__(self, teller: Teller, report: Report, timeout_ms: int) -> None:
+    def __init__(self, teller: Teller, report: Report) -> None:
         self._teller = teller
         self._report = report
-        self._timeout_s = timeout_ms / 1000
         self._slots = asyncio.Semaphore(MAX_AT_ONCE)
         self._players: dict[str, _Player] = {}
-        self._untaken: deque[tuple[str, str]] = deque(maxlen=MAX_REMEMBERED)
+        # By table and wager, the debits that were refused at the first asking: True if certainly untaken.
+        self._refused: dict[tuple[str, str], bool] = {}
 
     def start(
         self,
@@ -79,11 +89,15 @@ class Debits:
 
     def took_nothing(self, table: str, wager: str) -> bool:
         """True only if it is certain."""
-        return (table, wager) in self._untaken
+        return self._refused.get((table, wager), False)
+
+    def was_refused(self, table: str, wager: str) -> bool:
+        """The wallet turned the debit down, in a way after which it still expects a rollback."""
+        return (table, wager) in self._refused
 
     def release(self, table: str) -> None:
         # A refusal may not have reached the journal. The next owner then asks again, and may get the money.
-        self._untaken = deque((each for each in self._untaken if each[0] != table), MAX_REMEMBERED)
+        self._refused = {key: certain for key, certain in self._refused.items() if key[0] != table}
         for debit in self._all():
             if debit.table == table:
                 debit.task.cancel()
@@ -105,9 +119,11 @@ class Debits:
             await asyncio.wait(ahead, timeout=GIVE_WAY_S)
             ahead.clear()
         try:
-            async with asyncio.timeout(self._timeout_s) as queueing, slots, self._slots:
+            async with asyncio.timeout(self._teller.timeout_s) as queueing, slots, self._slots:
                 queueing.reschedule(None)
                 reply = await self._send(debit)
+                if reply.status is Status.NOT_ENOUGH_MONEY and debit.transfer.replaced_amount:
+                    debit.needs_replaced_stake = await self._could_pay_instead(debit)
         except TimeoutError:
             reply = self._teller.count(Operation.BET, Reply(Unsent.BUSY))
         self._answer(debit, reply)
@@ -121,14 +137,21 @@ class Debits:
             reply = await self._teller.send(debit.table, debit.transfer)
         return reply
 
+    async def _could_pay_instead(self, debit: _Debit) -> bool:
+        """Whether the player could pay for a raise, if the stake that it replaces went back first."""
+        stake = debit.transfer
+        reply, balance = await self._teller.balance(stake.player, stake.currency, debit.table, stake.session)
+        return reply.status is Status.OK and balance + stake.replaced_amount >= stake.amount
+
     def _answer(self, debit: _Debit, reply: Reply) -> None:
         self._drop(debit)
         wager = debit.transfer.id
-        declined = reply.status in (Status.NOT_ENOUGH_MONEY, Status.LIMIT_REACHED)
+        declined = reply.status in _DECLINED
         if not declined and reply.status not in (Status.OK, Unsent.WITHDRAWN):
             log.warning(
                 "debit failed",
                 table=debit.table,
+                operator=debit.transfer.operator,
                 transfer=wager,
                 transaction_uuid=transaction_uuid(wager),
                 cause=str(reply),
@@ -138,9 +161,17 @@ class Debits:
             debited=reply.status is Status.OK,
             status=reply.status,
             nothing_taken=not debit.repeat and (declined or isinstance(reply.status, Unsent)),
+            needs_replaced_stake=debit.needs_replaced_stake,
+            player_refused=reply.status is Status.USER_DISABLED,
         )
-        if answer.nothing_taken:
-            self._untaken.append((debit.table, wager))
+        refused = (
+            reply.outcome in (Outcome.RENEW, Outcome.REFUSED)
+            and reply.status is not Status.DUPLICATE_TRANSACTION
+        )
+        if answer.nothing_taken or (refused and not debit.repeat):
+            self._refused[debit.table, wager] = answer.nothing_taken
+            if len(self._refused) > MAX_REMEMBERED:
+                del self._refused[next(iter(self._refused))]
         self._report(debit.table, pb.Input(wallet_answer=answer))
 
     def _drop(self, debit: _Debit) -> None:

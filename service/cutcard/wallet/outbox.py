@@ -1,4 +1,4 @@
-"""Carries wins and rollbacks to the wallet, in order for each player and round, until taken or parked."""
+"""Carries one operator's wins and rollbacks, in order for each player and round, until taken or parked."""
 
 import asyncio
 import contextlib
@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import structlog
-from prometheus_client import CollectorRegistry, Gauge
 
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.store import Store
 from cutcard.wallet.debits import Debits, Report
+from cutcard.wallet.metrics import WalletMetrics
 from cutcard.wallet.protocols.calls import Operation, Outcome, Reply, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
 
@@ -68,24 +68,21 @@ class Outbox:
         teller: Teller,
         debits: Debits,
         report: Report,
-        delivered: Callable[[str], None],
-        registry: CollectorRegistry,
+        taken: Callable[[str, pb.TransferOutcome], None],
+        metrics: WalletMetrics,
     ) -> None:
         self._store = store
         self._teller = teller
         self._debits = debits
         self._report = report
-        self._delivered = delivered
+        self._taken = taken
         self._entries: dict[str, _Entry] = {}
         self._players: dict[str, _Player] = {}
         self._first_attempts = asyncio.Semaphore(MAX_FIRST_ATTEMPTS)
         self._retries = asyncio.Semaphore(MAX_RETRIES)
-        for name, meaning, read in (
-            ("depth", "Wins and rollbacks that the wallet has not yet taken.", lambda: len(self._entries)),
-            ("oldest_seconds", "The age of the oldest of them, or 0.", self._oldest_s),
-            ("parked", "Transfers refused for good, which wait for a supervisor.", self._parked),
-        ):
-            Gauge(f"cutcard_outbox_{name}", meaning, registry=registry).set_function(read)
+        metrics.depth.labels(teller.operator).set_function(lambda: len(self._entries))
+        metrics.oldest_s.labels(teller.operator).set_function(self._oldest_s)
+        metrics.parked.labels(teller.operator).set_function(self._parked)
 
     def add(
         self, table: str, time_ms: int, transfer: pb.Transfer, *, parked: bool = False, retry: bool = False
@@ -95,7 +92,9 @@ class Outbox:
         # A copy, since a part of a message keeps the whole record in memory.
         own = pb.Transfer()
         own.CopyFrom(transfer)
-        entry = self._entries[own.id] = _Entry(table, time_ms, own, parked, retry, unmoved=not retry)
+        entry = self._entries[own.id] = _Entry(
+            table, min(time_ms, now_ms()), own, parked, retry, unmoved=not retry
+        )
         player = self._players.setdefault(own.player, _Player())
         player.lanes.setdefault(own.round, _Lane()).entries.append(entry)
         self._move(own)
@@ -162,13 +161,17 @@ class Outbox:
     async def _run(self, player: _Player, lane: _Lane) -> None:
         while lane.entries and not (entry := lane.entries[0]).parked:
             reply = await self._deliver(player, lane, entry)
-            if reply.status is Status.OK:
+            if reply.status is Status.OK or self._moves_nothing(entry):
                 self._drop(entry)
-                self._delivered(entry.transfer.id)
+                self._taken(
+                    entry.table, pb.TransferOutcome(transfer=entry.transfer, state=pb.TRANSFER_STATE_TAKEN)
+                )
             else:
                 entry.parked = True
                 log.error("transfer parked", **_named(entry), cause=str(reply))
-                parked = pb.TransferParked(transfer=entry.transfer, cause=reply.status)
+                parked = pb.TransferParked(
+                    transfer=entry.transfer, cause=reply.status, shortfall=reply.shortfall
+                )
                 self._report(entry.table, pb.Input(transfer_parked=parked))
         lane.task = None
 
@@ -187,7 +190,7 @@ class Outbox:
             reply = await self._attempt(player, entry)
             if reply.outcome is Outcome.RENEW:
                 renew_by = renew_by or time.monotonic() + RENEWAL_WAIT_S
-                if time.monotonic() >= renew_by:
+                if time.monotonic() >= renew_by or self._moves_nothing(entry):
                     return reply
             elif reply.outcome is not Outcome.RETRY:
                 return reply
@@ -198,6 +201,13 @@ class Outbox:
                 async with asyncio.timeout(backoff_s * random.uniform(0.5, 1)):
                     await lane.wake.wait()
             backoff_s = min(backoff_s * 2, MAX_BACKOFF_S)
+
+    def _moves_nothing(self, entry: _Entry) -> bool:
+        """It is sent, but a supervisor would have nothing to settle if the wallet refused it."""
+        transfer = entry.transfer
+        if transfer.kind == pb.TRANSFER_KIND_ROLLBACK:
+            return self._debits.was_refused(entry.table, transfer.reference)
+        return transfer.kind == pb.TRANSFER_KIND_CLOSE
 
     async def _attempt(self, player: _Player, entry: _Entry) -> Reply:
         if not entry.retry:
@@ -236,6 +246,7 @@ def _named(entry: _Entry) -> dict[str, str]:
     transfer = entry.transfer
     return {
         "table": entry.table,
+        "operator": transfer.operator,
         "round": transfer.round,
         "transfer": transfer.id,
         "transaction_uuid": transaction_uuid(transfer.id),

@@ -1,19 +1,20 @@
-"""One signed, measured attempt at an operation on a player's behalf."""
+"""One measured attempt at an operation on a player's behalf, with the account that staked."""
 
 import asyncio
 import math
 import time
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import structlog
-from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.currencies import UnknownCurrency, decimal_places
 from cutcard.journal.store import Damaged
-from cutcard.wallet.amendments import Amendments
-from cutcard.wallet.client import WalletClient
+from cutcard.wallet.connection import Connection
+from cutcard.wallet.metrics import WalletMetrics
 from cutcard.wallet.protocols.calls import (
     OPERATIONS,
     Account,
@@ -24,64 +25,70 @@ from cutcard.wallet.protocols.calls import (
     Silence,
     Unsent,
 )
-from cutcard.wallet.settings import WalletSettings
+
+T = TypeVar("T")
 
 LOOKUP_THREADS = 2
-BUCKETS_S = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10)
+_USUAL_TIMEOUT_S = 2.0
 
 
 class Teller:
-    def __init__(self, settings: WalletSettings, accounts: Accounts, registry: CollectorRegistry) -> None:
-        self._minor_digits = settings.minor_digits
+    """Serves one operator. `connection` gives the wallet for an operator and a player, as now configured."""
+
+    def __init__(
+        self,
+        operator: str,
+        connection: Callable[[str, str], Connection | None],
+        accounts: Accounts,
+        metrics: WalletMetrics,
+    ) -> None:
+        self.operator = operator
+        self._connection = connection
         self._accounts = accounts
-        self._client = WalletClient(settings)
-        self._amendments = Amendments(self._ask, settings.speaks.traits)
+        self._metrics = metrics
         self._threads = ThreadPoolExecutor(LOOKUP_THREADS, "wallet")
-        self._requests = Counter(
-            "cutcard_wallet_requests",
-            "Attempts to call the wallet, by result: ok, refused, error, timeout or unsent.",
-            ["call", "result"],
-            registry=registry,
-        )
-        self._seconds = Histogram(
-            "cutcard_wallet_request_seconds",
-            "How long the wallet took to answer, or to fail.",
-            ["call"],
-            buckets=BUCKETS_S,
-            registry=registry,
-        )
-        self._damaged = Counter(
-            "cutcard_damaged_account_reads",
-            "Calls that were not made, since the player's wallet account did not match its checksum.",
-            registry=registry,
-        )
         # A series that starts at 1 hides its first step from rate().
+        self._damaged = metrics.damaged.labels(operator)
         for operation in Operation:
-            self._seconds.labels(operation)
+            metrics.seconds.labels(operator, operation)
             for result in ("ok", "refused", "error", "timeout", "unsent"):
-                self._requests.labels(operation, result)
+                metrics.requests.labels(operator, operation, result)
+
+    @property
+    def timeout_s(self) -> float:
+        connection = self._connection(self.operator, "")
+        return connection.settings.timeout_ms / 1000 if connection else _USUAL_TIMEOUT_S
 
     async def send(self, table: str, transfer: pb.Transfer, *, unmoved: bool = False) -> Reply:
         """`unmoved` says that no earlier attempt can have moved money."""
         operation = OPERATIONS[transfer.kind]
+        if not (wallet := self._connection(self.operator, transfer.player)):
+            return self.count(operation, Reply(Unsent.NO_WALLET))
         try:
-            places = decimal_places(transfer.currency, self._minor_digits)
+            places = decimal_places(transfer.currency, wallet.settings.minor_digits)
         except UnknownCurrency:
             return self.count(operation, Reply(Unsent.UNKNOWN_CURRENCY))
-        account = await self._account(transfer.player)
-        if isinstance(account, Reply):
-            return self.count(operation, account)
-        return await self._amendments.send(
-            transfer, Call.of(table, transfer, account, places), unmoved=unmoved
-        )
 
-    async def balance(self, player: str, currency: str, table: str) -> tuple[Reply, int]:
+        async def attempt(account: Account) -> Reply:
+            call = Call.of(table, transfer, account, places)
+            return await wallet.amendments.send(
+                transfer, call, lambda each: self._ask(wallet, each), unmoved=unmoved
+            )
+
+        with wallet.in_use():
+            return await self._with_account(operation, transfer.player, transfer.session, attempt)
+
+    async def balance(self, player: str, currency: str, table: str, session: str = "") -> tuple[Reply, int]:
         """The reply, and its balance in minor units, rounded down."""
-        places = decimal_places(currency, self._minor_digits)
-        account = await self._account(player)
-        if isinstance(account, Reply):
-            return self.count(Operation.BALANCE, account), 0
-        reply = await self._ask(Call(Operation.BALANCE, account, currency, table))
+        if not (wallet := self._connection(self.operator, player)):
+            return self.count(Operation.BALANCE, Reply(Unsent.NO_WALLET)), 0
+        places = decimal_places(currency, wallet.settings.minor_digits)
+
+        async def attempt(account: Account) -> Reply:
+            return await self._ask(wallet, Call(Operation.BALANCE, account, currency, table))
+
+        with wallet.in_use():
+            reply = await self._with_account(Operation.BALANCE, player, session, attempt)
         minor = math.floor(reply.balance.scaleb(places)) if reply.balance else 0
         return (reply, minor) if abs(minor) < 2**63 else (Reply(Silence.BAD_REPLY), 0)
 
@@ -92,34 +99,46 @@ class Teller:
             result = "unsent"
         else:
             result = {Outcome.TAKEN: "ok", Outcome.RETRY: "error"}.get(reply.outcome, "refused")
-        self._requests.labels(operation, result).inc()
+        self._metrics.requests.labels(self.operator, operation, result).inc()
         return reply
 
-    async def close(self) -> None:
-        await self._client.close()
+    def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _ask(self, call: Call) -> Reply:
+    async def _ask(self, wallet: Connection, call: Call) -> Reply:
         started = time.monotonic()
-        reply = await self._client.ask(call)
-        self._seconds.labels(call.operation).observe(time.monotonic() - started)
+        reply = await wallet.client.ask(call)
+        self._metrics.seconds.labels(self.operator, call.operation).observe(time.monotonic() - started)
         return self.count(call.operation, reply)
 
-    async def _account(self, reference: str) -> Account | Reply:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._look_up, reference)
+    async def _with_account(
+        self, operation: Operation, player: str, session: str, attempt: Callable[[Account], Awaitable[Reply]]
+    ) -> Reply:
+        """With the session's token, and if the wallet refuses that, with the account's newest.
 
-    def _look_up(self, reference: str) -> Account | Reply:
-        # Read for every attempt, since another node or process may have renewed or erased the details.
+        Both are read for every attempt, since another node or process may have renewed or erased them.
+        """
+        details = await self._read(
+            lambda: self._accounts.session(player, session) if session else self._accounts.player(player)
+        )
+        if details is None or isinstance(details, Reply):
+            return self.count(operation, details or Reply(Unsent.UNKNOWN_PLAYER))
+        user = details.wallet_user or player
+        reply = await attempt(Account(user, details.wallet_token))
+        if session and reply.outcome is Outcome.RENEW:
+            newest = await self._read(lambda: self._accounts.newest_token(player, details.wallet_user))
+            if isinstance(newest, str) and newest != details.wallet_token:
+                return await attempt(Account(user, newest))
+        return reply
+
+    async def _read(self, read: Callable[[], T]) -> T | Reply:
         try:
-            player = self._accounts.player(reference)
+            return await asyncio.get_running_loop().run_in_executor(self._threads, read)
         except Damaged as damage:
             self._damaged.inc()
             structlog.get_logger().error("damage found", damage=str(damage))
-            # As for a player who was erased, nothing is sent until RegisterPlayer brings the details.
+            # As for a player who was erased, nothing is sent.
             return Reply(Unsent.UNKNOWN_PLAYER, detail="the wallet account is damaged")
         except Exception as error:
             # Whatever ails the store, the transfer must live to be tried again.
             return Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
-        if player is None:
-            return Reply(Unsent.UNKNOWN_PLAYER)
-        return Account(player.wallet_user or reference, player.wallet_token)

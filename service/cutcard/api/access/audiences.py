@@ -118,7 +118,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SeatHands": {ALL: "seat hands void"},
     "WaitingRead": {DEALERS: "read time_ms keyed fate"},
     "ReaderNoted": {DEALERS: "kind detail"},
-    "TransferParked": {PIT: "transfer cause"},
+    "TransferParked": {PIT: "transfer cause shortfall"},
     # Rulings.
     "RulingMade": {PIT: "ruling effect approved_by"},
     "Proposal": {PIT: "id ruling effect standing transfer"},

@@ -47,10 +47,14 @@ def _carrier(kind: str, method: str, roles: tuple[pb.Role.ValueType, ...]) -> Rp
         place = await locate(call, request.table)
         if isinstance(place, str):
             return await call.ask_peer(place, request)
+        bettor = await call.node.bettors.of(command)
         answer: asyncio.Future[Committed | Refused] = asyncio.get_running_loop().create_future()
         # If the caller goes away, only this wait is cancelled: the table still takes the command.
         place.command(
-            call.caller.name, command, lambda got: None if answer.done() else answer.set_result(got)
+            call.caller.name,
+            command,
+            lambda got: None if answer.done() else answer.set_result(got),
+            bettor=bettor,
         )
         outcome = await answer
         if refusal := refusal_of(outcome):

@@ -56,8 +56,9 @@ class _Stream:
                     f"a message holds at most {MAX_COMMANDS_IN_A_BATCH} commands",
                 )
             self._count(len(request.commands))
-            for number, command in enumerate(request.commands, 1):
-                self._take(command)
+            bettors = await self._call.node.bettors.of_each(request.commands, self._call.caller.prefix)
+            for number, (command, bettor) in enumerate(zip(request.commands, bettors, strict=True), 1):
+                self._take(command, bettor)
                 if not number % _COMMANDS_IN_A_TURN:
                     await asyncio.sleep(0)
             while (
@@ -91,7 +92,7 @@ class _Stream:
         self._outstanding += commands
         self._call.allowance.outstanding += commands
 
-    def _take(self, command: pb.Command) -> None:
+    def _take(self, command: pb.Command, bettor: pb.Bettor | Refused | None) -> None:
         call, kind = self._call, command.WhichOneof("kind")
         if kind is None:
             return self.answer(
@@ -109,8 +110,10 @@ class _Stream:
                 raise not_running(table)
             if isinstance(place, str):
                 return self._relay(place).send(table, request_id, command)
+            if isinstance(bettor, Refused):
+                raise bettor
             return place.command(
-                call.caller.name, admitted, partial(self.answer, table, request_id), lane=self
+                call.caller.name, admitted, partial(self.answer, table, request_id), lane=self, bettor=bettor
             )
         except Refused as refusal:
             return self.answer(table[: 4 * MAX_ID_LENGTH], request_id[: 4 * MAX_ID_LENGTH], refusal)

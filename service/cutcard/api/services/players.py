@@ -1,6 +1,9 @@
 """Players' details, which live beside the journal so that they can be erased, and their balances."""
 
 import asyncio
+from contextlib import suppress
+
+import structlog
 
 from cutcard import v1 as pb
 from cutcard.accounts.store import Player
@@ -8,6 +11,7 @@ from cutcard.api.access.admission import MAX_ID_LENGTH, MAX_REFERENCE_LENGTH, ch
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.tables import list_tables
 from cutcard.currencies import UnknownCurrency
+from cutcard.journal.store import Damaged
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
 
@@ -18,14 +22,36 @@ async def register_player(call: Call, request: pb.RegisterPlayerRequest) -> pb.R
     check_text("name", request.name, 100)
     check_text("wallet_user", request.wallet_user, 100)
     check_text("wallet_token", request.wallet_token, 2_000)
-    player = Player(reference, request.name, request.wallet_user or request.player, request.wallet_token)
-    before = await asyncio.to_thread(call.node.accounts.player, reference)
-    if before and before.wallet_user != player.wallet_user:
+    before = None
+    with suppress(Damaged):
+        before = await asyncio.to_thread(call.node.accounts.player, reference)
+    wallet_user = request.wallet_user or (before.wallet_user if before else request.player)
+    if before and before.wallet_user != wallet_user:
         await _require_settled(call, request.player, "wallet_user cannot change")
+    player = Player(reference, request.name, wallet_user, request.wallet_token)
     await asyncio.to_thread(call.node.accounts.put_player, player)
-    if call.node.cashier:
-        call.node.cashier.forget(reference)
-    return pb.RegisterPlayerResponse()
+    call.node.cashier.forget(reference)
+    if not await asyncio.to_thread(_shares_an_account, call, player):
+        return pb.RegisterPlayerResponse()
+    structlog.get_logger().warning("two gateways' players share a wallet account", player=reference)
+    return pb.RegisterPlayerResponse(
+        warning="another gateway has registered this player's id for the same account at the same wallet."
+        " If they are two people, give each its own wallet_user, or each gateway its own operator"
+    )
+
+
+def _shares_an_account(call: Call, player: Player) -> bool:
+    """One operator's gateways are meant to. Those that no operator names may be two casinos' own."""
+    caller, config, accounts = call.caller, call.node.config, call.node.accounts
+    if caller.operator or not config.wallet or not caller.prefix:
+        return False
+    own_id = player.reference.removeprefix(caller.prefix)
+    for gateway in {token.name for token in accounts.tokens() if token.role == "gateway"} - {caller.name}:
+        with suppress(Damaged):
+            other = None if config.operators.of_gateway(gateway) else accounts.player(f"{gateway}:{own_id}")
+            if other and other.wallet_user == player.wallet_user:
+                return True
+    return False
 
 
 @rpc("cutcard.v1.PlayerService/ErasePlayer", pb.ROLE_GATEWAY, pb.ROLE_SUPERVISOR)
@@ -37,8 +63,7 @@ async def erase_player(call: Call, request: pb.ErasePlayerRequest) -> pb.ErasePl
         )
     await _require_settled(call, request.player, "the player cannot be erased")
     erased = await asyncio.to_thread(call.node.accounts.erase_player, reference)
-    if call.node.cashier:
-        call.node.cashier.forget(reference)
+    call.node.cashier.forget(reference)
     return pb.ErasePlayerResponse(erased=erased)
 
 
@@ -46,8 +71,14 @@ async def erase_player(call: Call, request: pb.ErasePlayerRequest) -> pb.ErasePl
 async def get_balance(call: Call, request: pb.GetBalanceRequest) -> pb.GetBalanceResponse:
     reference, currency = _reference(call, request.player), request.currency.upper()
     check_text("currency", currency, 8, required=True)
-    if call.node.cashier is None:
-        raise Refused(pb.REASON_NO_WALLET, "this service has no wallet, so it knows no balances")
+    config = call.node.config
+    operator = config.operators.of_player(reference)
+    if not (operator.wallet if operator else config.wallet):
+        raise Refused(
+            pb.REASON_NO_WALLET, "this service has no wallet for the player, so it knows no balance"
+        )
+    if operator and operator.currencies and currency not in operator.currencies:
+        raise bad_request(f"the operator takes {', '.join(operator.currencies)}, not {currency}")
     try:
         return pb.GetBalanceResponse(
             balance=await call.node.cashier.balance(reference, currency, _game(call, reference, currency)),
@@ -83,7 +114,7 @@ def _reference(call: Call, player: str) -> str:
 
 async def _require_settled(call: Call, player: str, what: str) -> None:
     """A win needs the player's details, so they stay until the last one has been paid."""
-    if call.node.cashier is None:
+    if not call.node.config.wallets:
         return
     if call.caller.tables and await _has_other_tables(call):
         raise Refused(
@@ -109,7 +140,11 @@ async def _require_settled(call: Call, player: str, what: str) -> None:
 
 
 async def _has_other_tables(call: Call) -> bool:
+    """Whether another token of the same gateway reaches a table that this one does not."""
     caller = call.caller
+    operator = call.node.config.operators.named.get(caller.operator)
+    if operator and operator.tables and set(operator.tables) == set(caller.tables):
+        return False
     return any(
         not (token.tables and all(map(caller.allows, token.tables)))
         for token in await asyncio.to_thread(call.node.accounts.tokens)

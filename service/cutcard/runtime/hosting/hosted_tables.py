@@ -79,7 +79,7 @@ class HostedTables:
     def _ended(self, host: Host, task: "asyncio.Task[None]") -> None:
         del self.hosts[host.id]
         self._metrics.tables.set(len(self.hosts))
-        if self._hosting.cashier and not self.draining:
+        if not self.draining:
             self._hosting.cashier.release(host.id)
         log = structlog.get_logger(table=host.id)
         match None if task.cancelled() else task.exception():

@@ -1,6 +1,9 @@
 """What the journal must supply before a table can judge a ruling on the past. It blocks."""
 
+from functools import cache
+
 from cutcard import v1 as pb
+from cutcard.accounts.store import Accounts
 from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.store import Damaged, Store
 from cutcard.refusal import Refused
@@ -13,12 +16,23 @@ def needs_lookup(given: pb.Input) -> bool:
     return given.command.HasField("rule") and given.command.rule.ruling.WhichOneof("kind") in _ON_THE_PAST
 
 
-def look_up(store: Store, table: str, given: pb.Input) -> None:
-    """Fills in `standing`. Every record of the table must be in the store."""
+def look_up(store: Store, accounts: Accounts, table: str, given: pb.Input) -> None:
+    """Fills in `standing`, `erased_wagers` and `parked`. Every record of the table must be in the store."""
     try:
         _look_up(store, table, given)
+        given.erased_wagers.extend(_erased_wagers(accounts, given))
     except Damaged as damage:
         raise refuse_for(damage) from None
+
+
+def _erased_wagers(accounts: Accounts, given: pb.Input) -> list[str]:
+    @cache
+    def is_erased(player: str, session: str) -> bool:
+        return not (accounts.session(player, session) if session else accounts.player(player))
+
+    named = given.command.rule.ruling.adjust.wager
+    wagers = (payout.wager for seat in given.standing.seats for payout in seat.payouts)
+    return [w.id for w in wagers if w.by_wallet and named in ("", w.id) and is_erased(w.player, w.session)]
 
 
 def _look_up(store: Store, table: str, given: pb.Input) -> None:
@@ -30,6 +44,7 @@ def _look_up(store: Store, table: str, given: pb.Input) -> None:
                 pb.REASON_NOT_FOUND,
                 f"table {table} has no parked transfer {ruling.resolve_transfer.transfer!r}",
             )
+        given.parked.CopyFrom(item.transfer)
         return
     found = store.round(ruling.adjust.round or ruling.void_settled.round)
     if found and found.table == table:

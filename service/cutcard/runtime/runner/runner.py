@@ -10,6 +10,7 @@ from functools import cache, partial
 from typing import Protocol, TypeVar
 
 from cutcard import v1 as pb
+from cutcard.accounts.store import Accounts
 from cutcard.clock import now_ms
 from cutcard.journal.committer import Committer
 from cutcard.journal.store import Damaged, Row, Store, StoreAway
@@ -38,6 +39,7 @@ _REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST = 5, 50
 _ASK_TIMEOUT_S = 3.0
 # A supervisor must be within reach even when the reader is not.
 _ACTS_THAT_DO_NOT_WAIT = (pb.ACT_CALL_SUPERVISOR, pb.ACT_CUT_CARD)
+_BETTOR = pb.Input.DESCRIPTOR.fields_by_name["bettor"]
 
 
 class Subscriber(Protocol):
@@ -60,6 +62,7 @@ class Surroundings:
     # Hears of every record, before any caller or subscriber does.
     on_committed: Callable[[Committed], None]
     marker: Marker
+    accounts: Accounts
 
 
 class Runner:
@@ -95,12 +98,19 @@ class Runner:
 
     # Inputs
 
-    def command(self, caller: str, command: pb.Command, answer: Answer, lane: object = None) -> None:
+    def command(
+        self,
+        caller: str,
+        command: pb.Command,
+        answer: Answer,
+        lane: object = None,
+        bettor: pb.Bettor | None = None,
+    ) -> None:
         if self._ended or (self._stopping and not self._must_store_reads):
             raise unavailable(f"table {self.id} is stopping here")
         if self._frozen:
             raise unavailable("the store is away")
-        given = pb.Input(caller=caller, command=command)
+        given = pb.Input(caller=caller, command=command, bettor=bettor)
         job = Job(given, time.monotonic(), answer, request_key(caller, command), lane, party_of(command))
         if not self._inbox.has_room(job):
             raise Refused(
@@ -206,7 +216,7 @@ class Runner:
     async def preview(self, caller: str, command: pb.Command) -> pb.RulingEffect | pb.Refusal:
         given = pb.Input(caller=caller, command=command)
         if needs_lookup(given):
-            await asyncio.to_thread(look_up, self._around.store, self.id, given)
+            await asyncio.to_thread(look_up, self._around.store, self._around.accounts, self.id, given)
         outcome = await self.ask(lambda: self.table.preview(self._stamp(given)))
         fill(outcome)
         return outcome
@@ -257,7 +267,7 @@ class Runner:
 
     async def _look_up(self, job: Job) -> bool:
         try:
-            await asyncio.to_thread(look_up, self._around.store, self.id, job.input)
+            await asyncio.to_thread(look_up, self._around.store, self._around.accounts, self.id, job.input)
         except Refused as refusal:
             _tell(job, refusal)
         except StoreAway:
@@ -287,7 +297,7 @@ class Runner:
         except Exception:
             _tell(job, Refused(pb.REASON_INTERNAL, f"table {self.id} failed on this input, and will restart"))
             raise
-        if job.key and (refusal := refusal_in(events)) and not self._refusals[job.party].take():
+        if job.key and (refusal := refusal_in(events)) and not self._journals_refusal(job):
             refused = Refused(refusal.reason, fill(refusal).message)
             self._after_commit.append((job, partial(_tell, job, refused)))
             return
@@ -303,6 +313,12 @@ class Runner:
         self._sealed.append(
             (job, Committed(self.id, row.sequence, row.time_ms, given.caller, events, row.checkpoint))
         )
+
+    def _journals_refusal(self, job: Job) -> bool:
+        # An older node would replay the command without its bettor, and might accept it.
+        if (job.input.bettor.blocked or job.input.bettor.limits) and not self.table.engine.has(_BETTOR):
+            return False
+        return self._refusals[job.party].take()
 
     def _publish(self) -> None:
         done, self._sealed = self._sealed, []

@@ -87,8 +87,7 @@ class Demo:
         return {who: gap for who, gap in gaps.items() if gap}
 
     async def _balances(self) -> dict[str, int]:
-        if cashier := self.service.node.cashier:
-            await cashier.drain(_DRAIN_S)
+        await self.service.node.cashier.drain(_DRAIN_S)
         return {
             player: await self._wallet.balance(player, CURRENCY) // wire_per_minor(CURRENCY, {})
             for post in self._house.posts.values()

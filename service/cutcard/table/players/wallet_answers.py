@@ -34,7 +34,12 @@ def parked(state: State, parked: pb.TransferParked) -> None:
     state.out.add(pb.Event(transfer_parked=parked))
     announce(
         state,
-        pb.TransferOutcome(transfer=parked.transfer, state=pb.TRANSFER_STATE_PARKED, cause=parked.cause),
+        pb.TransferOutcome(
+            transfer=parked.transfer,
+            state=pb.TRANSFER_STATE_PARKED,
+            cause=parked.cause,
+            shortfall=parked.shortfall,
+        ),
     )
 
 

@@ -110,6 +110,8 @@ class Unsent(StrEnum):
     UNKNOWN_PLAYER = "UNKNOWN_PLAYER"
     UNKNOWN_CURRENCY = "UNKNOWN_CURRENCY"
     STORE_AWAY = "STORE_AWAY"
+    # The operator has left the config file.
+    NO_WALLET = "NO_WALLET"
     BUSY = "BUSY"
     OUTBOX_FULL = "OUTBOX_FULL"
     WITHDRAWN = "WITHDRAWN"
@@ -140,6 +142,7 @@ class Outcome(Enum):
 _RETRIED = {
     *Silence,
     Unsent.STORE_AWAY,
+    Unsent.NO_WALLET,
     Unsent.PROTOCOL_FAULT,
     Status.UNKNOWN,
     Status.OPERATOR_API,

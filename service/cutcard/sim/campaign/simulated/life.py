@@ -97,7 +97,7 @@ class Life:
         async with asyncio.TaskGroup() as agents, AsyncExitStack() as stack:
             with (
                 patch("cutcard.runtime.node.Committer", self._make_disk),
-                patch("cutcard.wallet.teller.WalletClient", lambda _: self._link),
+                patch("cutcard.wallet.connection.WalletClient", lambda _: self._link),
             ):
                 await node.open(stack)
             for player in PLAYERS:

@@ -1,0 +1,129 @@
+"""Finds what a table must know of a player to take their stake: their operator, session and limits."""
+
+import asyncio
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cutcard import v1 as pb
+from cutcard.accounts.store import Accounts, Restrictions
+from cutcard.clock import now_ms
+from cutcard.config.service import Config
+from cutcard.journal.store import StoreAway
+from cutcard.refusal import Refused, unavailable
+from cutcard.runtime.runner.runner import Runner
+from cutcard.wallet.protocols.protocol import Trait
+
+# It keeps a statement within what a database takes.
+_MAX_IN_A_LOOKUP = 500
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    session: str = ""
+    restrictions: Sequence[Restrictions] = ()
+
+
+class Bettors:
+    """It keeps nothing between commands, so a block that any node has stored holds for the next bet.
+
+    Those who ask while one lookup is under way share the next, so that a rush of bets costs few.
+    """
+
+    def __init__(
+        self, accounts: Accounts, config: Callable[[], Config], runner: Callable[[str], Runner | None]
+    ) -> None:
+        self._accounts = accounts
+        self._config = config
+        self._runner = runner
+        self._waiting: dict[str, asyncio.Future[_Found | Exception]] = {}
+        self._looking: asyncio.Task[None] | None = None
+
+    async def of(self, command: pb.Command) -> pb.Bettor | None:
+        """For a command as it is admitted. None if it stakes nothing. Raises Refused."""
+        if isinstance(found := (await self.of_each([command]))[0], Refused):
+            raise found
+        return found
+
+    async def of_each(
+        self, commands: Sequence[pb.Command], prefix: str = ""
+    ) -> list[pb.Bettor | Refused | None]:
+        """`prefix` goes before each command's player."""
+        requests = [_staking_request(command) for command in commands]
+        players = [self._player(request, prefix) if request else "" for request in requests]
+        lookups = {player: self._ask(player) for player in players if player}
+        if lookups:
+            await asyncio.wait(lookups.values())
+        return [
+            request and self._bettor(request, player, lookups[player].result() if player else _Found())
+            for request, player in zip(requests, players, strict=True)
+        ]
+
+    def _player(self, request: Any, prefix: str) -> str:
+        if request.player:
+            return prefix + str(request.player)
+        # The dealer may enter a bet for whoever has the seat.
+        runner = self._runner(request.table)
+        return runner.table.player_at(getattr(request, "seat", 0)) if runner else ""
+
+    def _bettor(self, request: Any, player: str, found: _Found | Exception) -> pb.Bettor | Refused:
+        if isinstance(found, StoreAway):
+            return unavailable("the store is away")
+        if isinstance(found, Exception):
+            raise found
+        config = self._config()
+        bettor = pb.Bettor(player=player, session=found.session)
+        limits = [each for restrictions in found.restrictions for each in restrictions.limits]
+        bettor.blocked = any(restrictions.blocked for restrictions in found.restrictions)
+        operator = config.operators.of_player(player)
+        wallet = operator.wallet if operator else config.wallet
+        if operator:
+            bettor.operator = operator.name
+            bettor.currencies.extend(operator.currencies)
+            limits += operator.limits
+        elif player and not wallet and config.operators.wallets:
+            return Refused(pb.REASON_NO_WALLET, "the player has no wallet: no operator names their gateway")
+        bettor.close_rounds = bool(wallet and Trait.CLOSES_ROUNDS in wallet.speaks.traits)
+        if hasattr(request, "currency"):
+            named = request.currency.upper()
+            bettor.limits.extend(each for each in limits if named in ("", each.currency))
+        return bettor
+
+    def _ask(self, player: str) -> "asyncio.Future[_Found | Exception]":
+        if player not in self._waiting:
+            self._waiting[player] = asyncio.get_running_loop().create_future()
+        if self._looking is None or self._looking.done():
+            self._looking = asyncio.create_task(self._look_up())
+        return self._waiting[player]
+
+    async def _look_up(self) -> None:
+        while self._waiting:
+            asked = {player: self._waiting.pop(player) for player in list(self._waiting)[:_MAX_IN_A_LOOKUP]}
+            found: Mapping[str, _Found | Exception]
+            try:
+                found = await asyncio.to_thread(self._read, asked.keys(), self._config())
+            except Exception as error:
+                found = dict.fromkeys(asked, error)
+            for player, answer in asked.items():
+                answer.set_result(found[player])
+
+    def _read(self, players: Collection[str], config: Config) -> dict[str, _Found]:
+        aliases = {player: config.operators.aliases(player) for player in players}
+        stored = self._accounts.restrictions([alias for each in aliases.values() for alias in each])
+        sessions = self._accounts.open_sessions(players, now_ms()) if config.wallets else {}
+        return {
+            player: _Found(sessions.get(player, ""), [stored[alias] for alias in each if alias in stored])
+            for player, each in aliases.items()
+        }
+
+
+def _staking_request(command: pb.Command) -> Any:
+    """The command's request, if it takes a seat or stakes money."""
+    match kind := command.WhichOneof("kind"):
+        case "take_seat" | "place_bet":
+            return getattr(command, kind)
+        case "decide" if command.decide.choice in (pb.CHOICE_DOUBLE, pb.CHOICE_SPLIT):
+            return command.decide
+        case "answer_offer" if command.answer_offer.offer == pb.OFFER_INSURANCE:
+            return command.answer_offer
+    return None
