@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 
+import structlog
 from prometheus_client import CollectorRegistry
 
 from cutcard import v1 as pb
@@ -78,6 +79,10 @@ class Cashier:
         """Takes up what the table's last owner left unfinished. It comes before the table's first `take`."""
         self.release(table)
         self._tables.add(table)
+        if stranded := sum(not self._connection(it.transfer.operator, it.transfer.player) for it in outbox):
+            structlog.get_logger(table=table).error(
+                "transfers are owed, and no wallet is configured", transfers=stranded
+            )
         for item in outbox:
             share = self._share(item.transfer.operator)
             share.outbox.add(table, item.time_ms, item.transfer, parked=bool(item.parked), retry=True)
