@@ -44,11 +44,12 @@ async def test_each_currency_is_converted_by_its_own_digits(tmp_path):
     [
         ("NOT_ENOUGH_MONEY", True),
         ("LIMIT_REACHED", True),
+        ("USER_DISABLED", True),
         ("DUPLICATE_TRANSACTION", False),
         ("UNKNOWN", False),
     ],
 )
-async def test_only_two_refusals_need_no_rollback(desk, status, nothing_taken):
+async def test_only_three_refusals_need_no_rollback(desk, status, nothing_taken):
     async def refuse(call, fields, request):
         return answer(fields, f"RS_ERROR_{status}")
 
@@ -183,7 +184,7 @@ async def test_a_debit_that_lands_after_its_rollback_takes_nothing(tmp_path):
         if call is Operation.BET:
             await until(lambda: desk.delivered)
             desk.wallet.hook = None
-            await desk.wallet._handle(call, request)
+            await desk.wallet._handle("transaction/bet", request)
             handled.set()
 
     async with open_desk(tmp_path, timeout_ms=500) as desk:
@@ -270,4 +271,4 @@ async def test_a_balance_is_rounded_down_and_its_failures_are_told_apart(desk):
     with pytest.raises(WalletRefused, match="TOKEN_EXPIRED"):
         await desk.cashier.balance("bob", "EUR", "bj1")
     desk.wallet.hook = odd
-    assert [await desk.cashier.balance("ann", currency) for currency in ("EUR", "JPY")] == [1234, 12]
+    assert [await desk.cashier.balance("ann", currency, "bj1") for currency in ("EUR", "JPY")] == [1234, 12]

@@ -74,7 +74,10 @@ async def test_a_changed_bet_that_doubles_loses_and_is_amended(tmp_path, wallet,
     calls = []
 
     async def note(call, fields, request):
-        calls.append(call)
+        if call is Operation.BALANCE:
+            wallet.seen.remove(fields)
+        else:
+            calls.append(call)
 
     wallet.hook = note
     async with rig(tmp_path, **config) as r:
