@@ -40,3 +40,9 @@ class Requests:
         self._sequences[key] = given.sequence
         while not worth_keeping(len(order) - 1, given.time_ms - order[0][1]):
             del self._sequences[order.popleft()[0]]
+
+
+def same_request(first: pb.Command, second: pb.Command) -> bool:
+    """What the service stamps beside the request is left out, since an earlier release stamped nothing."""
+    kind = first.WhichOneof("kind") or ""
+    return kind == second.WhichOneof("kind") and getattr(first, kind) == getattr(second, kind)

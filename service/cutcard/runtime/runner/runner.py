@@ -25,7 +25,7 @@ from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
 from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
-from cutcard.runtime.runner.retries import request_key
+from cutcard.runtime.runner.retries import request_key, same_request
 from cutcard.runtime.runner.turns import Answer, Job, Party, party_of
 from cutcard.table import SEATS, Timer
 from cutcard.wording import fill
@@ -364,7 +364,7 @@ class Runner:
             if found.cancelled() or found.exception():
                 return _tell(job, unavailable("the store is away"))
             row, record = found.result()
-            if record.input.command == job.input.command:
+            if same_request(record.input.command, job.input.command):
                 return _tell(job, Committed.stored(row, record))
             reused = "this request id has been used for another command: give each command its own"
             return _tell(job, Refused(pb.REASON_REQUEST_ID_REUSED, reused))
