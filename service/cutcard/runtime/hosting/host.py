@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace, field
 from pathlib import Path
 
 import structlog
@@ -18,6 +18,7 @@ from cutcard.runtime.readers.local import LocalReader, gap
 from cutcard.runtime.readers.remote import AgentReader
 from cutcard.runtime.runner.recovery import Recovered, recover
 from cutcard.runtime.runner.runner import Runner, Surroundings
+from cutcard.table import HELD
 from cutcard.wallet.cashier import Cashier
 
 _RETIRING_POLL_S = 0.5
@@ -113,7 +114,9 @@ class Host:
         runner = self.runner = Runner(self.id, found, hosting.around)
         runner.freeze(not hosting.store_up())
         start = self._first_start(runner, found)
-        hosting.cashier.adopt(self.id, found.outbox, found.table.pending_debits())
+        # The start holds these, and the wallet must not get them while it is being committed.
+        outbox = [replace(item, parked=HELD) for item in found.outbox] if start.start.owed else found.outbox
+        hosting.cashier.adopt(self.id, outbox, found.table.pending_debits())
         running = asyncio.create_task(runner.run())
         running.add_done_callback(lambda _: self._nudge.set())
         try:
