@@ -44,6 +44,21 @@ tests:
               summary: Table bj1 has waited 15 minutes for a second supervisor.
               runbook_url: docs/monitoring.md#cutcardproposalwaiting
 
+  - name: one node's clock is enough
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_clock_suspect{job="cutcard", instance="a"}', values: 0 1}
+      - {series: 'cutcard_clock_suspect{job="cutcard", instance="b"}', values: 0 0}
+    alert_rule_test:
+      - {eval_time: 0m, alertname: CutcardClockJumped, exp_alerts: []}
+      - eval_time: 1m
+        alertname: CutcardClockJumped
+        exp_alerts:
+          - exp_labels: {job: cutcard, severity: warning}
+            exp_annotations:
+              summary: A node's clock has jumped in the last 24 hours.
+              runbook_url: docs/monitoring.md#cutcardclockjumped
+
   - name: a reader matters only at an open table
     interval: 1m
     input_series:

@@ -114,6 +114,13 @@ groups:
           summary: '{{ or $labels.instance "cutcard" }} does not answer Prometheus.'
           runbook_url: docs/monitoring.md#cutcarddown
 
+      - alert: CutcardClockJumped
+        expr: max by (job) (cutcard_clock_suspect) == 1
+        labels: {severity: warning}
+        annotations:
+          summary: A node's clock has jumped in the last 24 hours.
+          runbook_url: docs/monitoring.md#cutcardclockjumped
+
       - alert: CutcardStoreAway
         expr: cutcard_store_up == 0
         for: 30s

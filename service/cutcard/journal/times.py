@@ -1,9 +1,10 @@
 """Finds records by time. A table's log is in stretches, between jumps of the clock, and each is in order."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import pairwise
 
-from cutcard.journal.store import Store
+from cutcard.journal.store import Damaged, Store
 
 # Time enough for someone to answer the alert, and put a wrong clock right.
 SUSPECT_FOR_MS = 24 * 3_600_000
@@ -42,7 +43,12 @@ def follows_a_jump(jumps_ms: Iterable[int], now_ms: int) -> bool:
 
 def newest_ms(store: Store) -> int:
     """The latest time at which a table's log ends; 0 in a new store."""
-    return max((row.time_ms for t in store.tables() for row in store.rows(t, store.head(t))), default=0)
+    newest = 0
+    for table in store.tables():
+        # A damaged table is dealt with when it is recovered, and must not stop the others.
+        with suppress(Damaged):
+            newest = max([newest, *(row.time_ms for row in store.rows(table, store.head(table)))])
+    return newest
 
 
 def _within(store: Store, table: str, stretch: range, since_ms: int | None, until_ms: int | None) -> range:

@@ -11,8 +11,10 @@ import structlog
 
 from cutcard import v1 as pb
 from cutcard.accounts.opening import open_accounts
+from cutcard.clock import now_ms
 from cutcard.config.service import Config, ConfigError, TableConfig
 from cutcard.errors import CutcardError
+from cutcard.journal import times
 from cutcard.journal.committer import Committer
 from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import is_postgres, open_store
@@ -28,6 +30,7 @@ from cutcard.runtime.ops.metrics import Metrics
 from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.runner import Runner, Surroundings
+from cutcard.runtime.runner.table_clock import LONGEST_REST_MS
 from cutcard.wallet.cashier import Cashier
 from cutcard_drivers.port import PortSettings
 
@@ -74,6 +77,8 @@ class Node:
         stack.push_async_callback(self.cashier.close)
         self.cashier.configure(config.wallets, self._operator_of)
         self.bettors = Bettors(self.accounts, lambda: self.config, self.runner)
+        newest_ms = await asyncio.to_thread(times.newest_ms, self.store)
+        self._clock_jumps_ms = {jump.time_ms for jump in await asyncio.to_thread(self.store.clock_jumps)}
         around = Surroundings(
             config.node.name,
             config.grace_ms,
@@ -83,6 +88,7 @@ class Node:
             self._on_committed,
             Marker(signer),
             self.accounts,
+            long_rest_ms=newest_ms if now_ms() - newest_ms > LONGEST_REST_MS else 0,
         )
         hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up, path)
         self.hosted = HostedTables(hosting, self._fail)
@@ -188,12 +194,20 @@ class Node:
                 self.metrics.disk_free.labels("data").set(disk.free)
                 self.metrics.disk_size.labels("data").set(disk.total)
         hosts = self.hosted.hosts
+        for host in hosts.values():
+            if host.runner:
+                host.runner.check_clock()
+        self.metrics.clock_suspect.set(times.follows_a_jump(self._clock_jumps_ms, now_ms()))
         self.metrics.unserved.set(
             sum(t not in hosts and not self.owner_address(t) for t in self.config.tables)
         )
 
     def _on_committed(self, committed: Committed) -> None:
         self.cashier.take(committed.table, committed.time_ms, committed.events)
+        if committed.checkpoint and committed.events[0].HasField("clock_jumped"):
+            self._clock_jumps_ms.add(committed.time_ms)
+            jump_s = (committed.time_ms - committed.events[0].clock_jumped.from_ms) // 1000
+            structlog.get_logger().error("the clock has jumped", table=committed.table, seconds=jump_s)
         if committed.checkpoint and self._checkpoints:
             try:
                 self._checkpoints.append(committed.checkpoint)

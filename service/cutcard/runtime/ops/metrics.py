@@ -82,6 +82,7 @@ class Metrics:
         self.card_to_publish = latency("card_to_publish_seconds", "From a card's arrival to its update.")
         self.commit = latency("commit_seconds", "The time of one group commit.")
         self.records = counter("records", "Records committed.")
+        self.clock_suspect = gauge("clock_suspect", "1 for 24 hours after the clock has jumped.")
         self.store_up = gauge("store_up", "1 while the store takes commits.")
         self.disk_free = gauge("disk_free_bytes", "Space left for the data directory.", "store")
         self.disk_size = gauge("disk_size_bytes", "The size of the data directory's disk.", "store")

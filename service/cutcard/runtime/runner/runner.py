@@ -11,7 +11,6 @@ from typing import Protocol, TypeVar
 
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
-from cutcard.clock import now_ms
 from cutcard.journal.committer import Committer
 from cutcard.journal.store import Damaged, Row, Store, StoreAway
 from cutcard.refusal import Refused, unavailable
@@ -26,6 +25,7 @@ from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
 from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
 from cutcard.runtime.runner.retries import request_key, same_request
+from cutcard.runtime.runner.table_clock import TableClock
 from cutcard.runtime.runner.turns import Answer, Job, Party, party_of
 from cutcard.table import SEATS, Timer
 from cutcard.wording import fill
@@ -63,6 +63,8 @@ class Surroundings:
     on_committed: Callable[[Committed], None]
     marker: Marker
     accounts: Accounts
+    # When the newest log ends, if the whole store has rested for longer than is likely; or else 0.
+    long_rest_ms: int = 0
 
 
 class Runner:
@@ -77,6 +79,8 @@ class Runner:
         self._log = recovered.log
         self._requests = recovered.requests
         self._around = around
+        last_ms = self._log.last_time_ms
+        self._clock = TableClock(last_ms, rested_too_long=0 < last_ms <= around.long_rest_ms)
         self._loop = asyncio.get_running_loop()
         self._observer = Observer(table_id, self.table, around.metrics)
         self._inbox = Inbox(around.grace_ms / 1000, self._is_early, most_players=lambda: len(SEATS))
@@ -158,6 +162,11 @@ class Runner:
         self._follow_timer()
         self._state_changed()
         self._wake()
+
+    def check_clock(self) -> None:
+        """So that a table with nothing to do notices a jump too."""
+        if self._clock_jump():
+            self._wake()
 
     def expire_timer(self) -> None:
         self._countdown.expire()
@@ -245,7 +254,12 @@ class Runner:
     def _must_store_reads(self) -> bool:
         return self._inbox.reads_waiting > 0 and not self.reader.resends
 
+    def _clock_jump(self) -> pb.ClockJumped | None:
+        return self._clock.jump() if self.table.engine.journals_clock_jumps else None
+
     async def _fill(self) -> None:
+        if jump := self._clock_jump():
+            self._apply(Job(pb.Input(clock_jumped=jump), time.monotonic()))
         now_s = time.monotonic()
         if stranded := self._inbox.stranded(now_s):
             for act in stranded:
@@ -278,7 +292,7 @@ class Runner:
 
     def _stamp(self, given: pb.Input) -> pb.Input:
         given.sequence = self._log.size + 1
-        given.time_ms = max(now_ms(), self._log.last_time_ms)
+        self._clock.stamp(given)
         return given
 
     def _is_early(self, job: Job) -> bool:
