@@ -4,8 +4,14 @@ import pytest
 
 from cutcard.wallet.protocols import Operation
 from tests.rig import rig, until
-from tests.wallet.desk import PATIENT_MS, answer
+from tests.wallet.desk import PATIENT_MS, WatchedWallet, answer
 from tests.wallet.test_whole_service import confirmed, parked, resolve
+
+
+@pytest.fixture
+async def wallet(key):
+    async with WatchedWallet(key) as wallet:
+        yield wallet
 
 
 @pytest.mark.parametrize("gives_balances", [True, False])

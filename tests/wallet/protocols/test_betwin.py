@@ -46,7 +46,7 @@ async def play(r, cards):
 async def test_a_round_is_closed_in_each_currency_even_with_its_only_bet_cancelled(tmp_path):
     async with (
         beexar_wallet(tmp_path) as (books, wallet),
-        rig(tmp_path, table={"limits": LIMITS}, wallet=wallet, currencies={"BTC": 8}) as r,
+        rig(tmp_path, defaults={"limits": LIMITS}, wallet=wallet, currencies={"BTC": 8}) as r,
     ):
         await r.call("RegisterPlayer", player="p1")
         round = await r.open_table()
