@@ -1,6 +1,7 @@
 """How many decimal places each currency has."""
 
 from collections.abc import Mapping
+from typing import Protocol
 
 from cutcard.errors import CutcardError
 
@@ -34,3 +35,19 @@ def decimal_places(currency: str, declared: Mapping[str, int]) -> int:
             f"of decimal places, 0 to {MAX_DECIMAL_PLACES}, in the config's currencies"
         )
     return places
+
+
+class InCurrency(Protocol):
+    """Whatever names a currency and its decimal places: limits, a wager, a seat's result or a transfer."""
+
+    @property
+    def currency(self) -> str: ...
+
+    @property
+    def decimal_places(self) -> int | None: ...
+
+
+def journaled_places(of: InCurrency) -> int | None:
+    """None if the table was not told them, as in the first release. A message gives 0 for an unset field."""
+    has_field = getattr(of, "HasField", None)
+    return None if has_field and not has_field("decimal_places") else of.decimal_places

@@ -10,7 +10,7 @@ from tests.wallet.test_whole_service import confirmed, parked, resolve
 
 @pytest.fixture
 async def wallet(key):
-    async with WatchedWallet(key) as wallet:
+    async with WatchedWallet(key, opening_balance=100) as wallet:
         yield wallet
 
 

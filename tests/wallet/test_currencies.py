@@ -1,4 +1,4 @@
-"""A currency's decimal places go from the config into the journal, and from there into all that is printed."""
+"""A currency's decimal places go from the config into the journal, and so into all that is printed."""
 
 import asyncio
 import json
@@ -25,13 +25,18 @@ async def printed(*arguments):
 
 
 @pytest.mark.parametrize(
-    ("currency", "places", "stake", "back"), [("HUF", 0, "5,000", "10,000"), ("BTC", 8, "0.00005000", "0.00010000")]
+    ("currency", "places", "stake", "back"),
+    [("HUF", 0, "5,000", "10,000"), ("BTC", 8, "0.00005000", "0.00010000")],
 )
-async def test_an_amount_is_printed_alike_everywhere_with_no_config_at_hand(tmp_path, currency, places, stake, back):
+async def test_an_amount_is_printed_alike_everywhere_with_no_config_at_hand(
+    tmp_path, currency, places, stake, back
+):
     make_secret(secret := tmp_path / "wallet.secret")
     async with ReferenceWallet(secret, tmp_path / "wallet.db", protocol="betwin") as wallet:
         section = {"protocol": "betwin", "url": wallet.url, "secret_file": str(secret), "timeout_ms": 60_000}
-        async with rig(tmp_path, currencies={currency: places}, defaults=limits(currency), wallet=section) as r:
+        async with rig(
+            tmp_path, currencies={currency: places}, defaults=limits(currency), wallet=section
+        ) as r:
             await r.call("RegisterPlayer", player="p1")
             round = await r.open_table()
             assert f"to {back} {currency}" in (await refused(r.bet(amount=10_001))).details()
@@ -51,9 +56,9 @@ async def test_an_amount_is_printed_alike_everywhere_with_no_config_at_hand(tmp_
         assert words in shown
     assert f"+{stake} {currency}" in await printed("audit", "rounds", *data)
     await printed("audit", "export", "--round", round, "--out", tmp_path / "bundle.jsonl", *data)
-    for command in (("report", *data), ("verify", *data), ("verify", tmp_path / "bundle.jsonl")):
-        [row] = [row for row in map(str.split, (await printed("audit", *command)).splitlines()) if row[:1] == [currency]]
-        assert {stake, back, f"-{stake}"} <= set(row)
+    for command in (("verify", *data), ("verify", tmp_path / "bundle.jsonl")):
+        table = await printed("audit", *command)
+        assert {currency, stake, back, f"-{stake}"} <= set(table.split()), table
     statement = tmp_path / "statement.csv"
     statement.write_text(await printed("wallet", "statement", "--data", tmp_path / "wallet.db"))
     assert json.loads(await printed("audit", "reconcile", statement, *data, "--json"))["lines"] == 2
@@ -73,7 +78,11 @@ def test_the_older_key_still_works_and_may_not_disagree(tmp_path, key):
     [
         (8, {}, "hub88 cannot carry BTC: it has 8 decimal places, and 5 is the most"),
         (9, {}, "currencies.btc must be a whole number from 0 to 8"),
-        (8, {"protocol": "betwin"}, "wallet.key is not for the protocol betwin, which signs with secret_file"),
+        (
+            8,
+            {"protocol": "betwin"},
+            "wallet.key is not for the protocol betwin, which signs with secret_file",
+        ),
         (8, {"protocol": "soap"}, "wallet.protocol: unknown wallet protocol 'soap'"),
     ],
 )

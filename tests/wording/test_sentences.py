@@ -72,7 +72,7 @@ def test_the_catalogue_and_the_code_have_the_same_phrases():
         (phrase("do-burn", cards=3), "Burn 3 cards."),
         (phrase("effect-burned", read=1234567), "Read 1234567 is burned."),
         (awaited(Phase.CARD, 0), "a card for the dealer"),
-        (listed(1, "two", Money(300, "EUR"), Choice.HIT.phrase), "1, two, 300, hit"),
+        (listed(1, "two", Money(300, "EUR"), Choice.HIT.phrase), "1, two, 3.00 EUR, hit"),
         (either(Offer.INSURANCE.phrase, Offer.EVEN_MONEY.phrase), "insurance or even money"),
         (verbatim("{ $seat } <b>"), "{ $seat } <b>"),
         (phrase("from-a-later-version", seat=1), "from-a-later-version"),

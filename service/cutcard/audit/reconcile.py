@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cutcard.audit.records import parse
+from cutcard.currencies import journaled_places
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
 from cutcard.journal.times import possible_spans
 from cutcard.wallet.protocols.calls import OPERATIONS, Operation, transaction_uuid
-from cutcard.wallet.protocols.units import wire_per_minor
+from cutcard.wallet.protocols.units import in_wire_units
 from cutcard.wallet.statements.reading import Line
 
 MAX_LISTED = 10_000
@@ -145,6 +146,13 @@ def reconcile(
         raise CutcardError(f"cannot use a scratch file: {error}. Set TMPDIR to a place with room") from None
 
 
+def journaled_currencies(store: Store) -> dict[str, int]:
+    """The decimal places of each currency, as the tables last had them."""
+    snapshots = filter(None, map(store.last_snapshot, store.tables()))
+    offered = (limits for row in snapshots for limits in parse(row).snapshot.settings.limits)
+    return {each.currency: each.decimal_places for each in offered if each.HasField("decimal_places")}
+
+
 def _rows(store: Store, since_ms: int | None, until_ms: int | None) -> Iterator[Row]:
     since_ms, until_ms = since_ms and since_ms - MARGIN_MS, until_ms and until_ms + MARGIN_MS
     for table in store.tables():
@@ -162,7 +170,7 @@ def _note(db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[s
     for event in record.events:
         if event.HasField("transfer") and OPERATIONS[event.transfer.kind] is not Operation.CLOSE:
             it = event.transfer
-            amount = it.amount * wire_per_minor(it.currency, minor_digits)
+            amount = in_wire_units(it.amount, it.currency, journaled_places(it), minor_digits)
             named = (it.id, transaction_uuid(it.id), OPERATIONS[it.kind], it.reference, it.round, it.player)
             db.execute(
                 "INSERT OR IGNORE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)",

@@ -10,7 +10,7 @@ from cutcard.config.operators import Operators, parse_operators
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
 from cutcard.config.toml_file import parse_toml
-from cutcard.config.wallet import WALLET_KEYS, parse_currencies, parse_wallet
+from cutcard.config.wallet import WALLET_KEYS, give_decimal_places, parse_currencies, parse_wallet
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import key_file_path
 from cutcard.journal.location import is_postgres
@@ -173,7 +173,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
 
     wallet = wallet_of(top, "minor_digits") if "wallet" in top else None
     operators = parse_operators(top, wallet_of)
-    tables = _tables(top, base, wallet, has_wallet=bool(wallet or operators.wallets))
+    tables = _tables(top, base, wallet, currencies, has_wallet=bool(wallet or operators.wallets))
     operators.check(tables, default_wallet=wallet is not None)
     data = top.expanded("data", "cutcard-data")
     with top.checking("data"):
@@ -230,7 +230,12 @@ def _node(section: Section) -> NodeConfig:
 
 
 def _tables(
-    top: Section, base: Path, wallet: WalletSettings | None, *, has_wallet: bool
+    top: Section,
+    base: Path,
+    wallet: WalletSettings | None,
+    currencies: Mapping[str, int],
+    *,
+    has_wallet: bool,
 ) -> dict[str, TableConfig]:
     sections, defaults = top.section("tables"), top.section("defaults", TABLE_KEYS)
     if not 1 <= len(sections.values) <= MAX_TABLES:
@@ -240,6 +245,7 @@ def _tables(
     for table_id in sorted(sections.values):
         own = sections.section(table_id, TABLE_KEYS)
         table = tables[table_id] = parse_table(table_id, own, defaults, base, wallet=has_wallet)
+        give_decimal_places(table.settings, currencies)
         if port := table.reader.port:
             other = ports.setdefault((table.node if table.reader.plugged_in else "", port.address), table_id)
             if other != table_id:

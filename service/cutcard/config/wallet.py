@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from cutcard import engines
+from cutcard import v1 as pb
 from cutcard.config.section import Section
-from cutcard.currencies import MAX_DECIMAL_PLACES
+from cutcard.currencies import ISO_DIGITS, MAX_DECIMAL_PLACES
 from cutcard.wallet.protocols import registry
 from cutcard.wallet.settings import WalletSettings
 
@@ -24,6 +26,14 @@ def parse_currencies(top: Section) -> dict[str, int]:
             if (earlier := declared.setdefault(code.upper(), places)) != places:
                 section.refuse(code, f"is {places}, but currencies gives it {earlier} decimal places")
     return declared
+
+
+def give_decimal_places(settings: pb.Settings, declared: Mapping[str, int]) -> None:
+    """So that the table journals them with each amount, if its engine can."""
+    if engines.numbered(settings.engine).has(pb.Limits.DESCRIPTOR.fields_by_name["decimal_places"]):
+        for limits in settings.limits:
+            if (places := declared.get(limits.currency, ISO_DIGITS.get(limits.currency))) is not None:
+                limits.decimal_places = places
 
 
 def parse_wallet(

@@ -2,12 +2,19 @@
 
 from typing import NamedTuple, TypeAlias
 
+from cutcard.currencies import InCurrency, journaled_places
+
 
 class Money(NamedTuple):
     """An amount in the currency's minor unit."""
 
     amount: int
     currency: str
+    decimal_places: int | None = None
+
+    @classmethod
+    def of(cls, amount: int, like: InCurrency) -> "Money":
+        return cls(amount, like.currency, journaled_places(like))
 
 
 class Phrase(NamedTuple):

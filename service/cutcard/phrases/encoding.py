@@ -17,8 +17,8 @@ def encode(phrase: Phrase) -> pb.Phrase:
         match value:
             case Phrase():
                 message.arguments.add(name=name, phrase=encode(value))
-            case Money(amount, currency):
-                message.arguments.add(name=name, money=pb.Phrase.Money(amount=amount, currency=currency))
+            case Money():
+                message.arguments.add(name=name, money=pb.Phrase.Money(**value._asdict()))
             case str():
                 message.arguments.add(name=name, text=value)
             case int():
@@ -35,7 +35,7 @@ def _value(argument: pb.Phrase.Argument) -> Value:
         case "phrase":
             return decode(argument.phrase)
         case "money":
-            return Money(argument.money.amount, argument.money.currency)
+            return Money.of(argument.money.amount, argument.money)
         case "number":
             return argument.number
     return argument.text

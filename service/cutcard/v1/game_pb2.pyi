@@ -380,6 +380,7 @@ class Wager(_message.Message):
     SESSION_FIELD_NUMBER: _builtins.int
     REPLACES_FIELD_NUMBER: _builtins.int
     SIDE_BET_FIELD_NUMBER: _builtins.int
+    DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice."""
     seat: _builtins.int
@@ -404,6 +405,8 @@ class Wager(_message.Message):
     """The wager that it takes the place of, which stands until the wallet has confirmed this one."""
     side_bet: _builtins.str
     """For a side bet of any kind, its name. A round of engine 1 may have only the kind."""
+    decimal_places: _builtins.int
+    """As in `Limits`."""
     @_builtins.property
     def reason_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
@@ -425,12 +428,15 @@ class Wager(_message.Message):
         session: _builtins.str = ...,
         replaces: _builtins.str = ...,
         side_bet: _builtins.str = ...,
+        decimal_places: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["reason_phrase", b"reason_phrase"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places", "reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "side_bet", b"side_bet", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "side_bet", b"side_bet", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+    _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
 
 Global___Wager: _TypeAlias = Wager  # noqa: Y015
 
@@ -498,6 +504,7 @@ class SeatResult(_message.Message):
     PAID_FIELD_NUMBER: _builtins.int
     NET_FIELD_NUMBER: _builtins.int
     OPERATOR_FIELD_NUMBER: _builtins.int
+    DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     player: _builtins.str
     """As private as `Wager.player`."""
@@ -508,6 +515,8 @@ class SeatResult(_message.Message):
     """`paid` less `staked`."""
     operator: _builtins.str
     """As in `Wager`."""
+    decimal_places: _builtins.int
+    """As in `Limits`."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Hand]: ...
     @_builtins.property
@@ -526,12 +535,15 @@ class SeatResult(_message.Message):
         paid: _builtins.int = ...,
         net: _builtins.int = ...,
         operator: _builtins.str = ...,
+        decimal_places: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "hands", b"hands", "net", b"net", "operator", b"operator", "paid", b"paid", "payouts", b"payouts", "player", b"player", "seat", b"seat", "staked", b"staked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "currency", b"currency", "decimal_places", b"decimal_places", "hands", b"hands", "net", b"net", "operator", b"operator", "paid", b"paid", "payouts", b"payouts", "player", b"player", "seat", b"seat", "staked", b"staked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+    _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
 
 Global___SeatResult: _TypeAlias = SeatResult  # noqa: Y015
 
@@ -830,6 +842,7 @@ class Transfer(_message.Message):
     OPERATOR_FIELD_NUMBER: _builtins.int
     SESSION_FIELD_NUMBER: _builtins.int
     REPLACED_AMOUNT_FIELD_NUMBER: _builtins.int
+    DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice. A debit's id is that of its wager."""
     kind: Global___TransferKind.ValueType
@@ -846,6 +859,8 @@ class Transfer(_message.Message):
     session: _builtins.str
     replaced_amount: _builtins.int
     """For a debit: the stake that goes back if this one is taken."""
+    decimal_places: _builtins.int
+    """As in `Limits`."""
     def __init__(
         self,
         *,
@@ -860,12 +875,15 @@ class Transfer(_message.Message):
         operator: _builtins.str = ...,
         session: _builtins.str = ...,
         replaced_amount: _builtins.int = ...,
+        decimal_places: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "currency", b"currency", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reference", b"reference", "replaced_amount", b"replaced_amount", "round", b"round", "round_closed", b"round_closed", "session", b"session"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amount", b"amount", "currency", b"currency", "decimal_places", b"decimal_places", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reference", b"reference", "replaced_amount", b"replaced_amount", "round", b"round", "round_closed", b"round_closed", "session", b"session"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+    _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
 
 Global___Transfer: _TypeAlias = Transfer  # noqa: Y015
 

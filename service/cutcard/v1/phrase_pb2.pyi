@@ -70,19 +70,25 @@ class Phrase(_message.Message):
 
         AMOUNT_FIELD_NUMBER: _builtins.int
         CURRENCY_FIELD_NUMBER: _builtins.int
+        DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
         amount: _builtins.int
         currency: _builtins.str
+        decimal_places: _builtins.int
+        """As in `Limits`."""
         def __init__(
             self,
             *,
             amount: _builtins.int = ...,
             currency: _builtins.str = ...,
+            decimal_places: _builtins.int | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "currency", b"currency"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amount", b"amount", "currency", b"currency", "decimal_places", b"decimal_places"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+        _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
 
     CODE_FIELD_NUMBER: _builtins.int
     ARGUMENTS_FIELD_NUMBER: _builtins.int

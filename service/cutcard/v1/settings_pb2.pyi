@@ -119,6 +119,7 @@ class Limits(_message.Message):
     MIN_SIDE_BET_FIELD_NUMBER: _builtins.int
     MAX_SIDE_BET_FIELD_NUMBER: _builtins.int
     SECOND_SUPERVISOR_ABOVE_FIELD_NUMBER: _builtins.int
+    DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
     currency: _builtins.str
     """Such as "EUR"."""
     min_bet: _builtins.int
@@ -128,6 +129,8 @@ class Limits(_message.Message):
     """0 if the table takes no side bets in this currency."""
     second_supervisor_above: _builtins.int
     """A ruling that moves more than this needs a second supervisor. Unset: one is always enough."""
+    decimal_places: _builtins.int
+    """The currency's, so that 2 makes 1000 into 10.00. Unset if the table was not told: use ISO 4217's."""
     def __init__(
         self,
         *,
@@ -137,13 +140,19 @@ class Limits(_message.Message):
         min_side_bet: _builtins.int = ...,
         max_side_bet: _builtins.int = ...,
         second_supervisor_above: _builtins.int | None = ...,
+        decimal_places: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_second_supervisor_above", b"_second_supervisor_above", "second_supervisor_above", b"second_supervisor_above"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "_second_supervisor_above", b"_second_supervisor_above", "decimal_places", b"decimal_places", "second_supervisor_above", b"second_supervisor_above"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_second_supervisor_above", b"_second_supervisor_above", "currency", b"currency", "max_bet", b"max_bet", "max_side_bet", b"max_side_bet", "min_bet", b"min_bet", "min_side_bet", b"min_side_bet", "second_supervisor_above", b"second_supervisor_above"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "_second_supervisor_above", b"_second_supervisor_above", "currency", b"currency", "decimal_places", b"decimal_places", "max_bet", b"max_bet", "max_side_bet", b"max_side_bet", "min_bet", b"min_bet", "min_side_bet", b"min_side_bet", "second_supervisor_above", b"second_supervisor_above"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+    _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
     _WhichOneofReturnType__second_supervisor_above: _TypeAlias = _typing.Literal["second_supervisor_above"]  # noqa: Y015
     _WhichOneofArgType__second_supervisor_above: _TypeAlias = _typing.Literal["_second_supervisor_above", b"_second_supervisor_above"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__second_supervisor_above) -> _WhichOneofReturnType__second_supervisor_above | None: ...
 
 Global___Limits: _TypeAlias = Limits  # noqa: Y015

@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
 from typing import Any, cast
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from cutcard import v1 as pb
-from cutcard.currencies import ISO_DIGITS
 from cutcard.engines import ENGINE_1
+from cutcard.wording.amounts import money as money
+from cutcard.wording.amounts import priced
 from cutcard.wording.fields import fill
 
 _WAGERS = {
@@ -34,15 +34,6 @@ def word(enum: Any, value: int) -> str:
     """An enum's value without its prefix: `double` for CHOICE_DOUBLE."""
     prefix = enum.Name(0).removesuffix("UNSPECIFIED")
     return str(enum.Name(value)).removeprefix(prefix).lower() if value in enum.values() else str(value)
-
-
-def money(amount: int, currency: str, sign: str = "-") -> str:
-    """In major units. A currency that ISO 4217 does not know stays in its minor unit."""
-    return f"{Decimal(amount).scaleb(-ISO_DIGITS.get(currency, 0)):{sign},f}"
-
-
-def priced(amount: int, currency: str, sign: str = "-") -> str:
-    return f"{money(amount, currency, sign)} {'minor units of ' * (currency not in ISO_DIGITS)}{currency}"
 
 
 def wager_name(wager: pb.Wager) -> str:
@@ -82,7 +73,7 @@ def _dealt(dealt: pb.CardDealt) -> str:
 
 def _wager(wager: pb.Wager) -> str:
     player = f" by {wager.player}" * bool(wager.player) + " (entered by the dealer)" * wager.by_dealer
-    stake = f"{wager_name(wager)} of {priced(wager.amount, wager.currency)}{player}"
+    stake = f"{wager_name(wager)} of {priced(wager.amount, wager)}{player}"
     return f"Seat {wager.seat}: {stake}, {word(pb.WagerState, wager.state)}{_after(wager.reason)}."
 
 
@@ -121,8 +112,7 @@ def _mended(mended: pb.RoundMended) -> str:
 
 def _amended(amended: pb.RoundAmended) -> str:
     changes = (
-        f"seat {new.seat} nets {priced(new.net, new.currency, '+')} "
-        f"in place of {money(old.net, old.currency, '+')}"
+        f"seat {new.seat} nets {priced(new.net, new, '+')} in place of {money(old.net, old, '+')}"
         for old, new in zip(amended.before.seats, amended.after.seats, strict=False)
         if old != new
     )
@@ -145,7 +135,8 @@ def _settings(change: pb.SettingsChanged) -> str:
 def _flatten(message: Message, prefix: str = "") -> Iterator[tuple[str, str]]:
     for field in message.DESCRIPTOR.fields:
         value = getattr(message, field.name)
-        if not (value or ENGINE_1.has(cast(FieldDescriptor, field))):
+        given = value or (field.has_presence and message.HasField(field.name))
+        if not (given or ENGINE_1.has(cast(FieldDescriptor, field))):
             # It may not have existed when these settings were made.
             continue
         if field.name == "limits":
@@ -191,7 +182,7 @@ def _started(started: pb.TableStarted) -> str:
 
 def _transfer(transfer: pb.Transfer) -> str:
     kind = word(pb.TransferKind, transfer.kind)
-    return f"{kind} {transfer.id}, {priced(transfer.amount, transfer.currency)} for {transfer.player}"
+    return f"{kind} {transfer.id}, {priced(transfer.amount, transfer)} for {transfer.player}"
 
 
 def _parked(parked: pb.TransferParked) -> str:
@@ -206,7 +197,7 @@ def _seat(change: pb.SeatChanged) -> str:
 
 
 def _outcome(outcome: pb.TransferOutcome) -> str:
-    short = f", short by {priced(outcome.shortfall, outcome.transfer.currency)}" * bool(outcome.shortfall)
+    short = f", short by {priced(outcome.shortfall, outcome.transfer)}" * bool(outcome.shortfall)
     return f"Now {word(pb.TransferState, outcome.state)}{short}: {_transfer(outcome.transfer)}."
 
 

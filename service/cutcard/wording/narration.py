@@ -3,8 +3,10 @@
 from collections import Counter
 
 from cutcard import v1 as pb
+from cutcard.currencies import InCurrency
 from cutcard.text import printable
-from cutcard.wording.events import in_words, priced, word
+from cutcard.wording.amounts import priced
+from cutcard.wording.events import in_words, word
 
 
 def narrate(event: pb.Event) -> str:
@@ -15,7 +17,7 @@ def narrate(event: pb.Event) -> str:
 def _result(result: pb.RoundResult) -> str:
     if result.void:
         return f"Round {result.round} is void: every stake goes back."
-    seats = ", ".join(f"seat {seat.seat} {net(seat.net, seat.currency)}" for seat in result.seats)
+    seats = ", ".join(f"seat {seat.seat} {net(seat.net, seat)}" for seat in result.seats)
     return f"Round {result.round}: dealer {worth(result.dealer_hand)}; {seats}."
 
 
@@ -29,8 +31,8 @@ def outcome(result: pb.RoundResult) -> str:
     return f"{title}: dealer {worth(result.dealer_hand)}; seats {seats}."
 
 
-def net(amount: int, currency: str) -> str:
-    return priced(amount, currency, "+" if amount else "-")
+def net(amount: int, of: InCurrency | str) -> str:
+    return priced(amount, of, "+" if amount else "-")
 
 
 def worth(hand: pb.Hand) -> str:

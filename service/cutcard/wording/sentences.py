@@ -5,6 +5,7 @@ from importlib import resources
 from typing import TYPE_CHECKING
 
 from cutcard.phrases import Money, Phrase, Value
+from cutcard.wording.amounts import priced
 
 if TYPE_CHECKING:
     from fluent.runtime import FluentBundle
@@ -48,5 +49,5 @@ def _text(value: Value) -> str:
         case Phrase():
             return sentence(value)
         case Money():
-            return str(value.amount)
+            return priced(value.amount, value)
     return str(value)

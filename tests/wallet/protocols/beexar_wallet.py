@@ -1,4 +1,4 @@
-"""An operator's betwin wallet. The `beexar` package checks each signature and field, and writes each reply."""
+"""An operator's betwin wallet. The `beexar` package checks each signature and field."""
 
 from collections import defaultdict
 from contextlib import asynccontextmanager

@@ -1,7 +1,6 @@
 """One suite for every protocol: those built in, and the example in the manual."""
 
 import random
-from contextlib import aclosing
 from decimal import Decimal
 
 import pytest
@@ -55,9 +54,14 @@ async def test_its_reference_wallet_keeps_its_rules_in_its_finest_currency(name,
 def test_any_amount_crosses_exactly(name):
     protocol, chance = registry.lookup(name), random.Random(1)
     for _ in range(300):
-        minor, places = chance.randint(1, 10 ** chance.randint(0, 13)), chance.randint(0, protocol.decimal_places)
+        minor, places = (
+            chance.randint(1, 10 ** chance.randint(0, 13)),
+            chance.randint(0, protocol.decimal_places),
+        )
         amount = Decimal(minor).scaleb(-places)
-        request = protocol.write_request(Call(Operation.WIN, BET.account, "EUR", "bj1", "r", "i", "b", amount))
+        request = protocol.write_request(
+            Call(Operation.WIN, BET.account, "EUR", "bj1", "r", "i", "b", amount)
+        )
         [heard] = protocol.read_request(Request(request.path, decode(encode(request.fields))))
         reply = protocol.read_reply(request, over_the_wire(protocol, request, Reply(Status.OK, amount)))
         assert (heard.amount, heard.id, reply.balance) == (amount, "i", amount)
@@ -66,7 +70,9 @@ def test_any_amount_crosses_exactly(name):
 @every_protocol
 def test_the_answer_to_another_request_is_no_answer(name):
     protocol = registry.lookup(name)
-    other = protocol.write_request(Call(Operation.BET, BET.account, "EUR", "bj1", "r1", "id-2", "", BET.amount))
+    other = protocol.write_request(
+        Call(Operation.BET, BET.account, "EUR", "bj1", "r1", "id-2", "", BET.amount)
+    )
     response = over_the_wire(protocol, other, Reply(Status.OK, Decimal(1)))
     assert protocol.read_reply(protocol.write_request(BET), response).outcome is Outcome.RETRY
 
@@ -109,7 +115,11 @@ def test_a_currency_that_it_cannot_carry_is_refused(name, signing):
         ({"user": "bob"}, "BAD_REPLY", Outcome.RETRY),
         ({"user": "bob", "status": "RS_ERROR_NOT_ENOUGH_MONEY"}, "BAD_REPLY", Outcome.RETRY),
         ({"currency": "USD", "status": "RS_ERROR_NOT_ENOUGH_MONEY"}, "BAD_REPLY", Outcome.RETRY),
-        ({"currency": "USD", "status": "RS_ERROR_WRONG_CURRENCY"}, "RS_ERROR_WRONG_CURRENCY", Outcome.REFUSED),
+        (
+            {"currency": "USD", "status": "RS_ERROR_WRONG_CURRENCY"},
+            "RS_ERROR_WRONG_CURRENCY",
+            Outcome.REFUSED,
+        ),
     ],
 )
 def test_how_hub88_reads_a_reply(changes, status, outcome):
@@ -120,7 +130,9 @@ def test_how_hub88_reads_a_reply(changes, status, outcome):
 
 
 def test_hub88_names_the_game_when_it_asks_for_a_balance():
-    assert Hub88().write_request(Call(Operation.BALANCE, BET.account, "EUR", "bj1")).fields["game_code"] == "bj1"
+    assert (
+        Hub88().write_request(Call(Operation.BALANCE, BET.account, "EUR", "bj1")).fields["game_code"] == "bj1"
+    )
 
 
 async def test_a_protocol_that_raises_loses_no_transfer(key, monkeypatch):
@@ -139,7 +151,12 @@ def test_a_package_cannot_replace_a_built_in_protocol():
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("gone", "failed to load"), ("other", "not a subclass"), ("pin", "key_setting"), ("x", "use one of .*plain")],
+    [
+        ("gone", "failed to load"),
+        ("other", "not a subclass"),
+        ("pin", "key_setting"),
+        ("x", "use one of .*plain"),
+    ],
 )
 def test_a_protocol_that_will_not_do_is_named(name, cause):
     with pytest.raises(CutcardError, match=cause):

@@ -42,7 +42,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SeatState": {ALL: "seat ready wagers hands offer void", OWNER: "player"},
     "SeatChanged": {ALL: "seat taken ready cause", OWNER: "player"},
     "Wager": {
-        ALL: "id seat hand kind currency amount state by_dealer side_bet replaces",
+        ALL: "id seat hand kind currency decimal_places amount state by_dealer side_bet replaces",
         OWNER: "player reason operator",
         PIT: "by_wallet session",
     },
@@ -51,11 +51,15 @@ FIELDS: dict[str, dict[Audience, str]] = {
             started_ms ended_ms revision cards_returned""",
         PIT: "moved",
     },
-    "SeatResult": {ALL: "seat currency hands payouts staked paid net", OWNER: "player operator"},
+    "SeatResult": {
+        ALL: "seat currency decimal_places hands payouts staked paid net",
+        OWNER: "player operator",
+    },
     "Payout": {ALL: "wager outcome amount explanation revision line free_win"},
     "RoundAmended": {ALL: "before after"},
     "Transfer": {
-        OWNER: "id kind reference round player currency amount round_closed operator replaced_amount",
+        OWNER: """id kind reference round player currency decimal_places amount round_closed operator
+            replaced_amount""",
         PIT: "session",
     },
     "TransferOutcome": {PIT: "transfer state cause shortfall"},
@@ -64,7 +68,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     # A phrase is for those who may see its sentence.
     "Phrase": {ALL: "code arguments"},
     "Argument": {ALL: "name text number money phrase"},
-    "Money": {ALL: "amount currency"},
+    "Money": {ALL: "amount currency decimal_places"},
     # The round.
     "Due": {
         ALL: "kind prompt round text seat hand face_down choices free_choices total soft offers deadline_ms"
@@ -101,7 +105,9 @@ FIELDS: dict[str, dict[Audience, str]] = {
             max_hands resplit_aces hit_split_aces split_deal surrender insurance even_money stray_card
             charlie free_double free_split dealer_22"""
     },
-    "Limits": {ALL: "currency min_bet max_bet min_side_bet max_side_bet second_supervisor_above"},
+    "Limits": {
+        ALL: "currency decimal_places min_bet max_bet min_side_bet max_side_bet second_supervisor_above"
+    },
     "SideBet": {ALL: "name title cards lines blackjack_pushes limits"},
     "PayLine": {
         ALL: """name pays ranks suit colour same_rank same_suit same_colour straight total bust min_cards

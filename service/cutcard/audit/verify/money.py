@@ -6,6 +6,7 @@ from cutcard import v1 as pb
 from cutcard.audit.verify.amendments import Standings
 from cutcard.audit.verify.verdict import Balance, TableVerdict
 from cutcard.audit.wrong import Wrong
+from cutcard.currencies import journaled_places
 
 # Whose money it is, in what currency, and how much.
 _Sum = tuple[str, str, int]
@@ -115,6 +116,7 @@ class Books:
             ):
                 raise Wrong(f"the money of seat {seat.seat} in round {result.round} does not add up")
             balance = self._verdict.money.setdefault(seat.currency, Balance())
+            balance.note_places(journaled_places(seat))
             balance.staked += sign * staked
             balance.paid += sign * paid
             balance.house -= sign * seat.net

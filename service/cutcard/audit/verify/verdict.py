@@ -22,6 +22,12 @@ class Balance:
     staked: int = 0
     paid: int = 0
     house: int = 0
+    # Each number of decimal places that its rounds were journaled with.
+    decimal_places: list[int] = field(default_factory=list)
+
+    def note_places(self, places: int | None) -> None:
+        if places is not None and places not in self.decimal_places:
+            self.decimal_places.append(places)
 
 
 @dataclass(slots=True)
@@ -65,6 +71,8 @@ class Verdict:
                 total.staked += balance.staked
                 total.paid += balance.paid
                 total.house += balance.house
+                for places in balance.decimal_places:
+                    total.note_places(places)
         return dict(sorted(totals.items()))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from cutcard.audit.reconcile import MEANINGS, Difference, Reconciliation, reconcile
+from cutcard.audit.reconcile import MEANINGS, Difference, Reconciliation, journaled_currencies, reconcile
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options
 from cutcard.cli.terminal.output import count, say, write_json, write_table
 from cutcard.cli.wallet.options import minor_digits_option
@@ -63,10 +63,11 @@ def command(
     Example:
       cutcard audit reconcile march.csv --since 2026-03-01 --until 2026-04-01 --amounts major
     """
-    lines = read_statement(
-        statement, Layout(Unit(amounts) if amounts else None, decimal_mark or "", minor_digits)
-    )
     with closing(open_store(data)) as store:
+        minor_digits = {**journaled_currencies(store), **minor_digits}
+        lines = read_statement(
+            statement, Layout(Unit(amounts) if amounts else None, decimal_mark or "", minor_digits)
+        )
         result = reconcile(store, lines, minor_digits, span.tables, span.since_ms, span.until_ms)
     if as_json:
         write_json({"ok": not result.differences, **vars(result), "listed": map(asdict, result.listed)})

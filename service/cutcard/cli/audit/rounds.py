@@ -19,7 +19,8 @@ from cutcard.cli.audit.options import Span, data_option, json_option, span_optio
 from cutcard.cli.terminal.output import count, counted, plain, progress, say, write_json, write_table
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Damaged
-from cutcard.wording.events import hand_in_words, priced, wager_name
+from cutcard.wording.amounts import money, priced
+from cutcard.wording.events import hand_in_words, wager_name
 
 _ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
 
@@ -123,7 +124,7 @@ def show(round_id: str, data: str, script: bool, zone: tzinfo, as_json: bool) ->
 def _line(ended: Ended, player: str, zone: tzinfo) -> Sequence[str]:
     result = ended.result
     seats = (seat for seat in result.seats if player in ("", seat.player))
-    nets = "  ".join(f"{seat.seat}: {priced(seat.net, seat.currency, '+')}" for seat in seats)
+    nets = "  ".join(f"{seat.seat}: {priced(seat.net, seat, '+')}" for seat in seats)
     notes = (
         ["void"] * result.void
         + ["amended"] * bool(result.revision)
@@ -148,7 +149,7 @@ def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
     if told.steps_left_out:
         say(f"{told.steps_left_out:,} steps are left out: refusals and reader noise first.")
     say()
-    say("Payouts, worked out in minor units")
+    say("Payouts")
     say(f"Dealer: {hand_in_words(result.dealer_hand)}")
     for seat in result.seats:
         hands = " | ".join(map(hand_in_words, seat.hands)) or "no cards"
@@ -157,8 +158,8 @@ def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
             wager = payout.wager
             hand = f" on hand {wager.hand}" * (len(seat.hands) > 1 and wager.kind in _ON_A_HAND)
             say(f"  {wager_name(wager)}{hand} ({wager.id}): {payout.explanation}")
-        net = f"{seat.net:+}, which is {priced(seat.net, seat.currency, '+')}"
-        say(f"  net: {seat.paid} back - {seat.staked} staked = {net}")
+        paid, staked = money(seat.paid, seat), money(seat.staked, seat)
+        say(f"  net: {paid} back - {staked} staked = {priced(seat.net, seat, '+')}")
     say()
     if told.check.verified:
         say(f"OK: it replays, balances, and is signed by the journal's key {told.check.key}")

@@ -14,7 +14,7 @@ from cutcard.cli.terminal.output import count, progress, say, write_json, write_
 from cutcard.errors import CutcardError
 from cutcard.journal.tlog.notes import NoteError, Verifier
 from cutcard.text import read_text
-from cutcard.wording.events import money
+from cutcard.wording.amounts import total
 
 _MAX_KEY_FILE_BYTES = 1 << 20
 # Of the things not proved about single tables. JSON has them all.
@@ -133,7 +133,13 @@ def _tell(verdict: Verdict) -> None:
         say()
     if verdict.ok:
         balances = (
-            (currency, *(money(amount, currency) for amount in (each.staked, each.paid, each.house)))
+            (
+                currency,
+                *(
+                    total(amount, currency, each.decimal_places)
+                    for amount in (each.staked, each.paid, each.house)
+                ),
+            )
             for currency, each in verdict.money.items()
         )
         if write_table(("currency", ">staked", ">paid", ">house"), balances):

@@ -25,7 +25,8 @@ from cutcard.cli.terminal.output import plain, say, write_table
 from cutcard.client import Client
 from cutcard.errors import CutcardError
 from cutcard.table import HELD
-from cutcard.wording.events import priced, wager_name, word
+from cutcard.wording.amounts import priced
+from cutcard.wording.events import wager_name, word
 from cutcard.wording.narration import narrate, status
 
 # A watcher sits out a restart or a failover.
@@ -100,7 +101,7 @@ def _details(state: pb.TableState) -> list[tuple[str, str]]:
         rows.append(("Last round", state.last_result.round))
     for payout in (payout for seat in state.last_result.seats for payout in seat.payouts):
         wager = payout.wager
-        staked, paid = (priced(amount, wager.currency) for amount in (wager.amount, payout.amount))
+        staked, paid = (priced(amount, wager) for amount in (wager.amount, payout.amount))
         rows.append(("", f"{wager.id}: seat {wager.seat}, {wager_name(wager)} {staked}, paid {paid}"))
     return rows
 
@@ -201,7 +202,7 @@ def release(
 
 def _parked(parked: pb.ParkedTransfer) -> tuple[str, ...]:
     transfer = parked.transfer
-    kind, amount = word(pb.TransferKind, transfer.kind), priced(transfer.amount, transfer.currency)
+    kind, amount = word(pb.TransferKind, transfer.kind), priced(transfer.amount, transfer)
     return parked.table, transfer.id, kind, transfer.player, amount, parked.cause
 
 

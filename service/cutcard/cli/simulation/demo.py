@@ -20,7 +20,7 @@ from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.studio.demo import CURRENCY, Demo, Plan, open_demo
 from cutcard.sim.studio.tally import Tally
 from cutcard.text import host_port, is_loopback
-from cutcard.wording.events import priced
+from cutcard.wording.amounts import priced
 from cutcard.wording.narration import net
 from cutcard_drivers.registry import lookup
 

@@ -12,7 +12,8 @@ from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import RED_SUITS
 from cutcard.table import SEATS
 from cutcard.text import printable
-from cutcard.wording.events import priced, word
+from cutcard.wording.amounts import priced
+from cutcard.wording.events import word
 from cutcard.wording.narration import net, status, worth
 
 _SUITS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
@@ -47,16 +48,12 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
         name = Text(f"{'▶' if turn else ' '} Seat {number}", "bold yellow" if turn else "")
         if result := results.get(number):
             colour = "green" if result.net > 0 else "red" if result.net < 0 else "dim"
-            won = as_text(net(result.net, result.currency), colour)
+            won = as_text(net(result.net, result), colour)
             grid.add_row(
-                name, _hands(result.hands, reads), as_text(priced(result.staked, result.currency), "dim"), won
+                name, _hands(result.hands, reads), as_text(priced(result.staked, result), "dim"), won
             )
         elif seat := seats.get(number):
-            stake = (
-                priced(sum(wager.amount for wager in seat.wagers), seat.wagers[0].currency)
-                if seat.wagers
-                else ""
-            )
+            stake = priced(sum(wager.amount for wager in seat.wagers), seat.wagers[0]) if seat.wagers else ""
             grid.add_row(name, _hands(seat.hands, reads), as_text(stake), "void" if seat.void else "")
         else:
             grid.add_row(name, Text("free", "dim"))

@@ -5,7 +5,7 @@ import { decisionActions, offerActions } from "./choices.js";
 import { action, attempt, button, selectField, textField } from "./controls.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { money, parseAmount, plainAmount, withMoney } from "./money.js";
+import { money, parseAmount, plainAmount } from "./money.js";
 import { sideBetName, sideBetsIn } from "./side-bets.js";
 
 const BY_DEALER = { byDealer: true };
@@ -73,7 +73,7 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
         amount: amountOf("amount"),
         sideBets: [...titles.keys()].map((name) => ({ name, amount: amountOf(`side:${name}`) })),
         ...BY_DEALER,
-      }).catch((refusal) => Promise.reject(new Error(withMoney(refusal.message))));
+      });
     },
   });
 }

@@ -35,21 +35,3 @@ export function parseAmount(text, currency) {
   }
   return String(BigInt(whole + fraction.padEnd(digits, "0")));
 }
-
-// A table knows no currency's digits, so it words amounts in minor units. Wording that is not
-// recognised here is left as it is, and still says so.
-export const withMoney = (text) =>
-  text
-    .replace(
-      /(\d+) comes back in place of (\d+) \((\w+), minor units\)/,
-      (_, now, was, currency) => `${money(now, currency)} comes back in place of ${money(was, currency)}`,
-    )
-    .replace(
-      /gets back (\d+) \((\w+), minor units\)/,
-      (_, minor, currency) => `gets back ${money(minor, currency)}`,
-    )
-    .replace(
-      /(\d+) is outside the limits: (\d+) to (\d+), in minor units of (\w+)/,
-      (_, stake, low, high, currency) =>
-        `${money(stake, currency)} is outside the limits: ${amount(low, currency)} to ${money(high, currency)}`,
-    );

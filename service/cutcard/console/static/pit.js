@@ -5,7 +5,7 @@ import { badge, button, empty } from "./controls.js";
 import { classes, h, redraw } from "./dom.js";
 import { link, onBeat, serviceTimeMs, watch } from "./link.js";
 import { shoeView } from "./live-table.js";
-import { money, withMoney } from "./money.js";
+import { money } from "./money.js";
 import { tablePanel } from "./pit-panel.js";
 import { parkedCause, resolveButton } from "./rulings.js";
 import { clockTime, codeWords, duration, enumWords, headline, tableName } from "./words.js";
@@ -86,7 +86,7 @@ function newsItem(event) {
   const { ruling, effect } = rulingMade ?? rulingProposed;
   return [
     `${rulingMade ? "Ruling" : "Proposal"} by ${ruling.supervisor}`,
-    `${effect.lines.map(withMoney).join(" ")} Reason: ${ruling.reason}`,
+    `${effect.lines.join(" ")} Reason: ${ruling.reason}`,
   ];
 }
 

@@ -18,8 +18,8 @@ async function downloadProof(round) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// The explanation ends with the amounts in minor units, which the next two columns show as money.
-const whyText = (explanation) => capital(explanation.replace(/: \d+ staked, \d+ back$/, ""));
+// The explanation ends with the amounts, which the next two columns show.
+const whyText = (explanation) => capital(explanation.replace(/: [^:]+ staked, [^:]+ back$/, ""));
 
 const arithmeticView = ({ seats }) =>
   h(

@@ -5,7 +5,7 @@ import { button, notify, selectField, textField } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { cardText, rankText, SUITS } from "./felt.js";
-import { money, parseAmount, withMoney } from "./money.js";
+import { money, parseAmount } from "./money.js";
 import { wagerTitle } from "./side-bets.js";
 import { clockTime, enumWords } from "./words.js";
 
@@ -116,7 +116,7 @@ export const effectView = ({ lines, moved, needsSecondSupervisor }) =>
     h("h3", "What this does"),
     h(
       "ul",
-      lines.map((line) => h("li", withMoney(line))),
+      lines.map((line) => h("li", line)),
     ),
     Object.keys(moved).length > 0 &&
       h(

@@ -42,14 +42,16 @@ def adjust(
     if old is None:
         why = phrase("no-such-wager", round=standing.round, given=repr(ruling.wager[:120]))
         raise Refused(pb.REASON_NOT_FOUND, why)
-    wager, currency = old.wager.id, old.wager.currency
+    wager = old.wager.id
     if not 0 <= ruling.payout <= _MAX_PAYOUT:
-        why = phrase("bad-payout", most=Money(_MAX_PAYOUT, currency), given=Money(ruling.payout, currency))
+        why = phrase(
+            "bad-payout", most=Money.of(_MAX_PAYOUT, old.wager), given=Money.of(ruling.payout, old.wager)
+        )
         raise Refused(pb.REASON_BAD_REQUEST, why)
     if old.outcome == pb.OUTCOME_VOID:
         raise cannot_rule(phrase("wager-was-voided", wager=wager))
     if ruling.payout == old.amount:
-        raise cannot_rule(phrase("wager-already-pays", wager=wager, amount=Money(old.amount, currency)))
+        raise cannot_rule(phrase("wager-already-pays", wager=wager, amount=Money.of(old.amount, old.wager)))
     new = pb.Payout(wager=old.wager)
     settlement.set_payout(new, pb.OUTCOME_ADJUSTED, ruling.payout, phrase("pays-adjusted"))
     return _plan(state, standing, [(old, new)], erased, by)
@@ -76,7 +78,7 @@ def _plan(
         new.revision = old.revision + 1
         wager, currency = old.wager, old.wager.currency
         moved[currency] += abs(new.amount - old.amount)
-        was, now = Money(old.amount, currency), Money(new.amount, currency)
+        was, now = Money.of(old.amount, old.wager), Money.of(new.amount, old.wager)
         lines.append(
             phrase("effect-amended", seat=wager.seat, wager=wager.id, was=was, now=now, currency=currency)
         )

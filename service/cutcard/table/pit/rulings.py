@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cutcard import v1 as pb
+from cutcard.currencies import journaled_places
 from cutcard.phrases import Money, listed, phrase
 from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
@@ -70,9 +71,13 @@ class Pit:
             settings, {name: before[name] + now for name, now in plan.moved.items() if now}
         ):
             return None
+        places = {limits.currency: journaled_places(limits) for limits in settings.limits}
         lines = [
             phrase(
-                "effect-moved-before", by=ruling.supervisor, amount=Money(before[name], name), currency=name
+                "effect-moved-before",
+                by=ruling.supervisor,
+                amount=Money(before[name], name, places.get(name)),
+                currency=name,
             )
             for name in sorted(plan.moved)
             if before[name]

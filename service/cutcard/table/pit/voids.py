@@ -97,12 +97,12 @@ def _held(state: State, stakes: Iterable[Wager]) -> list[Phrase]:
 
 
 def _refunds(stakes: Iterable[Wager]) -> list[Phrase]:
-    totals: Counter[tuple[int, str]] = Counter()
+    totals: Counter[tuple[int, str, int | None]] = Counter()
     for wager in stakes:
-        totals[wager.seat, wager.currency] += wager.amount
+        totals[wager.seat, wager.currency, wager.decimal_places] += wager.amount
     return [
-        phrase("effect-refund", seat=seat, amount=Money(amount, currency), currency=currency)
-        for (seat, currency), amount in sorted(totals.items())
+        phrase("effect-refund", seat=seat, amount=Money(amount, currency, places), currency=currency)
+        for (seat, currency, places), amount in sorted(totals.items(), key=lambda total: total[0][:2])
     ]
 
 

@@ -1,6 +1,7 @@
 """The first phase of a round: bets are placed, changed and cancelled until the deal begins."""
 
 from cutcard import v1 as pb
+from cutcard.currencies import journaled_places
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused
 from cutcard.table.bounds import require_name
@@ -32,6 +33,7 @@ def place(state: State, request: pb.PlaceBetRequest) -> None:
             amount,
             request.by_dealer,
             side_bet=side_bet,
+            decimal_places=journaled_places(limits),
             bettor=bettor,
         )
         for kind, amount, side_bet in stakes

@@ -61,7 +61,7 @@ class Ledger:
         """A further wager, with the player and the currency of the seat's bet."""
         bet = next(wager for wager in self.wagers if wager.seat == seat and wager.kind == pb.WAGER_KIND_BET)
         wager = Wager(self.new_id(), seat, bet.player, kind, bet.currency, amount, by_dealer, hand, birth)
-        wager.bettor = bet.bettor
+        wager.bettor, wager.decimal_places = bet.bettor, bet.decimal_places
         return wager
 
     def place(self, wager: Wager, *, wallet: bool) -> bool:

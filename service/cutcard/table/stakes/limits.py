@@ -54,9 +54,7 @@ def stakes_of(
     """The bet, and then its side bets in the table's order."""
     currency = limits.currency
     every = [limits, *(own for own in (bettor.limits if bettor else ()) if own.currency == currency)]
-    _require_within(
-        phrase("a-bet"), request.amount, [(each.min_bet, each.max_bet) for each in every], currency
-    )
+    _require_within(phrase("a-bet"), request.amount, [(each.min_bet, each.max_bet) for each in every], limits)
     stakes = [Asked(pb.WAGER_KIND_BET, request.amount)]
     amounts = _side_stakes(request)
     offered = side_bets_of(settings) if amounts else {}
@@ -72,7 +70,7 @@ def stakes_of(
                 why = phrase("side-bet-not-taken", title=bet.title, currency=currency)
                 raise Refused(pb.REASON_OUTSIDE_LIMITS, why)
             ranges = [(least, most), *((own.min_side_bet, own.max_side_bet) for own in every[1:])]
-            _require_within(phrase("a-side-bet"), amount, ranges, currency)
+            _require_within(phrase("a-side-bet"), amount, ranges, limits)
             stakes.append(Asked(OWN_KINDS.get(name, pb.WAGER_KIND_SIDE_BET), amount, bet))
     return stakes
 
@@ -91,7 +89,7 @@ def _side_stakes(request: pb.PlaceBetRequest) -> dict[str, int]:
     return amounts
 
 
-def _require_within(what: Phrase, amount: int, ranges: list[tuple[int, int]], currency: str) -> None:
+def _require_within(what: Phrase, amount: int, ranges: list[tuple[int, int]], limits: pb.Limits) -> None:
     """The first range is the table's. In the others, which narrow it, a most of 0 is no limit."""
     least = max(1, *(least for least, _ in ranges))
     most = min(MAX_STAKE, ranges[0][1], *(most for _, most in ranges if most))
@@ -99,9 +97,9 @@ def _require_within(what: Phrase, amount: int, ranges: list[tuple[int, int]], cu
         why = phrase(
             "outside-limits",
             what=what,
-            amount=Money(amount, currency),
-            least=Money(least, currency),
-            most=Money(most, currency),
-            currency=currency,
+            amount=Money.of(amount, limits),
+            least=Money.of(least, limits),
+            most=Money.of(most, limits),
+            currency=limits.currency,
         )
         raise Refused(pb.REASON_OUTSIDE_LIMITS, why)

@@ -26,7 +26,11 @@ def settle(result: pb.RoundResult, ledger: Ledger, felt: Felt | None) -> None:
     counted = {wager.id for wager in ledger.wagers}
     for number, own in sorted(by_seat.items()):
         seat = result.seats.add(
-            seat=number, player=own[0].player, currency=own[0].currency, operator=own[0].operator
+            seat=number,
+            player=own[0].player,
+            currency=own[0].currency,
+            decimal_places=own[0].decimal_places,
+            operator=own[0].operator,
         )
         for wager in own:
             wager.fill(seat.payouts.add().wager)
@@ -46,8 +50,7 @@ def settle(result: pb.RoundResult, ledger: Ledger, felt: Felt | None) -> None:
 
 def set_payout(payout: pb.Payout, outcome: pb.Outcome.ValueType, amount: int, why: Phrase) -> None:
     """For a payout whose wager is filled in."""
-    currency = payout.wager.currency
-    staked, back = Money(payout.wager.amount, currency), Money(amount, currency)
+    staked, back = Money.of(payout.wager.amount, payout.wager), Money.of(amount, payout.wager)
     payout.outcome, payout.amount = outcome, amount
     payout.explanation_phrase.CopyFrom(encode(phrase("payout", why=why, staked=staked, back=back)))
 
@@ -80,5 +83,5 @@ def _pay(into: Sequence[pb.Payout], wagers: Sequence[Wager], box: Box, dealer: S
         if wager.kind == pb.WAGER_KIND_BET:
             payout.free_win = won = payouts.free_win(box.rules, wager.amount, box.hands, dealer)
             if won:
-                amount, why = amount + won, phrase("pays-with-free", why=why, won=Money(won, wager.currency))
+                amount, why = amount + won, phrase("pays-with-free", why=why, won=Money.of(won, wager))
         set_payout(payout, messages.OUTCOMES[outcome], amount, why)

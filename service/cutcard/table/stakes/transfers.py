@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cutcard import v1 as pb
+from cutcard.currencies import journaled_places
 from cutcard.engines import Engine
 from cutcard.table.output import Output
 from cutcard.table.stakes.hold import Hold
@@ -122,6 +123,7 @@ def _transfer(
         round=round_id,
         player=wager.player,
         currency=wager.currency,
+        decimal_places=journaled_places(wager),
         amount=amount,
         operator=wager.operator,
         session=wager.session,

@@ -26,6 +26,7 @@ class Wager:
     side_bet: SideBet | None = None
     # Whose money it is: the operator, and the session that staked it.
     bettor: pb.Bettor | None = None
+    decimal_places: int | None = None
     # The smaller stake that stands until this one is confirmed.
     replaces: "Wager | None" = None
 
@@ -49,6 +50,8 @@ class Wager:
         into.player = self.player
         into.kind = self.kind
         into.currency = self.currency
+        if self.decimal_places is not None:
+            into.decimal_places = self.decimal_places
         into.amount = self.amount
         into.state = self.state
         if self.reason:

@@ -7,6 +7,7 @@ from enum import Enum, StrEnum, auto
 from typing import Self
 
 from cutcard import v1 as pb
+from cutcard.currencies import journaled_places
 
 # Every transaction's id ever sent derives from this, so it can never change.
 NAMESPACE = uuid.UUID("6f1d3c52-8a47-4be0-9d15-c27e40b9a3f8")
@@ -60,6 +61,8 @@ class Call:
 
     @classmethod
     def of(cls, table: str, transfer: pb.Transfer, account: Account, decimal_places: int) -> Self:
+        """`decimal_places` is for a transfer that has none of its own."""
+        own = journaled_places(transfer)
         return cls(
             OPERATIONS[transfer.kind],
             account,
@@ -68,7 +71,7 @@ class Call:
             transfer.round,
             transaction_uuid(transfer.id),
             transaction_uuid(transfer.reference) if transfer.reference else "",
-            Decimal(transfer.amount).scaleb(-decimal_places),
+            Decimal(transfer.amount).scaleb(-(decimal_places if own is None else own)),
             transfer.round_closed,
         )
 

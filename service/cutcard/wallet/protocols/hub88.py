@@ -49,6 +49,8 @@ class Hub88(WalletProtocol):
     def write_request(self, call: Call) -> Request | None:
         if call.operation is Operation.CLOSE:
             return None
+        if (amount := call.amount.scaleb(WIRE_DIGITS)) != int(amount):
+            raise ValueError("the amount is finer than the protocol can carry")
         fields: dict[str, object] = {
             "supplier_user": call.account.user,
             "token": call.account.token,
@@ -61,7 +63,7 @@ class Hub88(WalletProtocol):
                 "transaction_uuid": call.id,
                 "round": call.round,
                 "round_closed": call.closes_round,
-                "amount": int(call.amount.scaleb(WIRE_DIGITS)),
+                "amount": int(amount),
             }
         if call.operation in (Operation.WIN, Operation.ROLLBACK):
             fields["reference_transaction_uuid"] = call.reference

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from cutcard.currencies import decimal_places
+from cutcard.errors import CutcardError
 from cutcard.wallet.protocols.hub88 import WIRE_DIGITS
 
 
@@ -14,6 +15,16 @@ def wire_digits(currency: str, declared: Mapping[str, int]) -> int:
 def wire_per_minor(currency: str, declared: Mapping[str, int]) -> int:
     """How many of that unit make one minor unit."""
     return int(10 ** (wire_digits(currency, declared) - decimal_places(currency, declared)))
+
+
+def in_wire_units(minor: int, currency: str, journaled: int | None, declared: Mapping[str, int]) -> int:
+    if journaled is None:
+        return minor * wire_per_minor(currency, declared)
+    if journaled > (digits := wire_digits(currency, declared)):
+        raise CutcardError(
+            f"{currency} once had {journaled} places: give --minor-digits {currency}={journaled}"
+        )
+    return int(minor * 10 ** (digits - journaled))
 
 
 def shown(amount: Decimal, places: int = 2) -> str:

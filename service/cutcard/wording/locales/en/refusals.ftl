@@ -40,7 +40,7 @@ no-bet-yet = betting cannot close before the first bet
 no-bet-to-cancel = seat { $seat } has no bet to cancel
 wrong-currency = this table takes { $taken }, not { $given }
 no-side-bets = this table takes no side bets in { $currency }
-outside-limits = { $what } of { $amount } is outside the limits: { $least } to { $most }, in minor units of { $currency }
+outside-limits = { $what } of { $amount } is outside the limits: { $least } to { $most }
 a-bet = a bet
 a-side-bet = a side bet
 
