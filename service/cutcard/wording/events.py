@@ -105,6 +105,15 @@ def _ruling(ruling: pb.Ruling, effect: pb.RulingEffect, verb: str, approved_by: 
     return " ".join([made, *effect.lines])
 
 
+def _proposal_closed(closed: pb.ProposalClosed) -> str:
+    who = (
+        f"{closed.supervisor} answers a proposal ({closed.reason})"
+        if closed.supervisor
+        else "A proposal ends"
+    )
+    return f"{who}. {closed.text}"
+
+
 def _mended(mended: pb.RoundMended) -> str:
     seats = (f"seat {seat.seat} {'void' if seat.void else _hands(seat.hands)}" for seat in mended.seats)
     return f"The felt is now: dealer {hand_in_words(mended.dealer_hand)}; {'; '.join(seats)}."
@@ -228,7 +237,7 @@ _TELLERS: dict[str, Callable[[Any], str]] = {
     ),
     "halted": lambda e: f"The table halts ({e.code}). {e.text}",
     "halt_extended": lambda e: f"The halt now has these causes: {' '.join(c.text for c in e.causes)}",
-    "proposal_closed": lambda e: e.text + f" By {e.supervisor} ({e.reason})." * bool(e.supervisor),
+    "proposal_closed": _proposal_closed,
     "resumed": lambda e: "The halt ends.",
     "ruling_made": lambda e: _ruling(e.ruling, e.effect, "rules", e.approved_by),
     "ruling_proposed": lambda e: _ruling(e.ruling, e.effect, "proposes"),
