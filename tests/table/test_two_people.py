@@ -49,7 +49,7 @@ def test_small_adjustments_add_up_whichever_way_they_go():
     for payout in (2200, 2000, 2100):
         assert of(adjust(game, payout), "round_amended")
     events = adjust(game, 2101, supervisor=" SUE")
-    assert "already moved 500" in str(one(events, "ruling_proposed").effect.lines)
+    assert "already moved 5.00 EUR" in str(one(events, "ruling_proposed").effect.lines)
     assert of(adjust(game, 2101, supervisor="sam"), "round_amended")
     game.deal(WIN)
     assert of(adjust(game, 2500), "round_amended")
