@@ -1,5 +1,6 @@
 """A reader's port that looks after itself: one thread that opens, decodes, answers and reconnects."""
 
+import math
 import os
 import threading
 import time
@@ -66,6 +67,28 @@ class _Flooded(Exception):
     pass
 
 
+class _ListeningClock:
+    """Monotonic time, less the spells in which this thread was held up with bytes waiting.
+
+    Otherwise a tag that lay in view through a stall would seem to have gone and come back.
+    """
+
+    def __init__(self, quiet_s: float) -> None:
+        self._quiet_s = quiet_s
+        self._heard_s = math.inf
+        self._stalled_s = 0.0
+
+    def heard(self, now_s: float) -> float:
+        # A thread that was running would have found the line quiet by then.
+        self._stalled_s += max(0.0, now_s - self._heard_s - self._quiet_s)
+        self._heard_s = now_s
+        return now_s - self._stalled_s
+
+    def fell_quiet(self) -> float:
+        self._heard_s = math.inf
+        return time.monotonic() - self._stalled_s
+
+
 class ReaderPort:
     """Calls `on_event` for each event in order, and `on_connection(up, why)` at a change, on its own thread.
 
@@ -89,6 +112,7 @@ class ReaderPort:
         self._codec = settings.codec()
         self._dialer = settings.dialer()
         self._budget = ReadBudget(REPORTS_PER_SECOND, REPORTS_IN_A_BURST)
+        self._clock = _ListeningClock(self._codec.quiet_s)
         self._on_event = on_event
         self._on_connection = on_connection
         self._on_bytes = on_bytes
@@ -205,7 +229,7 @@ class ReaderPort:
         self._acknowledge()
         self._codec.opened()
         # A codec reads no clock, so this tells it when.
-        self._deliver(self._codec.feed(b"", time.monotonic()))
+        self._deliver(self._codec.feed(b"", self._clock.fell_quiet()))
         while True:
             closing = self._closing.is_set()
             with self._lock:
@@ -214,6 +238,7 @@ class ReaderPort:
                 quiet_at_s = time.monotonic() + self._codec.quiet_s
             elif quiet_at_s is not None and time.monotonic() >= quiet_at_s:
                 quiet_at_s = None
+                self._clock.fell_quiet()
                 self._deliver(self._codec.flush())
             self._acknowledge()
             self._answer(line)
@@ -242,7 +267,7 @@ class ReaderPort:
                 break
             heard = heard or bool(data)
             self._on_bytes(data)
-            for event in self._codec.feed(data, now_s):
+            for event in self._codec.feed(data, self._clock.heard(now_s) if data else None):
                 self._spend(1)
                 self._deliver([event])
             self._spend(len(data) / _BYTES_FOR_A_REPORT)

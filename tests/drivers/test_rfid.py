@@ -1,20 +1,22 @@
 """Readers of tags: captures as such readers send them, time, card tables, and the emulator."""
 
 import json
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from cutcard.cli.readers.reader import command
-from cutcard_drivers import DriverError, tags
+from cutcard_drivers import DriverError, port, tags
 from cutcard_drivers.codecs.rfid import RfidCodec, frame
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.framing import Framing
 from cutcard_drivers.port import make_codec
 from cutcard_drivers.tags import Tag
-from tests.drivers.lines import Host, eventually
-from tests.drivers.streams import cards_in, told
+from tests.drivers.lines import Host, eventually, pseudo_terminal
+from tests.drivers.streams import cards_in, frames, told
 
 CAPTURES = [json.loads(line) for line in Path(__file__).with_name("captures.jsonl").read_text().splitlines()]
 ACE, TEN, OTHER_ACE = "1A00C4E27B", "1A00C51D06", "1A00C4E290"
@@ -146,3 +148,18 @@ def test_the_emulator_lingers_and_can_bring_a_card_out_again():
         assert host.told(4) == ["As", "As", "Td", "As"]
         first, second, _, again = (event.physical.tag for event in host.events)
         assert first == again != second
+
+
+def test_a_tag_that_lies_in_view_while_the_host_is_held_up_does_not_count_again(monkeypatch):
+    late_s, first, second = [0], *frames("rfid", ["As", "Td"])
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + late_s[0], sleep=time.sleep)
+    monkeypatch.setattr(port, "time", clock)
+
+    def stall_once(_):
+        if not late_s[0]:
+            late_s[0] = 60
+            reader.write(first + second)
+
+    with pseudo_terminal() as (reader, path), Host("rfid", path, on_bytes=stall_once) as host:
+        reader.write(first)
+        assert host.told(2) == ["As", "Td"]

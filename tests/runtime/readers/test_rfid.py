@@ -152,14 +152,16 @@ class Hand:
 
 
 @asynccontextmanager
-async def serving(directory, port, by_agent, **table):
+async def serving(directory, port, by_agent, config=(), **table):
     cards = directory / "cards.csv"
     cards.write_text(tags.as_csv(TAGS))
     local = {"protocol": "rfid", "port": port, "card_table": str(cards)}
     local |= {"prefix": "UID", "ignore": ["0"], "repeat_ms": 0}
     async with AsyncExitStack() as stack:
         reader = {"agent": True} if by_agent else local
-        service = await stack.enter_async_context(rig(directory, tables={TABLE: {"reader": reader, **table}}))
+        service = await stack.enter_async_context(
+            rig(directory, tables={TABLE: {"reader": reader, **table}}, **dict(config))
+        )
         if by_agent:
             settings = PortSettings("rfid", port, None, cards, Framing("UID", ("0",), 0))
             await stack.enter_async_context(
@@ -212,6 +214,21 @@ async def test_a_card_is_known_after_a_restart_and_its_id_is_kept_nowhere(tmp_pa
     ]
     spellings = [base64.b64encode(secret[skip:][:6]) for secret in secrets[2:] for skip in range(3)]
     assert not [secret for secret in secrets + spellings if secret in kept]
+
+
+async def test_the_node_that_takes_a_table_over_knows_its_cards(tmp_path, database):
+    def node(name):
+        config = {"data": database, "signing_key": "signing.key", "node": {"name": name}}
+        return serving(tmp_path, port, True, config)
+
+    with pseudo_terminal() as (line, port):
+        async with node("north") as north:
+            await north.open_table()
+            await north.play_round(Hand(line))
+        async with node("south") as south:
+            await south.deal(Hand(line), "Ts")
+            state = await south.state()
+    assert (state.node, state.halt.code) == ("south", "returned_card")
 
 
 async def test_a_continuous_shufflers_round_is_given_out_as_soon_as_it_ends(tmp_path):

@@ -47,6 +47,11 @@ async def test_every_kind_of_slip_is_made_and_reported_under_its_code(tmp_path, 
 async def test_faultless_people_raise_no_slip_under_any_rules(tmp_path):
     tables = {
         "early": {"rules": {"preset": "american", "surrender": "early", "decks": 1}, "burn_cards": 3},
+        "shuffler": {
+            "shuffler": "continuous",
+            "rules": {"decks": 1},
+            "reader": {"emulated": True, "protocol": "rfid"},
+        },
         "european": {
             "rules": {"preset": "european", "decks": 2},
             "reader": {"emulated": True, "protocol": "ssi"},

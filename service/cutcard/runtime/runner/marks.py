@@ -19,8 +19,8 @@ class Marker:
         self._key_number = int.from_bytes(hmac.digest(self._key, b"key number", "sha256")[:4])
 
     def mark(self, card: pb.PhysicalCard, scope: str) -> None:
-        """Puts the mark in the tag's place."""
+        """Puts the mark in the tag's place. With no shoe there is no scope, and no mark."""
         salted = hmac.digest(self._key, f"scope {scope}".encode(), "sha256")
-        card.mark = hmac.digest(salted, card.tag, "sha256")[:MARK_BYTES]
+        card.mark = hmac.digest(salted, card.tag, "sha256")[:MARK_BYTES] if scope else b""
         card.key = self._key_number
         card.ClearField("tag")
