@@ -292,4 +292,5 @@ def test_any_input_at_any_moment(first_seed):
         "withdraw",
     }
     assert set(pb.ProposalOutcome.keys()[1:]) <= set(seen)
-    assert every_ruling | set(pb.Event.DESCRIPTOR.fields_by_name) <= set(seen)
+    with_a_crowd = {"player_event", "paths_changed", "round_decided", "adjust_hand"}
+    assert (every_ruling | set(pb.Event.DESCRIPTOR.fields_by_name)) - with_a_crowd <= set(seen)

@@ -26,41 +26,47 @@ from cutcard.v1 import game_pb2 as cutcard_dot_v1_dot_game__pb2
 from cutcard.v1 import ruling_pb2 as cutcard_dot_v1_dot_ruling__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63utcard/v1/commands.proto\x12\ncutcard.v1\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/ruling.proto\"R\n\x0fTakeSeatRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0e\n\x06player\x18\x04 \x01(\t\"S\n\x10LeaveSeatRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0e\n\x06player\x18\x04 \x01(\t\"\xf6\x01\n\x0fPlaceBetRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0e\n\x06player\x18\x05 \x01(\t\x12\x0e\n\x06\x61mount\x18\x06 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x07 \x01(\t\x12\x15\n\rperfect_pairs\x18\x08 \x01(\x03\x12\x1d\n\x15twenty_one_plus_three\x18\t \x01(\x03\x12\x11\n\tby_dealer\x18\n \x01(\x08\x12(\n\tside_bets\x18\x0b \x03(\x0b\x32\x15.cutcard.v1.SideStake\")\n\tSideStake\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03\"u\n\x10\x43\x61ncelBetRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0e\n\x06player\x18\x05 \x01(\t\x12\x11\n\tby_dealer\x18\x06 \x01(\x08\"P\n\x0cReadyRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0e\n\x06player\x18\x04 \x01(\t\"\x99\x01\n\x12\x41nswerOfferRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0e\n\x06player\x18\x05 \x01(\t\x12 \n\x05offer\x18\x06 \x01(\x0e\x32\x11.cutcard.v1.Offer\x12\x11\n\tby_dealer\x18\x07 \x01(\x08\"\x89\x01\n\rDecideRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\x04\x12\x0e\n\x06player\x18\x04 \x01(\t\x12\"\n\x06\x63hoice\x18\x05 \x01(\x0e\x32\x12.cutcard.v1.Choice\x12\x11\n\tby_dealer\x18\x06 \x01(\x08\"\\\n\nActRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x1c\n\x03\x61\x63t\x18\x04 \x01(\x0e\x32\x0f.cutcard.v1.Act\"6\n\x11\x43hangeShoeRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"B\n\rSignInRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\t\"3\n\x0eSignOutRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x7f\n\x0bRuleRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\"\n\x06ruling\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12\r\n\x05round\x18\x04 \x01(\t\x12\x11\n\x04halt\x18\x05 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_halt\"\xe7\x04\n\x07\x43ommand\x12\x30\n\ttake_seat\x18\x01 \x01(\x0b\x32\x1b.cutcard.v1.TakeSeatRequestH\x00\x12\x32\n\nleave_seat\x18\x02 \x01(\x0b\x32\x1c.cutcard.v1.LeaveSeatRequestH\x00\x12\x30\n\tplace_bet\x18\x03 \x01(\x0b\x32\x1b.cutcard.v1.PlaceBetRequestH\x00\x12\x32\n\ncancel_bet\x18\x04 \x01(\x0b\x32\x1c.cutcard.v1.CancelBetRequestH\x00\x12)\n\x05ready\x18\x05 \x01(\x0b\x32\x18.cutcard.v1.ReadyRequestH\x00\x12\x36\n\x0c\x61nswer_offer\x18\x06 \x01(\x0b\x32\x1e.cutcard.v1.AnswerOfferRequestH\x00\x12+\n\x06\x64\x65\x63ide\x18\x07 \x01(\x0b\x32\x19.cutcard.v1.DecideRequestH\x00\x12%\n\x03\x61\x63t\x18\x08 \x01(\x0b\x32\x16.cutcard.v1.ActRequestH\x00\x12\x34\n\x0b\x63hange_shoe\x18\t \x01(\x0b\x32\x1d.cutcard.v1.ChangeShoeRequestH\x00\x12,\n\x07sign_in\x18\n \x01(\x0b\x32\x19.cutcard.v1.SignInRequestH\x00\x12.\n\x08sign_out\x18\x0b \x01(\x0b\x32\x1a.cutcard.v1.SignOutRequestH\x00\x12\'\n\x04rule\x18\x0c \x01(\x0b\x32\x17.cutcard.v1.RuleRequestH\x00\x12\x14\n\x0c\x64\x65\x61ler_token\x18\r \x01(\tB\x06\n\x04kind*\x9d\x01\n\x03\x41\x63t\x12\x13\n\x0f\x41\x43T_UNSPECIFIED\x10\x00\x12\x0c\n\x08\x41\x43T_PEEK\x10\x01\x12\x0e\n\nACT_REVEAL\x10\x02\x12\x0b\n\x07\x41\x43T_END\x10\x03\x12\x15\n\x11\x41\x43T_CLOSE_BETTING\x10\x04\x12\x14\n\x10\x41\x43T_CLOSE_OFFERS\x10\x05\x12\x10\n\x0c\x41\x43T_CUT_CARD\x10\x06\x12\x17\n\x13\x41\x43T_CALL_SUPERVISOR\x10\x07\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63utcard/v1/commands.proto\x12\ncutcard.v1\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/ruling.proto\"R\n\x0fTakeSeatRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0e\n\x06player\x18\x04 \x01(\t\"S\n\x10LeaveSeatRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0e\n\x06player\x18\x04 \x01(\t\"\x9a\x02\n\x0fPlaceBetRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0e\n\x06player\x18\x05 \x01(\t\x12\x0e\n\x06\x61mount\x18\x06 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x07 \x01(\t\x12\x15\n\rperfect_pairs\x18\x08 \x01(\x03\x12\x1d\n\x15twenty_one_plus_three\x18\t \x01(\x03\x12\x11\n\tby_dealer\x18\n \x01(\x08\x12(\n\tside_bets\x18\x0b \x03(\x0b\x32\x15.cutcard.v1.SideStake\x12\"\n\x06\x62\x65hind\x18\x0c \x01(\x0b\x32\x12.cutcard.v1.Behind\"3\n\x06\x42\x65hind\x12\x14\n\x0cskip_doubles\x18\x01 \x01(\x08\x12\x13\n\x0bskip_splits\x18\x02 \x01(\x08\")\n\tSideStake\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03\"u\n\x10\x43\x61ncelBetRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0e\n\x06player\x18\x05 \x01(\t\x12\x11\n\tby_dealer\x18\x06 \x01(\x08\"P\n\x0cReadyRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0e\n\x06player\x18\x04 \x01(\t\"\x99\x01\n\x12\x41nswerOfferRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0e\n\x06player\x18\x05 \x01(\t\x12 \n\x05offer\x18\x06 \x01(\x0e\x32\x11.cutcard.v1.Offer\x12\x11\n\tby_dealer\x18\x07 \x01(\x08\"\x89\x01\n\rDecideRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\x04\x12\x0e\n\x06player\x18\x04 \x01(\t\x12\"\n\x06\x63hoice\x18\x05 \x01(\x0e\x32\x12.cutcard.v1.Choice\x12\x11\n\tby_dealer\x18\x06 \x01(\x08\"\x88\x01\n\x12\x44\x65\x63ideAheadRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0e\n\x06player\x18\x05 \x01(\t\x12\"\n\x06\x63hoice\x18\x06 \x01(\x0e\x32\x12.cutcard.v1.Choice\"a\n\nTipRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0e\n\x06player\x18\x03 \x01(\t\x12\x0e\n\x06\x61mount\x18\x04 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x05 \x01(\t\"\\\n\nActRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05round\x18\x03 \x01(\t\x12\x1c\n\x03\x61\x63t\x18\x04 \x01(\x0e\x32\x0f.cutcard.v1.Act\"6\n\x11\x43hangeShoeRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"B\n\rSignInRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\t\"3\n\x0eSignOutRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x7f\n\x0bRuleRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\"\n\x06ruling\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12\r\n\x05round\x18\x04 \x01(\t\x12\x11\n\x04halt\x18\x05 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_halt\"\xc6\x05\n\x07\x43ommand\x12\x30\n\ttake_seat\x18\x01 \x01(\x0b\x32\x1b.cutcard.v1.TakeSeatRequestH\x00\x12\x32\n\nleave_seat\x18\x02 \x01(\x0b\x32\x1c.cutcard.v1.LeaveSeatRequestH\x00\x12\x30\n\tplace_bet\x18\x03 \x01(\x0b\x32\x1b.cutcard.v1.PlaceBetRequestH\x00\x12\x32\n\ncancel_bet\x18\x04 \x01(\x0b\x32\x1c.cutcard.v1.CancelBetRequestH\x00\x12)\n\x05ready\x18\x05 \x01(\x0b\x32\x18.cutcard.v1.ReadyRequestH\x00\x12\x36\n\x0c\x61nswer_offer\x18\x06 \x01(\x0b\x32\x1e.cutcard.v1.AnswerOfferRequestH\x00\x12+\n\x06\x64\x65\x63ide\x18\x07 \x01(\x0b\x32\x19.cutcard.v1.DecideRequestH\x00\x12%\n\x03\x61\x63t\x18\x08 \x01(\x0b\x32\x16.cutcard.v1.ActRequestH\x00\x12\x34\n\x0b\x63hange_shoe\x18\t \x01(\x0b\x32\x1d.cutcard.v1.ChangeShoeRequestH\x00\x12,\n\x07sign_in\x18\n \x01(\x0b\x32\x19.cutcard.v1.SignInRequestH\x00\x12.\n\x08sign_out\x18\x0b \x01(\x0b\x32\x1a.cutcard.v1.SignOutRequestH\x00\x12\'\n\x04rule\x18\x0c \x01(\x0b\x32\x17.cutcard.v1.RuleRequestH\x00\x12\x36\n\x0c\x64\x65\x63ide_ahead\x18\x0e \x01(\x0b\x32\x1e.cutcard.v1.DecideAheadRequestH\x00\x12%\n\x03tip\x18\x0f \x01(\x0b\x32\x16.cutcard.v1.TipRequestH\x00\x12\x14\n\x0c\x64\x65\x61ler_token\x18\r \x01(\tB\x06\n\x04kind*\x9d\x01\n\x03\x41\x63t\x12\x13\n\x0f\x41\x43T_UNSPECIFIED\x10\x00\x12\x0c\n\x08\x41\x43T_PEEK\x10\x01\x12\x0e\n\nACT_REVEAL\x10\x02\x12\x0b\n\x07\x41\x43T_END\x10\x03\x12\x15\n\x11\x41\x43T_CLOSE_BETTING\x10\x04\x12\x14\n\x10\x41\x43T_CLOSE_OFFERS\x10\x05\x12\x10\n\x0c\x41\x43T_CUT_CARD\x10\x06\x12\x17\n\x13\x41\x43T_CALL_SUPERVISOR\x10\x07\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.commands_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ACT']._serialized_start=2066
-  _globals['_ACT']._serialized_end=2223
+  _globals['_ACT']._serialized_start=2488
+  _globals['_ACT']._serialized_end=2645
   _globals['_TAKESEATREQUEST']._serialized_start=89
   _globals['_TAKESEATREQUEST']._serialized_end=171
   _globals['_LEAVESEATREQUEST']._serialized_start=173
   _globals['_LEAVESEATREQUEST']._serialized_end=256
   _globals['_PLACEBETREQUEST']._serialized_start=259
-  _globals['_PLACEBETREQUEST']._serialized_end=505
-  _globals['_SIDESTAKE']._serialized_start=507
-  _globals['_SIDESTAKE']._serialized_end=548
-  _globals['_CANCELBETREQUEST']._serialized_start=550
-  _globals['_CANCELBETREQUEST']._serialized_end=667
-  _globals['_READYREQUEST']._serialized_start=669
-  _globals['_READYREQUEST']._serialized_end=749
-  _globals['_ANSWEROFFERREQUEST']._serialized_start=752
-  _globals['_ANSWEROFFERREQUEST']._serialized_end=905
-  _globals['_DECIDEREQUEST']._serialized_start=908
-  _globals['_DECIDEREQUEST']._serialized_end=1045
-  _globals['_ACTREQUEST']._serialized_start=1047
-  _globals['_ACTREQUEST']._serialized_end=1139
-  _globals['_CHANGESHOEREQUEST']._serialized_start=1141
-  _globals['_CHANGESHOEREQUEST']._serialized_end=1195
-  _globals['_SIGNINREQUEST']._serialized_start=1197
-  _globals['_SIGNINREQUEST']._serialized_end=1263
-  _globals['_SIGNOUTREQUEST']._serialized_start=1265
-  _globals['_SIGNOUTREQUEST']._serialized_end=1316
-  _globals['_RULEREQUEST']._serialized_start=1318
-  _globals['_RULEREQUEST']._serialized_end=1445
-  _globals['_COMMAND']._serialized_start=1448
-  _globals['_COMMAND']._serialized_end=2063
+  _globals['_PLACEBETREQUEST']._serialized_end=541
+  _globals['_BEHIND']._serialized_start=543
+  _globals['_BEHIND']._serialized_end=594
+  _globals['_SIDESTAKE']._serialized_start=596
+  _globals['_SIDESTAKE']._serialized_end=637
+  _globals['_CANCELBETREQUEST']._serialized_start=639
+  _globals['_CANCELBETREQUEST']._serialized_end=756
+  _globals['_READYREQUEST']._serialized_start=758
+  _globals['_READYREQUEST']._serialized_end=838
+  _globals['_ANSWEROFFERREQUEST']._serialized_start=841
+  _globals['_ANSWEROFFERREQUEST']._serialized_end=994
+  _globals['_DECIDEREQUEST']._serialized_start=997
+  _globals['_DECIDEREQUEST']._serialized_end=1134
+  _globals['_DECIDEAHEADREQUEST']._serialized_start=1137
+  _globals['_DECIDEAHEADREQUEST']._serialized_end=1273
+  _globals['_TIPREQUEST']._serialized_start=1275
+  _globals['_TIPREQUEST']._serialized_end=1372
+  _globals['_ACTREQUEST']._serialized_start=1374
+  _globals['_ACTREQUEST']._serialized_end=1466
+  _globals['_CHANGESHOEREQUEST']._serialized_start=1468
+  _globals['_CHANGESHOEREQUEST']._serialized_end=1522
+  _globals['_SIGNINREQUEST']._serialized_start=1524
+  _globals['_SIGNINREQUEST']._serialized_end=1590
+  _globals['_SIGNOUTREQUEST']._serialized_start=1592
+  _globals['_SIGNOUTREQUEST']._serialized_end=1643
+  _globals['_RULEREQUEST']._serialized_start=1645
+  _globals['_RULEREQUEST']._serialized_end=1772
+  _globals['_COMMAND']._serialized_start=1775
+  _globals['_COMMAND']._serialized_end=2485
 # @@protoc_insertion_point(module_scope)

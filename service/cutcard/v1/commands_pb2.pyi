@@ -138,6 +138,7 @@ class PlaceBetRequest(_message.Message):
     TWENTY_ONE_PLUS_THREE_FIELD_NUMBER: _builtins.int
     BY_DEALER_FIELD_NUMBER: _builtins.int
     SIDE_BETS_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     request_id: _builtins.str
     round: _builtins.str
@@ -157,6 +158,10 @@ class PlaceBetRequest(_message.Message):
     def side_bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideStake]:
         """Any of the table's side bets, by name."""
 
+    @_builtins.property
+    def behind(self) -> Global___Behind:
+        """Makes it a bet behind the seat, which is not taken. At a common table neither this nor `seat` is given."""
+
     def __init__(
         self,
         *,
@@ -171,14 +176,39 @@ class PlaceBetRequest(_message.Message):
         twenty_one_plus_three: _builtins.int = ...,
         by_dealer: _builtins.bool = ...,
         side_bets: _abc.Iterable[Global___SideStake] | None = ...,
+        behind: Global___Behind | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["behind", b"behind"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_dealer", b"by_dealer", "currency", b"currency", "perfect_pairs", b"perfect_pairs", "player", b"player", "request_id", b"request_id", "round", b"round", "seat", b"seat", "side_bets", b"side_bets", "table", b"table", "twenty_one_plus_three", b"twenty_one_plus_three"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "behind", b"behind", "by_dealer", b"by_dealer", "currency", b"currency", "perfect_pairs", b"perfect_pairs", "player", b"player", "request_id", b"request_id", "round", b"round", "seat", b"seat", "side_bets", b"side_bets", "table", b"table", "twenty_one_plus_three", b"twenty_one_plus_three"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlaceBetRequest: _TypeAlias = PlaceBetRequest  # noqa: Y015
+
+@_typing.final
+class Behind(_message.Message):
+    """What a bet behind does when the seat doubles or splits. By default it follows both."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SKIP_DOUBLES_FIELD_NUMBER: _builtins.int
+    SKIP_SPLITS_FIELD_NUMBER: _builtins.int
+    skip_doubles: _builtins.bool
+    skip_splits: _builtins.bool
+    def __init__(
+        self,
+        *,
+        skip_doubles: _builtins.bool = ...,
+        skip_splits: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["skip_doubles", b"skip_doubles", "skip_splits", b"skip_splits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Behind: _TypeAlias = Behind  # noqa: Y015
 
 @_typing.final
 class SideStake(_message.Message):
@@ -208,7 +238,7 @@ Global___SideStake: _TypeAlias = SideStake  # noqa: Y015
 
 @_typing.final
 class CancelBetRequest(_message.Message):
-    """Takes back a seat's bet and side bets while betting is open."""
+    """Takes back a player's bet and side bets on a seat, or behind it, while betting is open."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -313,7 +343,7 @@ Global___AnswerOfferRequest: _TypeAlias = AnswerOfferRequest  # noqa: Y015
 
 @_typing.final
 class DecideRequest(_message.Message):
-    """Decides on the hand whose turn it is."""
+    """Decides on the hand whose turn it is. At a common table, on the player's own in the open step."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -347,6 +377,78 @@ class DecideRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DecideRequest: _TypeAlias = DecideRequest  # noqa: Y015
+
+@_typing.final
+class DecideAheadRequest(_message.Message):
+    """Gives, changes or withdraws a seat's first decision before its turn. It is secret until it takes effect."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    CHOICE_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    request_id: _builtins.str
+    round: _builtins.str
+    seat: _builtins.int
+    player: _builtins.str
+    choice: _game_pb2.Choice.ValueType
+    """Unset withdraws it."""
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        round: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        player: _builtins.str = ...,
+        choice: _game_pb2.Choice.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "player", b"player", "request_id", b"request_id", "round", b"round", "seat", b"seat", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DecideAheadRequest: _TypeAlias = DecideAheadRequest  # noqa: Y015
+
+@_typing.final
+class TipRequest(_message.Message):
+    """Tips the dealer who is signed in."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    request_id: _builtins.str
+    player: _builtins.str
+    amount: _builtins.int
+    """In minor units."""
+    currency: _builtins.str
+    """Default: the table's first currency."""
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        player: _builtins.str = ...,
+        amount: _builtins.int = ...,
+        currency: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "currency", b"currency", "player", b"player", "request_id", b"request_id", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TipRequest: _TypeAlias = TipRequest  # noqa: Y015
 
 @_typing.final
 class ActRequest(_message.Message):
@@ -514,6 +616,8 @@ class Command(_message.Message):
     SIGN_IN_FIELD_NUMBER: _builtins.int
     SIGN_OUT_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
+    DECIDE_AHEAD_FIELD_NUMBER: _builtins.int
+    TIP_FIELD_NUMBER: _builtins.int
     DEALER_TOKEN_FIELD_NUMBER: _builtins.int
     dealer_token: _builtins.str
     """The service puts the name of a dealer's token here. What a caller gives is ignored."""
@@ -541,6 +645,10 @@ class Command(_message.Message):
     def sign_out(self) -> Global___SignOutRequest: ...
     @_builtins.property
     def rule(self) -> Global___RuleRequest: ...
+    @_builtins.property
+    def decide_ahead(self) -> Global___DecideAheadRequest: ...
+    @_builtins.property
+    def tip(self) -> Global___TipRequest: ...
     def __init__(
         self,
         *,
@@ -556,13 +664,15 @@ class Command(_message.Message):
         sign_in: Global___SignInRequest | None = ...,
         sign_out: Global___SignOutRequest | None = ...,
         rule: Global___RuleRequest | None = ...,
+        decide_ahead: Global___DecideAheadRequest | None = ...,
+        tip: Global___TipRequest | None = ...,
         dealer_token: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "answer_offer", b"answer_offer", "cancel_bet", b"cancel_bet", "change_shoe", b"change_shoe", "decide", b"decide", "kind", b"kind", "leave_seat", b"leave_seat", "place_bet", b"place_bet", "ready", b"ready", "rule", b"rule", "sign_in", b"sign_in", "sign_out", b"sign_out", "take_seat", b"take_seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "answer_offer", b"answer_offer", "cancel_bet", b"cancel_bet", "change_shoe", b"change_shoe", "decide", b"decide", "decide_ahead", b"decide_ahead", "kind", b"kind", "leave_seat", b"leave_seat", "place_bet", b"place_bet", "ready", b"ready", "rule", b"rule", "sign_in", b"sign_in", "sign_out", b"sign_out", "take_seat", b"take_seat", "tip", b"tip"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "answer_offer", b"answer_offer", "cancel_bet", b"cancel_bet", "change_shoe", b"change_shoe", "dealer_token", b"dealer_token", "decide", b"decide", "kind", b"kind", "leave_seat", b"leave_seat", "place_bet", b"place_bet", "ready", b"ready", "rule", b"rule", "sign_in", b"sign_in", "sign_out", b"sign_out", "take_seat", b"take_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "answer_offer", b"answer_offer", "cancel_bet", b"cancel_bet", "change_shoe", b"change_shoe", "dealer_token", b"dealer_token", "decide", b"decide", "decide_ahead", b"decide_ahead", "kind", b"kind", "leave_seat", b"leave_seat", "place_bet", b"place_bet", "ready", b"ready", "rule", b"rule", "sign_in", b"sign_in", "sign_out", b"sign_out", "take_seat", b"take_seat", "tip", b"tip"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["take_seat", "leave_seat", "place_bet", "cancel_bet", "ready", "answer_offer", "decide", "act", "change_shoe", "sign_in", "sign_out", "rule"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["take_seat", "leave_seat", "place_bet", "cancel_bet", "ready", "answer_offer", "decide", "act", "change_shoe", "sign_in", "sign_out", "rule", "decide_ahead", "tip"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

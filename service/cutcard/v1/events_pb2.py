@@ -22,6 +22,7 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cutcard.v1 import crowd_pb2 as cutcard_dot_v1_dot_crowd__pb2
 from cutcard.v1 import game_pb2 as cutcard_dot_v1_dot_game__pb2
 from cutcard.v1 import phrase_pb2 as cutcard_dot_v1_dot_phrase__pb2
 from cutcard.v1 import reason_pb2 as cutcard_dot_v1_dot_reason__pb2
@@ -29,71 +30,71 @@ from cutcard.v1 import ruling_pb2 as cutcard_dot_v1_dot_ruling__pb2
 from cutcard.v1 import settings_pb2 as cutcard_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/events.proto\x12\ncutcard.v1\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x17\x63utcard/v1/reason.proto\x1a\x17\x63utcard/v1/ruling.proto\x1a\x19\x63utcard/v1/settings.proto\"\xf0\r\n\x05\x45vent\x12\x1e\n\x03\x64ue\x18\x01 \x01(\x0b\x32\x0f.cutcard.v1.DueH\x00\x12+\n\ncard_dealt\x18\x02 \x01(\x0b\x32\x15.cutcard.v1.CardDealtH\x00\x12\"\n\x05wager\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.WagerH\x00\x12&\n\x07\x64\x65\x63ided\x18\x04 \x01(\x0b\x32\x13.cutcard.v1.DecidedH\x00\x12/\n\x0cround_opened\x18\x05 \x01(\x0b\x32\x17.cutcard.v1.RoundOpenedH\x00\x12\x33\n\x0e\x62\x65tting_closed\x18\x06 \x01(\x0b\x32\x19.cutcard.v1.BettingClosedH\x00\x12\x33\n\x0eoffer_answered\x18\x07 \x01(\x0b\x32\x19.cutcard.v1.OfferAnsweredH\x00\x12\x31\n\roffers_closed\x18\x08 \x01(\x0b\x32\x18.cutcard.v1.OffersClosedH\x00\x12$\n\x06peeked\x18\t \x01(\x0b\x32\x12.cutcard.v1.PeekedH\x00\x12(\n\x08revealed\x18\n \x01(\x0b\x32\x14.cutcard.v1.RevealedH\x00\x12.\n\x0bround_ended\x18\x0b \x01(\x0b\x32\x17.cutcard.v1.RoundResultH\x00\x12(\n\x08transfer\x18\x0c \x01(\x0b\x32\x14.cutcard.v1.TransferH\x00\x12/\n\x0cseat_changed\x18\r \x01(\x0b\x32\x17.cutcard.v1.SeatChangedH\x00\x12\x32\n\x0e\x63\x61rd_set_aside\x18\x0e \x01(\x0b\x32\x18.cutcard.v1.CardSetAsideH\x00\x12&\n\x07refused\x18\x0f \x01(\x0b\x32\x13.cutcard.v1.RefusedH\x00\x12\x35\n\x0fround_withdrawn\x18\x10 \x01(\x0b\x32\x1a.cutcard.v1.RoundWithdrawnH\x00\x12\x30\n\x0cirregularity\x18\x11 \x01(\x0b\x32\x18.cutcard.v1.IrregularityH\x00\x12&\n\x07overdue\x18\x12 \x01(\x0b\x32\x13.cutcard.v1.OverdueH\x00\x12\"\n\x06halted\x18\x13 \x01(\x0b\x32\x10.cutcard.v1.HaltH\x00\x12&\n\x07resumed\x18\x14 \x01(\x0b\x32\x13.cutcard.v1.ResumedH\x00\x12-\n\x0bruling_made\x18\x15 \x01(\x0b\x32\x16.cutcard.v1.RulingMadeH\x00\x12/\n\x0fruling_proposed\x18\x16 \x01(\x0b\x32\x14.cutcard.v1.ProposalH\x00\x12/\n\x0cround_mended\x18\x17 \x01(\x0b\x32\x17.cutcard.v1.RoundMendedH\x00\x12\x31\n\rround_amended\x18\x18 \x01(\x0b\x32\x18.cutcard.v1.RoundAmendedH\x00\x12\x33\n\x0e\x64\x65\x61ler_changed\x18\x19 \x01(\x0b\x32\x19.cutcard.v1.DealerChangedH\x00\x12-\n\x0bshoe_loaded\x18\x1a \x01(\x0b\x32\x16.cutcard.v1.ShoeLoadedH\x00\x12/\n\x0cshoe_retired\x18\x1b \x01(\x0b\x32\x17.cutcard.v1.ShoeRetiredH\x00\x12\x36\n\x10\x63ut_card_reached\x18\x1c \x01(\x0b\x32\x1a.cutcard.v1.CutCardReachedH\x00\x12\x37\n\x10settings_changed\x18\x1d \x01(\x0b\x32\x1b.cutcard.v1.SettingsChangedH\x00\x12\x33\n\x0estatus_changed\x18\x1e \x01(\x0b\x32\x19.cutcard.v1.StatusChangedH\x00\x12\x31\n\rtable_started\x18\x1f \x01(\x0b\x32\x18.cutcard.v1.TableStartedH\x00\x12/\n\x0creader_noted\x18  \x01(\x0b\x32\x17.cutcard.v1.ReaderNotedH\x00\x12\x35\n\x0ftransfer_parked\x18! \x01(\x0b\x32\x1a.cutcard.v1.TransferParkedH\x00\x12\x37\n\x10transfer_outcome\x18\" \x01(\x0b\x32\x1b.cutcard.v1.TransferOutcomeH\x00\x12/\n\x0c\x63lock_jumped\x18# \x01(\x0b\x32\x17.cutcard.v1.ClockJumpedH\x00\x12\x35\n\x0fproposal_closed\x18$ \x01(\x0b\x32\x1a.cutcard.v1.ProposalClosedH\x00\x12)\n\rhalt_extended\x18% \x01(\x0b\x32\x10.cutcard.v1.HaltH\x00\x42\x06\n\x04kind\"q\n\x06Update\x12\r\n\x05table\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.cutcard.v1.Event\x12\x12\n\ncheckpoint\x18\x05 \x01(\t\"s\n\tCardDealt\x12\x0c\n\x04read\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\r\n\x05keyed\x18\x05 \x01(\x08\x12\x1f\n\x05\x61\x66ter\x18\x06 \x01(\x0b\x32\x10.cutcard.v1.Hand\"K\n\x0c\x43\x61rdSetAside\x12\x0c\n\x04read\x18\x01 \x01(\x04\x12\x1e\n\x04\x66\x61te\x18\x02 \x01(\x0e\x32\x10.cutcard.v1.Fate\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\"\x90\x01\n\x07\x44\x65\x63ided\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04hand\x18\x02 \x01(\r\x12\"\n\x06\x63hoice\x18\x03 \x01(\x0e\x32\x12.cutcard.v1.Choice\x12\x11\n\ttimed_out\x18\x04 \x01(\x08\x12\x11\n\tby_dealer\x18\x05 \x01(\x08\x12\x1f\n\x05hands\x18\x06 \x03(\x0b\x32\x10.cutcard.v1.Hand\"J\n\x0bRoundOpened\x12\r\n\x05round\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\t\x12\x0c\n\x04shoe\x18\x03 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x04 \x01(\r\"\x1f\n\x0eRoundWithdrawn\x12\r\n\x05round\x18\x01 \x01(\t\"\x1e\n\rBettingClosed\x12\r\n\x05seats\x18\x01 \x03(\r\"R\n\rOfferAnswered\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12 \n\x05offer\x18\x02 \x01(\x0e\x32\x11.cutcard.v1.Offer\x12\x11\n\tby_dealer\x18\x03 \x01(\x08\"\x0e\n\x0cOffersClosed\",\n\x06Peeked\x12\x11\n\tblackjack\x18\x01 \x01(\x08\x12\x0f\n\x07\x61ssumed\x18\x02 \x01(\x08\"J\n\x08Revealed\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x1f\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12\x0f\n\x07\x61ssumed\x18\x03 \x01(\x08\"X\n\x0bSeatChanged\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\r\n\x05taken\x18\x03 \x01(\x08\x12\r\n\x05ready\x18\x04 \x01(\x08\x12\r\n\x05\x63\x61use\x18\x05 \x01(\t\"P\n\x07Refused\x12$\n\x07refusal\x18\x01 \x01(\x0b\x32\x13.cutcard.v1.Refusal\x12\x0f\n\x07\x63ommand\x18\x02 \x01(\t\x12\x0e\n\x06player\x18\x03 \x01(\t\"N\n\x07Overdue\x12 \n\x03\x64ue\x18\x01 \x01(\x0e\x32\x13.cutcard.v1.DueKind\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\t\x12\x11\n\twaited_ms\x18\x03 \x01(\r\"\t\n\x07Resumed\"o\n\nRulingMade\x12\"\n\x06ruling\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x02 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\x12\x13\n\x0b\x61pproved_by\x18\x03 \x01(\t\"Z\n\x0bRoundMended\x12%\n\x0b\x64\x65\x61ler_hand\x18\x01 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12$\n\x05seats\x18\x02 \x03(\x0b\x32\x15.cutcard.v1.SeatHands\"H\n\tSeatHands\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1f\n\x05hands\x18\x02 \x03(\x0b\x32\x10.cutcard.v1.Hand\x12\x0c\n\x04void\x18\x03 \x01(\x08\"_\n\x0cRoundAmended\x12\'\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12&\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\"1\n\rDealerChanged\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\t\x12\x10\n\x08previous\x18\x02 \x01(\t\"=\n\nShoeLoaded\x12\x0c\n\x04shoe\x18\x01 \x01(\t\x12\r\n\x05\x64\x65\x63ks\x18\x02 \x01(\r\x12\x12\n\ncontinuous\x18\x03 \x01(\x08\"W\n\x0bShoeRetired\x12\x0c\n\x04shoe\x18\x01 \x01(\t\x12\r\n\x05\x64\x65\x63ks\x18\x02 \x01(\r\x12\r\n\x05\x64\x65\x61lt\x18\x03 \x01(\r\x12\x0e\n\x06\x62urned\x18\x04 \x01(\r\x12\x0c\n\x04left\x18\x05 \x01(\r\" \n\x0e\x43utCardReached\x12\x0e\n\x06source\x18\x01 \x01(\t\"\\\n\x0fSettingsChanged\x12$\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x14.cutcard.v1.Settings\x12#\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x14.cutcard.v1.Settings\"f\n\rStatusChanged\x12\'\n\x06status\x18\x01 \x01(\x0e\x32\x17.cutcard.v1.TableStatus\x12,\n\x0bnext_status\x18\x02 \x01(\x0e\x32\x17.cutcard.v1.TableStatus\"]\n\x0cTableStarted\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x12\x0f\n\x07lineage\x18\x03 \x01(\t\x12\x10\n\x08restored\x18\x04 \x01(\x08\x12\x0b\n\x03key\x18\x05 \x01(\t\"V\n\x0bReaderNoted\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12)\n\rdetail_phrase\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Phrase\"Z\n\x0eTransferParked\x12&\n\x08transfer\x18\x01 \x01(\x0b\x32\x14.cutcard.v1.Transfer\x12\r\n\x05\x63\x61use\x18\x02 \x01(\t\x12\x11\n\tshortfall\x18\x03 \x01(\x03\"\x1e\n\x0b\x43lockJumped\x12\x0f\n\x07\x66rom_ms\x18\x01 \x01(\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/events.proto\x12\ncutcard.v1\x1a\x16\x63utcard/v1/crowd.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x17\x63utcard/v1/reason.proto\x1a\x17\x63utcard/v1/ruling.proto\x1a\x19\x63utcard/v1/settings.proto\"\x84\x0f\n\x05\x45vent\x12\x1e\n\x03\x64ue\x18\x01 \x01(\x0b\x32\x0f.cutcard.v1.DueH\x00\x12+\n\ncard_dealt\x18\x02 \x01(\x0b\x32\x15.cutcard.v1.CardDealtH\x00\x12\"\n\x05wager\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.WagerH\x00\x12&\n\x07\x64\x65\x63ided\x18\x04 \x01(\x0b\x32\x13.cutcard.v1.DecidedH\x00\x12/\n\x0cround_opened\x18\x05 \x01(\x0b\x32\x17.cutcard.v1.RoundOpenedH\x00\x12\x33\n\x0e\x62\x65tting_closed\x18\x06 \x01(\x0b\x32\x19.cutcard.v1.BettingClosedH\x00\x12\x33\n\x0eoffer_answered\x18\x07 \x01(\x0b\x32\x19.cutcard.v1.OfferAnsweredH\x00\x12\x31\n\roffers_closed\x18\x08 \x01(\x0b\x32\x18.cutcard.v1.OffersClosedH\x00\x12$\n\x06peeked\x18\t \x01(\x0b\x32\x12.cutcard.v1.PeekedH\x00\x12(\n\x08revealed\x18\n \x01(\x0b\x32\x14.cutcard.v1.RevealedH\x00\x12.\n\x0bround_ended\x18\x0b \x01(\x0b\x32\x17.cutcard.v1.RoundResultH\x00\x12(\n\x08transfer\x18\x0c \x01(\x0b\x32\x14.cutcard.v1.TransferH\x00\x12/\n\x0cseat_changed\x18\r \x01(\x0b\x32\x17.cutcard.v1.SeatChangedH\x00\x12\x32\n\x0e\x63\x61rd_set_aside\x18\x0e \x01(\x0b\x32\x18.cutcard.v1.CardSetAsideH\x00\x12&\n\x07refused\x18\x0f \x01(\x0b\x32\x13.cutcard.v1.RefusedH\x00\x12\x35\n\x0fround_withdrawn\x18\x10 \x01(\x0b\x32\x1a.cutcard.v1.RoundWithdrawnH\x00\x12\x30\n\x0cirregularity\x18\x11 \x01(\x0b\x32\x18.cutcard.v1.IrregularityH\x00\x12&\n\x07overdue\x18\x12 \x01(\x0b\x32\x13.cutcard.v1.OverdueH\x00\x12\"\n\x06halted\x18\x13 \x01(\x0b\x32\x10.cutcard.v1.HaltH\x00\x12&\n\x07resumed\x18\x14 \x01(\x0b\x32\x13.cutcard.v1.ResumedH\x00\x12-\n\x0bruling_made\x18\x15 \x01(\x0b\x32\x16.cutcard.v1.RulingMadeH\x00\x12/\n\x0fruling_proposed\x18\x16 \x01(\x0b\x32\x14.cutcard.v1.ProposalH\x00\x12/\n\x0cround_mended\x18\x17 \x01(\x0b\x32\x17.cutcard.v1.RoundMendedH\x00\x12\x31\n\rround_amended\x18\x18 \x01(\x0b\x32\x18.cutcard.v1.RoundAmendedH\x00\x12\x33\n\x0e\x64\x65\x61ler_changed\x18\x19 \x01(\x0b\x32\x19.cutcard.v1.DealerChangedH\x00\x12-\n\x0bshoe_loaded\x18\x1a \x01(\x0b\x32\x16.cutcard.v1.ShoeLoadedH\x00\x12/\n\x0cshoe_retired\x18\x1b \x01(\x0b\x32\x17.cutcard.v1.ShoeRetiredH\x00\x12\x36\n\x10\x63ut_card_reached\x18\x1c \x01(\x0b\x32\x1a.cutcard.v1.CutCardReachedH\x00\x12\x37\n\x10settings_changed\x18\x1d \x01(\x0b\x32\x1b.cutcard.v1.SettingsChangedH\x00\x12\x33\n\x0estatus_changed\x18\x1e \x01(\x0b\x32\x19.cutcard.v1.StatusChangedH\x00\x12\x31\n\rtable_started\x18\x1f \x01(\x0b\x32\x18.cutcard.v1.TableStartedH\x00\x12/\n\x0creader_noted\x18  \x01(\x0b\x32\x17.cutcard.v1.ReaderNotedH\x00\x12\x35\n\x0ftransfer_parked\x18! \x01(\x0b\x32\x1a.cutcard.v1.TransferParkedH\x00\x12\x37\n\x10transfer_outcome\x18\" \x01(\x0b\x32\x1b.cutcard.v1.TransferOutcomeH\x00\x12/\n\x0c\x63lock_jumped\x18# \x01(\x0b\x32\x17.cutcard.v1.ClockJumpedH\x00\x12\x35\n\x0fproposal_closed\x18$ \x01(\x0b\x32\x1a.cutcard.v1.ProposalClosedH\x00\x12)\n\rhalt_extended\x18% \x01(\x0b\x32\x10.cutcard.v1.HaltH\x00\x12/\n\x0cplayer_event\x18& \x01(\x0b\x32\x17.cutcard.v1.PlayerEventH\x00\x12/\n\rpaths_changed\x18\' \x01(\x0b\x32\x16.cutcard.v1.CommonHandH\x00\x12\x30\n\rround_decided\x18( \x01(\x0b\x32\x17.cutcard.v1.RoundResultH\x00\x42\x06\n\x04kind\"q\n\x06Update\x12\r\n\x05table\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.cutcard.v1.Event\x12\x12\n\ncheckpoint\x18\x05 \x01(\t\"\x9b\x01\n\tCardDealt\x12\x0c\n\x04read\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\r\n\x05keyed\x18\x05 \x01(\x08\x12\x1f\n\x05\x61\x66ter\x18\x06 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12&\n\x06\x63ommon\x18\x07 \x01(\x0b\x32\x16.cutcard.v1.CommonHand\"K\n\x0c\x43\x61rdSetAside\x12\x0c\n\x04read\x18\x01 \x01(\x04\x12\x1e\n\x04\x66\x61te\x18\x02 \x01(\x0e\x32\x10.cutcard.v1.Fate\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\"\x90\x01\n\x07\x44\x65\x63ided\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04hand\x18\x02 \x01(\r\x12\"\n\x06\x63hoice\x18\x03 \x01(\x0e\x32\x12.cutcard.v1.Choice\x12\x11\n\ttimed_out\x18\x04 \x01(\x08\x12\x11\n\tby_dealer\x18\x05 \x01(\x08\x12\x1f\n\x05hands\x18\x06 \x03(\x0b\x32\x10.cutcard.v1.Hand\"J\n\x0bRoundOpened\x12\r\n\x05round\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\t\x12\x0c\n\x04shoe\x18\x03 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x04 \x01(\r\"\x1f\n\x0eRoundWithdrawn\x12\r\n\x05round\x18\x01 \x01(\t\"\x1e\n\rBettingClosed\x12\r\n\x05seats\x18\x01 \x03(\r\"R\n\rOfferAnswered\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12 \n\x05offer\x18\x02 \x01(\x0e\x32\x11.cutcard.v1.Offer\x12\x11\n\tby_dealer\x18\x03 \x01(\x08\"\x0e\n\x0cOffersClosed\",\n\x06Peeked\x12\x11\n\tblackjack\x18\x01 \x01(\x08\x12\x0f\n\x07\x61ssumed\x18\x02 \x01(\x08\"J\n\x08Revealed\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x1f\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12\x0f\n\x07\x61ssumed\x18\x03 \x01(\x08\"X\n\x0bSeatChanged\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\r\n\x05taken\x18\x03 \x01(\x08\x12\r\n\x05ready\x18\x04 \x01(\x08\x12\r\n\x05\x63\x61use\x18\x05 \x01(\t\"P\n\x07Refused\x12$\n\x07refusal\x18\x01 \x01(\x0b\x32\x13.cutcard.v1.Refusal\x12\x0f\n\x07\x63ommand\x18\x02 \x01(\t\x12\x0e\n\x06player\x18\x03 \x01(\t\"N\n\x07Overdue\x12 \n\x03\x64ue\x18\x01 \x01(\x0e\x32\x13.cutcard.v1.DueKind\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\t\x12\x11\n\twaited_ms\x18\x03 \x01(\r\"\t\n\x07Resumed\"o\n\nRulingMade\x12\"\n\x06ruling\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x02 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\x12\x13\n\x0b\x61pproved_by\x18\x03 \x01(\t\"\x82\x01\n\x0bRoundMended\x12%\n\x0b\x64\x65\x61ler_hand\x18\x01 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12$\n\x05seats\x18\x02 \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12&\n\x06\x63ommon\x18\x03 \x01(\x0b\x32\x16.cutcard.v1.CommonHand\"H\n\tSeatHands\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1f\n\x05hands\x18\x02 \x03(\x0b\x32\x10.cutcard.v1.Hand\x12\x0c\n\x04void\x18\x03 \x01(\x08\"_\n\x0cRoundAmended\x12\'\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12&\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\"1\n\rDealerChanged\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\t\x12\x10\n\x08previous\x18\x02 \x01(\t\"=\n\nShoeLoaded\x12\x0c\n\x04shoe\x18\x01 \x01(\t\x12\r\n\x05\x64\x65\x63ks\x18\x02 \x01(\r\x12\x12\n\ncontinuous\x18\x03 \x01(\x08\"W\n\x0bShoeRetired\x12\x0c\n\x04shoe\x18\x01 \x01(\t\x12\r\n\x05\x64\x65\x63ks\x18\x02 \x01(\r\x12\r\n\x05\x64\x65\x61lt\x18\x03 \x01(\r\x12\x0e\n\x06\x62urned\x18\x04 \x01(\r\x12\x0c\n\x04left\x18\x05 \x01(\r\" \n\x0e\x43utCardReached\x12\x0e\n\x06source\x18\x01 \x01(\t\"\\\n\x0fSettingsChanged\x12$\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x14.cutcard.v1.Settings\x12#\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x14.cutcard.v1.Settings\"f\n\rStatusChanged\x12\'\n\x06status\x18\x01 \x01(\x0e\x32\x17.cutcard.v1.TableStatus\x12,\n\x0bnext_status\x18\x02 \x01(\x0e\x32\x17.cutcard.v1.TableStatus\"]\n\x0cTableStarted\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x12\x0f\n\x07lineage\x18\x03 \x01(\t\x12\x10\n\x08restored\x18\x04 \x01(\x08\x12\x0b\n\x03key\x18\x05 \x01(\t\"V\n\x0bReaderNoted\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12)\n\rdetail_phrase\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Phrase\"Z\n\x0eTransferParked\x12&\n\x08transfer\x18\x01 \x01(\x0b\x32\x14.cutcard.v1.Transfer\x12\r\n\x05\x63\x61use\x18\x02 \x01(\t\x12\x11\n\tshortfall\x18\x03 \x01(\x03\"\x1e\n\x0b\x43lockJumped\x12\x0f\n\x07\x66rom_ms\x18\x01 \x01(\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.events_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EVENT']._serialized_start=165
-  _globals['_EVENT']._serialized_end=1941
-  _globals['_UPDATE']._serialized_start=1943
-  _globals['_UPDATE']._serialized_end=2056
-  _globals['_CARDDEALT']._serialized_start=2058
-  _globals['_CARDDEALT']._serialized_end=2173
-  _globals['_CARDSETASIDE']._serialized_start=2175
-  _globals['_CARDSETASIDE']._serialized_end=2250
-  _globals['_DECIDED']._serialized_start=2253
-  _globals['_DECIDED']._serialized_end=2397
-  _globals['_ROUNDOPENED']._serialized_start=2399
-  _globals['_ROUNDOPENED']._serialized_end=2473
-  _globals['_ROUNDWITHDRAWN']._serialized_start=2475
-  _globals['_ROUNDWITHDRAWN']._serialized_end=2506
-  _globals['_BETTINGCLOSED']._serialized_start=2508
-  _globals['_BETTINGCLOSED']._serialized_end=2538
-  _globals['_OFFERANSWERED']._serialized_start=2540
-  _globals['_OFFERANSWERED']._serialized_end=2622
-  _globals['_OFFERSCLOSED']._serialized_start=2624
-  _globals['_OFFERSCLOSED']._serialized_end=2638
-  _globals['_PEEKED']._serialized_start=2640
-  _globals['_PEEKED']._serialized_end=2684
-  _globals['_REVEALED']._serialized_start=2686
-  _globals['_REVEALED']._serialized_end=2760
-  _globals['_SEATCHANGED']._serialized_start=2762
-  _globals['_SEATCHANGED']._serialized_end=2850
-  _globals['_REFUSED']._serialized_start=2852
-  _globals['_REFUSED']._serialized_end=2932
-  _globals['_OVERDUE']._serialized_start=2934
-  _globals['_OVERDUE']._serialized_end=3012
-  _globals['_RESUMED']._serialized_start=3014
-  _globals['_RESUMED']._serialized_end=3023
-  _globals['_RULINGMADE']._serialized_start=3025
-  _globals['_RULINGMADE']._serialized_end=3136
-  _globals['_ROUNDMENDED']._serialized_start=3138
-  _globals['_ROUNDMENDED']._serialized_end=3228
-  _globals['_SEATHANDS']._serialized_start=3230
-  _globals['_SEATHANDS']._serialized_end=3302
-  _globals['_ROUNDAMENDED']._serialized_start=3304
-  _globals['_ROUNDAMENDED']._serialized_end=3399
-  _globals['_DEALERCHANGED']._serialized_start=3401
-  _globals['_DEALERCHANGED']._serialized_end=3450
-  _globals['_SHOELOADED']._serialized_start=3452
-  _globals['_SHOELOADED']._serialized_end=3513
-  _globals['_SHOERETIRED']._serialized_start=3515
-  _globals['_SHOERETIRED']._serialized_end=3602
-  _globals['_CUTCARDREACHED']._serialized_start=3604
-  _globals['_CUTCARDREACHED']._serialized_end=3636
-  _globals['_SETTINGSCHANGED']._serialized_start=3638
-  _globals['_SETTINGSCHANGED']._serialized_end=3730
-  _globals['_STATUSCHANGED']._serialized_start=3732
-  _globals['_STATUSCHANGED']._serialized_end=3834
-  _globals['_TABLESTARTED']._serialized_start=3836
-  _globals['_TABLESTARTED']._serialized_end=3929
-  _globals['_READERNOTED']._serialized_start=3931
-  _globals['_READERNOTED']._serialized_end=4017
-  _globals['_TRANSFERPARKED']._serialized_start=4019
-  _globals['_TRANSFERPARKED']._serialized_end=4109
-  _globals['_CLOCKJUMPED']._serialized_start=4111
-  _globals['_CLOCKJUMPED']._serialized_end=4141
+  _globals['_EVENT']._serialized_start=189
+  _globals['_EVENT']._serialized_end=2113
+  _globals['_UPDATE']._serialized_start=2115
+  _globals['_UPDATE']._serialized_end=2228
+  _globals['_CARDDEALT']._serialized_start=2231
+  _globals['_CARDDEALT']._serialized_end=2386
+  _globals['_CARDSETASIDE']._serialized_start=2388
+  _globals['_CARDSETASIDE']._serialized_end=2463
+  _globals['_DECIDED']._serialized_start=2466
+  _globals['_DECIDED']._serialized_end=2610
+  _globals['_ROUNDOPENED']._serialized_start=2612
+  _globals['_ROUNDOPENED']._serialized_end=2686
+  _globals['_ROUNDWITHDRAWN']._serialized_start=2688
+  _globals['_ROUNDWITHDRAWN']._serialized_end=2719
+  _globals['_BETTINGCLOSED']._serialized_start=2721
+  _globals['_BETTINGCLOSED']._serialized_end=2751
+  _globals['_OFFERANSWERED']._serialized_start=2753
+  _globals['_OFFERANSWERED']._serialized_end=2835
+  _globals['_OFFERSCLOSED']._serialized_start=2837
+  _globals['_OFFERSCLOSED']._serialized_end=2851
+  _globals['_PEEKED']._serialized_start=2853
+  _globals['_PEEKED']._serialized_end=2897
+  _globals['_REVEALED']._serialized_start=2899
+  _globals['_REVEALED']._serialized_end=2973
+  _globals['_SEATCHANGED']._serialized_start=2975
+  _globals['_SEATCHANGED']._serialized_end=3063
+  _globals['_REFUSED']._serialized_start=3065
+  _globals['_REFUSED']._serialized_end=3145
+  _globals['_OVERDUE']._serialized_start=3147
+  _globals['_OVERDUE']._serialized_end=3225
+  _globals['_RESUMED']._serialized_start=3227
+  _globals['_RESUMED']._serialized_end=3236
+  _globals['_RULINGMADE']._serialized_start=3238
+  _globals['_RULINGMADE']._serialized_end=3349
+  _globals['_ROUNDMENDED']._serialized_start=3352
+  _globals['_ROUNDMENDED']._serialized_end=3482
+  _globals['_SEATHANDS']._serialized_start=3484
+  _globals['_SEATHANDS']._serialized_end=3556
+  _globals['_ROUNDAMENDED']._serialized_start=3558
+  _globals['_ROUNDAMENDED']._serialized_end=3653
+  _globals['_DEALERCHANGED']._serialized_start=3655
+  _globals['_DEALERCHANGED']._serialized_end=3704
+  _globals['_SHOELOADED']._serialized_start=3706
+  _globals['_SHOELOADED']._serialized_end=3767
+  _globals['_SHOERETIRED']._serialized_start=3769
+  _globals['_SHOERETIRED']._serialized_end=3856
+  _globals['_CUTCARDREACHED']._serialized_start=3858
+  _globals['_CUTCARDREACHED']._serialized_end=3890
+  _globals['_SETTINGSCHANGED']._serialized_start=3892
+  _globals['_SETTINGSCHANGED']._serialized_end=3984
+  _globals['_STATUSCHANGED']._serialized_start=3986
+  _globals['_STATUSCHANGED']._serialized_end=4088
+  _globals['_TABLESTARTED']._serialized_start=4090
+  _globals['_TABLESTARTED']._serialized_end=4183
+  _globals['_READERNOTED']._serialized_start=4185
+  _globals['_READERNOTED']._serialized_end=4271
+  _globals['_TRANSFERPARKED']._serialized_start=4273
+  _globals['_TRANSFERPARKED']._serialized_end=4363
+  _globals['_CLOCKJUMPED']._serialized_start=4365
+  _globals['_CLOCKJUMPED']._serialized_end=4395
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ isort:skip_file
 What a table says has happened. No event holds a secret card: that is only in the read that brought it."""
 
 from collections import abc as _abc
+from cutcard.v1 import crowd_pb2 as _crowd_pb2
 from cutcard.v1 import game_pb2 as _game_pb2
 from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from cutcard.v1 import reason_pb2 as _reason_pb2
@@ -66,6 +67,9 @@ class Event(_message.Message):
     CLOCK_JUMPED_FIELD_NUMBER: _builtins.int
     PROPOSAL_CLOSED_FIELD_NUMBER: _builtins.int
     HALT_EXTENDED_FIELD_NUMBER: _builtins.int
+    PLAYER_EVENT_FIELD_NUMBER: _builtins.int
+    PATHS_CHANGED_FIELD_NUMBER: _builtins.int
+    ROUND_DECIDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def due(self) -> _game_pb2.Due:
         """Comes last in an update, whenever what is due, its wording or its deadline has changed."""
@@ -162,6 +166,16 @@ class Event(_message.Message):
     def halt_extended(self) -> _game_pb2.Halt:
         """A halted table has one more cause. This is the whole halt, under its new id."""
 
+    @_builtins.property
+    def player_event(self) -> _crowd_pb2.PlayerEvent: ...
+    @_builtins.property
+    def paths_changed(self) -> _game_pb2.CommonHand:
+        """At a common table: a step or the offers have closed, and these are the paths now."""
+
+    @_builtins.property
+    def round_decided(self) -> _game_pb2.RoundResult:
+        """A round with a crowd has its cards and totals. Its payouts follow, and `round_ended` comes with the last."""
+
     def __init__(
         self,
         *,
@@ -202,12 +216,15 @@ class Event(_message.Message):
         clock_jumped: Global___ClockJumped | None = ...,
         proposal_closed: _ruling_pb2.ProposalClosed | None = ...,
         halt_extended: _game_pb2.Halt | None = ...,
+        player_event: _crowd_pb2.PlayerEvent | None = ...,
+        paths_changed: _game_pb2.CommonHand | None = ...,
+        round_decided: _game_pb2.RoundResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "paths_changed", b"paths_changed", "peeked", b"peeked", "player_event", b"player_event", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_decided", b"round_decided", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "peeked", b"peeked", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "paths_changed", b"paths_changed", "peeked", b"peeked", "player_event", b"player_event", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_decided", b"round_decided", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome", "clock_jumped", "proposal_closed", "halt_extended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome", "clock_jumped", "proposal_closed", "halt_extended", "player_event", "paths_changed", "round_decided"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -263,6 +280,7 @@ class CardDealt(_message.Message):
     CARD_FIELD_NUMBER: _builtins.int
     KEYED_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
+    COMMON_FIELD_NUMBER: _builtins.int
     read: _builtins.int
     """The sequence number of the record that brought the card."""
     seat: _builtins.int
@@ -277,6 +295,10 @@ class CardDealt(_message.Message):
     def after(self) -> _game_pb2.Hand:
         """The hand with the card in it."""
 
+    @_builtins.property
+    def common(self) -> _game_pb2.CommonHand:
+        """For a common card. After the first two, it takes the place of `hand` and `after`."""
+
     def __init__(
         self,
         *,
@@ -286,10 +308,11 @@ class CardDealt(_message.Message):
         card: _builtins.str = ...,
         keyed: _builtins.bool = ...,
         after: _game_pb2.Hand | None = ...,
+        common: _game_pb2.CommonHand | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "common", b"common"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "card", b"card", "hand", b"hand", "keyed", b"keyed", "read", b"read", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "card", b"card", "common", b"common", "hand", b"hand", "keyed", b"keyed", "read", b"read", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -687,19 +710,23 @@ class RoundMended(_message.Message):
 
     DEALER_HAND_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
+    COMMON_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def dealer_hand(self) -> _game_pb2.Hand: ...
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatHands]: ...
+    @_builtins.property
+    def common(self) -> _game_pb2.CommonHand: ...
     def __init__(
         self,
         *,
         dealer_hand: _game_pb2.Hand | None = ...,
         seats: _abc.Iterable[Global___SeatHands] | None = ...,
+        common: _game_pb2.CommonHand | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "dealer_hand", b"dealer_hand"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "dealer_hand", b"dealer_hand", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -81,6 +81,8 @@ class _WagerKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WagerKind.V
     WAGER_KIND_TWENTY_ONE_PLUS_THREE: _WagerKind.ValueType  # 6
     WAGER_KIND_SIDE_BET: _WagerKind.ValueType  # 7
     """Any other side bet."""
+    WAGER_KIND_TIP: _WagerKind.ValueType  # 8
+    """For the dealer. It is no part of any round."""
 
 class WagerKind(_WagerKind, metaclass=_WagerKindEnumTypeWrapper):
     """What a stake is for."""
@@ -94,6 +96,8 @@ WAGER_KIND_PERFECT_PAIRS: WagerKind.ValueType  # 5
 WAGER_KIND_TWENTY_ONE_PLUS_THREE: WagerKind.ValueType  # 6
 WAGER_KIND_SIDE_BET: WagerKind.ValueType  # 7
 """Any other side bet."""
+WAGER_KIND_TIP: WagerKind.ValueType  # 8
+"""For the dealer. It is no part of any round."""
 Global___WagerKind: _TypeAlias = WagerKind  # noqa: Y015
 
 class _WagerState:
@@ -187,6 +191,8 @@ class _DueKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DueKind.Value
     DUE_KIND_END: _DueKind.ValueType  # 12
     DUE_KIND_RULING: _DueKind.ValueType  # 13
     """The table is halted."""
+    DUE_KIND_PAYOUTS: _DueKind.ValueType  # 14
+    """The round is decided, and the table is writing the payouts of its crowd."""
 
 class DueKind(_DueKind, metaclass=_DueKindEnumTypeWrapper):
     """What the table waits for."""
@@ -212,6 +218,8 @@ DUE_KIND_REVEAL: DueKind.ValueType  # 11
 DUE_KIND_END: DueKind.ValueType  # 12
 DUE_KIND_RULING: DueKind.ValueType  # 13
 """The table is halted."""
+DUE_KIND_PAYOUTS: DueKind.ValueType  # 14
+"""The round is decided, and the table is writing the payouts of its crowd."""
 Global___DueKind: _TypeAlias = DueKind  # noqa: Y015
 
 class _TableStatus:
@@ -381,6 +389,7 @@ class Wager(_message.Message):
     REPLACES_FIELD_NUMBER: _builtins.int
     SIDE_BET_FIELD_NUMBER: _builtins.int
     DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice."""
     seat: _builtins.int
@@ -407,6 +416,8 @@ class Wager(_message.Message):
     """For a side bet of any kind, its name. A round of engine 1 may have only the kind."""
     decimal_places: _builtins.int
     """As in `Limits`."""
+    behind: _builtins.bool
+    """It is a bet behind the seat, or a stake that goes with one."""
     @_builtins.property
     def reason_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
@@ -429,10 +440,11 @@ class Wager(_message.Message):
         replaces: _builtins.str = ...,
         side_bet: _builtins.str = ...,
         decimal_places: _builtins.int | None = ...,
+        behind: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places", "reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amount", b"amount", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "side_bet", b"side_bet", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amount", b"amount", "behind", b"behind", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "side_bet", b"side_bet", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
     _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
@@ -491,7 +503,7 @@ Global___Payout: _TypeAlias = Payout  # noqa: Y015
 
 @_typing.final
 class SeatResult(_message.Message):
-    """What one seat ended with."""
+    """What one position ended with: a seat's own, a bet behind it, or a player's on a common hand."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -505,6 +517,8 @@ class SeatResult(_message.Message):
     NET_FIELD_NUMBER: _builtins.int
     OPERATOR_FIELD_NUMBER: _builtins.int
     DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     player: _builtins.str
     """As private as `Wager.player`."""
@@ -517,6 +531,9 @@ class SeatResult(_message.Message):
     """As in `Wager`."""
     decimal_places: _builtins.int
     """As in `Limits`."""
+    behind: _builtins.bool
+    path: _builtins.str
+    """At a common table: the `Path.name` that the player ended on."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Hand]: ...
     @_builtins.property
@@ -536,10 +553,12 @@ class SeatResult(_message.Message):
         net: _builtins.int = ...,
         operator: _builtins.str = ...,
         decimal_places: _builtins.int | None = ...,
+        behind: _builtins.bool = ...,
+        path: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "currency", b"currency", "decimal_places", b"decimal_places", "hands", b"hands", "net", b"net", "operator", b"operator", "paid", b"paid", "payouts", b"payouts", "player", b"player", "seat", b"seat", "staked", b"staked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "behind", b"behind", "currency", b"currency", "decimal_places", b"decimal_places", "hands", b"hands", "net", b"net", "operator", b"operator", "paid", b"paid", "path", b"path", "payouts", b"payouts", "player", b"player", "seat", b"seat", "staked", b"staked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
     _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
@@ -568,6 +587,11 @@ class RoundResult(_message.Message):
     REVISION_FIELD_NUMBER: _builtins.int
     CARDS_RETURNED_FIELD_NUMBER: _builtins.int
     MOVED_FIELD_NUMBER: _builtins.int
+    CROWD_FIELD_NUMBER: _builtins.int
+    COMMON_FIELD_NUMBER: _builtins.int
+    PAYOUTS_SEQUENCE_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
+    TIPS_FIELD_NUMBER: _builtins.int
     round: _builtins.str
     shoe: _builtins.str
     dealer: _builtins.str
@@ -584,6 +608,10 @@ class RoundResult(_message.Message):
     cards_returned: _builtins.bool
     """The cards went back into a continuous shuffler. The count starts again, and no card that the table has
     had up to `last_sequence` is secret any longer.
+    """
+    payouts_sequence: _builtins.int
+    """With a crowd: its positions are settled in the records from this one to `last_sequence`, in the order
+    of their players' names. All of one player's are in one record.
     """
     @_builtins.property
     def dealer_hand(self) -> Global___Hand:
@@ -603,6 +631,20 @@ class RoundResult(_message.Message):
     def moved(self) -> _containers.RepeatedCompositeFieldContainer[Global___Moved]:
         """For supervisors and auditors: by voids while the round was open, and by amendments since."""
 
+    @_builtins.property
+    def crowd(self) -> _containers.RepeatedCompositeFieldContainer[Global___CrowdTotal]:
+        """`seats` has only the seats' own players. These are the totals of everyone else."""
+
+    @_builtins.property
+    def common(self) -> Global___CommonHand: ...
+    @_builtins.property
+    def positions(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:
+        """Empty in every event. Where a round is looked up: those of the crowd's positions that were asked for."""
+
+    @_builtins.property
+    def tips(self) -> _containers.RepeatedCompositeFieldContainer[Global___TipTotal]:
+        """For supervisors and auditors: the tips confirmed since the round before. They are no part of any total."""
+
     def __init__(
         self,
         *,
@@ -621,10 +663,15 @@ class RoundResult(_message.Message):
         revision: _builtins.int = ...,
         cards_returned: _builtins.bool = ...,
         moved: _abc.Iterable[Global___Moved] | None = ...,
+        crowd: _abc.Iterable[Global___CrowdTotal] | None = ...,
+        common: Global___CommonHand | None = ...,
+        payouts_sequence: _builtins.int = ...,
+        positions: _abc.Iterable[Global___SeatResult] | None = ...,
+        tips: _abc.Iterable[Global___TipTotal] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "dealer_hand", b"dealer_hand"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "cards_returned", b"cards_returned", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "moved", b"moved", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "void", b"void"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "cards_returned", b"cards_returned", "common", b"common", "crowd", b"crowd", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "moved", b"moved", "payouts_sequence", b"payouts_sequence", "positions", b"positions", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "tips", b"tips", "void", b"void"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -675,6 +722,9 @@ class Due(_message.Message):
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     TEXT_PHRASE_FIELD_NUMBER: _builtins.int
     FREE_CHOICES_FIELD_NUMBER: _builtins.int
+    CROWD_OFFERS_FIELD_NUMBER: _builtins.int
+    PATHS_FIELD_NUMBER: _builtins.int
+    COUNTDOWN_MS_FIELD_NUMBER: _builtins.int
     kind: Global___DueKind.ValueType
     prompt: _builtins.int
     """Numbers this asking of what is due; a decision must quote it. A halt or a new deadline keeps it.
@@ -693,6 +743,8 @@ class Due(_message.Message):
     soft: _builtins.bool
     deadline_ms: _builtins.int
     """When the timer for bets, offers, a decision or the wallet ends, in Unix milliseconds. 0 if none runs."""
+    countdown_ms: _builtins.int
+    """With video lag: when the countdown that players see ends. `deadline_ms` is the real close."""
     @_builtins.property
     def choices(self) -> _containers.RepeatedScalarFieldContainer[Global___Choice.ValueType]:
         """For a decision: the legal choices, and the hand's total."""
@@ -706,6 +758,14 @@ class Due(_message.Message):
     @_builtins.property
     def free_choices(self) -> _containers.RepeatedScalarFieldContainer[Global___Choice.ValueType]:
         """Those of `choices` whose stake would be free."""
+
+    @_builtins.property
+    def crowd_offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatOffers]:
+        """For offers: what is open to each bet behind a seat, or to each player of a common hand."""
+
+    @_builtins.property
+    def paths(self) -> _containers.RepeatedCompositeFieldContainer[Global___Path]:
+        """For a decision at a common table: the paths that are asked. `hand`, `choices` and `total` are then unset."""
 
     def __init__(
         self,
@@ -724,10 +784,13 @@ class Due(_message.Message):
         deadline_ms: _builtins.int = ...,
         text_phrase: _phrase_pb2.Phrase | None = ...,
         free_choices: _abc.Iterable[Global___Choice.ValueType] | None = ...,
+        crowd_offers: _abc.Iterable[Global___SeatOffers] | None = ...,
+        paths: _abc.Iterable[Global___Path] | None = ...,
+        countdown_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "free_choices", b"free_choices", "hand", b"hand", "kind", b"kind", "offers", b"offers", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "text_phrase", b"text_phrase", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "countdown_ms", b"countdown_ms", "crowd_offers", b"crowd_offers", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "free_choices", b"free_choices", "hand", b"hand", "kind", b"kind", "offers", b"offers", "paths", b"paths", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "text_phrase", b"text_phrase", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -985,3 +1048,154 @@ class Moved(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Moved: _TypeAlias = Moved  # noqa: Y015
+
+@_typing.final
+class Path(_message.Message):
+    """The hands of all those at a common table who have decided alike."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    HANDS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    FREE_CHOICES_FIELD_NUMBER: _builtins.int
+    ON_TIMEOUT_FIELD_NUMBER: _builtins.int
+    TAKES_CARD_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """A letter for each decision so far: H (hit), S (stand), D (double), P (split), R (surrender), or E
+    (even money). Everyone starts on "".
+    """
+    players: _builtins.int
+    hand: _builtins.int
+    """If it is asked: the hand, counted from 1, its choices, and what the timer would choose."""
+    on_timeout: Global___Choice.ValueType
+    takes_card: _builtins.bool
+    """The next common card is for it."""
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Hand]:
+        """They show no stakes."""
+
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedScalarFieldContainer[Global___Choice.ValueType]: ...
+    @_builtins.property
+    def free_choices(self) -> _containers.RepeatedScalarFieldContainer[Global___Choice.ValueType]: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        hands: _abc.Iterable[Global___Hand] | None = ...,
+        players: _builtins.int = ...,
+        hand: _builtins.int = ...,
+        choices: _abc.Iterable[Global___Choice.ValueType] | None = ...,
+        free_choices: _abc.Iterable[Global___Choice.ValueType] | None = ...,
+        on_timeout: Global___Choice.ValueType = ...,
+        takes_card: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "free_choices", b"free_choices", "hand", b"hand", "hands", b"hands", "name", b"name", "on_timeout", b"on_timeout", "players", b"players", "takes_card", b"takes_card"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Path: _TypeAlias = Path  # noqa: Y015
+
+@_typing.final
+class CommonHand(_message.Message):
+    """The cards of a common table, which has them in seat 1. It never shows a decision of a step that is open."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    READS_FIELD_NUMBER: _builtins.int
+    PATHS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In the order dealt, and the read that brought each."""
+
+    @_builtins.property
+    def reads(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def paths(self) -> _containers.RepeatedCompositeFieldContainer[Global___Path]: ...
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        reads: _abc.Iterable[_builtins.int] | None = ...,
+        paths: _abc.Iterable[Global___Path] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "paths", b"paths", "reads", b"reads"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CommonHand: _TypeAlias = CommonHand  # noqa: Y015
+
+@_typing.final
+class CrowdTotal(_message.Message):
+    """What the crowd on one seat's cards staked and was paid, in one currency."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
+    VOID_POSITIONS_FIELD_NUMBER: _builtins.int
+    STAKED_FIELD_NUMBER: _builtins.int
+    PAID_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    currency: _builtins.str
+    positions: _builtins.int
+    void_positions: _builtins.int
+    """Those whose stakes all went back."""
+    staked: _builtins.int
+    paid: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        currency: _builtins.str = ...,
+        positions: _builtins.int = ...,
+        void_positions: _builtins.int = ...,
+        staked: _builtins.int = ...,
+        paid: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "paid", b"paid", "positions", b"positions", "seat", b"seat", "staked", b"staked", "void_positions", b"void_positions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CrowdTotal: _TypeAlias = CrowdTotal  # noqa: Y015
+
+@_typing.final
+class TipTotal(_message.Message):
+    """The tips of one dealer in one currency."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEALER_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    TIPS_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    dealer: _builtins.str
+    currency: _builtins.str
+    tips: _builtins.int
+    amount: _builtins.int
+    def __init__(
+        self,
+        *,
+        dealer: _builtins.str = ...,
+        currency: _builtins.str = ...,
+        tips: _builtins.int = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "currency", b"currency", "dealer", b"dealer", "tips", b"tips"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TipTotal: _TypeAlias = TipTotal  # noqa: Y015

@@ -23,42 +23,51 @@ _sym_db = _symbol_database.Default()
 
 
 from cutcard.v1 import commands_pb2 as cutcard_dot_v1_dot_commands__pb2
+from cutcard.v1 import crowd_pb2 as cutcard_dot_v1_dot_crowd__pb2
 from cutcard.v1 import events_pb2 as cutcard_dot_v1_dot_events__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63utcard/v1/player_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\"6\n\x10TakeSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11LeaveSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"6\n\x10PlaceBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11\x43\x61ncelBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"3\n\rReadyResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"9\n\x13\x41nswerOfferResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"4\n\x0e\x44\x65\x63ideResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"`\n\x15RegisterPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0bwallet_user\x18\x03 \x01(\t\x12\x14\n\x0cwallet_token\x18\x04 \x01(\t\")\n\x16RegisterPlayerResponse\x12\x0f\n\x07warning\x18\x01 \x01(\t\"$\n\x12\x45rasePlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"%\n\x13\x45rasePlayerResponse\x12\x0e\n\x06\x65rased\x18\x01 \x01(\x08\"5\n\x11GetBalanceRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"7\n\x12GetBalanceResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t2\xf6\x05\n\rPlayerService\x12\x45\n\x08TakeSeat\x12\x1b.cutcard.v1.TakeSeatRequest\x1a\x1c.cutcard.v1.TakeSeatResponse\x12H\n\tLeaveSeat\x12\x1c.cutcard.v1.LeaveSeatRequest\x1a\x1d.cutcard.v1.LeaveSeatResponse\x12\x45\n\x08PlaceBet\x12\x1b.cutcard.v1.PlaceBetRequest\x1a\x1c.cutcard.v1.PlaceBetResponse\x12H\n\tCancelBet\x12\x1c.cutcard.v1.CancelBetRequest\x1a\x1d.cutcard.v1.CancelBetResponse\x12<\n\x05Ready\x12\x18.cutcard.v1.ReadyRequest\x1a\x19.cutcard.v1.ReadyResponse\x12N\n\x0b\x41nswerOffer\x12\x1e.cutcard.v1.AnswerOfferRequest\x1a\x1f.cutcard.v1.AnswerOfferResponse\x12?\n\x06\x44\x65\x63ide\x12\x19.cutcard.v1.DecideRequest\x1a\x1a.cutcard.v1.DecideResponse\x12W\n\x0eRegisterPlayer\x12!.cutcard.v1.RegisterPlayerRequest\x1a\".cutcard.v1.RegisterPlayerResponse\x12N\n\x0b\x45rasePlayer\x12\x1e.cutcard.v1.ErasePlayerRequest\x1a\x1f.cutcard.v1.ErasePlayerResponse\x12K\n\nGetBalance\x12\x1d.cutcard.v1.GetBalanceRequest\x1a\x1e.cutcard.v1.GetBalanceResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63utcard/v1/player_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x16\x63utcard/v1/crowd.proto\x1a\x17\x63utcard/v1/events.proto\"6\n\x10TakeSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11LeaveSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"6\n\x10PlaceBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11\x43\x61ncelBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"3\n\rReadyResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"9\n\x13\x41nswerOfferResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"4\n\x0e\x44\x65\x63ideResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"`\n\x15RegisterPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0bwallet_user\x18\x03 \x01(\t\x12\x14\n\x0cwallet_token\x18\x04 \x01(\t\")\n\x16RegisterPlayerResponse\x12\x0f\n\x07warning\x18\x01 \x01(\t\"$\n\x12\x45rasePlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"%\n\x13\x45rasePlayerResponse\x12\x0e\n\x06\x65rased\x18\x01 \x01(\x08\"5\n\x11GetBalanceRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"7\n\x12GetBalanceResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"9\n\x13\x44\x65\x63ideAheadResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"1\n\x0bTipResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"5\n\x13GetPositionsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\"V\n\x14GetPositionsResponse\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12,\n\tpositions\x18\x02 \x03(\x0b\x32\x19.cutcard.v1.PositionState2\xf6\x05\n\rPlayerService\x12\x45\n\x08TakeSeat\x12\x1b.cutcard.v1.TakeSeatRequest\x1a\x1c.cutcard.v1.TakeSeatResponse\x12H\n\tLeaveSeat\x12\x1c.cutcard.v1.LeaveSeatRequest\x1a\x1d.cutcard.v1.LeaveSeatResponse\x12\x45\n\x08PlaceBet\x12\x1b.cutcard.v1.PlaceBetRequest\x1a\x1c.cutcard.v1.PlaceBetResponse\x12H\n\tCancelBet\x12\x1c.cutcard.v1.CancelBetRequest\x1a\x1d.cutcard.v1.CancelBetResponse\x12<\n\x05Ready\x12\x18.cutcard.v1.ReadyRequest\x1a\x19.cutcard.v1.ReadyResponse\x12N\n\x0b\x41nswerOffer\x12\x1e.cutcard.v1.AnswerOfferRequest\x1a\x1f.cutcard.v1.AnswerOfferResponse\x12?\n\x06\x44\x65\x63ide\x12\x19.cutcard.v1.DecideRequest\x1a\x1a.cutcard.v1.DecideResponse\x12W\n\x0eRegisterPlayer\x12!.cutcard.v1.RegisterPlayerRequest\x1a\".cutcard.v1.RegisterPlayerResponse\x12N\n\x0b\x45rasePlayer\x12\x1e.cutcard.v1.ErasePlayerRequest\x1a\x1f.cutcard.v1.ErasePlayerResponse\x12K\n\nGetBalance\x12\x1d.cutcard.v1.GetBalanceRequest\x1a\x1e.cutcard.v1.GetBalanceResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.player_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TAKESEATRESPONSE']._serialized_start=99
-  _globals['_TAKESEATRESPONSE']._serialized_end=153
-  _globals['_LEAVESEATRESPONSE']._serialized_start=155
-  _globals['_LEAVESEATRESPONSE']._serialized_end=210
-  _globals['_PLACEBETRESPONSE']._serialized_start=212
-  _globals['_PLACEBETRESPONSE']._serialized_end=266
-  _globals['_CANCELBETRESPONSE']._serialized_start=268
-  _globals['_CANCELBETRESPONSE']._serialized_end=323
-  _globals['_READYRESPONSE']._serialized_start=325
-  _globals['_READYRESPONSE']._serialized_end=376
-  _globals['_ANSWEROFFERRESPONSE']._serialized_start=378
-  _globals['_ANSWEROFFERRESPONSE']._serialized_end=435
-  _globals['_DECIDERESPONSE']._serialized_start=437
-  _globals['_DECIDERESPONSE']._serialized_end=489
-  _globals['_REGISTERPLAYERREQUEST']._serialized_start=491
-  _globals['_REGISTERPLAYERREQUEST']._serialized_end=587
-  _globals['_REGISTERPLAYERRESPONSE']._serialized_start=589
-  _globals['_REGISTERPLAYERRESPONSE']._serialized_end=630
-  _globals['_ERASEPLAYERREQUEST']._serialized_start=632
-  _globals['_ERASEPLAYERREQUEST']._serialized_end=668
-  _globals['_ERASEPLAYERRESPONSE']._serialized_start=670
-  _globals['_ERASEPLAYERRESPONSE']._serialized_end=707
-  _globals['_GETBALANCEREQUEST']._serialized_start=709
-  _globals['_GETBALANCEREQUEST']._serialized_end=762
-  _globals['_GETBALANCERESPONSE']._serialized_start=764
-  _globals['_GETBALANCERESPONSE']._serialized_end=819
-  _globals['_PLAYERSERVICE']._serialized_start=822
-  _globals['_PLAYERSERVICE']._serialized_end=1580
+  _globals['_TAKESEATRESPONSE']._serialized_start=123
+  _globals['_TAKESEATRESPONSE']._serialized_end=177
+  _globals['_LEAVESEATRESPONSE']._serialized_start=179
+  _globals['_LEAVESEATRESPONSE']._serialized_end=234
+  _globals['_PLACEBETRESPONSE']._serialized_start=236
+  _globals['_PLACEBETRESPONSE']._serialized_end=290
+  _globals['_CANCELBETRESPONSE']._serialized_start=292
+  _globals['_CANCELBETRESPONSE']._serialized_end=347
+  _globals['_READYRESPONSE']._serialized_start=349
+  _globals['_READYRESPONSE']._serialized_end=400
+  _globals['_ANSWEROFFERRESPONSE']._serialized_start=402
+  _globals['_ANSWEROFFERRESPONSE']._serialized_end=459
+  _globals['_DECIDERESPONSE']._serialized_start=461
+  _globals['_DECIDERESPONSE']._serialized_end=513
+  _globals['_REGISTERPLAYERREQUEST']._serialized_start=515
+  _globals['_REGISTERPLAYERREQUEST']._serialized_end=611
+  _globals['_REGISTERPLAYERRESPONSE']._serialized_start=613
+  _globals['_REGISTERPLAYERRESPONSE']._serialized_end=654
+  _globals['_ERASEPLAYERREQUEST']._serialized_start=656
+  _globals['_ERASEPLAYERREQUEST']._serialized_end=692
+  _globals['_ERASEPLAYERRESPONSE']._serialized_start=694
+  _globals['_ERASEPLAYERRESPONSE']._serialized_end=731
+  _globals['_GETBALANCEREQUEST']._serialized_start=733
+  _globals['_GETBALANCEREQUEST']._serialized_end=786
+  _globals['_GETBALANCERESPONSE']._serialized_start=788
+  _globals['_GETBALANCERESPONSE']._serialized_end=843
+  _globals['_DECIDEAHEADRESPONSE']._serialized_start=845
+  _globals['_DECIDEAHEADRESPONSE']._serialized_end=902
+  _globals['_TIPRESPONSE']._serialized_start=904
+  _globals['_TIPRESPONSE']._serialized_end=953
+  _globals['_GETPOSITIONSREQUEST']._serialized_start=955
+  _globals['_GETPOSITIONSREQUEST']._serialized_end=1008
+  _globals['_GETPOSITIONSRESPONSE']._serialized_start=1010
+  _globals['_GETPOSITIONSRESPONSE']._serialized_end=1096
+  _globals['_PLAYERSERVICE']._serialized_start=1099
+  _globals['_PLAYERSERVICE']._serialized_end=1857
 # @@protoc_insertion_point(module_scope)

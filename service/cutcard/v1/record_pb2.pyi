@@ -354,6 +354,47 @@ class Retire(_message.Message):
 Global___Retire: _TypeAlias = Retire  # noqa: Y015
 
 @_typing.final
+class CarryOn(_message.Message):
+    """The table goes on with work that was too much for one record, such as the payouts of a crowd."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CarryOn: _TypeAlias = CarryOn  # noqa: Y015
+
+@_typing.final
+class Batch(_message.Message):
+    """Commands and wallet answers that share a record. Each has its own caller and bettor, and takes the
+    record's sequence number and time.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INPUTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def inputs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Input]: ...
+    def __init__(
+        self,
+        *,
+        inputs: _abc.Iterable[Global___Input] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["inputs", b"inputs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Batch: _TypeAlias = Batch  # noqa: Y015
+
+@_typing.final
 class Input(_message.Message):
     """One thing that happens to a table."""
 
@@ -372,6 +413,8 @@ class Input(_message.Message):
     TRANSFER_PARKED_FIELD_NUMBER: _builtins.int
     WALLET_OUTCOMES_FIELD_NUMBER: _builtins.int
     CLOCK_JUMPED_FIELD_NUMBER: _builtins.int
+    CARRY_ON_FIELD_NUMBER: _builtins.int
+    BATCH_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     BETTOR_FIELD_NUMBER: _builtins.int
     PARKED_FIELD_NUMBER: _builtins.int
@@ -405,6 +448,10 @@ class Input(_message.Message):
     @_builtins.property
     def clock_jumped(self) -> _events_pb2.ClockJumped: ...
     @_builtins.property
+    def carry_on(self) -> Global___CarryOn: ...
+    @_builtins.property
+    def batch(self) -> Global___Batch: ...
+    @_builtins.property
     def standing(self) -> _game_pb2.RoundResult:
         """For a ruling on a settled round: that round as the journal has it, earlier amendments included."""
 
@@ -436,16 +483,18 @@ class Input(_message.Message):
         transfer_parked: _events_pb2.TransferParked | None = ...,
         wallet_outcomes: Global___WalletOutcomes | None = ...,
         clock_jumped: _events_pb2.ClockJumped | None = ...,
+        carry_on: Global___CarryOn | None = ...,
+        batch: Global___Batch | None = ...,
         standing: _game_pb2.RoundResult | None = ...,
         bettor: Global___Bettor | None = ...,
         parked: _game_pb2.Transfer | None = ...,
         erased_wagers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "bettor", b"bettor", "carry_on", b"carry_on", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bettor", b"bettor", "caller", b"caller", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "erased_wagers", b"erased_wagers", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "bettor", b"bettor", "caller", b"caller", "carry_on", b"carry_on", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "erased_wagers", b"erased_wagers", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked", "wallet_outcomes", "clock_jumped"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked", "wallet_outcomes", "clock_jumped", "carry_on", "batch"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -463,6 +512,7 @@ class Record(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
+    BATCH_EVENTS_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     salt: _builtins.bytes
     """128 random bits, so that the record's hash cannot be tried against 52 cards."""
@@ -478,6 +528,10 @@ class Record(_message.Message):
     def snapshot(self) -> _snapshot_pb2.Snapshot:
         """The table after this record. Always there when a round ended, and now and then between rounds."""
 
+    @_builtins.property
+    def batch_events(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For a batch: how many of `events` each of its inputs caused, in order."""
+
     def __init__(
         self,
         *,
@@ -487,10 +541,11 @@ class Record(_message.Message):
         events: _abc.Iterable[_events_pb2.Event] | None = ...,
         snapshot: _snapshot_pb2.Snapshot | None = ...,
         engine: _builtins.int = ...,
+        batch_events: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["input", b"input", "snapshot", b"snapshot"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "events", b"events", "input", b"input", "salt", b"salt", "snapshot", b"snapshot", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_events", b"batch_events", "engine", b"engine", "events", b"events", "input", b"input", "salt", b"salt", "snapshot", b"snapshot", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

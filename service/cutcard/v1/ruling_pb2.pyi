@@ -227,22 +227,32 @@ class Ruling(_message.Message):
 
     @_typing.final
     class VoidSeat(_message.Message):
-        """Takes one seat out of the open round."""
+        """Takes a seat and the bets behind it out of the open round. At a common table `seat` may be 0."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         SEAT_FIELD_NUMBER: _builtins.int
+        PLAYER_FIELD_NUMBER: _builtins.int
+        PATH_FIELD_NUMBER: _builtins.int
         seat: _builtins.int
+        player: _builtins.str
+        """Only this player, named as the pit sees them. The bets behind go out with a seat's own player."""
+        path: _builtins.str
+        """At a common table: only those on this path."""
         def __init__(
             self,
             *,
             seat: _builtins.int = ...,
+            player: _builtins.str = ...,
+            path: _builtins.str | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_path", b"_path", "path", b"path"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_path", b"_path", "path", b"path", "player", b"player", "seat", b"seat"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__path: _TypeAlias = _typing.Literal["path"]  # noqa: Y015
+        _WhichOneofArgType__path: _TypeAlias = _typing.Literal["_path", b"_path"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__path) -> _WhichOneofReturnType__path | None: ...
 
     @_typing.final
     class FreeSeat(_message.Message):
@@ -271,20 +281,30 @@ class Ruling(_message.Message):
 
         ROUND_FIELD_NUMBER: _builtins.int
         SEAT_FIELD_NUMBER: _builtins.int
+        PLAYER_FIELD_NUMBER: _builtins.int
+        PATH_FIELD_NUMBER: _builtins.int
         round: _builtins.str
         seat: _builtins.int
-        """Only this seat; 0 for all."""
+        """Only this seat and the bets behind it; 0 for all."""
+        player: _builtins.str
+        """Only this player, named as the pit sees them."""
+        path: _builtins.str
+        """At a common table: only those on this path."""
         def __init__(
             self,
             *,
             round: _builtins.str = ...,
             seat: _builtins.int = ...,
+            player: _builtins.str = ...,
+            path: _builtins.str | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_path", b"_path", "path", b"path"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "seat", b"seat"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_path", b"_path", "path", b"path", "player", b"player", "round", b"round", "seat", b"seat"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__path: _TypeAlias = _typing.Literal["path"]  # noqa: Y015
+        _WhichOneofArgType__path: _TypeAlias = _typing.Literal["_path", b"_path"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__path) -> _WhichOneofReturnType__path | None: ...
 
     @_typing.final
     class Adjust(_message.Message):
@@ -295,22 +315,63 @@ class Ruling(_message.Message):
         ROUND_FIELD_NUMBER: _builtins.int
         WAGER_FIELD_NUMBER: _builtins.int
         PAYOUT_FIELD_NUMBER: _builtins.int
+        PLAYER_FIELD_NUMBER: _builtins.int
         round: _builtins.str
         wager: _builtins.str
         payout: _builtins.int
         """All that should have come back, the stake included."""
+        player: _builtins.str
+        """Whose wager it is. Optional: in a crowd it saves a search."""
         def __init__(
             self,
             *,
             round: _builtins.str = ...,
             wager: _builtins.str = ...,
             payout: _builtins.int = ...,
+            player: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["payout", b"payout", "round", b"round", "wager", b"wager"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["payout", b"payout", "player", b"player", "round", b"round", "wager", b"wager"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class AdjustHand(_message.Message):
+        """Sets what everyone's bet, split and double on one hand of a settled round pay."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ROUND_FIELD_NUMBER: _builtins.int
+        SEAT_FIELD_NUMBER: _builtins.int
+        HAND_FIELD_NUMBER: _builtins.int
+        PATH_FIELD_NUMBER: _builtins.int
+        PERCENT_FIELD_NUMBER: _builtins.int
+        round: _builtins.str
+        seat: _builtins.int
+        """At a common table it may be 0."""
+        hand: _builtins.int
+        """Counted from 1."""
+        path: _builtins.str
+        """At a common table: only those on this path."""
+        percent: _builtins.int
+        """What comes back, as a percentage of each stake: 200 for a win, 100 for a push. At most 1,000."""
+        def __init__(
+            self,
+            *,
+            round: _builtins.str = ...,
+            seat: _builtins.int = ...,
+            hand: _builtins.int = ...,
+            path: _builtins.str | None = ...,
+            percent: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_path", b"_path", "path", b"path"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_path", b"_path", "hand", b"hand", "path", b"path", "percent", b"percent", "round", b"round", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__path: _TypeAlias = _typing.Literal["path"]  # noqa: Y015
+        _WhichOneofArgType__path: _TypeAlias = _typing.Literal["_path", b"_path"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__path) -> _WhichOneofReturnType__path | None: ...
 
     @_typing.final
     class Approve(_message.Message):
@@ -399,6 +460,7 @@ class Ruling(_message.Message):
     FREE_SEAT_FIELD_NUMBER: _builtins.int
     REJECT_FIELD_NUMBER: _builtins.int
     WITHDRAW_FIELD_NUMBER: _builtins.int
+    ADJUST_HAND_FIELD_NUMBER: _builtins.int
     supervisor: _builtins.str
     """Who rules. With a token, the service puts the token's name here."""
     reason: _builtins.str
@@ -453,6 +515,8 @@ class Ruling(_message.Message):
 
     @_builtins.property
     def withdraw(self) -> Global___Ruling.Dismiss: ...
+    @_builtins.property
+    def adjust_hand(self) -> Global___Ruling.AdjustHand: ...
     def __init__(
         self,
         *,
@@ -476,12 +540,13 @@ class Ruling(_message.Message):
         free_seat: Global___Ruling.FreeSeat | None = ...,
         reject: Global___Ruling.Dismiss | None = ...,
         withdraw: Global___Ruling.Dismiss | None = ...,
+        adjust_hand: Global___Ruling.AdjustHand | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reject", b"reject", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled", "withdraw", b"withdraw"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "adjust_hand", b"adjust_hand", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reject", b"reject", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled", "withdraw", b"withdraw"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reason", b"reason", "reject", b"reject", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "supervisor", b"supervisor", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled", "withdraw", b"withdraw"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "adjust_hand", b"adjust_hand", "approve", b"approve", "close", b"close", "correct_card", b"correct_card", "free_seat", b"free_seat", "halt", b"halt", "insert_card", b"insert_card", "key_card", b"key_card", "kind", b"kind", "open", b"open", "pause", b"pause", "reason", b"reason", "reject", b"reject", "resolve_transfer", b"resolve_transfer", "resume", b"resume", "strike_card", b"strike_card", "supervisor", b"supervisor", "void_round", b"void_round", "void_seat", b"void_seat", "void_settled", b"void_settled", "withdraw", b"withdraw"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["halt", "resume", "key_card", "correct_card", "insert_card", "strike_card", "void_seat", "void_round", "void_settled", "adjust", "pause", "close", "open", "approve", "resolve_transfer", "free_seat", "reject", "withdraw"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["halt", "resume", "key_card", "correct_card", "insert_card", "strike_card", "void_seat", "void_round", "void_settled", "adjust", "pause", "close", "open", "approve", "resolve_transfer", "free_seat", "reject", "withdraw", "adjust_hand"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -43,6 +43,8 @@ class Rules(_message.Message):
     FREE_DOUBLE_FIELD_NUMBER: _builtins.int
     FREE_SPLIT_FIELD_NUMBER: _builtins.int
     DEALER_22_FIELD_NUMBER: _builtins.int
+    BET_BEHIND_FIELD_NUMBER: _builtins.int
+    SEATING_FIELD_NUMBER: _builtins.int
     decks: _builtins.int
     """1 to 8."""
     soft_17: _builtins.str
@@ -76,6 +78,10 @@ class Rules(_message.Message):
     """A split is free, unless the cards are worth ten."""
     dealer_22: _builtins.str
     """"push", or empty for "bust"."""
+    bet_behind: _builtins.bool
+    """Anyone may bet behind a seat that is not their own."""
+    seating: _builtins.str
+    """"common", or empty for "seats"."""
     def __init__(
         self,
         *,
@@ -98,10 +104,12 @@ class Rules(_message.Message):
         free_double: _builtins.bool = ...,
         free_split: _builtins.bool = ...,
         dealer_22: _builtins.str = ...,
+        bet_behind: _builtins.bool = ...,
+        seating: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blackjack_pays", b"blackjack_pays", "charlie", b"charlie", "dealer_22", b"dealer_22", "dealer_blackjack_takes", b"dealer_blackjack_takes", "decks", b"decks", "double_after_split", b"double_after_split", "double_on", b"double_on", "even_money", b"even_money", "free_double", b"free_double", "free_split", b"free_split", "hit_split_aces", b"hit_split_aces", "hole_card", b"hole_card", "insurance", b"insurance", "max_hands", b"max_hands", "resplit_aces", b"resplit_aces", "soft_17", b"soft_17", "split_deal", b"split_deal", "stray_card", b"stray_card", "surrender", b"surrender"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bet_behind", b"bet_behind", "blackjack_pays", b"blackjack_pays", "charlie", b"charlie", "dealer_22", b"dealer_22", "dealer_blackjack_takes", b"dealer_blackjack_takes", "decks", b"decks", "double_after_split", b"double_after_split", "double_on", b"double_on", "even_money", b"even_money", "free_double", b"free_double", "free_split", b"free_split", "hit_split_aces", b"hit_split_aces", "hole_card", b"hole_card", "insurance", b"insurance", "max_hands", b"max_hands", "resplit_aces", b"resplit_aces", "seating", b"seating", "soft_17", b"soft_17", "split_deal", b"split_deal", "stray_card", b"stray_card", "surrender", b"surrender"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -120,6 +128,11 @@ class Limits(_message.Message):
     MAX_SIDE_BET_FIELD_NUMBER: _builtins.int
     SECOND_SUPERVISOR_ABOVE_FIELD_NUMBER: _builtins.int
     DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
+    MAX_BEHIND_SEAT_FIELD_NUMBER: _builtins.int
+    MAX_SIDE_BET_TOTAL_FIELD_NUMBER: _builtins.int
+    MAX_ROUND_PAYOUT_FIELD_NUMBER: _builtins.int
+    MIN_TIP_FIELD_NUMBER: _builtins.int
+    MAX_TIP_FIELD_NUMBER: _builtins.int
     currency: _builtins.str
     """Such as "EUR"."""
     min_bet: _builtins.int
@@ -131,6 +144,15 @@ class Limits(_message.Message):
     """A ruling that moves more than this needs a second supervisor. Unset: one is always enough."""
     decimal_places: _builtins.int
     """The currency's, so that 2 makes 1000 into 10.00. Unset if the table was not told: use ISO 4217's."""
+    max_behind_seat: _builtins.int
+    """These three cap a round: all the bets behind one seat, all the stakes on one side bet, and the most that
+    could come back on all its stakes. 0 for no cap.
+    """
+    max_side_bet_total: _builtins.int
+    max_round_payout: _builtins.int
+    min_tip: _builtins.int
+    max_tip: _builtins.int
+    """0 if the table takes no tips in this currency."""
     def __init__(
         self,
         *,
@@ -141,10 +163,15 @@ class Limits(_message.Message):
         max_side_bet: _builtins.int = ...,
         second_supervisor_above: _builtins.int | None = ...,
         decimal_places: _builtins.int | None = ...,
+        max_behind_seat: _builtins.int = ...,
+        max_side_bet_total: _builtins.int = ...,
+        max_round_payout: _builtins.int = ...,
+        min_tip: _builtins.int = ...,
+        max_tip: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "_second_supervisor_above", b"_second_supervisor_above", "decimal_places", b"decimal_places", "second_supervisor_above", b"second_supervisor_above"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "_second_supervisor_above", b"_second_supervisor_above", "currency", b"currency", "decimal_places", b"decimal_places", "max_bet", b"max_bet", "max_side_bet", b"max_side_bet", "min_bet", b"min_bet", "min_side_bet", b"min_side_bet", "second_supervisor_above", b"second_supervisor_above"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "_second_supervisor_above", b"_second_supervisor_above", "currency", b"currency", "decimal_places", b"decimal_places", "max_behind_seat", b"max_behind_seat", "max_bet", b"max_bet", "max_round_payout", b"max_round_payout", "max_side_bet", b"max_side_bet", "max_side_bet_total", b"max_side_bet_total", "max_tip", b"max_tip", "min_bet", b"min_bet", "min_side_bet", b"min_side_bet", "min_tip", b"min_tip", "second_supervisor_above", b"second_supervisor_above"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
     _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
@@ -310,6 +337,8 @@ class Timers(_message.Message):
     OVERDUE_MS_FIELD_NUMBER: _builtins.int
     IDLE_SEAT_MS_FIELD_NUMBER: _builtins.int
     ASSUMED_END_MS_FIELD_NUMBER: _builtins.int
+    VIDEO_LAG_MS_FIELD_NUMBER: _builtins.int
+    FOLLOW_MS_FIELD_NUMBER: _builtins.int
     betting_ms: _builtins.int
     """Runs from the first bet of a round. When it is off the dealer closes the betting."""
     offers_ms: _builtins.int
@@ -323,6 +352,10 @@ class Timers(_message.Message):
     """A seat with no bet for this long is freed."""
     assumed_end_ms: _builtins.int
     """The quiet spell before an assumed end."""
+    video_lag_ms: _builtins.int
+    """Each window for bets, offers or a decision stays open this much longer than its countdown."""
+    follow_ms: _builtins.int
+    """How long everyone waits for the wallets of a crowd, once the cards are out. 0 means `wallet_ms`."""
     def __init__(
         self,
         *,
@@ -333,10 +366,12 @@ class Timers(_message.Message):
         overdue_ms: _builtins.int = ...,
         idle_seat_ms: _builtins.int = ...,
         assumed_end_ms: _builtins.int = ...,
+        video_lag_ms: _builtins.int = ...,
+        follow_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed_end_ms", b"assumed_end_ms", "betting_ms", b"betting_ms", "decision_ms", b"decision_ms", "idle_seat_ms", b"idle_seat_ms", "offers_ms", b"offers_ms", "overdue_ms", b"overdue_ms", "wallet_ms", b"wallet_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed_end_ms", b"assumed_end_ms", "betting_ms", b"betting_ms", "decision_ms", b"decision_ms", "follow_ms", b"follow_ms", "idle_seat_ms", b"idle_seat_ms", "offers_ms", b"offers_ms", "overdue_ms", b"overdue_ms", "video_lag_ms", b"video_lag_ms", "wallet_ms", b"wallet_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -362,6 +397,7 @@ class Settings(_message.Message):
     CONTINUOUS_SHUFFLER_FIELD_NUMBER: _builtins.int
     SIDE_BETS_FIELD_NUMBER: _builtins.int
     SECOND_SUPERVISOR_FOR_FIELD_NUMBER: _builtins.int
+    MAX_PLAYERS_FIELD_NUMBER: _builtins.int
     burn_cards: _builtins.int
     """Cards burned for a new shoe or a new dealer."""
     cut_card_after: _builtins.int
@@ -378,6 +414,8 @@ class Settings(_message.Message):
     """The version of the table's logic. 0 means 1."""
     continuous_shuffler: _builtins.bool
     """The cards go back into a shuffler after each round, so there is no cut card and no change of shoe."""
+    max_players: _builtins.int
+    """The most players in one round, with bets behind or a common hand. 0 means 20,000."""
     @_builtins.property
     def rules(self) -> Global___Rules: ...
     @_builtins.property
@@ -411,10 +449,11 @@ class Settings(_message.Message):
         continuous_shuffler: _builtins.bool = ...,
         side_bets: _abc.Iterable[Global___SideBet] | None = ...,
         second_supervisor_for: _abc.Iterable[_builtins.str] | None = ...,
+        max_players: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "timers", b"timers"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "continuous_shuffler", b"continuous_shuffler", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "rules", b"rules", "second_supervisor_for", b"second_supervisor_for", "side_bets", b"side_bets", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assume_end", b"assume_end", "assume_peek", b"assume_peek", "assume_reveal", b"assume_reveal", "burn_cards", b"burn_cards", "continuous_shuffler", b"continuous_shuffler", "cut_card_after", b"cut_card_after", "dealer_entry", b"dealer_entry", "engine", b"engine", "limits", b"limits", "max_players", b"max_players", "rules", b"rules", "second_supervisor_for", b"second_supervisor_for", "side_bets", b"side_bets", "timers", b"timers", "wallet", b"wallet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

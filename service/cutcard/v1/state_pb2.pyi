@@ -4,6 +4,7 @@ isort:skip_file
 A table as it stands."""
 
 from collections import abc as _abc
+from cutcard.v1 import crowd_pb2 as _crowd_pb2
 from cutcard.v1 import game_pb2 as _game_pb2
 from cutcard.v1 import ruling_pb2 as _ruling_pb2
 from cutcard.v1 import settings_pb2 as _settings_pb2
@@ -165,6 +166,8 @@ class TableState(_message.Message):
     HOLE_READ_FIELD_NUMBER: _builtins.int
     DAMAGE_FIELD_NUMBER: _builtins.int
     PROPOSALS_FIELD_NUMBER: _builtins.int
+    CROWD_FIELD_NUMBER: _builtins.int
+    COMMON_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     sequence: _builtins.int
     """The last record that this state includes. Watch from here to miss nothing."""
@@ -229,6 +232,12 @@ class TableState(_message.Message):
     def proposals(self) -> _containers.RepeatedCompositeFieldContainer[_ruling_pb2.Proposal]:
         """For supervisors: the rulings that wait for a second one, oldest first. At most 20."""
 
+    @_builtins.property
+    def crowd(self) -> _crowd_pb2.CrowdState:
+        """Present at a table with bets behind or a common hand."""
+
+    @_builtins.property
+    def common(self) -> _game_pb2.CommonHand: ...
     def __init__(
         self,
         *,
@@ -258,10 +267,12 @@ class TableState(_message.Message):
         hole_read: _builtins.int = ...,
         damage: _builtins.str = ...,
         proposals: _abc.Iterable[_ruling_pb2.Proposal] | None = ...,
+        crowd: _crowd_pb2.CrowdState | None = ...,
+        common: _game_pb2.CommonHand | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "last_result", b"last_result", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "crowd", b"crowd", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "last_result", b"last_result", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "proposals", b"proposals", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "crowd", b"crowd", "damage", b"damage", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "proposals", b"proposals", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -77,8 +77,8 @@ class Viewer:
 
     def _is_told(self, event: pb.Event, caller: str) -> bool:
         kind = event.WhichOneof("kind")
-        if kind == "transfer" and not self.pit:
-            return not self.dealer and bool(self._own(event.transfer.player))
+        if kind in ("transfer", "player_event") and not self.pit:
+            return not self.dealer and bool(self._own(getattr(event, kind).player))
         if kind == "refused" and not self.pit:
             return caller == self.name and bool(not self.player or self._own(event.refused.player))
         return kind is not None and kind not in _cuts(event.DESCRIPTOR, self._audiences).hidden
