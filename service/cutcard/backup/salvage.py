@@ -67,7 +67,7 @@ class Salvage:
     def notes(self) -> Iterator[str]:
         for each in self._surveys.values():
             if each.keep < each.head:
-                yield f"Table {each.table}: records {each.keep + 1} to {each.head} were left behind."
+                yield f"Table {each.table}: its log now ends at record {each.keep}, of {each.head}."
             if kept := [sequence for sequence in each.damaged if sequence <= each.keep]:
                 yield (
                     f"Table {each.table}: these earlier records stay damaged, and so their rounds cannot be"

@@ -8,6 +8,7 @@ from pathlib import Path
 import structlog
 
 from cutcard.errors import CutcardError
+from cutcard.journal.integrity.tree import verifiers
 from cutcard.journal.location import describe, is_postgres
 from cutcard.journal.sqlite.directory import KEY_FILE, write_private
 from cutcard.journal.store import KeyEntry, Store
@@ -141,6 +142,8 @@ def _agree(file: KeyFile, known: list[KeyEntry]) -> bool:
 
 def _check_current(file: KeyFile, known: list[KeyEntry], path: Path, location: str) -> None:
     if not _agree(file, known):
+        # The file is not to blame if the journal's own list is damaged.
+        verifiers(known)
         problem = "is not the key of"
     elif len(file.history) < len(known):
         problem = "has been rotated out of"

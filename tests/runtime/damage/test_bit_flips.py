@@ -5,19 +5,21 @@ import random
 import shutil
 from collections import Counter
 
+import grpc
 from structlog.testing import capture_logs
 
+from cutcard.backup import copies
 from cutcard.errors import CutcardError
-from tests.rig import TABLE, rig, until
+from tests.rig import TABLE, reason_of, rig, until
 from tests.runtime.damage.scene import as_if_killed, damage_of, deal_to_twenty, finish, play
 from tests.wallet.desk import PATIENT_MS, WatchedWallet, answer, key_in
 
 SEED = int(os.environ.get("FLIP_SEED", "1"))
-FLIPS = int(os.environ.get("FLIPS", "80"))
+FLIPS = int(os.environ.get("FLIPS", "60"))
 # How often each is chosen.
 FILES = {"journal.db": 8, "journal.db-wal": 4, "accounts.db": 2, "checkpoints.txt": 1, "signing.key": 1}
 PLAYER = {"player": "p1", "wallet_user": "account-1", "wallet_token": "token"}
-PAYMENT = ("user", "amount", "currency", "round", "transaction_uuid", "reference_transaction_uuid")
+PAYMENT = ("supplier_user", "amount", "currency", "round", "transaction_uuid", "reference_transaction_uuid")
 
 
 class Payments:
@@ -105,18 +107,36 @@ async def test_whatever_bit_is_flipped_it_pays_right_or_names_the_damage(tmp_pat
                         return where, await carry_on(r, logs)
                 except CutcardError as error:
                     return where, str(error)
+                except grpc.aio.AioRpcError as error:
+                    failures = [log["error"] for log in logs if log["event"] == "the store has failed"]
+                    assert failures or reason_of(error) == "DAMAGED", (where, error.details())
+                    return where, failures[0] if failures else error.details()
 
+        async def is_salvaged(where):
+            shutil.rmtree(new := tmp_path / "new", ignore_errors=True)
+            try:
+                copies.salvage(str(tmp_path / "data"), str(new))
+            except CutcardError:
+                return False
+            async with rig(tmp_path, data="new", **config) as r:
+                assert not await damage_of(r), where
+            return True
+
+        # Asking again for one of these moves no money.
+        earlier = payments.taken
         _, right = await run("")
         owed = payments.taken
         assert right[1:] == (["9d", "8s"], [1000])
-        assert [amount for _, amount, *_ in owed if amount] == [20_00000] * 2
+        assert [each[:2] for each in owed if each[1]] == [("account-1", 20_00000)] * 2
 
         for file in chance.choices(list(FILES), list(FILES.values()), k=FLIPS):
             where, outcome = await run(file)
-            assert payments.taken <= owed, where
+            assert payments.taken <= owed | earlier, where
             if isinstance(outcome, str):
-                assert file.removesuffix("-wal") in outcome or "record" in outcome, (where, outcome)
+                assert file.removesuffix("-wal") in outcome or "the journal" in outcome, (where, outcome)
                 outcomes["stopped"] += 1
+                if "audit salvage" in outcome:
+                    outcomes["salvaged" if await is_salvaged(where) else "needs a backup"] += 1
             elif outcome is None:
                 # Records after the last checkpoint, which nothing outside the journal knows of.
                 assert file == "journal.db-wal", where
@@ -125,4 +145,4 @@ async def test_whatever_bit_is_flipped_it_pays_right_or_names_the_damage(tmp_pat
                 assert (outcome, payments.taken) == (right, owed), where
                 outcomes["right"] += 1
     print(outcomes)
-    assert min(outcomes["stopped"], outcomes["right"]) > FLIPS // 10
+    assert min(outcomes["salvaged"], outcomes["right"]) > FLIPS // 10

@@ -148,6 +148,17 @@ async def test_damage_is_told_everywhere_once_and_the_other_table_plays_on(tmp_p
     assert stored(location, lambda _: True).input.sequence == sequence
 
 
+async def test_one_node_of_a_cluster_holds_a_damaged_table_and_each_names_it(tmp_path, database):
+    await leave_in_mid_round(tmp_path, config := {"data": database, **OUTSIDE})
+    garble(database)
+    async with rig(tmp_path, node={"name": "north"}, **config) as north:
+        told = await until(lambda: damage_of(north))
+        async with rig(tmp_path, node={"name": "south"}, **config) as south:
+            assert await until(lambda: damage_of(south)) == told
+            assert told in (await refused(south.state())).details()
+            assert not south.service.node.hosted.hosts
+
+
 async def test_a_node_with_no_sound_table_is_not_ready_and_a_removed_table_stops_no_other(tmp_path):
     await leave_in_mid_round(tmp_path, {})
     garble(str(tmp_path / "data"))

@@ -1,10 +1,17 @@
 """Holds records against signed checkpoints, which shows a change even if the hashes were changed with it."""
 
 from cutcard.journal.integrity.rows import damaged
-from cutcard.journal.store import WAY_OUT, Damaged, RoundEntry, Row, Store
+from cutcard.journal.store import WAY_OUT, Damaged, KeyEntry, RoundEntry, Row, Store
 from cutcard.journal.tlog.merkle import Frontier, verify_consistency
 from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Verifier
 from cutcard.journal.tlog.proofs import consistency_proof, frontier_at
+
+
+def verifiers(listed: list[KeyEntry]) -> list[Verifier]:
+    try:
+        return [Verifier.parse(entry.key) for entry in listed]
+    except NoteError:
+        raise Damaged("the journal's list of signing keys is damaged. Restore a backup") from None
 
 
 class Signatures:
@@ -12,10 +19,7 @@ class Signatures:
 
     def __init__(self, store: Store) -> None:
         self._store = store.info.id
-        try:
-            self._keys = [Verifier.parse(entry.key) for entry in reversed(store.keys())]
-        except NoteError:
-            raise Damaged("the journal's list of signing keys is damaged. Restore a backup") from None
+        self._keys = verifiers(store.keys())[::-1]
 
     def open(self, note: str, table: str) -> Checkpoint | None:
         """None unless the note is a signed checkpoint of that table."""
