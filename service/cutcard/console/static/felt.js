@@ -64,19 +64,18 @@ function stakeView({ wagers = [], hands, currency: known, result }, settings) {
         ? result.payouts.every(({ outcome }) => outcome === "OUTCOME_VOID")
           ? "Void"
           : "Even"
-        : signedMoney(net, result.currency),
+        : signedMoney(net, result),
     );
   }
   if (!wagers.length)
     return known && hands.length > 0 && h("span.stake", money(sum(hands.map((hand) => hand.stake)), known));
-  const { currency } = wagers[0];
   const onHands = (wager) => !sideBetName(wager) && wager.kind !== "WAGER_KIND_INSURANCE";
   const pending = wagers.some(({ state }) => state === "WAGER_STATE_PENDING");
   return [
     h(
       "span.stake",
       { class: pending && "pending" },
-      money(sum(wagers.filter(onHands).map((wager) => wager.amount)), currency),
+      money(sum(wagers.filter(onHands).map((wager) => wager.amount)), wagers[0]),
       pending && "…",
     ),
     h(
@@ -84,7 +83,7 @@ function stakeView({ wagers = [], hands, currency: known, result }, settings) {
       wagers
         .filter((wager) => !onHands(wager))
         .map((wager) =>
-          h("span", `${wagerTitle(wager, settings).replace("Perfect ", "")} ${amount(wager.amount, currency)}`),
+          h("span", `${wagerTitle(wager, settings).replace("Perfect ", "")} ${amount(wager.amount, wager)}`),
         ),
     ),
   ];

@@ -2,8 +2,10 @@
 
 import { session } from "./api.js";
 
-// A currency whose digits are unknown is shown in whole minor units: a guess could be wrong a hundredfold.
-const digitsOf = (currency) => session.minorDigits[currency] ?? 0;
+// `currency` is a code, or better the message that holds the amount, which has the journal's decimal places.
+// A currency whose places are unknown is shown in whole minor units: a guess could be wrong a hundredfold.
+const codeOf = (currency) => currency?.currency ?? currency;
+const digitsOf = (currency) => currency?.decimalPlaces ?? session.minorDigits[codeOf(currency)] ?? 0;
 
 // "1234.50", as it is typed.
 export function plainAmount(minor, currency) {
@@ -19,7 +21,7 @@ export function amount(minor, currency) {
   return (BigInt(minor) < 0n ? "−" : "") + grouped;
 }
 
-export const money = (minor, currency) => `${amount(minor, currency)}\u00a0${currency}`;
+export const money = (minor, currency) => `${amount(minor, currency)}\u00a0${codeOf(currency)}`;
 
 export const signedMoney = (minor, currency) => (BigInt(minor) > 0n ? "+" : "") + money(minor, currency);
 
@@ -31,7 +33,7 @@ export function parseAmount(text, currency) {
   // "1,000" is a thousand to some and one to others.
   if (!whole || fraction.length > digits || (mark === "," && fraction.length === 3)) {
     const example = plainAmount(1250n * 10n ** BigInt(digits), currency);
-    throw new Error(`“${text}” is not an amount of ${currency}: write it like ${example}`);
+    throw new Error(`“${text}” is not an amount of ${codeOf(currency)}: write it like ${example}`);
   }
   return String(BigInt(whole + fraction.padEnd(digits, "0")));
 }

@@ -185,7 +185,7 @@ export function pitPage(query) {
               { key: item.transfer.id },
               h(
                 "b",
-                `${enumWords(item.transfer.kind)} of ${money(item.transfer.amount, item.transfer.currency)} for `,
+                `${enumWords(item.transfer.kind)} of ${money(item.transfer.amount, item.transfer)} for `,
                 h("bdi", item.transfer.player),
               ),
               h(

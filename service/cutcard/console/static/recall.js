@@ -14,9 +14,10 @@ const MAX_ROWS = 1000;
 // Currencies are never added together.
 function byCurrency(seats, pick, format) {
   const currencies = [...new Set(seats.map((seat) => seat.currency))];
-  return currencies.map((currency) =>
-    h("div", format(sum(seats.filter((seat) => seat.currency === currency).map(pick)), currency)),
-  );
+  return currencies.map((currency) => {
+    const alike = seats.filter((seat) => seat.currency === currency);
+    return h("div", format(sum(alike.map(pick)), alike[0]));
+  });
 }
 
 const roundRow = ({ table, result, damage }) => [

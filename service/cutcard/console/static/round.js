@@ -28,16 +28,16 @@ const arithmeticView = ({ seats }) =>
     h("h2", "Arithmetic"),
     grid(
       ["Seat", "Player", "Wager", "Outcome", "Why", "Staked>", "Paid>", "Net>"],
-      seats.flatMap(({ seat, player, currency, payouts }) =>
+      seats.flatMap(({ seat, player, payouts }) =>
         payouts.map(({ wager, outcome, amount, explanation }) => [
           seat,
           h("bdi", player),
           wagerTitle(wager),
           enumWords(outcome),
           h("span.wrap", whyText(explanation)),
-          money(wager.amount, currency),
-          money(amount, currency),
-          signedMoney(BigInt(amount) - BigInt(wager.amount), currency),
+          money(wager.amount, wager),
+          money(amount, wager),
+          signedMoney(BigInt(amount) - BigInt(wager.amount), wager),
         ]),
       ),
     ),
@@ -109,7 +109,7 @@ export function roundPage(round) {
     const step = steps[at];
     if (!step) return null;
     const last = at === steps.length - 1;
-    const currencyOf = (seat) => result.seats.find((played) => played.seat === seat)?.currency;
+    const currencyOf = (seat) => result.seats.find((played) => played.seat === seat);
     const seats = last
       ? settledSeats(result)
       : step.seats.map((seat) => ({ ...seat, currency: currencyOf(seat.seat) }));

@@ -230,7 +230,7 @@ export function proposalButtons(table, { id, ruling }) {
 export function settledRulings(table, { round, seats }, done) {
   const payouts = seats.flatMap((seat) => seat.payouts);
   const payoutText = ({ wager, amount }) =>
-    `Seat ${wager.seat}, ${wagerTitle(wager)} of ${money(wager.amount, wager.currency)}: paid ${money(amount, wager.currency)}`;
+    `Seat ${wager.seat}, ${wagerTitle(wager)} of ${money(wager.amount, wager)}: paid ${money(amount, wager)}`;
   return [
     rulingButton({
       table,
@@ -251,7 +251,7 @@ export function settledRulings(table, { round, seats }, done) {
       details: ({ wager, payout }) => ({
         round,
         wager,
-        payout: parseAmount(payout, payouts.find((paid) => paid.wager.id === wager).wager.currency),
+        payout: parseAmount(payout, payouts.find((paid) => paid.wager.id === wager).wager),
       }),
     }),
     rulingButton({
@@ -281,7 +281,7 @@ export const resolveButton = ({ table, transfer, cause }, done) =>
     fields: () => [
       h(
         "p",
-        `${enumWords(transfer.kind)} of ${money(transfer.amount, transfer.currency)} for `,
+        `${enumWords(transfer.kind)} of ${money(transfer.amount, transfer)} for `,
         h("bdi", transfer.player),
         `: ${parkedCause(cause)}`,
       ),
