@@ -105,7 +105,7 @@ class SqlAccounts:
             if sessions_checksum == checksum:
                 sessions[by_key[key]] = session_id
             elif players_checksum in (b"", checksum):
-                lacking[by_key[key]] = (secrets.token_urlsafe(12), key, user, token, time_ms, checksum)
+                lacking[by_key[key]] = (secrets.token_hex(12), key, user, token, time_ms, checksum)
         if rows := [row for reference, row in lacking.items() if reference not in sessions]:
             self._database.run(
                 "INSERT INTO sessions (id, reference, wallet_user, wallet_token, opened_ms, checksum)"

@@ -11,10 +11,12 @@ import structlog
 
 from cutcard import v1 as pb
 from cutcard.api.access.call_limits import Allowance
+from cutcard.api.access.caller import Caller
 from cutcard.api.access.tokens import Authenticator
 from cutcard.api.peers import FORWARDED_HEADER, Peers
 from cutcard.api.rpc import Call, Rpc
 from cutcard.api.statuses import to_status
+from cutcard.config.operators import Operators
 from cutcard.journal.store import Damaged, StoreAway
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.node import Node
@@ -35,8 +37,8 @@ class Gate:
             node.accounts, required=security.tokens, on_revoked=self._on_revoked
         )
         self._allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(security))
-        # For each open stream: what ends it from outside, and its caller's token.
-        self._streams: dict[asyncio.Future[Refused], str] = {}
+        # For each open stream: what ends it from outside, and its caller.
+        self._streams: dict[asyncio.Future[Refused], Caller] = {}
 
     def handlers(self, rpcs: Iterable[Rpc]) -> list[grpc.GenericRpcHandler]:
         services: dict[str, dict[str, grpc.RpcMethodHandler[Any, Any]]] = defaultdict(dict)
@@ -55,9 +57,19 @@ class Gate:
         for ending in self._streams:
             _end(ending, unavailable("this node is stopping"))
 
+    def follow_operators(self, before: Operators) -> None:
+        """Ends each stream whose caller has another operator or other tables now, to be opened anew."""
+        for ending, caller in self._streams.items():
+            was, now = (
+                each and (each.name, each.tables)
+                for each in map(caller.operator_among, (before, self._node.config.operators))
+            )
+            if was != now:
+                _end(ending, unavailable("the caller's operator has been changed"))
+
     def _on_revoked(self, token_ids: set[str]) -> None:
-        for ending, token_id in self._streams.items():
-            if token_id in token_ids:
+        for ending, caller in self._streams.items():
+            if caller.token_id in token_ids:
                 _end(ending, Refused(pb.REASON_BAD_TOKEN, "the token has been revoked"))
 
     async def _serve(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
@@ -100,7 +112,7 @@ class Gate:
                 await call.rpc.handler(call, first)
 
         ending: asyncio.Future[Refused] = asyncio.get_running_loop().create_future()
-        self._streams[ending] = call.caller.token_id
+        self._streams[ending] = call.caller
         handling = asyncio.create_task(handle())
         try:
             either: list[asyncio.Future[Any]] = [handling, ending]

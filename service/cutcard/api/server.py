@@ -77,7 +77,9 @@ class Service:
         return self._gate.authenticator.issue(name, role)
 
     async def reload(self, config: Config, ports: Mapping[str, str] = NO_PORTS) -> None:
+        before = self.config.operators
         await self.node.reload(config, ports)
+        self._gate.follow_operators(before)
         self._warn()
 
     async def __aenter__(self) -> Self:

@@ -122,8 +122,12 @@ def reconcile(
     tables: Collection[str] = (),
     since_ms: int | None = None,
     until_ms: int | None = None,
+    operator: str | None = None,
 ) -> Reconciliation:
-    """The statement must have the transfers of those tables (or all) and times. `until_ms` is left out."""
+    """The statement must have the transfers of that operator and those tables (or all), in that period.
+
+    `until_ms` is left out.
+    """
     if strangers := set(tables) - set(store.tables()):
         raise CutcardError(f"the journal has no table {min(strangers)[:50]!r}")
     try:
@@ -139,7 +143,7 @@ def reconcile(
                     db.execute("INSERT INTO repeats VALUES (?, ?, ?, ?, ?, ?)", values)
             for row in _rows(store, since_ms, until_ms):
                 in_time = (since_ms or 0) <= row.time_ms and (until_ms is None or row.time_ms < until_ms)
-                _note(db, row, in_time and (not tables or row.table in tables), minor_digits)
+                _note(db, row, in_time and (not tables or row.table in tables), minor_digits, operator)
             db.executescript(_INDEXES)
             return _compare(db, store)
     except sqlite3.OperationalError as error:
@@ -160,7 +164,9 @@ def _rows(store: Store, since_ms: int | None, until_ms: int | None) -> Iterator[
             yield from store.rows(table, span.start, span.stop - 1)
 
 
-def _note(db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[str, int]) -> None:
+def _note(
+    db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[str, int], operator: str | None
+) -> None:
     record = parse(row)
     if record.input.HasField("wallet_answer"):
         answer = record.input.wallet_answer
@@ -170,6 +176,8 @@ def _note(db: sqlite3.Connection, row: Row, asked: bool, minor_digits: Mapping[s
     for event in record.events:
         if event.HasField("transfer") and OPERATIONS[event.transfer.kind] is not Operation.CLOSE:
             it = event.transfer
+            if operator not in (None, it.operator):
+                continue
             amount = in_wire_units(it.amount, it.currency, journaled_places(it), minor_digits)
             named = (it.id, transaction_uuid(it.id), OPERATIONS[it.kind], it.reference, it.round, it.player)
             db.execute(

@@ -297,11 +297,12 @@ class Client:
 
     async def register_player(
         self, player: str, *, name: str = "", wallet_user: str = "", wallet_token: str = ""
-    ) -> None:
+    ) -> str:
+        """Gives the service's warning, if it has one."""
         request = pb.RegisterPlayerRequest(
             player=player, name=name, wallet_user=wallet_user, wallet_token=wallet_token
         )
-        await self._ask(lambda node: node.players.RegisterPlayer, request)
+        return str((await self._ask(lambda node: node.players.RegisterPlayer, request)).warning)
 
     async def erase_player(self, player: str) -> bool:
         """False if the service had no details of the player."""

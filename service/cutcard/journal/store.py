@@ -1,6 +1,6 @@
 """What every store offers. All calls block, and may come from any thread."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -260,6 +260,9 @@ class Store(Protocol):
 
     def parked(self, tables: Sequence[str], limit: int) -> list[OutboxItem]:
         """The oldest parked transfers of those tables, or of all if none is named."""
+
+    def owed_to(self, players: Collection[str]) -> list[OutboxItem]:
+        """The undelivered transfers of those players, in the order that each table made them."""
 
     def was_settled_outside(self, transfer_id: str) -> bool:
         """Whether a supervisor ruled that the transfer's money moved by other means than the wallet."""

@@ -28,7 +28,7 @@ from cutcard.v1 import game_pb2 as cutcard_dot_v1_dot_game__pb2
 from cutcard.v1 import ruling_pb2 as cutcard_dot_v1_dot_ruling__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63utcard/v1/pit_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/ruling.proto\"2\n\x0cRuleResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"t\n\x14PreviewRulingRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\"\n\x06ruling\x18\x02 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12\r\n\x05round\x18\x03 \x01(\t\x12\x11\n\x04halt\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_halt\"A\n\x15PreviewRulingResponse\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x01 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\"+\n\x1aListParkedTransfersRequest\x12\r\n\x05table\x18\x01 \x01(\t\"V\n\x0eParkedTransfer\x12\r\n\x05table\x18\x01 \x01(\t\x12&\n\x08transfer\x18\x02 \x01(\x0b\x32\x14.cutcard.v1.Transfer\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\"L\n\x1bListParkedTransfersResponse\x12-\n\ttransfers\x18\x01 \x03(\x0b\x32\x1a.cutcard.v1.ParkedTransfer2\x85\x02\n\nPitService\x12T\n\rPreviewRuling\x12 .cutcard.v1.PreviewRulingRequest\x1a!.cutcard.v1.PreviewRulingResponse\x12\x39\n\x04Rule\x12\x17.cutcard.v1.RuleRequest\x1a\x18.cutcard.v1.RuleResponse\x12\x66\n\x13ListParkedTransfers\x12&.cutcard.v1.ListParkedTransfersRequest\x1a\'.cutcard.v1.ListParkedTransfersResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63utcard/v1/pit_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/ruling.proto\"2\n\x0cRuleResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"t\n\x14PreviewRulingRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\"\n\x06ruling\x18\x02 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12\r\n\x05round\x18\x03 \x01(\t\x12\x11\n\x04halt\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_halt\"A\n\x15PreviewRulingResponse\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x01 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\"+\n\x1aListParkedTransfersRequest\x12\r\n\x05table\x18\x01 \x01(\t\"|\n\x0eParkedTransfer\x12\r\n\x05table\x18\x01 \x01(\t\x12&\n\x08transfer\x18\x02 \x01(\x0b\x32\x14.cutcard.v1.Transfer\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\x12$\n\x06\x62\x65hind\x18\x04 \x03(\x0b\x32\x14.cutcard.v1.Transfer\"L\n\x1bListParkedTransfersResponse\x12-\n\ttransfers\x18\x01 \x03(\x0b\x32\x1a.cutcard.v1.ParkedTransfer2\x85\x02\n\nPitService\x12T\n\rPreviewRuling\x12 .cutcard.v1.PreviewRulingRequest\x1a!.cutcard.v1.PreviewRulingResponse\x12\x39\n\x04Rule\x12\x17.cutcard.v1.RuleRequest\x1a\x18.cutcard.v1.RuleResponse\x12\x66\n\x13ListParkedTransfers\x12&.cutcard.v1.ListParkedTransfersRequest\x1a\'.cutcard.v1.ListParkedTransfersResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,9 +44,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTPARKEDTRANSFERSREQUEST']._serialized_start=381
   _globals['_LISTPARKEDTRANSFERSREQUEST']._serialized_end=424
   _globals['_PARKEDTRANSFER']._serialized_start=426
-  _globals['_PARKEDTRANSFER']._serialized_end=512
-  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_start=514
-  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_end=590
-  _globals['_PITSERVICE']._serialized_start=593
-  _globals['_PITSERVICE']._serialized_end=854
+  _globals['_PARKEDTRANSFER']._serialized_end=550
+  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_start=552
+  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_end=628
+  _globals['_PITSERVICE']._serialized_start=631
+  _globals['_PITSERVICE']._serialized_end=892
 # @@protoc_insertion_point(module_scope)

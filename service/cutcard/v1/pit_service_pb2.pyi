@@ -129,20 +129,26 @@ class ParkedTransfer(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     TRANSFER_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     cause: _builtins.str
     @_builtins.property
     def transfer(self) -> _game_pb2.Transfer: ...
+    @_builtins.property
+    def behind(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Transfer]:
+        """The player's later transfers in the round. They are owed too, and go by themselves once this one is resolved."""
+
     def __init__(
         self,
         *,
         table: _builtins.str = ...,
         transfer: _game_pb2.Transfer | None = ...,
         cause: _builtins.str = ...,
+        behind: _abc.Iterable[_game_pb2.Transfer] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["transfer", b"transfer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "table", b"table", "transfer", b"transfer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["behind", b"behind", "cause", b"cause", "table", b"table", "transfer", b"transfer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from cutcard import v1 as pb
+from cutcard.config.operators import Operator, Operators
 from cutcard.config.service import Config
 from cutcard.refusal import Refused
 
@@ -29,16 +30,18 @@ class Caller:
 
     def under(self, config: Config) -> "Caller":
         """The caller with its operator, and with only the tables that its token and its operator share."""
-        if self.role == pb.ROLE_GATEWAY:
-            operator = config.operators.of_gateway(self.name)
-        else:
-            operator = config.operators.named.get(self.operator)
+        operator = self.operator_among(config.operators)
         if operator is None:
             return self
         tables = tuple(filter(self.allows, operator.tables)) if operator.tables else self.tables
         if operator.tables and not tables:
             raise Refused(pb.REASON_FORBIDDEN, f"this token is for no table of the operator {operator.name}")
         return replace(self, operator=operator.name, tables=tables)
+
+    def operator_among(self, operators: Operators) -> Operator | None:
+        if self.role == pb.ROLE_GATEWAY:
+            return operators.of_gateway(self.name)
+        return operators.named.get(self.operator)
 
     def allows(self, table: str) -> bool:
         return not self.tables or table in self.tables

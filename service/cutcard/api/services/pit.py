@@ -1,11 +1,13 @@
 """The supervisor's RPCs that change nothing."""
 
 import asyncio
+from collections.abc import Sequence
 
 from cutcard import v1 as pb
 from cutcard.api.access.admission import admit
 from cutcard.api.locating import check_table, locate
 from cutcard.api.rpc import Call, rpc
+from cutcard.journal.store import Store
 from cutcard.refusal import Refused
 
 _MAX_PARKED = 1_000
@@ -34,12 +36,22 @@ async def list_parked(call: Call, request: pb.ListParkedTransfersRequest) -> pb.
     if request.table:
         check_table(call, request.table)
     tables = (request.table,) if request.table else call.caller.tables
-    items = await asyncio.to_thread(call.node.store.parked, tables, _MAX_PARKED)
-    return pb.ListParkedTransfersResponse(
-        transfers=[
-            pb.ParkedTransfer(table=item.table, transfer=item.transfer, cause=item.parked) for item in items
-        ]
-    )
+    return pb.ListParkedTransfersResponse(transfers=await asyncio.to_thread(_parked, call.node.store, tables))
+
+
+def _parked(store: Store, tables: Sequence[str]) -> list[pb.ParkedTransfer]:
+    listed = {
+        item.transfer.id: pb.ParkedTransfer(table=item.table, transfer=item.transfer, cause=item.parked)
+        for item in store.parked(tables, _MAX_PARKED)
+    }
+    ahead: dict[tuple[str, str], pb.ParkedTransfer | None] = {}
+    for item in store.owed_to({each.transfer.player for each in listed.values()}):
+        lane = item.transfer.player, item.transfer.round
+        if item.parked:
+            ahead[lane] = listed.get(item.transfer.id)
+        elif parked := ahead.get(lane):
+            parked.behind.append(item.transfer)
+    return list(listed.values())
 
 
 RPCS = (preview_ruling, list_parked)

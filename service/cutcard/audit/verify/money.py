@@ -79,6 +79,8 @@ class Books:
                 self._debited.pop(wager.id, None)
 
     def _transfer(self, transfer: pb.Transfer) -> None:
+        if transfer.kind == pb.TRANSFER_KIND_CLOSE and not transfer.amount:
+            return
         if transfer.kind == pb.TRANSFER_KIND_DEBIT and transfer.id not in self._debited:
             self._debited[transfer.id] = _sum(transfer)
             return

@@ -1,7 +1,7 @@
 """The reading half of a store, in SQL that both databases take."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -195,6 +195,10 @@ class Queries:
             return self._items(self._run(f"{select} {oldest}"))
         found = self._among(f"{select} AND tbl", [escape(table) for table in set(tables)], ending=oldest)
         return self._items(heapq.nsmallest(limit, found))
+
+    def owed_to(self, players: Collection[str]) -> list[OutboxItem]:
+        found = self._among(f"{_OUTBOX} WHERE player", [lookup_key(player) for player in set(players)])
+        return self._items(sorted(found, key=lambda row: row[1:4]))
 
     def was_settled_outside(self, transfer_id: str) -> bool:
         return bool(self._run("SELECT 1 FROM settled_outside WHERE id = ?", [lookup_key(transfer_id)]))
