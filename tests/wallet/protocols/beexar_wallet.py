@@ -22,7 +22,7 @@ class Books:
         self.flaw = flaw
         self.balances = defaultdict(lambda: OPENING)
         # By id: what it moved, and the balance afterwards.
-        self.booked = {}
+        self.booked, self.kinds = {}, {}
         self.undone, self.open_rounds, self.routes = set(), set(), []
 
     def balance(self, request, _):
@@ -36,7 +36,7 @@ class Books:
                 raise WalletError.already_rolled_back()
             if self.balances[purse] + moved < 0:
                 raise WalletError.insufficient_funds(_money(self.balances[purse]))
-            self._book(it.id_provider, purse, moved, request.round_id, request.finished)
+            self._book(it, purse, moved, request.round_id, request.finished)
         booked = [types.BetWinTransactionResult(it.id_provider, "ours")]
         return types.BetWinResult("our-round", self._first_answer(it.id_provider, purse), booked)
 
@@ -49,7 +49,7 @@ class Books:
                 raise WalletError.insufficient_funds(_money(self.balances[purse]))
             self.undone.add(original)
             moved = max(moved, -self.balances[purse])
-            self._book(it.id_provider, purse, moved, request.round_id_provider, request.finished)
+            self._book(it, purse, moved, request.round_id_provider, request.finished)
         booked = [types.RollbackTransactionResult(it.id_provider, "")]
         return types.RollbackResult(self._first_answer(it.id_provider, purse), "our-round", booked)
 
@@ -60,9 +60,10 @@ class Books:
         self.open_rounds.discard(round)
         return types.FinishResult(self.balance(request, context).balance)
 
-    def _book(self, id, purse, moved, round, finished):
+    def _book(self, it, purse, moved, round, finished):
         self.balances[purse] += moved
-        self.booked[id] = moved, self.balances[purse]
+        self.booked[it.id_provider] = moved, self.balances[purse]
+        self.kinds[it.id_provider] = getattr(it, "type", "rollback")
         (self.open_rounds.discard if finished else self.open_rounds.add)((*purse, round))
 
     def _first_answer(self, id, purse):

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from cutcard.audit.reconcile import reconcile
 from cutcard.wallet.conformance import probe
 from cutcard.wallet.conformance.check import Verdict, check_wallet
 from cutcard.wallet.settings import WalletSettings
+from cutcard.wallet.statements.reading import Layout, read_statement
 from tests.rig import rig, until
 from tests.wallet.protocols.beexar_wallet import beexar_wallet
 from tests.wallet.test_whole_service import confirmed, parked, resolve
@@ -31,6 +33,14 @@ async def test_the_check_passes_it_and_catches_each_flaw(tmp_path, flaw, caught_
         drift = await check_wallet(settings, probe.Tester("ann", "", "EUR", "bj1"), 100, findings.append)
     assert [each.rule for each in findings if each.verdict is not Verdict.PASS] == caught_by
     assert (drift, books.balances["ann", "EUR"]) == (0, 100)
+
+
+def differences(r, books, directory):
+    rows = (f"{id},{books.kinds[id]},EUR,{moved}" for id, (moved, _) in books.booked.items())
+    (statement := directory / "statement.csv").write_text(
+        "\n".join(("id_provider,type,currency,amount", *rows))
+    )
+    return reconcile(r.service.node.store, read_statement(statement, Layout()), {}).listed
 
 
 async def play(r, cards):
@@ -72,6 +82,11 @@ async def test_a_rollback_that_falls_short_is_parked_and_holds_back_the_new_win(
         if falls_short:
             it = await parked(r)
             assert (it.cause, it.transfer.amount, books.balances["p1", "EUR"]) == ("FELL_SHORT", 2000, 0)
+            assert [(each.kind, each.statement_amount) for each in differences(r, books, tmp_path)] == [
+                ("fell_short", -500_000),
+                ("undelivered", None),
+            ]
             await resolve(r, it, settled_outside=True)
         await until(lambda: not r.service.node.store.owes("p1"))
+        assert differences(r, books, tmp_path) == ()
     assert books.balances["p1", "EUR"] == 10

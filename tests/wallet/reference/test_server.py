@@ -99,3 +99,22 @@ def test_a_statement_keeps_users_text_inert():
     assert (
         out.getvalue().splitlines()[1].startswith('"id","bet","EUR",-30,"\'=cmd()","","\\x1b[2J","r;=1","20')
     )
+
+
+def test_books_of_the_first_format_open_as_hub88s_and_serve_no_other_protocol(tmp_path):
+    with closing(Ledger(path := tmp_path / "wallet.db", 100)) as ledger:
+        ledger.book(Transaction("id", "bet", "", "ann", "bj1", "r", "EUR", 30))
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("DROP TABLE protocol; DROP TABLE closed; PRAGMA user_version = 1")
+    with pytest.raises(CutcardError, match="holds books for the protocol hub88"):
+        Ledger(path, protocol="betwin")
+    for write in (False, True, True):
+        with closing(Ledger(path, write=write)) as ledger:
+            assert (ledger.protocol, ledger.balance("ann", "EUR")) == ("hub88", 70)
+
+
+def test_a_batch_is_booked_whole_or_not_at_all():
+    bets = [Transaction(id, "bet", "", "ann", "bj1", "r", "EUR", 60) for id in "ab"]
+    with closing(Ledger(None, 100, protocol="betwin")) as ledger:
+        assert ledger.book(*bets) is Status.NOT_ENOUGH_MONEY
+        assert (ledger.balance("ann", "EUR"), list(ledger.bookings())) == (100, [])
