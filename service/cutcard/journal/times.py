@@ -20,10 +20,12 @@ def spans(store: Store, table: str, since_ms: int | None, until_ms: int | None) 
 def possible_spans(store: Store, table: str, since_ms: int | None, until_ms: int | None) -> list[range]:
     """As `spans`, and each whole stretch that was made then if its own clock was the wrong one."""
     found, start, after_ms = [], 1, 0
-    for jump in store.clock_jumps(table):
+    jumps = store.clock_jumps(table)
+    for place, jump in enumerate(jumps):
         stretch = range(start, jump.sequence)
         # The clocks before and after the stretch say when that was.
-        if (since_ms or 0) <= jump.time_ms and (until_ms is None or after_ms < until_ms):
+        before_ms = min(later.time_ms for later in jumps[place:])
+        if (since_ms or 0) <= before_ms and (until_ms is None or after_ms < until_ms):
             found.append(stretch)
         else:
             found.append(_within(store, table, stretch, since_ms, until_ms))
