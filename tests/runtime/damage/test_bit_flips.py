@@ -19,6 +19,7 @@ FLIPS = int(os.environ.get("FLIPS", "60"))
 # How often each is chosen.
 FILES = {"journal.db": 8, "journal.db-wal": 4, "accounts.db": 2, "checkpoints.txt": 1, "signing.key": 1}
 PLAYER = {"player": "p1", "wallet_user": "account-1", "wallet_token": "token"}
+WITHHELD = object()
 PAYMENT = ("supplier_user", "amount", "currency", "round", "transaction_uuid", "reference_transaction_uuid")
 
 
@@ -70,17 +71,19 @@ def flip(path, chance):
 
 
 async def carry_on(r, logs):
-    """Finishes the round, and gives its result once the outbox is empty."""
+    """Finishes the round, and gives its result once the outbox is empty. Or else gives WITHHELD."""
 
     def emptied():
         return not r.service.node.store.stored_outbox(TABLE)
 
+    def has_no_account():
+        return any("UNKNOWN_PLAYER" in log.get("cause", "") for log in logs)
+
     await r.rule(resume={})
     result = await finish(r)
-    await until(lambda: emptied() or any(log["event"] == "transfer will be retried" for log in logs))
-    # The way out for a damaged account, or a token that the wallet does not know.
-    await r.call("RegisterPlayer", **PLAYER)
-    await until(emptied)
+    await until(lambda: emptied() or has_no_account())
+    if not emptied():
+        return WITHHELD
     return result.round, result.dealer_hand.cards[:], [seat.net for seat in result.seats]
 
 
@@ -137,6 +140,10 @@ async def test_whatever_bit_is_flipped_it_pays_right_or_names_the_damage(tmp_pat
                 outcomes["stopped"] += 1
                 if "audit salvage" in outcome:
                     outcomes["salvaged" if await is_salvaged(where) else "needs a backup"] += 1
+            elif outcome is WITHHELD:
+                # A session that is damaged or cannot be found is like one that was erased.
+                assert file == "accounts.db", where
+                outcomes["withheld"] += 1
             elif outcome is None:
                 # Records after the last checkpoint, which nothing outside the journal knows of.
                 assert file == "journal.db-wal", where
