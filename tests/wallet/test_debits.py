@@ -272,3 +272,22 @@ async def test_a_balance_is_rounded_down_and_its_failures_are_told_apart(desk):
         await desk.cashier.balance("bob", "EUR", "bj1")
     desk.wallet.hook = odd
     assert [await desk.cashier.balance("ann", currency, "bj1") for currency in ("EUR", "JPY")] == [1234, 12]
+
+
+async def test_a_wallet_that_hangs_for_everyone_is_not_waited_for_until_it_answers_again(
+    tmp_path, monkeypatch
+):
+    async def hang(call, fields, request):
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(debits, "ASK_A_DOWN_WALLET_EVERY_S", 3600)
+    async with open_desk(tmp_path, timeout_ms=300) as desk:
+        desk.register("cy")
+        desk.wallet.hook = hang
+        for name, player in enumerate(("ann", "ann", "bob", "cy")):
+            assert await desk.stake(debit(f"w{name}", player=player)) == (False, "TIMEOUT", False)
+        assert await desk.stake(debit("w5")) == (False, "WALLET_DOWN", True)
+        desk.wallet.hook = None
+        desk.take(rollback(debit("w0")))
+        await desk.settle()
+        assert (await desk.stake(debit("w6")))[1] != "WALLET_DOWN"

@@ -118,7 +118,7 @@ class Config:
                 for table in self.tables.values()
                 if table.node not in ("", self.node.name)
             ]
-        if self.operators.named and not self.security.tokens:
+        if self.operators.named and not (self.security.tokens or self.simulated):
             found.append("a caller with no token belongs to no operator, and sees all: set security.tokens")
         if exposed := self._exposed():
             found.append(f"{exposed} is open to the network without both TLS and tokens")

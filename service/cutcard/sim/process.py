@@ -78,3 +78,13 @@ class ServeProcess:
         if self._process:
             self._process.kill()
             self._process.wait()
+
+
+def toml_text(config: Mapping[str, object]) -> str:
+    return "".join(f"{name} = {_toml(value)}\n" for name, value in config.items())
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + "}"
+    return json.dumps(value)

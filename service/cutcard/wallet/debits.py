@@ -1,6 +1,7 @@
 """Asks the wallet for each stake, and gives the table exactly one answer."""
 
 import asyncio
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
@@ -22,6 +23,7 @@ MAX_AT_ONCE = 256
 MAX_AT_ONCE_FOR_A_PLAYER = 8
 # How long a debit lets the same player's earlier transfers go first.
 GIVE_WAY_S = 0.5
+ASK_A_DOWN_WALLET_EVERY_S = 5.0
 MAX_REMEMBERED = 10_000
 # The wallet has said that it took nothing.
 _DECLINED = (Status.NOT_ENOUGH_MONEY, Status.LIMIT_REACHED, Status.USER_DISABLED)
@@ -52,6 +54,7 @@ class Debits:
     def __init__(self, teller: Teller, report: Report) -> None:
         self._teller = teller
         self._report = report
+        self._asked_s = 0.0
         self._slots = asyncio.Semaphore(MAX_AT_ONCE)
         self._players: dict[str, _Player] = {}
         # By table and wager, the debits that were refused at the first asking: True if certainly untaken.
@@ -112,8 +115,9 @@ class Debits:
     async def _run(
         self, debit: _Debit, slots: asyncio.Semaphore, ahead: list[asyncio.Task[None]], outbox_full: bool
     ) -> None:
-        if outbox_full:
-            self._answer(debit, self._teller.count(Operation.BET, Reply(Unsent.OUTBOX_FULL)))
+        if outbox_full or not self._worth_asking():
+            why = Unsent.OUTBOX_FULL if outbox_full else Unsent.WALLET_DOWN
+            self._answer(debit, self._teller.count(Operation.BET, Reply(why)))
             return
         if ahead:
             await asyncio.wait(ahead, timeout=GIVE_WAY_S)
@@ -127,6 +131,14 @@ class Debits:
         except TimeoutError:
             reply = self._teller.count(Operation.BET, Reply(Unsent.BUSY))
         self._answer(debit, reply)
+
+    def _worth_asking(self) -> bool:
+        """A table waits for each debit, so a wallet that hangs would slow every operator's game."""
+        now_s = time.monotonic()
+        if self._teller.is_down and now_s < self._asked_s + ASK_A_DOWN_WALLET_EVERY_S:
+            return False
+        self._asked_s = now_s
+        return True
 
     async def _send(self, debit: _Debit) -> Reply:
         debit.sent = True

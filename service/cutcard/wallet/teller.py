@@ -29,6 +29,8 @@ from cutcard.wallet.protocols.calls import (
 T = TypeVar("T")
 
 LOOKUP_THREADS = 2
+# The wallet is down once calls for this many players have timed out, with no answer in between.
+DOWN_AFTER_PLAYERS = 3
 _USUAL_TIMEOUT_S = 2.0
 
 
@@ -46,6 +48,7 @@ class Teller:
         self._connection = connection
         self._accounts = accounts
         self._metrics = metrics
+        self._unanswered: set[str] = set()
         self._threads = ThreadPoolExecutor(LOOKUP_THREADS, "wallet")
         # A series that starts at 1 hides its first step from rate().
         self._damaged = metrics.damaged.labels(operator)
@@ -53,6 +56,10 @@ class Teller:
             metrics.seconds.labels(operator, operation)
             for result in ("ok", "refused", "error", "timeout", "unsent"):
                 metrics.requests.labels(operator, operation, result)
+
+    @property
+    def is_down(self) -> bool:
+        return len(self._unanswered) >= DOWN_AFTER_PLAYERS
 
     @property
     def timeout_s(self) -> float:
@@ -108,6 +115,10 @@ class Teller:
     async def _ask(self, wallet: Connection, call: Call) -> Reply:
         started = time.monotonic()
         reply = await wallet.client.ask(call)
+        if reply.status is not Silence.TIMEOUT:
+            self._unanswered.clear()
+        elif not self.is_down:
+            self._unanswered.add(call.account.user)
         self._metrics.seconds.labels(self.operator, call.operation).observe(time.monotonic() - started)
         return self.count(call.operation, reply)
 

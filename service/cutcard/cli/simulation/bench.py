@@ -14,11 +14,11 @@ import grpc
 from cutcard import __version__, launch
 from cutcard.cli.terminal.output import say, write_json
 from cutcard.runtime.ops.logs import configure_logging
-from cutcard.sim.bench import flat_out, paced, quiet, real_studio, verifying
+from cutcard.sim.bench import dead_wallet, flat_out, paced, quiet, real_studio, verifying
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.floors import Floors, measure_floors
 
-_USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor")
+_USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor", "operators")
 _PARTS = (*_USUAL, "cluster", "day")
 _STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
 
@@ -73,6 +73,7 @@ def command(
         verify      `audit verify` beside the eventsourcing package
         history     start-up and memory with ten times the history
         real_floor  serial emulators, agents, TLS and the wallet
+        operators   three operators' bets and wins, with one wallet dead
         cluster     studio on two nodes, then a takeover; needs --postgres
         day         the time and disk to verify a day of real_floor
     """
@@ -133,6 +134,8 @@ async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) ->
             return await flat_out.history(place, run.rounds)
         case "real_floor":
             return await real_studio.real_studio(place, count or real_studio.TABLES, 2 * run.seconds)
+        case "operators":
+            return await dead_wallet.dead_wallet(place, count or dead_wallet.TABLES, run.seconds)
         case "cluster":
             return await paced.two_nodes(place, run.postgres, count or _STUDIO_TABLES[0], run.seconds)
     return verifying.verify(place, verifying.DAY_ROUNDS)

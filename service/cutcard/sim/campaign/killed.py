@@ -1,7 +1,6 @@
 """Episodes with real processes: `cutcard serve` is killed under load, and all around it carries on."""
 
 import asyncio
-import json
 import os
 import signal
 import socket
@@ -17,14 +16,13 @@ from cutcard.agent import Agent
 from cutcard.client import Client, Refused
 from cutcard.journal.opening import open_store
 from cutcard.sim.campaign.auditor import Check, Finding
-from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS, PROTOCOLS, TABLES, random_table
+from cutcard.sim.campaign.setups import PLAYERS, PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.trial import EpisodeOutcome, Trial, Trouble, logging_to
 from cutcard.sim.people import Chance
-from cutcard.sim.process import ServeProcess
-from cutcard.wallet.protocols.hub88 import WIRE_DIGITS
-from cutcard.wallet.protocols.rsa_keys import make_key
+from cutcard.sim.process import ServeProcess, toml_text
+from cutcard.sim.wallets import OPERATORS, open_wallet, operators_section, units_per_major
+from cutcard.wallet.reference.ledger import Ledger
 from cutcard.wallet.reference.server import Faults as WalletFaults
-from cutcard.wallet.reference.server import ReferenceWallet
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.emulator.faults import Faults as ReaderFaults
 from cutcard_drivers.port import PortSettings
@@ -34,6 +32,8 @@ _UPDATES_BEFORE_A_KILL = (20, 120)
 _WALLET_FAULTS = WalletFaults(delay_ms=700, delay_rate=0.02, error_rate=0.02, lose_rate=0.02, twice_rate=0.02)
 _READER_FAULTS = ReaderFaults(fragments=0.05, noise=0.01, repeats=0.01, bad_checksums=0.01)
 _WALLET_TIMEOUT_MS = 500
+# A betwin wallet counts in 8 decimal places, so its books hold less than a simulated episode stakes.
+_OPENING_BALANCE, _LARGEST_BET = 10**10, 10**8
 _POLL_S = 0.02
 
 
@@ -48,14 +48,18 @@ def killed_episode(seed: str, kills: int, directory: Path) -> EpisodeOutcome:
 
 
 async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> None:
-    key = directory / "wallet.key"
-    make_key(key)
     async with AsyncExitStack() as stack:
-        wallet = await stack.enter_async_context(
-            ReferenceWallet(
-                key, opening_balance=OPENING_BALANCE, faults=_WALLET_FAULTS, seed=chance.getrandbits(32)
+        wallets, sections = {}, {}
+        for name, protocol in OPERATORS.items():
+            wallets[name], sections[name] = await open_wallet(
+                stack,
+                protocol,
+                directory / f"{name}.key",
+                directory / f"{name}.sqlite",
+                opening_balance=_OPENING_BALANCE,
+                faults=_WALLET_FAULTS,
+                seed=chance.getrandbits(32),
             )
-        )
         # Bound and not listening: the service can take the port, and nothing else is given it between kills.
         held = stack.enter_context(socket.socket())
         held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -63,12 +67,12 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
         address = f"127.0.0.1:{held.getsockname()[1]}"
         # A killed service leaves the directory of its private socket behind.
         environment = os.environ | {"TMPDIR": stack.enter_context(tempfile.TemporaryDirectory())}
-        config = _config(chance, address, wallet.url, key)
+        config = _config(chance, address, sections)
         server = stack.enter_context(ServeProcess(config, directory, "service", environment))
         await server.start()
         client = await stack.enter_async_context(Client(address, patience_s=inf, batched=chance.one_in(2)))
         for player in PLAYERS:
-            await client.register_player(player, wallet_token="token")
+            await client.register_player(player, wallet_user=player.partition(":")[2], wallet_token="token")
         scanners = {
             table: await _connect_reader(
                 stack, table, PROTOCOLS[number % len(PROTOCOLS)], chance, directory, address
@@ -90,7 +94,8 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
                     s.stakes for s in trial.views.values()
                 )
                 await server.start()
-            wallet.faults = WalletFaults()
+            for wallet in wallets.values():
+                wallet.faults = WalletFaults()
 
         def owed() -> bool:
             with closing(open_store(str(directory / "data"))) as store:
@@ -100,12 +105,10 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
         if status := await server.stop():
             trial.findings.append(Finding(Check.SERVICE, f"the service stopped with status {status}"))
         await asyncio.sleep(_WALLET_FAULTS.delay_ms / 1000)
-        opening = OPENING_BALANCE * 10**WIRE_DIGITS
-        trial.evidence.moved = {
-            (player, currency): await wallet.balance(player, currency) - opening
-            for player in PLAYERS
-            for currency in CURRENCIES
-        }
+    for name, protocol in OPERATORS.items():
+        opening = _OPENING_BALANCE * units_per_major(protocol)
+        with closing(Ledger(directory / f"{name}.sqlite", opening, protocol=protocol)) as ledger:
+            trial.take_books(name, ledger, _OPENING_BALANCE)
 
 
 async def _connect_reader(
@@ -127,23 +130,19 @@ async def _watch(client: Client, trial: Trial) -> None:
             trial.views[update.table].take(update)
 
 
-def _config(chance: Chance, address: str, wallet_url: str, key: Path) -> str:
+def _config(chance: Chance, address: str, wallets: Mapping[str, Mapping[str, object]]) -> str:
     chance.counts["checked.rule sets"] += len(_TABLES)
     written = {
         "data": "data",
         "listen": address,
         "metrics": "off",
         "http": "off",
-        "wallet": {"url": wallet_url, "key": key.name, "timeout_ms": _WALLET_TIMEOUT_MS},
-        "tables": {table: random_table(chance) | {"reader": {"agent": True}} for table in _TABLES},
+        "operators": operators_section(wallets, _WALLET_TIMEOUT_MS),
+        "tables": {
+            table: random_table(chance, _LARGEST_BET) | {"reader": {"agent": True}} for table in _TABLES
+        },
     }
-    return "".join(f"{name} = {_toml(value)}\n" for name, value in written.items())
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + "}"
-    return json.dumps(value)
+    return toml_text(written)
 
 
 class _ClientDoor:

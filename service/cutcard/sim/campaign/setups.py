@@ -6,8 +6,8 @@ from cutcard.sim.people import Chance
 
 TABLES = tuple(f"bj{number}" for number in range(1, 9))
 PROTOCOLS = ("angel", "barcode", "beetek", "ssi")
-# They play at every table at once.
-PLAYERS = ("ann", "bo", "cy", "di", "ed")
+# They play at every table at once. Each operator has an Ann, so money sent to the wrong wallet would land.
+PLAYERS = ("north:ann", "north:bo", "south:ann", "south:cy", "east:ann")
 CURRENCIES = ("EUR", "JPY", "KWD")
 # In major units: more than anyone can lose in an episode.
 OPENING_BALANCE = 10**12
@@ -39,13 +39,13 @@ _SIDE_BETS = ("perfect_pairs", "21+3", "hot_3", "lucky_lucky", "lucky_ladies", "
 _TIMERS = ("betting_ms", "offers_ms", "decision_ms", "wallet_ms", "overdue_ms", "assumed_end_ms")
 
 
-def random_table(chance: Chance) -> dict[str, Any]:
+def random_table(chance: Chance, largest_bet: int = 10**11) -> dict[str, Any]:
     """All but its reader."""
     return {
         "rules": {key: chance.choice(values) for key, values in _RULES.items()},
         "side_bets": chance.sample(_SIDE_BETS, chance.randint(1, 3)),
         "allow_player_edge": True,
-        "limits": {currency: _limits(chance, currency) for currency in CURRENCIES},
+        "limits": {currency: _limits(chance, currency, largest_bet) for currency in CURRENCIES},
         "timers": {key: chance.randint(150, 900) for key in _TIMERS} | {"idle_seat_ms": 5_000},
         "burn_cards": chance.choice((0, 1, 1, 3)),
         "cut_card_after": chance.choice((0, 0, 0, 30)),
@@ -54,7 +54,7 @@ def random_table(chance: Chance) -> dict[str, Any]:
     }
 
 
-def _limits(chance: Chance, currency: str) -> dict[str, int]:
-    most = 10**11 if currency == "EUR" and chance.one_in(3) else chance.randint(1_000, 1_000_000)
+def _limits(chance: Chance, currency: str, largest_bet: int) -> dict[str, int]:
+    most = largest_bet if currency == "EUR" and chance.one_in(3) else chance.randint(1_000, 1_000_000)
     limits = {"min_bet": chance.choice((1, 5, 101)), "max_bet": most, "min_side_bet": 1, "max_side_bet": 999}
     return limits | ({"second_supervisor_above": 1_000} if chance.one_in(2) else {})

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import itertools
 import json
 import logging
 from collections import Counter
@@ -15,12 +16,18 @@ from unittest.mock import patch
 import structlog
 
 from cutcard import v1 as pb
+from cutcard.audit.reconcile import reconcile
 from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.journal.opening import open_store
 from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.campaign.auditor import Check, Evidence, Finding, TableEvidence, audit
 from cutcard.sim.campaign.play import Door, FaultyDriver, RecordingView, Scanner
+from cutcard.sim.campaign.setups import CURRENCIES, PLAYERS
 from cutcard.sim.people import Chance
+from cutcard.sim.wallets import units_per_major
+from cutcard.wallet.protocols.hub88 import WIRE_DIGITS
+from cutcard.wallet.reference.ledger import Ledger
+from cutcard.wallet.statements.reading import Layout, read_statement, write_statement
 from cutcard.wording import fill
 
 # A table that ends no round in this long is stuck.
@@ -48,6 +55,7 @@ class Trial:
             table: RecordingView(table, seen, self._count) for table, seen in self.evidence.tables.items()
         }
         self.findings: list[Finding] = []
+        self._statements: dict[str, Path] = {}
         self._chance = chance
         self._data = data
         self._updates_to_go = 0
@@ -89,6 +97,18 @@ class Trial:
         except* TimeoutError:
             self.findings.append(Finding(Check.SERVICE, "a transfer never reached the wallet"))
 
+    def take_books(self, operator: str, ledger: Ledger, opening_balance: int) -> None:
+        """An operator's wallet at the end. Every player is looked for in it, whoever's they are."""
+        units = units_per_major(ledger.protocol)
+        moved = self.evidence.moved = dict(self.evidence.moved or {})
+        for user, currency in itertools.product({each.partition(":")[2] for each in PLAYERS}, CURRENCIES):
+            change = ledger.balance(user, currency) - opening_balance * units
+            moved[f"{operator}:{user}", currency] = change * 10**WIRE_DIGITS // units
+        if bookings := list(ledger.bookings()):
+            path = self._statements[operator] = self._data.parent / f"{operator}.csv"
+            with path.open("w") as statement:
+                write_statement(bookings, statement, ledger.protocol)
+
     def judge(self) -> EpisodeOutcome:
         """Once the service has stopped."""
         with closing(open_store(str(self._data))) as store:
@@ -101,11 +121,22 @@ class Trial:
         findings = [*audit(self.evidence, journal, self._chance.counts), *self.findings, *self._crashes()]
         verdict = verify_store(str(self._data), Known(checkpoint_files=[self._data / "checkpoints.txt"]))
         findings += [Finding(Check.VERIFY, str(fault)) for fault in verdict.faults]
+        findings += self._reconcile()
         digest = hashlib.sha256()
         for records in journal.values():
             for record in records:
                 digest.update(record.SerializeToString(deterministic=True))
         return EpisodeOutcome(findings, self._chance.counts, digest.hexdigest()[:16])
+
+    def _reconcile(self) -> Iterator[Finding]:
+        with closing(open_store(str(self._data))) as store:
+            for operator, path in self._statements.items():
+                result = reconcile(
+                    store, read_statement(path, Layout(decimal_mark=".")), {}, operator=operator
+                )
+                self._chance.counts["checked.operators' statements"] += 1
+                for difference in result.listed[:1]:
+                    yield Finding(Check.BALANCE, f"the statement of {operator} differs: {difference}")
 
     def _crashes(self) -> Iterator[Finding]:
         """The log gives a place in the code only for an error that nobody expected."""

@@ -1,4 +1,4 @@
-"""A whole studio in one process: the service, the reference wallet, emulated shoes and simulated people."""
+"""A whole studio in one process: the service, two operators' wallets, emulated shoes and simulated people."""
 
 import asyncio
 import socket
@@ -16,18 +16,22 @@ from cutcard.config.service import Config, parse_config
 from cutcard.journal.opening import open_store
 from cutcard.sim.people.slips import MOMENTS
 from cutcard.sim.studio.driver import Cast
-from cutcard.sim.studio.house import GATEWAY, House
+from cutcard.sim.studio.house import GATEWAY, SECOND_GATEWAY, House
 from cutcard.sim.studio.opening import open_house
 from cutcard.sim.studio.tally import Tally
+from cutcard.sim.wallets import open_wallet, units_per_major
 from cutcard.text import host_port
-from cutcard.wallet.protocols.rsa_keys import make_key
-from cutcard.wallet.protocols.units import wire_per_minor
 from cutcard.wallet.reference.server import ReferenceWallet
 
 CURRENCY = "EUR"
 RULES = Rules()
 
 _USUAL_ADDRESSES = {"listen": "127.0.0.1:50051", "metrics": "127.0.0.1:9464", "http": "127.0.0.1:8080"}
+# Each operator's gateway, its wallet's protocol, and the file of that wallet's books.
+_OPERATORS = {
+    "north": (GATEWAY, "hub88", "demo-wallet.sqlite"),
+    "south": (SECOND_GATEWAY, "betwin", "demo-wallet-south.sqlite"),
+}
 _OPENING_BALANCE = 100_000
 _DRAIN_S = 30.0
 # Brisker than life, and still easy to follow: a round takes about ten seconds.
@@ -54,7 +58,12 @@ class Demo:
     """Made by `open_demo`, with every table ready for its first bet."""
 
     def __init__(
-        self, service: Service, house: House, wallet: ReferenceWallet, tally: Tally, busy: list[str]
+        self,
+        service: Service,
+        house: House,
+        wallets: Mapping[str, ReferenceWallet],
+        tally: Tally,
+        busy: list[str],
     ) -> None:
         self.service = service
         self.tally = tally
@@ -63,7 +72,7 @@ class Demo:
         # The tables at which an earlier run left a round unfinished.
         self.cleared = [table for table, post in house.posts.items() if post.driver.view.rounds_ended]
         self._house = house
-        self._wallet = wallet
+        self._wallets = wallets
 
     def states(self) -> list[pb.TableState]:
         """In the order of their numbers: bj2 before bj10."""
@@ -81,17 +90,16 @@ class Demo:
             for finished in done:
                 finished.result()
         after = await self._balances()
-        gaps = {
-            who: after[who] - before[who] - self.tally.net_by_player[f"{GATEWAY}:{who}"] for who in before
-        }
-        return {who: gap for who, gap in gaps.items() if gap}
+        gaps = {who: after[who] - before[who] - self.tally.net_by_player[who] for who in before}
+        return {who.partition(":")[2]: gap for who, gap in gaps.items() if gap}
 
     async def _balances(self) -> dict[str, int]:
         await self.service.node.cashier.drain(_DRAIN_S)
+        cents = {gateway: units_per_major(protocol) // 100 for gateway, protocol, _ in _OPERATORS.values()}
         return {
-            player: await self._wallet.balance(player, CURRENCY) // wire_per_minor(CURRENCY, {})
+            f"{gateway}:{player}": await self._wallets[gateway].balance(player, CURRENCY) // cents[gateway]
             for post in self._house.posts.values()
-            for player in post.driver.players.values()
+            for player, gateway in post.gateways.items()
         }
 
 
@@ -108,10 +116,12 @@ async def open_demo(plan: Plan, on_update: Callable[[pb.Update], None]) -> Async
         data = (plan.data or scratch / "data").absolute()
         # Before the wallet puts a file there: the store may be a live one, or in use.
         open_store(str(data), write=True, simulated=True).close()
-        key = scratch / "wallet.pem"
-        make_key(key)
-        wallet = ReferenceWallet(key, data / "demo-wallet.sqlite", opening_balance=_OPENING_BALANCE)
-        await stack.enter_async_context(wallet)
+        wallets, operators = {}, {}
+        for name, (gateway, protocol, books) in _OPERATORS.items():
+            wallets[gateway], section = await open_wallet(
+                stack, protocol, scratch / f"{name}.key", data / books, opening_balance=_OPENING_BALANCE
+            )
+            operators[name] = {"gateways": [gateway], "wallet": section | {"timeout_ms": 15_000}}
         strategy = (await asyncio.to_thread(analyse, RULES)).strategy
         cast = Cast(
             plan.seed, 0 if plan.fast else _PACE, strategy, plan.slip_rate, MOMENTS.keys(), plan.rounds
@@ -120,16 +130,20 @@ async def open_demo(plan: Plan, on_update: Callable[[pb.Update], None]) -> Async
         usual = {name: address for name, address in _USUAL_ADDRESSES.items() if name not in plan.addresses}
         busy = {name: address for name, address in usual.items() if _is_busy(address)}
         addresses = usual | dict.fromkeys(busy, "127.0.0.1:0") | dict(plan.addresses)
-        config = _config(plan, data, addresses, {"url": wallet.url, "key": str(key), "timeout_ms": 15_000})
+        config = _config(plan, data, addresses, operators)
         service = await stack.enter_async_context(open_house(house, config))
-        yield Demo(service, house, wallet, tally, list(busy.values()))
+        yield Demo(service, house, wallets, tally, list(busy.values()))
 
 
-def _config(plan: Plan, data: Path, addresses: Mapping[str, str], wallet: Mapping[str, object]) -> Config:
+def _config(
+    plan: Plan, data: Path, addresses: Mapping[str, str], operators: Mapping[str, Mapping[str, object]]
+) -> Config:
     values = {
         **addresses,
         "security": {"insecure": plan.insecure},
-        "wallet": wallet,
+        "operators": operators,
+        # A visitor belongs to no operator, and has an account at north's wallet.
+        "wallet": operators["north"]["wallet"],
         "defaults": {"reader": {"emulated": True, "protocol": plan.protocol}, "timers": _TIMERS},
         "tables": {f"bj{number}": {"title": f"Blackjack {number}"} for number in range(1, plan.tables + 1)},
     }

@@ -53,7 +53,10 @@ class Cast:
 
 
 class ClientDriver:
-    """`clients` has a gateway, a dealer and a supervisor. With a wallet, register the `players` first."""
+    """`clients` has a gateway, a dealer and a supervisor. With a wallet, register the `players` first.
+
+    A player who is in `gateways` plays through that one instead.
+    """
 
     def __init__(
         self,
@@ -62,6 +65,7 @@ class ClientDriver:
         clients: Mapping[str, Client],
         reader: EmulatedReader,
         players: Mapping[int, str],
+        gateways: Mapping[str, Client] | None = None,
     ) -> None:
         self.view = SubscribedView(table)
         self.reader = reader
@@ -71,6 +75,7 @@ class ClientDriver:
         self._crew = Crew(self.view, temperament, chance, seats, cast.strategy)
         self._cast = cast
         self._clients = clients
+        self._gateways = gateways or {}
         # A halt that the supervisor takes on whatever its code, since whoever caused it has gone.
         self._adopted: pb.Halt | None = None
 
@@ -205,7 +210,9 @@ class ClientDriver:
                 request_of(move).table = view.table
                 if move.HasField("rule"):
                     move.rule.round = view.state.round
-                await view.reach((await self._clients[role_of(move)].send(move)).sequence)
+                player = getattr(request_of(move), "player", "")
+                client = self._gateways.get(player, self._clients[role_of(move)])
+                await view.reach((await client.send(move)).sequence)
 
     async def _scan(self, report: Callable[[], bool | None]) -> bool:
         """Waits until the table has the read, or it is lost: drawing on any sooner would be a slip.

@@ -21,8 +21,9 @@ from cutcard_drivers.emulator import EmulatedReader
 
 VISITORS_SEAT = 4
 GATEWAY = "simulated-studio"
+SECOND_GATEWAY = "simulated-south"
 
-_PLAYERS_SEATS = (1, 2, 3, 5, 6)
+_GATEWAYS_BY_SEAT = {1: GATEWAY, 2: GATEWAY, 3: SECOND_GATEWAY, 5: GATEWAY, 6: SECOND_GATEWAY}
 _PREPARE_S = 10.0
 _POLL_S = 0.2
 
@@ -34,6 +35,8 @@ class Post:
     """One table's people, at work."""
 
     driver: ClientDriver
+    # The name of each simulated player's gateway.
+    gateways: dict[str, str]
     prepared: asyncio.Event = field(default_factory=asyncio.Event)
     work: asyncio.Task[None] = field(init=False)
 
@@ -107,17 +110,19 @@ class House:
             "gateway": studio,
             "dealer": self.client(f"{table}-dealer", pb.ROLE_DEALER),
         }
-        players = {seat: f"{table}-player-{seat}" for seat in _PLAYERS_SEATS if self._cast.strategy}
-        post = Post(ClientDriver(table, self._cast, clients, reader, players))
-        post.work = asyncio.create_task(self._work(post, pit, studio), name=f"the people of {table}")
+        players = {seat: f"{table}-player-{seat}" for seat in _GATEWAYS_BY_SEAT if self._cast.strategy}
+        gateways = {player: _GATEWAYS_BY_SEAT[seat] for seat, player in players.items()}
+        own = {player: self.client(gateway, pb.ROLE_GATEWAY) for player, gateway in gateways.items()}
+        post = Post(ClientDriver(table, self._cast, clients, reader, players, own), gateways)
+        post.work = asyncio.create_task(self._work(post, pit), name=f"the people of {table}")
         return post
 
-    async def _work(self, post: Post, pit: Client, studio: Client) -> None:
+    async def _work(self, post: Post, pit: Client) -> None:
         """In a cluster each node has people for the table, who work while it runs there."""
         node, table = self.service.node, post.driver.view.table
         try:
             while node.knows(table):
-                if node.runner(table) and await self._shift(post, pit, studio):
+                if node.runner(table) and await self._shift(post, pit):
                     return
                 post.prepared.set()
                 await asyncio.sleep(_POLL_S)
@@ -130,7 +135,7 @@ class House:
         finally:
             post.prepared.set()
 
-    async def _shift(self, post: Post, pit: Client, studio: Client) -> bool:
+    async def _shift(self, post: Post, pit: Client) -> bool:
         """True once the rounds are played; False if the table has left this node."""
 
         def report(update: pb.Update) -> None:
@@ -140,7 +145,7 @@ class House:
         post.driver.view.catch_up(pb.TableState())
         tasks = [
             asyncio.create_task(keep_current(pit, [post.driver.view], report)),
-            asyncio.create_task(self._play(post, studio)),
+            asyncio.create_task(self._play(post)),
         ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -156,9 +161,9 @@ class House:
             await asyncio.gather(*tasks, return_exceptions=True)
         return True
 
-    async def _play(self, post: Post, studio: Client) -> None:
-        for player in post.driver.players.values():
-            await studio.register_player(player, wallet_token="simulated")
+    async def _play(self, post: Post) -> None:
+        for player, gateway in post.gateways.items():
+            await self.client(gateway, pb.ROLE_GATEWAY).register_player(player, wallet_token="simulated")
         await post.driver.prepare(insist=bool(post.driver.players))
         post.prepared.set()
         await self._playing.wait()

@@ -48,9 +48,13 @@ async def open_studio(
     *,
     seats: int = 7,
     pace: float = 0.0,
+    gateway_at: Callable[[int], str] | None = None,
     make_reader: Callable[[str], EmulatedReader] = lambda _: EmulatedReader(_PROTOCOL),
 ) -> AsyncIterator[Studio]:
-    """Brings the tables to betting. They must have the `live` rules, and take agents."""
+    """Brings the tables to betting. They must have the `live` rules, and take agents.
+
+    With no tokens, `gateway_at` can say whose player sits at each seat.
+    """
     cast = Cast(1, pace, (await asyncio.to_thread(analyse, Rules())).strategy, halts=MOMENTS.keys())
     async with AsyncExitStack() as stack:
         roles = ("supervisor", "dealer", "gateway")
@@ -62,6 +66,8 @@ async def open_studio(
             agent = Agent(table, port, spools, access.addresses, access.tokens.get("agent"), access.tls)
             agents.append(await stack.enter_async_context(agent))
             seated = {seat: f"{table}-player-{seat}" for seat in range(1, seats + 1)}
+            if gateway_at:
+                seated = {seat: f"{gateway_at(seat)}:{player}" for seat, player in seated.items()}
             studio.players.extend(seated.values())
             studio.drivers[table] = ClientDriver(table, cast, clients, reader, seated)
         watching = asyncio.create_task(

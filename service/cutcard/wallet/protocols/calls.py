@@ -115,6 +115,7 @@ class Unsent(StrEnum):
     STORE_AWAY = "STORE_AWAY"
     # The operator has left the config file.
     NO_WALLET = "NO_WALLET"
+    WALLET_DOWN = "WALLET_DOWN"
     BUSY = "BUSY"
     OUTBOX_FULL = "OUTBOX_FULL"
     WITHDRAWN = "WITHDRAWN"

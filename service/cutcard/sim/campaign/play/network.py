@@ -50,7 +50,9 @@ class Network:
             return False
         if chance.strikes("commands.id used again", 0.003):
             same_id = request_of(move).request_id
-            other = command("take_seat", table=self._view.table, request_id=same_id, seat=1, player="nobody")
+            other = command(
+                "take_seat", table=self._view.table, request_id=same_id, seat=1, player="north:nobody"
+            )
             self._in_background(self._ask(other))
         await self._view.reach(answer.sequence)
         for event in answer.events:

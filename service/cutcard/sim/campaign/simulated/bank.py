@@ -2,7 +2,7 @@
 
 import asyncio
 
-from cutcard.sim.campaign.setups import CURRENCIES, OPENING_BALANCE, PLAYERS
+from cutcard.sim.campaign.setups import OPENING_BALANCE
 from cutcard.sim.people import Chance
 from cutcard.wallet.protocols.calls import Call, Operation, Reply, Silence, Status
 from cutcard.wallet.protocols.hub88 import WIRE_DIGITS
@@ -17,19 +17,16 @@ class Bank:
     def __init__(self, chance: Chance) -> None:
         self._chance = chance
         self._loop = asyncio.get_running_loop()
-        self._ledger = Ledger(None, _OPENING)
+        self.ledger = Ledger(None, _OPENING)
         self._heard_of: set[str] = set()
         self._down_until_s = 0.0
 
     def go_down(self, seconds: float) -> None:
         self._down_until_s = self._loop.time() + seconds
 
-    async def close(self) -> dict[tuple[str, str], int]:
-        """Gives how far each balance has moved, once every delayed request has landed."""
+    async def settle(self) -> None:
+        """Waits until every delayed request has landed."""
         await asyncio.sleep(_LONGEST_DELAY_S)
-        moved = {(p, c): self._ledger.balance(p, c) - _OPENING for p in PLAYERS for c in CURRENCIES}
-        self._ledger.close()
-        return moved
 
     async def answer(self, call: Call) -> Reply:
         if call.operation in (Operation.BALANCE, Operation.CLOSE):
@@ -62,13 +59,13 @@ class Bank:
         return Reply(status)
 
     def _book(self, transaction: Transaction, booked: asyncio.Future[Status] | None) -> None:
-        status = self._ledger.book(transaction)
+        status = self.ledger.book(transaction)
         if booked and not booked.done():
             booked.set_result(status)
 
 
 class BankLink:
-    """One life's `WalletClient`."""
+    """One life's `WalletClient` for one operator."""
 
     def __init__(self, bank: Bank) -> None:
         self._bank = bank

@@ -3,25 +3,28 @@
 import asyncio
 import io
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from cutcard.config.service import Config, parse_config
-from cutcard.sim.campaign.setups import PROTOCOLS, TABLES, random_table
+from cutcard.sim.campaign.setups import OPENING_BALANCE, PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
 from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
 from cutcard.sim.campaign.simulated.life import Life, LocalDoor
 from cutcard.sim.campaign.simulated.readers import Cable, Port, Spooler
 from cutcard.sim.campaign.trial import EpisodeOutcome, Trial, logging_to
 from cutcard.sim.people import Chance
+from cutcard.sim.wallets import OPERATORS, operators_section
+from cutcard.wallet.protocols.shared_secrets import make_secret
 from cutcard_drivers.port import PortSettings
 
 _MEAN_UPDATES_BETWEEN_FAULTS = 500
 _JUMPS_S = (2, 700, 3_600, 40 * 86_400)
 _STOP_S = 60
+_SECRET = "wallet.secret"
 _DEVICES = "/dev/campaign/"
 
 
@@ -49,7 +52,8 @@ class _Episode:
         self._chance = chance
         self._clock = clock
         self._directory = directory
-        self._bank = Bank(chance.fork("wallet"))
+        self._banks = {name: Bank(chance.fork(f"wallet {name}")) for name in OPERATORS}
+        make_secret(directory / _SECRET)
         self._has_wallet = chance.one_in(2)
         self._cables = {t: Cable(chance.choice(PROTOCOLS), chance.fork(f"line {t}")) for t in TABLES}
         self._agents = {
@@ -66,8 +70,11 @@ class _Episode:
             trial.evidence.output += self._life.metrics()
             self._life.stop()
             await asyncio.wait_for(self._life.task, _STOP_S)
-        moved = await self._bank.close()
-        trial.evidence.moved = moved if self._has_wallet else None
+        for name, bank in self._banks.items():
+            await bank.settle()
+            with closing(bank.ledger) as ledger:
+                if self._has_wallet:
+                    trial.take_books(name, ledger, OPENING_BALANCE)
 
     def _owed(self) -> bool:
         return any(self._life.node.store.outbox(table) for table in TABLES)
@@ -84,7 +91,7 @@ class _Episode:
         if chance.strikes("service.store away", 0.15):
             life.disk.go_away(chance.uniform(0.05, 8))
         elif self._has_wallet and chance.strikes("wallet.outage", 0.12):
-            self._bank.go_down(chance.uniform(0.1, 3))
+            self._banks[chance.choice(list(OPERATORS))].go_down(chance.uniform(0.1, 3))
         elif chance.strikes("service.wall clock jumped", 0.25):
             self._clock.skew_s += chance.choice((-1, 1)) * chance.choice(_JUMPS_S)
         elif chance.strikes("service.process stalled", 0.15):
@@ -119,7 +126,7 @@ class _Episode:
 
     def _new_life(self) -> Life:
         chance = self._chance.fork(f"disk {self._chance.random()}")
-        return Life(self._config(), chance, self._bank, self._trial.views, self._agents)
+        return Life(self._config(), chance, self._banks, self._trial.views, self._agents)
 
     def _random_table(self, table: str) -> dict[str, Any]:
         self._chance.counts["checked.rule sets"] += 1
@@ -133,8 +140,14 @@ class _Episode:
             "node": {"name": "campaign"},
             "tables": self._tables,
         }
-        wallet = {"url": "http://127.0.0.1", "key": "unused", "timeout_ms": round(TIMEOUT_S * 1000)}
-        return parse_config(written | ({"wallet": wallet} if self._has_wallet else {}), self._directory)
+        # A bank is found by the end of its address, and hears calls before any protocol has spelled them.
+        wallets = {
+            name: {"protocol": protocol, "url": f"http://127.0.0.1/{name}"}
+            | ({"secret_file": _SECRET} if protocol == "betwin" else {"key": "unused"})
+            for name, protocol in OPERATORS.items()
+        }
+        operators = operators_section(wallets, round(TIMEOUT_S * 1000)) if self._has_wallet else {}
+        return parse_config(written | {"operators": operators}, self._directory)
 
     def _open_port(self, settings: PortSettings, *callbacks: Any, last_stored: bytes) -> Port:
         on_event, on_link = callbacks

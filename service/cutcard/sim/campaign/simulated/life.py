@@ -42,7 +42,7 @@ class Life:
         self,
         config: Config,
         chance: Chance,
-        bank: Bank,
+        banks: Mapping[str, Bank],
         views: Mapping[str, RecordingView],
         agents: Mapping[str, Spooler],
     ) -> None:
@@ -50,7 +50,7 @@ class Life:
         self.opened = asyncio.Event()
         self.serving = False
         self._chance = chance
-        self._link = BankLink(bank)
+        self._links = {name: BankLink(bank) for name, bank in banks.items()}
         self._views = views
         self._agents = agents
         self._crashed = False
@@ -62,7 +62,9 @@ class Life:
         self._ending.set()
 
     def crash(self) -> None:
-        self._crashed = self._link.cut = True
+        self._crashed = True
+        for link in self._links.values():
+            link.cut = True
         self.serving = False
         self.disk.fail()
         self.stop()
@@ -82,7 +84,10 @@ class Life:
             if not answer.done():
                 answer.set_result(unavailable("the service crashed") if self._crashed else outcome)
 
-        self.runner(table).command(LOCAL.name, command, hear)
+        # While the service is down, its accounts are closed too.
+        self.runner(table)
+        bettor = await self.node.bettors.of(command)
+        self.runner(table).command(LOCAL.name, command, hear, bettor=bettor)
         return await answer
 
     def deliver(self, runner: Runner, entries: list[Committed]) -> None:
@@ -97,12 +102,15 @@ class Life:
         async with asyncio.TaskGroup() as agents, AsyncExitStack() as stack:
             with (
                 patch("cutcard.runtime.node.Committer", self._make_disk),
-                patch("cutcard.wallet.connection.WalletClient", lambda _: self._link),
+                patch(
+                    "cutcard.wallet.connection.WalletClient",
+                    lambda it: self._links[it.url.rpartition("/")[2]],
+                ),
             ):
                 await node.open(stack)
             for player in PLAYERS:
                 if node.accounts.player(player) is None:
-                    node.accounts.put_player(Player(player, "", player, "token"))
+                    node.accounts.put_player(Player(player, "", player.partition(":")[2], "token"))
             stack.push_async_callback(node.stop)
             self.opened.set()
             with suppress(StoreFailed):
