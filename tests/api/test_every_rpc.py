@@ -125,6 +125,14 @@ async def an_account(t):
     assert (await t.call("ErasePlayer", player="p2")).erased
 
 
+@case("BlockPlayer", "SetPlayerLimits", "GetPlayerRestrictions")
+async def a_restricted_player(t):
+    await t.call("BlockPlayer", player="p9")
+    await t.call("SetPlayerLimits", player="p9", limits=[{"currency": "eur", "max_bet": 500}])
+    found = await t.call("GetPlayerRestrictions", player="p9")
+    assert found.blocked and [(each.currency, each.max_bet) for each in found.limits] == [("EUR", 500)]
+
+
 @case("StreamCommands")
 async def a_gateway(t):
     await t.open_table()

@@ -215,17 +215,20 @@ async def test_limits_and_blocks_hold_in_all_of_an_operators_gateways(s):
     async def refusal(gateway, amount):
         return reason_of(await refused(s.bet(gateway, 3, amount)))
 
-    accounts = s.r.service.node.accounts
     assert (await refusal("nw", 499), await refusal("other", 1000)) == ("OUTSIDE_LIMITS", "NO_WALLET")
-    accounts.set_limits(["nw:1001"], [pb.Limits(currency="EUR", max_bet=600)])
+    for wrong in ({"currency": "EURO"}, {"currency": "EUR", "max_bet": -1}):
+        await refused(s.call("nw", "SetPlayerLimits", player="1001", limits=[wrong]))
+    await s.call("nw", "SetPlayerLimits", player="1001", limits=[{"currency": "EUR", "max_bet": 600}])
     assert await refusal("na", 601) == "OUTSIDE_LIMITS"
-    accounts.block(["na:1001"], True)
+    await s.call("na", "BlockPlayer", player="1001")
     bet = {"table": TABLE, "request_id": "b", "round": (await s.r.state()).round, "seat": 3, "player": "1001"}
     stream = s.call("nw", "StreamCommands")
     await stream.write(pb.StreamCommandsRequest(commands=[{"place_bet": bet | {"amount": 500}}]))
     assert (await stream.read()).answers[0].refusal.reason == pb.REASON_PLAYER_BLOCKED
     stream.cancel()
     assert await s.bet("s", 3, 601) == [601]
+    await s.call("nw", "BlockPlayer", player="1001", unblock=True)
+    assert await s.bet("nw", 4, 600) == [600]
 
 
 async def test_an_operator_leaves_and_returns_with_no_restart_and_its_win_waits(s, tmp_path):

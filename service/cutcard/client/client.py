@@ -304,6 +304,22 @@ class Client:
         )
         return str((await self._ask(lambda node: node.players.RegisterPlayer, request)).warning)
 
+    async def block_player(self, player: str, *, unblock: bool = False) -> None:
+        await self._ask(
+            lambda node: node.players.BlockPlayer, pb.BlockPlayerRequest(player=player, unblock=unblock)
+        )
+
+    async def set_player_limits(self, player: str, limits: Sequence[pb.Limits]) -> None:
+        request = pb.SetPlayerLimitsRequest(player=player, limits=limits)
+        await self._ask(lambda node: node.players.SetPlayerLimits, request)
+
+    async def player_restrictions(self, player: str) -> pb.GetPlayerRestrictionsResponse:
+        request = pb.GetPlayerRestrictionsRequest(player=player)
+        response: pb.GetPlayerRestrictionsResponse = await self._ask(
+            lambda node: node.players.GetPlayerRestrictions, request
+        )
+        return response
+
     async def erase_player(self, player: str) -> bool:
         """False if the service had no details of the player."""
         request = pb.ErasePlayerRequest(player=player)

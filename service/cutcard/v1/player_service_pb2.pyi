@@ -6,6 +6,7 @@ Seats, bets and decisions."""
 from collections import abc as _abc
 from cutcard.v1 import crowd_pb2 as _crowd_pb2
 from cutcard.v1 import events_pb2 as _events_pb2
+from cutcard.v1 import settings_pb2 as _settings_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -415,3 +416,135 @@ class GetPositionsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetPositionsResponse: _TypeAlias = GetPositionsResponse  # noqa: Y015
+
+@_typing.final
+class BlockPlayerRequest(_message.Message):
+    """Names a player, who need not be registered."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    UNBLOCK_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    unblock: _builtins.bool
+    """Lifts the block."""
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        unblock: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "unblock", b"unblock"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlockPlayerRequest: _TypeAlias = BlockPlayerRequest  # noqa: Y015
+
+@_typing.final
+class BlockPlayerResponse(_message.Message):
+    """The change is on disk. Erasing the player does not undo it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlockPlayerResponse: _TypeAlias = BlockPlayerResponse  # noqa: Y015
+
+@_typing.final
+class SetPlayerLimitsRequest(_message.Message):
+    """A player's limits, which narrow the table's and the operator's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    @_builtins.property
+    def limits(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.Limits]:
+        """At most one for each currency, and 200 in all. An amount of 0 narrows nothing. None removes them all."""
+
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        limits: _abc.Iterable[_settings_pb2.Limits] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPlayerLimitsRequest: _TypeAlias = SetPlayerLimitsRequest  # noqa: Y015
+
+@_typing.final
+class SetPlayerLimitsResponse(_message.Message):
+    """The limits are on disk."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPlayerLimitsResponse: _TypeAlias = SetPlayerLimitsResponse  # noqa: Y015
+
+@_typing.final
+class GetPlayerRestrictionsRequest(_message.Message):
+    """Names a player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlayerRestrictionsRequest: _TypeAlias = GetPlayerRestrictionsRequest  # noqa: Y015
+
+@_typing.final
+class GetPlayerRestrictionsResponse(_message.Message):
+    """What the operator has set for the player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BLOCKED_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    blocked: _builtins.bool
+    @_builtins.property
+    def limits(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.Limits]: ...
+    def __init__(
+        self,
+        *,
+        blocked: _builtins.bool = ...,
+        limits: _abc.Iterable[_settings_pb2.Limits] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked", b"blocked", "limits", b"limits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlayerRestrictionsResponse: _TypeAlias = GetPlayerRestrictionsResponse  # noqa: Y015

@@ -87,6 +87,21 @@ class PlayerServiceStub:
                 request_serializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceResponse.FromString,
                 _registered_method=True)
+        self.BlockPlayer = channel.unary_unary(
+                '/cutcard.v1.PlayerService/BlockPlayer',
+                request_serializer=cutcard_dot_v1_dot_player__service__pb2.BlockPlayerRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.BlockPlayerResponse.FromString,
+                _registered_method=True)
+        self.SetPlayerLimits = channel.unary_unary(
+                '/cutcard.v1.PlayerService/SetPlayerLimits',
+                request_serializer=cutcard_dot_v1_dot_player__service__pb2.SetPlayerLimitsRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.SetPlayerLimitsResponse.FromString,
+                _registered_method=True)
+        self.GetPlayerRestrictions = channel.unary_unary(
+                '/cutcard.v1.PlayerService/GetPlayerRestrictions',
+                request_serializer=cutcard_dot_v1_dot_player__service__pb2.GetPlayerRestrictionsRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetPlayerRestrictionsResponse.FromString,
+                _registered_method=True)
 
 
 class PlayerServiceServicer:
@@ -164,6 +179,27 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def BlockPlayer(self, request, context):
+        """Blocks or unblocks a player, at once and in all the operator's gateways. A blocked player stakes nothing more.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetPlayerLimits(self, request, context):
+        """Replaces a player's own limits, in all the operator's gateways.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlayerRestrictions(self, request, context):
+        """Says whether a player is blocked, and what their own limits are.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlayerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -216,6 +252,21 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.GetBalance,
                     request_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceResponse.SerializeToString,
+            ),
+            'BlockPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.BlockPlayer,
+                    request_deserializer=cutcard_dot_v1_dot_player__service__pb2.BlockPlayerRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.BlockPlayerResponse.SerializeToString,
+            ),
+            'SetPlayerLimits': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetPlayerLimits,
+                    request_deserializer=cutcard_dot_v1_dot_player__service__pb2.SetPlayerLimitsRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.SetPlayerLimitsResponse.SerializeToString,
+            ),
+            'GetPlayerRestrictions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlayerRestrictions,
+                    request_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetPlayerRestrictionsRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.GetPlayerRestrictionsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -490,6 +541,87 @@ class PlayerService:
             '/cutcard.v1.PlayerService/GetBalance',
             cutcard_dot_v1_dot_player__service__pb2.GetBalanceRequest.SerializeToString,
             cutcard_dot_v1_dot_player__service__pb2.GetBalanceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BlockPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/BlockPlayer',
+            cutcard_dot_v1_dot_player__service__pb2.BlockPlayerRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.BlockPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetPlayerLimits(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/SetPlayerLimits',
+            cutcard_dot_v1_dot_player__service__pb2.SetPlayerLimitsRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.SetPlayerLimitsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlayerRestrictions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/GetPlayerRestrictions',
+            cutcard_dot_v1_dot_player__service__pb2.GetPlayerRestrictionsRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.GetPlayerRestrictionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

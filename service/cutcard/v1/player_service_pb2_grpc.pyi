@@ -56,6 +56,12 @@ class PlayerServiceStub:
     """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]
     """Asks the wallet for a player's balance."""
+    BlockPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.BlockPlayerRequest, _player_service_pb2.BlockPlayerResponse]
+    """Blocks or unblocks a player, at once and in all the operator's gateways. A blocked player stakes nothing more."""
+    SetPlayerLimits: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.SetPlayerLimitsRequest, _player_service_pb2.SetPlayerLimitsResponse]
+    """Replaces a player's own limits, in all the operator's gateways."""
+    GetPlayerRestrictions: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetPlayerRestrictionsRequest, _player_service_pb2.GetPlayerRestrictionsResponse]
+    """Says whether a player is blocked, and what their own limits are."""
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
@@ -84,6 +90,12 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]  # type: ignore[assignment]
     """Asks the wallet for a player's balance."""
+    BlockPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.BlockPlayerRequest, _player_service_pb2.BlockPlayerResponse]  # type: ignore[assignment]
+    """Blocks or unblocks a player, at once and in all the operator's gateways. A blocked player stakes nothing more."""
+    SetPlayerLimits: _aio.UnaryUnaryMultiCallable[_player_service_pb2.SetPlayerLimitsRequest, _player_service_pb2.SetPlayerLimitsResponse]  # type: ignore[assignment]
+    """Replaces a player's own limits, in all the operator's gateways."""
+    GetPlayerRestrictions: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetPlayerRestrictionsRequest, _player_service_pb2.GetPlayerRestrictionsResponse]  # type: ignore[assignment]
+    """Says whether a player is blocked, and what their own limits are."""
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
     """For a studio gateway, on behalf of its players. At a table that allows it, a dealer may place and
@@ -169,5 +181,29 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.GetBalanceResponse, _abc.Awaitable[_player_service_pb2.GetBalanceResponse]]:
         """Asks the wallet for a player's balance."""
+
+    @_abc_1.abstractmethod
+    def BlockPlayer(
+        self,
+        request: _player_service_pb2.BlockPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.BlockPlayerResponse, _abc.Awaitable[_player_service_pb2.BlockPlayerResponse]]:
+        """Blocks or unblocks a player, at once and in all the operator's gateways. A blocked player stakes nothing more."""
+
+    @_abc_1.abstractmethod
+    def SetPlayerLimits(
+        self,
+        request: _player_service_pb2.SetPlayerLimitsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.SetPlayerLimitsResponse, _abc.Awaitable[_player_service_pb2.SetPlayerLimitsResponse]]:
+        """Replaces a player's own limits, in all the operator's gateways."""
+
+    @_abc_1.abstractmethod
+    def GetPlayerRestrictions(
+        self,
+        request: _player_service_pb2.GetPlayerRestrictionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.GetPlayerRestrictionsResponse, _abc.Awaitable[_player_service_pb2.GetPlayerRestrictionsResponse]]:
+        """Says whether a player is blocked, and what their own limits are."""
 
 def add_PlayerServiceServicer_to_server(servicer: PlayerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,4 +1,4 @@
-"""Players' details, which live beside the journal so that they can be erased, and their balances."""
+"""Players' details, which live beside the journal so that they can be erased; their balances and limits."""
 
 import asyncio
 from contextlib import suppress
@@ -14,6 +14,8 @@ from cutcard.currencies import UnknownCurrency
 from cutcard.journal.store import Damaged
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
+
+_MAX_LIMITS = 200
 
 
 @rpc("cutcard.v1.PlayerService/RegisterPlayer", pb.ROLE_GATEWAY)
@@ -96,6 +98,61 @@ async def get_balance(call: Call, request: pb.GetBalanceRequest) -> pb.GetBalanc
         raise Refused(pb.REASON_UNAVAILABLE, str(error)) from None
 
 
+@rpc("cutcard.v1.PlayerService/BlockPlayer", pb.ROLE_GATEWAY)
+async def block_player(call: Call, request: pb.BlockPlayerRequest) -> pb.BlockPlayerResponse:
+    aliases = _aliases(call, request.player)
+    await asyncio.to_thread(call.node.accounts.block, aliases, not request.unblock)
+    event = "player unblocked" if request.unblock else "player blocked"
+    structlog.get_logger().info(event, player=call.caller.prefix + request.player, by=call.caller.name)
+    return pb.BlockPlayerResponse()
+
+
+@rpc("cutcard.v1.PlayerService/SetPlayerLimits", pb.ROLE_GATEWAY)
+async def set_player_limits(call: Call, request: pb.SetPlayerLimitsRequest) -> pb.SetPlayerLimitsResponse:
+    aliases = _aliases(call, request.player)
+    if len(request.limits) > _MAX_LIMITS:
+        raise Refused(pb.REASON_LIMIT_EXCEEDED, f"a player has limits in at most {_MAX_LIMITS} currencies")
+    limits = [_checked(call, each) for each in request.limits]
+    if len({each.currency for each in limits}) < len(limits):
+        raise bad_request("limits names a currency twice")
+    await asyncio.to_thread(call.node.accounts.set_limits, aliases, limits)
+    return pb.SetPlayerLimitsResponse()
+
+
+@rpc("cutcard.v1.PlayerService/GetPlayerRestrictions", pb.ROLE_GATEWAY)
+async def get_player_restrictions(
+    call: Call, request: pb.GetPlayerRestrictionsRequest
+) -> pb.GetPlayerRestrictionsResponse:
+    found = await asyncio.to_thread(call.node.accounts.restrictions, _aliases(call, request.player))
+    limits = {each.SerializeToString(): each for stored in found.values() for each in stored.limits}
+    return pb.GetPlayerRestrictionsResponse(
+        blocked=any(stored.blocked for stored in found.values()), limits=limits.values()
+    )
+
+
+def _checked(call: Call, given: pb.Limits) -> pb.Limits:
+    """A misspelled currency would limit nothing, so it is refused."""
+    currency, tables = given.currency.strip().upper(), call.node.config.tables.values()
+    if not any(each.currency == currency for table in tables for each in table.settings.limits):
+        raise Refused(pb.REASON_WRONG_CURRENCY, f"no table takes the currency {currency[:20]!r}")
+    for least, most in ((given.min_bet, given.max_bet), (given.min_side_bet, given.max_side_bet)):
+        if not 0 <= least <= (most or least):
+            raise bad_request(
+                f"the limits in {currency} cannot be negative, or have a most below their least"
+            )
+    return pb.Limits(
+        currency=currency,
+        min_bet=given.min_bet,
+        max_bet=given.max_bet,
+        min_side_bet=given.min_side_bet,
+        max_side_bet=given.max_side_bet,
+    )
+
+
+def _aliases(call: Call, player: str) -> list[str]:
+    return call.node.config.operators.aliases(_reference(call, player))
+
+
 def _game(call: Call, reference: str, currency: str) -> str:
     """A wallet is asked for the balance in some game: the first table at which the player could stake it."""
     config = call.node.config
@@ -152,4 +209,4 @@ async def _has_other_tables(call: Call) -> bool:
     )
 
 
-RPCS = (register_player, erase_player, get_balance)
+RPCS = (register_player, erase_player, get_balance, block_player, set_player_limits, get_player_restrictions)

@@ -13,6 +13,7 @@ from cutcard.audit.reconcile import MEANINGS, Difference, Reconciliation, journa
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options
 from cutcard.cli.terminal.output import count, say, write_json, write_table
 from cutcard.cli.wallet.options import minor_digits_option
+from cutcard.config.operators import UNNAMED
 from cutcard.currencies import ISO_DIGITS
 from cutcard.journal.opening import open_store
 from cutcard.wallet.protocols.units import shown, wire_digits
@@ -42,6 +43,7 @@ _HEADINGS = (
     "[default: major if the ids are headed id_provider, or else wallet]",
 )
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Needed for an amount such as 1.250.")
+@click.option("--operator", metavar="NAME", help=f"Only its transfers. {UNNAMED} is for those of [wallet].")
 @minor_digits_option
 @json_option
 def command(
@@ -50,6 +52,7 @@ def command(
     span: Span,
     amounts: str | None,
     decimal_mark: str | None,
+    operator: str | None,
     minor_digits: Mapping[str, int],
     as_json: bool,
 ) -> None:
@@ -63,12 +66,14 @@ def command(
     Example:
       cutcard audit reconcile march.csv --since 2026-03-01 --until 2026-04-01 --amounts major
     """
+    if operator is not None:
+        operator = "" if operator.lower() == UNNAMED else operator.lower()
     with closing(open_store(data)) as store:
         minor_digits = {**journaled_currencies(store), **minor_digits}
         lines = read_statement(
             statement, Layout(Unit(amounts) if amounts else None, decimal_mark or "", minor_digits)
         )
-        result = reconcile(store, lines, minor_digits, span.tables, span.since_ms, span.until_ms)
+        result = reconcile(store, lines, minor_digits, span.tables, span.since_ms, span.until_ms, operator)
     if as_json:
         write_json({"ok": not result.differences, **vars(result), "listed": map(asdict, result.listed)})
     else:

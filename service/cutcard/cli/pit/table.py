@@ -149,7 +149,7 @@ def parked(connection: Connection, table: str, as_json: bool) -> None:
     if as_json:
         for each in found:
             click.echo(json.dumps(plain(each)))
-    elif not write_table(_PARKED_COLUMNS, map(_parked, found)):
+    elif not write_table(_PARKED_COLUMNS, [row for each in found for row in _parked(each)]):
         click.echo("No transfer is parked.")
 
 
@@ -200,10 +200,12 @@ def release(
     ask(connection, resolve_each)
 
 
-def _parked(parked: pb.ParkedTransfer) -> tuple[str, ...]:
-    transfer = parked.transfer
-    kind, amount = word(pb.TransferKind, transfer.kind), priced(transfer.amount, transfer)
-    return parked.table, transfer.id, kind, transfer.player, amount, parked.cause
+def _parked(parked: pb.ParkedTransfer) -> list[tuple[str, ...]]:
+    owed = [(parked.transfer, parked.cause), *((each, "waits for the one above") for each in parked.behind)]
+    return [
+        (parked.table, it.id, word(pb.TransferKind, it.kind), it.player, priced(it.amount, it), cause)
+        for it, cause in owed
+    ]
 
 
 def _console() -> Console:

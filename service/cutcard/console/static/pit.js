@@ -193,6 +193,9 @@ export function pitPage(query) {
                 h("a", { href: `/recall?round=${item.transfer.round}` }, item.transfer.round),
                 ": ",
                 parkedCause(item.cause),
+                ...(item.behind ?? []).map(
+                  (later) => ` Also owed: ${enumWords(later.kind)} of ${money(later.amount, later)}.`,
+                ),
               ),
               hasRole("SUPERVISOR") && resolveButton(item, fetchParked),
             ),
