@@ -75,7 +75,7 @@ class _Walk:
 
     def _take(self, record: pb.Record) -> None:
         given, events = record.input, record.events
-        if given.time_ms < self._time_ms:
+        if given.time_ms < self._time_ms and not given.HasField("clock_jumped"):
             raise Breach(Check.STREAM, "its time is before that of the record before")
         self._time_ms, self._spoken_of = given.time_ms, []
         if given.read.kind == pb.READ_KIND_CARD:
