@@ -6,7 +6,8 @@ import uuid
 
 import pytest
 
-from cutcard.blackjack.rules import choices, payouts, side_bets
+from cutcard.blackjack.rules import choices, payouts
+from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.journal import log
 from cutcard.runtime.runner import recovery
 from cutcard.runtime.runner.observer import Observer
@@ -56,7 +57,22 @@ def surrender_rounds_up(patch):
 
 @bug(Check.PAYOUT, "is owed")
 def a_side_bet_ignores_the_up_card(patch):
-    wrap(patch, side_bets, "pay_twenty_one_plus_three", lambda real, stake, a, b, _: real(stake, a, b, a))
+    wrap(
+        patch,
+        SideBet,
+        "pay",
+        lambda real, bet, stake, two, dealer: real(bet, stake, two, [two[0], *dealer[1:]]),
+    )
+
+
+@bug(Check.PAYOUT, "is owed")
+def a_free_stake_wins_nothing(patch):
+    patch.setattr(payouts, "free_win", lambda *_: 0)
+
+
+@bug(Check.PLAY, "the dealer stood on")
+def the_dealer_does_not_draw_for_bust_it(patch):
+    patch.setattr(SideBet, "needs_dealers_hand", lambda *_: False)
 
 
 @bug(Check.PLAY, "the dealer stood on")

@@ -24,7 +24,11 @@ class Ended:
     # As it ended, and as last amended.
     original: pb.RoundResult
     result: pb.RoundResult
-    rules: pb.Rules
+    settings: pb.Settings
+
+    @property
+    def rules(self) -> pb.Rules:
+        return self.settings.rules
 
 
 def find(store: Store, round_id: str) -> RoundEntry:
@@ -80,8 +84,10 @@ def round_in(row_at: Callable[[str, int], Row], entry: RoundEntry) -> Ended:
         raise damaged(entry.table, entry.last_sequence, "is not the end of the round that the index says")
     # Settings that were waiting take effect in the record that ends a round, and so are in its snapshot.
     changes = (e.settings_changed.before for e in record.events if e.HasField("settings_changed"))
-    rules = next(changes, record.snapshot.settings).rules
-    return Ended(entry, original, fill(_as_amended(row_at, entry) if entry.amendments else original), rules)
+    settings = next(changes, record.snapshot.settings)
+    return Ended(
+        entry, original, fill(_as_amended(row_at, entry) if entry.amendments else original), settings
+    )
 
 
 def _as_amended(row_at: Callable[[str, int], Row], entry: RoundEntry) -> pb.RoundResult:

@@ -497,6 +497,7 @@ class CurrencyReport(_message.Message):
     HOUSE_FIELD_NUMBER: _builtins.int
     MAIN_GAME_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    SIDE_BETS_FIELD_NUMBER: _builtins.int
     currency: _builtins.str
     rounds: _builtins.int
     staked: _builtins.int
@@ -511,6 +512,10 @@ class CurrencyReport(_message.Message):
     def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReturnPoint]:
         """Oldest first. At most 100."""
 
+    @_builtins.property
+    def side_bets(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideBetReport]:
+        """By name."""
+
     def __init__(
         self,
         *,
@@ -521,14 +526,62 @@ class CurrencyReport(_message.Message):
         house: _builtins.int = ...,
         main_game: Global___Return | None = ...,
         points: _abc.Iterable[Global___ReturnPoint] | None = ...,
+        side_bets: _abc.Iterable[Global___SideBetReport] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["main_game", b"main_game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "house", b"house", "main_game", b"main_game", "paid", b"paid", "points", b"points", "rounds", b"rounds", "staked", b"staked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "house", b"house", "main_game", b"main_game", "paid", b"paid", "points", b"points", "rounds", b"rounds", "side_bets", b"side_bets", "staked", b"staked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CurrencyReport: _TypeAlias = CurrencyReport  # noqa: Y015
+
+@_typing.final
+class SideBetReport(_message.Message):
+    """What one side bet gave back, in one currency. Void stakes are left out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    STAKED_FIELD_NUMBER: _builtins.int
+    PAID_FIELD_NUMBER: _builtins.int
+    ACTUAL_PERCENT_FIELD_NUMBER: _builtins.int
+    THEORETICAL_PERCENT_FIELD_NUMBER: _builtins.int
+    MARGIN_PERCENT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    title: _builtins.str
+    rounds: _builtins.int
+    """Those in which anyone staked on it."""
+    staked: _builtins.int
+    paid: _builtins.int
+    actual_percent: _builtins.float
+    theoretical_percent: _builtins.float
+    """The exact return of each round's own pay table."""
+    margin_percent: _builtins.float
+    """How far from theory chance takes about 1 report in 20, or fewer. Unset below 30 rounds."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        title: _builtins.str = ...,
+        rounds: _builtins.int = ...,
+        staked: _builtins.int = ...,
+        paid: _builtins.int = ...,
+        actual_percent: _builtins.float = ...,
+        theoretical_percent: _builtins.float = ...,
+        margin_percent: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_margin_percent", b"_margin_percent", "margin_percent", b"margin_percent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_margin_percent", b"_margin_percent", "actual_percent", b"actual_percent", "margin_percent", b"margin_percent", "name", b"name", "paid", b"paid", "rounds", b"rounds", "staked", b"staked", "theoretical_percent", b"theoretical_percent", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__margin_percent: _TypeAlias = _typing.Literal["margin_percent"]  # noqa: Y015
+    _WhichOneofArgType__margin_percent: _TypeAlias = _typing.Literal["_margin_percent", b"_margin_percent"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__margin_percent) -> _WhichOneofReturnType__margin_percent | None: ...
+
+Global___SideBetReport: _TypeAlias = SideBetReport  # noqa: Y015
 
 @_typing.final
 class DealerReport(_message.Message):

@@ -56,6 +56,32 @@ def test_the_edge_is_the_published_one(choices, edge_percent):
     assert analyse(make_rules(choices)).house_edge_percent == pytest.approx(edge_percent, abs=0.001)
 
 
+# These are published to two places, and Free Bet's to one.
+@pytest.mark.parametrize(
+    ("choices", "edge_percent", "within"),
+    [
+        ({"preset": "classic"}, 0.71, 0.005),
+        ({"preset": "unlimited"}, 0.53, 0.01),
+        (
+            {"preset": "american", "soft_17": "hit", "surrender": "none", "resplit_aces": True}
+            | {"free_double": True, "free_split": True, "dealer_22": "push"},
+            1.0,
+            0.05,
+        ),
+    ],
+)
+def test_the_edge_of_a_variant_is_near_the_published_one(choices, edge_percent, within):
+    assert analyse(make_rules(choices)).house_edge_percent == pytest.approx(edge_percent, abs=within)
+
+
+def test_a_hand_near_a_charlie_and_a_free_hand_have_charts_of_their_own():
+    choose = analyse(PRESETS["free_bet"]).strategy.choose
+    assert choose(["Ac", "9d"], "6s", ("hit", "stand")) == "stand"
+    assert choose(["Ac", "2d", "2h", "2s", "3c"], "6s", ("hit", "stand")) == "hit"
+    assert choose(["8c", "9d"], "9s", ("hit", "stand"), split=True) == "stand"
+    assert choose(["8c", "9d"], "9s", ("hit", "stand"), split=True, free=True) == "hit"
+
+
 def test_the_chart_is_the_textbook_one():
     strategy = analyse(PRESETS["american"]).strategy
     letters = dict(zip(ANY, "HSDPR", strict=True))
@@ -98,7 +124,7 @@ def test_another_process_reads_the_cache_and_mends_it_when_damaged(tmp_path, mon
     program = (
         "from cutcard.blackjack.maths.cache import analyse;"
         " from cutcard.blackjack.rules.options import Rules;"
-        "print(analyse(Rules(decks=1, max_hands=1)))"
+        "print(analyse(Rules(decks=1, charlie=5, free_split=True)))"
     )
 
     def run():

@@ -70,3 +70,12 @@ def test_it_shows_progress_and_leaves_no_worker_behind_when_stopped(ctrl_c):
     assert b"Playing 100,000 rounds" in shown
     assert b"Traceback" not in shown
     assert process.returncode == (1 if ctrl_c else -signal.SIGKILL)
+
+
+def test_a_free_bet_game_with_a_side_bet_measures_each_apart():
+    arguments = ["free_bet", "--rounds", "1500", "--seed", "1", "--side-bet", "royal_match", "--json"]
+    result = json.loads(CliRunner().invoke(command, arguments).stdout)
+    side = result["side_bets"]["royal_match"]
+    assert side["exact_return_percent"] == 93.5403
+    assert abs(side["return_percent"] - 93.5403) < 3 * side["standard_error_percent"]
+    assert abs(result["house_edge_percent"] - 1.55) < 3 * result["standard_error_percent"]

@@ -13,6 +13,8 @@ MAX_ID_LENGTH = 64
 MAX_REFERENCE_LENGTH = 105
 _MAX_LENGTHS = {"reason": 500, "round": 100, "wager": 120, "transfer": 160, "currency": 8, "card": 8}
 _MAX_READS_IN_A_RULING = 1_000
+_MAX_SIDE_STAKES = 32
+_OWN_FIELDS = {"perfect_pairs": "perfect_pairs", "21+3": "twenty_one_plus_three"}
 _NEEDS_A_PLAYER = ("take_seat", "leave_seat", "ready")
 
 
@@ -37,6 +39,8 @@ def admit(caller: Caller, command: pb.Command) -> pb.Command:
     if not request.request_id:
         raise bad_request("request_id is missing: choose one for each command, and use it again for a retry")
     admitted.dealer_token = caller.name if caller.role == pb.ROLE_DEALER else ""
+    if kind == "place_bet" and request.side_bets:
+        _admit_side_stakes(request)
     if kind == "sign_in":
         request.dealer = _acting(caller, "dealer", request.dealer)
     elif kind == "rule":
@@ -50,6 +54,22 @@ def admit(caller: Caller, command: pb.Command) -> pb.Command:
         elif not by_dealer:
             raise bad_request("player is missing: give your own reference for the player")
     return admitted
+
+
+def _admit_side_stakes(request: pb.PlaceBetRequest) -> None:
+    """The two that have fields of their own go into those, which every engine reads."""
+    if (given := len(request.side_bets)) > _MAX_SIDE_STAKES:
+        raise bad_request(f"side_bets has {given} stakes, and the limit is {_MAX_SIDE_STAKES}")
+    others = []
+    for stake in request.side_bets:
+        check_text("a side bet's name", stake.name, MAX_ID_LENGTH, required=True)
+        field = _OWN_FIELDS.get(stake.name.strip().lower())
+        if field and not getattr(request, field):
+            setattr(request, field, stake.amount)
+        elif stake.amount:
+            others.append(pb.SideStake(name=stake.name, amount=stake.amount))
+    del request.side_bets[:]
+    request.side_bets.extend(others)
 
 
 def _by_dealer(caller: Caller, claimed: bool) -> bool:

@@ -7,12 +7,13 @@ from dataclasses import asdict
 from cutcard import v1 as pb
 from cutcard.audit.recall.story import is_void
 from cutcard.audit.records import records
-from cutcard.audit.reports.totals import SIDE_BETS
 from cutcard.audit.rounds import Ended
 from cutcard.blackjack.rules.options import PRESETS
+from cutcard.blackjack.side_bets.built_in import BUILT_IN
+from cutcard.blackjack.side_bets.notation import write_side_bet
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Store
-from cutcard.table import Table, rules_from_proto
+from cutcard.table import Table, rules_from_proto, side_bet_name, side_bet_to_proto, side_bets_of
 from cutcard.wording.events import word
 
 _OFFERS = {pb.OFFER_INSURANCE: "insure", pb.OFFER_EVEN_MONEY: "even_money", pb.OFFER_SURRENDER: "surrender"}
@@ -36,6 +37,7 @@ def round_script(store: Store, ended: Ended) -> dict[str, object]:
         "rules": _rules(ended.rules),
         "bets": {str(seat.seat): _bet(seat) for seat in seats},
         "side_bets": {str(seat.seat): stakes for seat in seats if (stakes := _side_bets(seat))},
+        "pay_tables": _own_pay_tables(ended.settings, seats),
         **play,
         "expect": {
             "status": "void" if result.void else "settled",
@@ -82,7 +84,14 @@ def _bet(seat: pb.SeatResult) -> int:
 
 
 def _side_bets(seat: pb.SeatResult) -> dict[str, int]:
-    return {SIDE_BETS[p.wager.kind]: p.wager.amount for p in seat.payouts if p.wager.kind in SIDE_BETS}
+    return {name: p.wager.amount for p in seat.payouts if (name := side_bet_name(p.wager))}
+
+
+def _own_pay_tables(settings: pb.Settings, seats: list[pb.SeatResult]) -> dict[str, object]:
+    """Those that were staked on, and that a script would not know by their names."""
+    staked = {name for seat in seats for name in _side_bets(seat)}
+    bets = (bet for name, bet in side_bets_of(settings).items() if name in staked)
+    return {bet.name: write_side_bet(bet) for bet in bets if bet != BUILT_IN.get(bet.name)}
 
 
 class _Seat:
@@ -129,6 +138,7 @@ class _Redeal:
         self._sequence = 0
         limits = pb.Limits(currency="EUR", max_bet=2**62, max_side_bet=2**62)
         settings = pb.Settings(rules=ended.rules, limits=[limits], dealer_entry=True)
+        settings.side_bets.extend(map(side_bet_to_proto, side_bets_of(ended.settings).values()))
         self._apply(pb.Input(start=pb.Start(settings=settings)))
         self._command(pb.Command(sign_in=pb.SignInRequest(dealer="script")))
         self._command(pb.Command(change_shoe=pb.ChangeShoeRequest()))
@@ -136,6 +146,8 @@ class _Redeal:
             bet = pb.PlaceBetRequest(
                 round=self._table.round_id, seat=seat.seat, amount=_bet(seat), by_dealer=True
             )
+            # A side bet can make the dealer draw.
+            bet.side_bets.extend(pb.SideStake(name=name, amount=1) for name in _side_bets(seat))
             self._command(pb.Command(place_bet=bet))
         self._act(pb.ACT_CLOSE_BETTING)
 

@@ -10,13 +10,16 @@ from cutcard import v1 as pb
 from cutcard.audit.progress import Progress, no_progress
 from cutcard.audit.records import records
 from cutcard.audit.reports.protection import Protection
+from cutcard.audit.reports.side_bets import SideTakings, by_side_bet
 from cutcard.audit.reports.totals import Takings, Work
 from cutcard.audit.rounds import Ended, read_round, require_tables
 from cutcard.audit.times import local
 from cutcard.blackjack.maths.cache import analyse
+from cutcard.blackjack.maths.side_bets import odds_of
+from cutcard.blackjack.rules.options import Rules
 from cutcard.journal.store import RoundQuery, Store
 from cutcard.journal.times import spans
-from cutcard.table import rules_from_proto
+from cutcard.table import rules_from_proto, side_bets_of
 from cutcard.wording.events import in_words
 
 GROUPINGS = ("day", "table", "dealer", "player")
@@ -54,6 +57,8 @@ class Totals:
     def __init__(self, store: Store, by: Sequence[str] = (), zone: tzinfo = UTC) -> None:
         # By the values of `by`, and then the currency.
         self.money: defaultdict[tuple[str, ...], Takings] = defaultdict(Takings)
+        # By the same, and then the side bet's name.
+        self.side_bets: defaultdict[tuple[str, ...], SideTakings] = defaultdict(SideTakings)
         self.dealers: defaultdict[str, Work] = defaultdict(Work)
         self._store = store
         self._by = by
@@ -68,8 +73,12 @@ class Totals:
         for seat in result.seats:
             names["player"] = seat.player
             lines[(*(names[grouping] for grouping in self._by), seat.currency)].append(seat)
+        rules = _rules(ended.rules.SerializeToString())
         for line, seats in lines.items():
-            self.money[line].add(seats, _house_edge_percent(ended.rules.SerializeToString()))
+            self.money[line].add(seats, _house_edge_percent(rules))
+            for name, payouts in by_side_bet(seats).items():
+                bet = side_bets_of(ended.settings)[name]
+                self.side_bets[(*line, name)].add(payouts, bet.title, odds_of(bet, rules))
 
     def add_work(self, ended: Ended) -> None:
         entry, result = ended.entry, ended.original
@@ -84,8 +93,13 @@ class Totals:
 
 
 @lru_cache(maxsize=256)
-def _house_edge_percent(rules: bytes) -> float:
-    return analyse(rules_from_proto(pb.Rules.FromString(rules))).house_edge_percent
+def _rules(serialized: bytes) -> Rules:
+    return rules_from_proto(pb.Rules.FromString(serialized))
+
+
+@lru_cache(maxsize=256)
+def _house_edge_percent(rules: Rules) -> float:
+    return analyse(rules).house_edge_percent
 
 
 def scan(
@@ -145,6 +159,9 @@ def latest(store: Store, query: RoundQuery, max_rounds: int) -> pb.GetReportResp
             house=takings.house,
             main_game=takings.main_game(),
             points=points[currency],
+            side_bets=[
+                own.report(name) for (of, name), own in sorted(totals.side_bets.items()) if of == currency
+            ],
         )
     for dealer, work in sorted(totals.dealers.items()):
         report.dealers.add(

@@ -6,14 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
+from cutcard.table import side_bet_name
 
 # With fewer rounds the normal approximation is too poor to print.
 MIN_ROUNDS_FOR_INTERVAL = 30
-_Z_95 = 1.959964
-SIDE_BETS = {
-    pb.WAGER_KIND_PERFECT_PAIRS: "perfect_pairs",
-    pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE: "21+3",
-}
+Z_95 = 1.959964
 
 
 @dataclass(slots=True)
@@ -40,7 +37,7 @@ class Takings:
         self.amended_rounds += any(payout.revision for payout in payouts)
         self.staked += sum(seat.staked for seat in seats)
         self.paid += sum(seat.paid for seat in seats)
-        main = [p for p in payouts if p.wager.kind not in SIDE_BETS and p.outcome != pb.OUTCOME_VOID]
+        main = [p for p in payouts if not side_bet_name(p.wager) and p.outcome != pb.OUTCOME_VOID]
         if bets := sum(p.wager.amount for p in main if p.wager.kind == pb.WAGER_KIND_BET):
             net = sum(p.amount - p.wager.amount for p in main)
             self._samples += 1
@@ -66,7 +63,7 @@ class Takings:
         actual = 100 + 100 * self._net / self._bets
         result = pb.Return(actual_percent=actual, theoretical_percent=100 - self._bets_by_edge / self._bets)
         if self._samples >= MIN_ROUNDS_FOR_INTERVAL:
-            margin = 100 * _Z_95 * self._standard_error()
+            margin = 100 * Z_95 * self._standard_error()
             result.low_percent, result.high_percent = actual - margin, actual + margin
         return result
 

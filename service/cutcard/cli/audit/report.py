@@ -19,10 +19,20 @@ from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
 from cutcard.wording.events import money
 
-SECTIONS = ("money", "dealers", "events", "protection")
+SECTIONS = ("money", "side_bets", "dealers", "events", "protection")
 _RETURN = ("actual_percent", "low_percent", "high_percent", "theoretical_percent")
 _COLUMNS = {
     "money": ("currency", "rounds", "amended_rounds", "staked", "paid", "house", "hold_percent", *_RETURN),
+    "side_bets": (
+        "currency",
+        "side_bet",
+        "rounds",
+        "staked",
+        "paid",
+        "actual_percent",
+        "theoretical_percent",
+        "margin_percent",
+    ),
     "dealers": (
         "dealer",
         "rounds",
@@ -59,7 +69,7 @@ _COLUMNS = {
 def report(
     data: str, span: Span, by: tuple[str, ...], sections: tuple[str, ...], as_csv: bool, as_json: bool
 ) -> None:
-    """Report on money, dealers, significant events and game protection.
+    """Report on money, side bets, dealers, significant events and game protection.
 
     Rounds count as last amended, and currencies are never added together.
     CSV and JSON give money in minor units.
@@ -77,7 +87,7 @@ def report(
         parts = _Parts(store, span, tuple(dict.fromkeys(by or ("table",))), wanted, advance)
         if as_csv:
             [name] = wanted
-            write_csv(parts.by * (name == "money") + _COLUMNS[name], parts.rows(name))
+            write_csv(parts.by * (name in ("money", "side_bets")) + _COLUMNS[name], parts.rows(name))
         elif as_json:
             write_json((n, asdict(parts.findings) if n == "protection" else parts.rows(n)) for n in wanted)
         else:
@@ -101,7 +111,13 @@ class _Parts:
     def rows(self, section: str) -> Iterator[dict[str, Any]]:
         if section == "protection":
             return map(asdict, self.findings.flags)
-        return {"money": self._money, "dealers": self._dealers, "events": self._events}[section]()
+        parts = {
+            "money": self._money,
+            "side_bets": self._side_bets,
+            "dealers": self._dealers,
+            "events": self._events,
+        }
+        return parts[section]()
 
     @cached_property
     def findings(self) -> Findings:
@@ -114,7 +130,7 @@ class _Parts:
     def _totals(self) -> Totals:
         totals = Totals(self._store, self.by, self._span.zone)
         for ended in counted(search(self._store, self._span.query), self._advance):
-            if "money" in self._wanted:
+            if "money" in self._wanted or "side_bets" in self._wanted:
                 totals.add_money(ended)
             if "dealers" in self._wanted:
                 totals.add_work(ended)
@@ -135,6 +151,19 @@ class _Parts:
                 "house": takings.house,
                 "hold_percent": _rounded(takings.hold_percent),
                 **{name: _rounded(given.get(name)) for name in _RETURN},
+            }
+
+    def _side_bets(self) -> Iterator[dict[str, Any]]:
+        for line, takings in sorted(self._totals.side_bets.items()):
+            bet = takings.report(line[-1])
+            yield {
+                **dict(zip((*self.by, "currency", "side_bet"), line, strict=True)),
+                "rounds": bet.rounds,
+                "staked": bet.staked,
+                "paid": bet.paid,
+                "actual_percent": _rounded(bet.actual_percent),
+                "theoretical_percent": _rounded(bet.theoretical_percent),
+                "margin_percent": _rounded(bet.margin_percent if bet.HasField("margin_percent") else None),
             }
 
     def _dealers(self) -> Iterator[dict[str, Any]]:
@@ -207,6 +236,20 @@ def _tell_money(parts: _Parts) -> None:
         say("Return is the main game's, on opening bets. Theory is that of basic strategy.")
 
 
+def _tell_side_bets(parts: _Parts) -> None:
+    headings = ("currency", "side bet", ">rounds", ">staked", ">paid", ">return %", ">theory %", ">margin")
+    rows = (
+        (
+            *(row[name] for name in (*parts.by, "currency", "side_bet", "rounds")),
+            *(money(row[name], row["currency"]) for name in ("staked", "paid")),
+            *(_fixed(row[name]) for name in ("actual_percent", "theoretical_percent", "margin_percent")),
+        )
+        for row in parts.rows("side_bets")
+    )
+    if _section("Side bets", (*parts.by, *headings), rows):
+        say("By chance alone, a return is within the margin of its theory about 19 times in 20, or more.")
+
+
 def _tell_dealers(parts: _Parts) -> None:
     rows = (
         (
@@ -244,6 +287,7 @@ def _tell_protection(parts: _Parts) -> None:
 
 _TELLERS = {
     "money": _tell_money,
+    "side_bets": _tell_side_bets,
     "dealers": _tell_dealers,
     "events": _tell_events,
     "protection": _tell_protection,

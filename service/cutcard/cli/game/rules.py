@@ -114,7 +114,7 @@ def show(
     if pay_tables:
         click.secho(f"\n{'Side bets' if config else 'Built-in side bets'}, with exact returns\n", bold=True)
     for table in pay_tables:
-        lines = "; ".join(f"{line.name} {line.pays}" for line in table.lines)
+        lines = "; ".join(f"{line.name} pays {line.pays}" for line in table.lines)
         start = f"{table.name:14} {table.return_percent:8.4f}%  "
         click.echo(click.wrap_text(lines, initial_indent=start, subsequent_indent=" " * len(start)))
     click.secho("\nBasic strategy, by the dealer's up card", bold=True)

@@ -71,6 +71,20 @@ function verdict({ lowPercent, highPercent, theoreticalPercent }) {
   return `${within ? "✓ Theory is inside" : "▲ Theory is outside"} the 95% interval, ${percent(lowPercent)} to ${percent(highPercent)}.`;
 }
 
+function sideBetsView({ currency, sideBets }) {
+  const row = ({ title, rounds, staked, actualPercent, theoreticalPercent, marginPercent }) =>
+    h(
+      "tr",
+      h("td", h("bdi", title)),
+      h("td", rounds.toLocaleString("en")),
+      h("td", money(staked, currency)),
+      h("td", Math.abs(actualPercent - theoreticalPercent) > marginPercent && "▲ ", percent(actualPercent)),
+      h("td", percent(theoreticalPercent), marginPercent !== undefined && ` ± ${marginPercent.toFixed(1)}`),
+    );
+  const headings = ["Side bet", "Rounds", "Staked", "Actual", "Theory"].map((text) => h("th", text));
+  return h("table", h("thead", h("tr", headings)), h("tbody", sideBets.map(row)));
+}
+
 function currencyView(report) {
   const { currency, staked, house, mainGame, points } = report;
   return h(
@@ -86,6 +100,7 @@ function currencyView(report) {
       fact("House", signedMoney(house, currency)),
     ),
     mainGame && [points.length > 0 && returnChart(report), h("p", verdict(mainGame))],
+    report.sideBets.length > 0 && sideBetsView(report),
   );
 }
 
