@@ -56,7 +56,7 @@ async def test_an_amount_is_printed_alike_everywhere_with_no_config_at_hand(
         assert words in shown
     assert f"+{stake} {currency}" in await printed("audit", "rounds", *data)
     await printed("audit", "export", "--round", round, "--out", tmp_path / "bundle.jsonl", *data)
-    for command in (("verify", *data), ("verify", tmp_path / "bundle.jsonl")):
+    for command in (("report", *data), ("verify", *data), ("verify", tmp_path / "bundle.jsonl")):
         table = await printed("audit", *command)
         assert {currency, stake, back, f"-{stake}"} <= set(table.split()), table
     statement = tmp_path / "statement.csv"

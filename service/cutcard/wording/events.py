@@ -9,8 +9,7 @@ from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.engines import ENGINE_1
-from cutcard.wording.amounts import money as money
-from cutcard.wording.amounts import priced
+from cutcard.wording.amounts import money, priced
 from cutcard.wording.fields import fill
 
 _WAGERS = {

@@ -17,6 +17,7 @@ from cutcard.audit.times import local
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.maths.side_bets import odds_of
 from cutcard.blackjack.rules.options import Rules
+from cutcard.currencies import journaled_places
 from cutcard.journal.store import RoundQuery, Store
 from cutcard.journal.times import spans
 from cutcard.table import rules_from_proto, side_bets_of
@@ -59,6 +60,8 @@ class Totals:
         self.money: defaultdict[tuple[str, ...], Takings] = defaultdict(Takings)
         # By the same, and then the side bet's name.
         self.side_bets: defaultdict[tuple[str, ...], SideTakings] = defaultdict(SideTakings)
+        # By currency, each number of decimal places that its rounds were journaled with.
+        self.decimal_places: defaultdict[str, set[int]] = defaultdict(set)
         self.dealers: defaultdict[str, Work] = defaultdict(Work)
         self._store = store
         self._by = by
@@ -72,6 +75,8 @@ class Totals:
         lines: defaultdict[tuple[str, ...], list[pb.SeatResult]] = defaultdict(list)
         for seat in result.seats:
             names["player"] = seat.player
+            if (places := journaled_places(seat)) is not None:
+                self.decimal_places[seat.currency].add(places)
             lines[(*(names[grouping] for grouping in self._by), seat.currency)].append(seat)
         rules = _rules(ended.rules.SerializeToString())
         for line, seats in lines.items():

@@ -17,7 +17,7 @@ from cutcard.cli.audit.options import Span, data_option, json_option, span_optio
 from cutcard.cli.terminal.output import count, counted, progress, say, write_csv, write_json, write_table
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
-from cutcard.wording.events import money
+from cutcard.wording.amounts import total
 
 SECTIONS = ("money", "side_bets", "dealers", "events", "protection")
 _RETURN = ("actual_percent", "low_percent", "high_percent", "theoretical_percent")
@@ -136,6 +136,9 @@ class _Parts:
                 totals.add_work(ended)
         return totals
 
+    def amount(self, minor: int, currency: str) -> str:
+        return total(minor, currency, self._totals.decimal_places[currency])
+
     def _money(self) -> Iterator[dict[str, Any]]:
         for line, takings in sorted(self._totals.money.items()):
             main_game = takings.main_game()
@@ -224,7 +227,7 @@ def _tell_money(parts: _Parts) -> None:
     rows = (
         (
             *(row[name] for name in (*parts.by, "currency", "rounds", "amended_rounds")),
-            *(money(row[name], row["currency"]) for name in ("staked", "paid", "house")),
+            *(parts.amount(row[name], row["currency"]) for name in ("staked", "paid", "house")),
             _fixed(row["hold_percent"]),
             _fixed(row["actual_percent"]),
             "-" if row["low_percent"] is None else f"{row['low_percent']:.1f} to {row['high_percent']:.1f}",
@@ -241,7 +244,7 @@ def _tell_side_bets(parts: _Parts) -> None:
     rows = (
         (
             *(row[name] for name in (*parts.by, "currency", "side_bet", "rounds")),
-            *(money(row[name], row["currency"]) for name in ("staked", "paid")),
+            *(parts.amount(row[name], row["currency"]) for name in ("staked", "paid")),
             *(_fixed(row[name]) for name in ("actual_percent", "theoretical_percent", "margin_percent")),
         )
         for row in parts.rows("side_bets")
