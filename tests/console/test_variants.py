@@ -48,7 +48,7 @@ async def test_a_dealer_enters_any_side_bet_and_sees_a_free_double_through_to_re
         )
 
         await page.goto(f"{r.url}/recall?round={round}")
-        await expect(page.locator("main")).to_contain_text("free stakes win")
+        await expect(page.locator("main")).to_contain_text("free stakes win 10.00")
         await expect(page.locator("main")).to_contain_text("Two reds pays 2:1")
         await page.goto(f"{r.url}/recall?view=reports")
         await expect(page.get_by_role("row", name=MARKUP)).to_contain_text("300.00%", timeout=60_000)

@@ -74,8 +74,8 @@ async def test_a_bad_side_stake_is_refused_with_its_cause(tmp_path):
     async with rig(tmp_path, defaults=limited) as r, Client(r.service.address) as client:
         round = await r.open_table()
         for stakes, says in (
-            ({"side_bets": {"hot_3": 501}}, "100 to 500"),
-            ({"side_bets": {"hot_3": -1}}, "100 to 500"),
+            ({"side_bets": {"hot_3": 501}}, "1.00 EUR to 5.00 EUR"),
+            ({"side_bets": {"hot_3": -1}}, "1.00 EUR to 5.00 EUR"),
             ({"twenty_one_plus_three": 100}, "no side bet '21\\+3': it has perfect_pairs, hot_3"),
             ({"perfect_pairs": 100, "side_bets": {"perfect_pairs": 200}}, "given twice"),
             ({"side_bets": {"x" * 65: 100}}, "the limit is 64"),
@@ -93,3 +93,6 @@ async def test_a_table_held_to_engine_1_journals_only_what_the_release_reads(tmp
         record = pb.Record.FromString(r.service.node.store.row(TABLE, update.sequence).record)
         bet = record.input.command.place_bet
         assert (bet.twenty_one_plus_three, list(bet.side_bets)) == (100, [])
+        with pytest.raises(Refused, match="no other side bet"):
+            await client.place_bet(TABLE, round, 1, "p1", 1000, side_bets={"hot_3": 100})
+        assert (await r.state()).sequence == update.sequence

@@ -40,6 +40,7 @@ _ASK_TIMEOUT_S = 3.0
 # A supervisor must be within reach even when the reader is not.
 _ACTS_THAT_DO_NOT_WAIT = (pb.ACT_CALL_SUPERVISOR, pb.ACT_CUT_CARD)
 _BETTOR = pb.Input.DESCRIPTOR.fields_by_name["bettor"]
+_NAMED_SIDE_BETS = pb.PlaceBetRequest.DESCRIPTOR.fields_by_name["side_bets"]
 
 
 class Subscriber(Protocol):
@@ -114,6 +115,12 @@ class Runner:
             raise unavailable(f"table {self.id} is stopping here")
         if self._frozen:
             raise unavailable("the store is away")
+        # A released node would replay the record without them, so this refusal stays out of the journal.
+        if command.place_bet.side_bets and not self.table.engine.has(_NAMED_SIDE_BETS):
+            raise Refused(
+                pb.REASON_OUTSIDE_LIMITS,
+                "this table takes one stake each on perfect_pairs and 21+3, and no other side bet",
+            )
         given = pb.Input(caller=caller, command=command, bettor=bettor)
         job = Job(given, time.monotonic(), answer, request_key(caller, command), lane, party_of(command))
         if not self._inbox.has_room(job):
