@@ -49,7 +49,7 @@ def test_the_example_has_every_key():
     values = tomllib.loads(switched_on(EXAMPLE.read_text()))
     assert set(values) == set(service._KEYS)
     assert set(values["security"]) == set(service._SECURITY_KEYS)
-    assert set(values["wallet"]) == set(service._WALLET_KEYS)
+    assert {*values["wallet"], "secret_file"} == set(service.WALLET_KEYS)
     assert set(values["node"]) == set(service._NODE_KEYS)
     assert keys_in(values["defaults"]) | keys_in(values["tables"]) >= {
         *table.TABLE_KEYS,
