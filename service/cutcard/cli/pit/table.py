@@ -149,7 +149,7 @@ def parked(connection: Connection, table: str, as_json: bool) -> None:
     if as_json:
         for each in found:
             click.echo(json.dumps(plain(each)))
-    elif not write_table(_PARKED_COLUMNS, [row for each in found for row in _parked(each)]):
+    elif not write_table(_PARKED_COLUMNS, _parked(found)):
         click.echo("No transfer is parked.")
 
 
@@ -181,7 +181,7 @@ def release(
     if as_json:
         click.echo(json.dumps({"held": [plain(each) for each in held]}))
     else:
-        write_table(_PARKED_COLUMNS, map(_parked, held))
+        write_table(_PARKED_COLUMNS, _parked(held))
     if dry_run:
         return
     if not yes:
@@ -200,11 +200,14 @@ def release(
     ask(connection, resolve_each)
 
 
-def _parked(parked: pb.ParkedTransfer) -> list[tuple[str, ...]]:
-    owed = [(parked.transfer, parked.cause), *((each, "waits for the one above") for each in parked.behind)]
+def _parked(found: list[pb.ParkedTransfer]) -> list[tuple[str, ...]]:
     return [
         (parked.table, it.id, word(pb.TransferKind, it.kind), it.player, priced(it.amount, it), cause)
-        for it, cause in owed
+        for parked in found
+        for it, cause in [
+            (parked.transfer, parked.cause),
+            *((each, "waits its turn") for each in parked.behind),
+        ]
     ]
 
 
