@@ -95,7 +95,7 @@ async def insurance(t):
     assert "offer_answered" in kinds(answer.update)
 
 
-@case("Act", "Decide", "SearchRounds", "GetRound", "GetProof", "GetReport")
+@case("Act", "Decide", "SearchRounds", "GetRound", "GetProof", "GetReport", "GetHandHistory", "GetStatement")
 async def a_round_and_its_audit(t):
     await t.open_table()
     result = await t.play_round(t.reader)
@@ -104,6 +104,8 @@ async def a_round_and_its_audit(t):
     await t.call("ChangeShoe")
     assert (await t.call("GetProof", round=result.round)).records
     assert (await t.call("GetReport")).rounds == 1
+    assert (await t.call("GetHandHistory", player="p1")).rounds[0].result.round == result.round
+    assert b'"signature"' in (await t.call("GetStatement", operator="north")).statement
     async with aiohttp.ClientSession(t.console, headers={"Origin": t.console}) as browser:
         page = await browser.post("/api/AuditService/GetReport", json={"table": t.table})
         assert int((await page.json())["rounds"]) == 1

@@ -21,7 +21,9 @@ class SqlAccounts:
         self._database = database
 
     def add_token(self, token: Token) -> None:
-        names = (escape(token.name), escape(token.role), json.dumps(token.tables))
+        # In one column with the role, so that a release which knows no operators refuses the token.
+        role = f"{token.role} {token.operator}".strip()
+        names = (escape(token.name), escape(role), json.dumps(token.tables))
         # Adding the same token again is no error, since a lost answer from the database leads to just that.
         added = self._database.run(
             "INSERT INTO tokens (id, place, digest, name, role, tables, created_ms, revoked_ms)"
@@ -38,12 +40,12 @@ class SqlAccounts:
             "SELECT id, digest, name, role, tables, created_ms, revoked_ms FROM tokens"
             " ORDER BY created_ms, place, id"
         )
-        return [
-            Token(
-                unescape(token_id), digest, unescape(name), unescape(role), tuple(json.loads(tables)), *times
-            )
-            for token_id, digest, name, role, tables, *times in found
-        ]
+        tokens = []
+        for token_id, digest, name, stored_role, tables, created_ms, revoked_ms in found:
+            role, _, operator = unescape(stored_role).partition(" ")
+            whose = (unescape(name), role, tuple(json.loads(tables)))
+            tokens.append(Token(unescape(token_id), digest, *whose, created_ms, revoked_ms, operator))
+        return tokens
 
     def revoke_token(self, token_id: str, time_ms: int) -> bool:
         sql = "UPDATE tokens SET revoked_ms = ? WHERE id = ? AND revoked_ms IS NULL RETURNING 1"

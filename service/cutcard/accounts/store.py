@@ -19,6 +19,8 @@ class Token:
     tables: tuple[str, ...]
     created_ms: int
     revoked_ms: int | None = None
+    # For an auditor who may see only this operator's players.
+    operator: str = ""
 
 
 @dataclass(frozen=True, slots=True)

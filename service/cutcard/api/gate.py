@@ -61,7 +61,7 @@ class Gate:
         """Ends each stream whose caller has another operator or other tables now, to be opened anew."""
         for ending, caller in self._streams.items():
             was, now = (
-                each and (each.name, each.tables)
+                each and (each.name, each.tables, caller.role == pb.ROLE_AUDITOR and each.gateways)
                 for each in map(caller.operator_among, (before, self._node.config.operators))
             )
             if was != now:

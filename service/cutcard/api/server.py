@@ -18,7 +18,7 @@ from cutcard.api.gate import Gate
 from cutcard.api.peers import Peers
 from cutcard.api.probes import cannot_listen, serve_probes
 from cutcard.api.rpc import Rpc
-from cutcard.api.services import audit, commands, gateway, pit, players, reader, rules, tables, watch
+from cutcard.api.services import audit, commands, gateway, history, pit, players, reader, rules, tables, watch
 from cutcard.api.services.reflection import reflection_rpcs
 from cutcard.config.service import OFF, Config
 from cutcard.errors import CutcardError
@@ -27,7 +27,7 @@ from cutcard.text import host_port, join_host_port
 
 RPCS = tuple(
     rpc
-    for part in (tables, rules, watch, commands, players, pit, gateway, reader, audit)
+    for part in (tables, rules, watch, commands, players, history, pit, gateway, reader, audit)
     for rpc in part.RPCS
 )
 MAX_MESSAGE_BYTES = 1024 * 1024
@@ -73,8 +73,8 @@ class Service:
     def config(self) -> Config:
         return self.node.config
 
-    def issue(self, name: str, role: pb.Role.ValueType) -> str:
-        return self._gate.authenticator.issue(name, role)
+    def issue(self, name: str, role: pb.Role.ValueType, operator: str = "") -> str:
+        return self._gate.authenticator.issue(name, role, operator)
 
     async def reload(self, config: Config, ports: Mapping[str, str] = NO_PORTS) -> None:
         before = self.config.operators

@@ -96,3 +96,7 @@ def _as_amended(row_at: Callable[[str, int], Row], entry: RoundEntry) -> pb.Roun
         if event.round_amended.after.round == entry.round:
             return event.round_amended.after
     raise damaged(entry.table, sequence, "is not the amendment that the index says")
+
+
+def is_void(seat: pb.SeatResult) -> bool:
+    return all(payout.outcome == pb.OUTCOME_VOID for payout in seat.payouts)

@@ -101,6 +101,7 @@ CURRENT = replace(
     counts_moved_by_round=True,
     checks_dealer_token=True,
     signed_kinds=ENGINE_1.signed_kinds | {"clock_jumped"},
+    index_tags=ENGINE_1.index_tags | {"operator"},
     journals_clock_jumps=True,
     knows_physical_cards=True,
     changes_bets_in_place=True,

@@ -24,6 +24,7 @@ class Kind(StrEnum):
     RETIRE = "retire"
     OUTSIDE = "outside"
     JUMP = "jump"
+    OUTCOME = "outcome"
     OWE = "owe"
     PARK = "park"
     DROP = "drop"
@@ -70,6 +71,7 @@ def tag(field: str, value: str) -> str:
 
 def changes_of(record: pb.Record) -> list[Change]:
     changes: list[Change] = []
+    reported: set[str] = set()
     for position, event in enumerate(record.events):
         match event.WhichOneof("kind"):
             case "round_ended":
@@ -87,12 +89,16 @@ def changes_of(record: pb.Record) -> list[Change]:
             case "transfer_parked":
                 cause = escape(event.transfer_parked.cause or "refused")
                 changes.append(Change(Kind.PARK, lookup_key(event.transfer_parked.transfer.id), cause))
-            case "transfer_outcome" if event.transfer_outcome.state == pb.TRANSFER_STATE_TAKEN:
-                changes.append(Change(Kind.DROP, lookup_key(event.transfer_outcome.transfer.id)))
+            case "transfer_outcome":
+                outcome = event.transfer_outcome
+                reported.add(outcome.transfer.round)
+                if outcome.state == pb.TRANSFER_STATE_TAKEN:
+                    changes.append(Change(Kind.DROP, lookup_key(outcome.transfer.id)))
             case "ruling_made" if event.ruling_made.ruling.HasField("resolve_transfer"):
                 ruling = event.ruling_made.ruling.resolve_transfer
                 kinds = (Kind.DROP, Kind.OUTSIDE) if ruling.settled_outside else (Kind.PARK,)
                 changes += (Change(kind, lookup_key(ruling.transfer)) for kind in kinds)
+    changes += (Change(Kind.OUTCOME, lookup_key(round_id)) for round_id in sorted(reported))
     return changes
 
 
@@ -110,6 +116,7 @@ _TAGS: dict[str, Callable[[str, pb.RoundResult], Iterable[str]]] = {
     "dealer": lambda _, result: [result.dealer],
     "shoe": lambda _, result: [result.shoe],
     "player": lambda _, result: [seat.player for seat in result.seats],
+    "operator": lambda _, result: [seat.operator for seat in result.seats if seat.operator],
     "irregularity": lambda _, result: result.irregularities and [ANY_IRREGULARITY, *result.irregularities],
 }
 

@@ -113,6 +113,8 @@ class RoundQuery:
     irregularity: str = ""
     since_ms: int | None = None
     until_ms: int | None = None
+    # Rounds that any of its players played.
+    operator: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,6 +243,9 @@ class Store(Protocol):
     def rounds(self, query: RoundQuery, limit: int, after: RoundEntry | None = None) -> list[RoundEntry]:
         """One page, newest first. `after` is the last entry of the page before."""
 
+    def outcomes(self, round_id: str) -> list[int]:
+        """The records that say what became of the round's transfers, in order. Engine 1 wrote none."""
+
     def index_entries(self) -> Iterator[IndexEntry]:
         """The whole round index, in no useful order, a page at a time."""
 
@@ -258,8 +263,11 @@ class Store(Protocol):
 
     def outbox_item(self, transfer_id: str) -> OutboxItem | None: ...
 
-    def parked(self, tables: Sequence[str], limit: int) -> list[OutboxItem]:
-        """The oldest parked transfers of those tables, or of all if none is named."""
+    def parked(self, tables: Sequence[str], limit: int, prefixes: Sequence[str] = ("",)) -> list[OutboxItem]:
+        """The oldest parked transfers of those tables, or of all if none is named.
+
+        Only those of players whose references start with one of the prefixes.
+        """
 
     def owed_to(self, players: Collection[str]) -> list[OutboxItem]:
         """The undelivered transfers of those players, in the order that each table made them."""

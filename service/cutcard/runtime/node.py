@@ -66,7 +66,7 @@ class Node:
         stack.callback(self.store.close)
         self.accounts = open_accounts(config.data)
         stack.callback(self.accounts.close)
-        signer = load_signer(config.data, config.signing_key, self.store)
+        self.signer = signer = load_signer(config.data, config.signing_key, self.store)
         if path:
             self._checkpoints = CheckpointFile(path)
             stack.callback(self._checkpoints.close)

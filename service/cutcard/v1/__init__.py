@@ -7,6 +7,7 @@ from cutcard.v1.dealer_service_pb2 import *
 from cutcard.v1.events_pb2 import *
 from cutcard.v1.game_pb2 import *
 from cutcard.v1.gateway_service_pb2 import *
+from cutcard.v1.payment_pb2 import *
 from cutcard.v1.phrase_pb2 import *
 from cutcard.v1.pit_service_pb2 import *
 from cutcard.v1.player_service_pb2 import *

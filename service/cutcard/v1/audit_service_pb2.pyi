@@ -6,6 +6,7 @@ Finding, retelling and proving past rounds."""
 from collections import abc as _abc
 from cutcard.v1 import events_pb2 as _events_pb2
 from cutcard.v1 import game_pb2 as _game_pb2
+from cutcard.v1 import payment_pb2 as _payment_pb2
 from cutcard.v1 import settings_pb2 as _settings_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -260,10 +261,13 @@ class GetRoundResponse(_message.Message):
     STEPS_LEFT_OUT_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
     SHOE_RETIRED_FIELD_NUMBER: _builtins.int
+    PAYMENTS_FIELD_NUMBER: _builtins.int
+    PAYMENTS_LEFT_OUT_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     steps_left_out: _builtins.int
     shoe_retired: _builtins.bool
     """Burned cards are shown, and GetProof will answer."""
+    payments_left_out: _builtins.int
     @_builtins.property
     def result(self) -> _game_pb2.RoundResult:
         """As last amended. Each payout's `explanation` is its arithmetic."""
@@ -276,6 +280,10 @@ class GetRoundResponse(_message.Message):
 
     @_builtins.property
     def check(self) -> Global___RoundCheck: ...
+    @_builtins.property
+    def payments(self) -> _containers.RepeatedCompositeFieldContainer[_payment_pb2.Payment]:
+        """Those that are not yet paid come first. At most 2,000."""
+
     def __init__(
         self,
         *,
@@ -286,10 +294,12 @@ class GetRoundResponse(_message.Message):
         steps_left_out: _builtins.int = ...,
         check: Global___RoundCheck | None = ...,
         shoe_retired: _builtins.bool = ...,
+        payments: _abc.Iterable[_payment_pb2.Payment] | None = ...,
+        payments_left_out: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "result", b"result", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "result", b"result", "rules", b"rules", "shoe_retired", b"shoe_retired", "steps", b"steps", "steps_left_out", b"steps_left_out", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "payments", b"payments", "payments_left_out", b"payments_left_out", "result", b"result", "rules", b"rules", "shoe_retired", b"shoe_retired", "steps", b"steps", "steps_left_out", b"steps_left_out", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -376,6 +386,120 @@ class GetProofResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetProofResponse: _TypeAlias = GetProofResponse  # noqa: Y015
+
+@_typing.final
+class GetStatementRequest(_message.Message):
+    """Names one round, or else up to 500 by their table and time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    SINCE_MS_FIELD_NUMBER: _builtins.int
+    UNTIL_MS_FIELD_NUMBER: _builtins.int
+    operator: _builtins.str
+    """An operator's auditor may leave it empty."""
+    round: _builtins.str
+    table: _builtins.str
+    """As in SearchRoundsRequest."""
+    since_ms: _builtins.int
+    until_ms: _builtins.int
+    def __init__(
+        self,
+        *,
+        operator: _builtins.str = ...,
+        round: _builtins.str = ...,
+        table: _builtins.str = ...,
+        since_ms: _builtins.int | None = ...,
+        until_ms: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "since_ms", b"since_ms", "until_ms", b"until_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "operator", b"operator", "round", b"round", "since_ms", b"since_ms", "table", b"table", "until_ms", b"until_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__since_ms: _TypeAlias = _typing.Literal["since_ms"]  # noqa: Y015
+    _WhichOneofArgType__since_ms: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms"]  # noqa: Y015
+    _WhichOneofReturnType__until_ms: _TypeAlias = _typing.Literal["until_ms"]  # noqa: Y015
+    _WhichOneofArgType__until_ms: _TypeAlias = _typing.Literal["_until_ms", b"_until_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__since_ms) -> _WhichOneofReturnType__since_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__until_ms) -> _WhichOneofReturnType__until_ms | None: ...
+
+Global___GetStatementRequest: _TypeAlias = GetStatementRequest  # noqa: Y015
+
+@_typing.final
+class GetStatementResponse(_message.Message):
+    """A signed statement."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATEMENT_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    statement: _builtins.bytes
+    """A file for `cutcard audit verify`. Each line but its first and its last is a `StatedRound` in JSON."""
+    rounds: _builtins.int
+    def __init__(
+        self,
+        *,
+        statement: _builtins.bytes = ...,
+        rounds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rounds", b"rounds", "statement", b"statement"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetStatementResponse: _TypeAlias = GetStatementResponse  # noqa: Y015
+
+@_typing.final
+class StatedRound(_message.Message):
+    """One round of a signed statement."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    FELT_FIELD_NUMBER: _builtins.int
+    PAYMENTS_FIELD_NUMBER: _builtins.int
+    CHECKPOINT_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    checkpoint: _builtins.str
+    """The signed checkpoint of the round's end, or of its last amendment."""
+    @_builtins.property
+    def result(self) -> _game_pb2.RoundResult:
+        """As last amended, with the operator's own seats and positions alone."""
+
+    @_builtins.property
+    def rules(self) -> _settings_pb2.Rules: ...
+    @_builtins.property
+    def felt(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.SeatHands]:
+        """The cards of every seat, with no stakes."""
+
+    @_builtins.property
+    def payments(self) -> _containers.RepeatedCompositeFieldContainer[_payment_pb2.Payment]:
+        """As they stood when the statement was made."""
+
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+        result: _game_pb2.RoundResult | None = ...,
+        rules: _settings_pb2.Rules | None = ...,
+        felt: _abc.Iterable[_events_pb2.SeatHands] | None = ...,
+        payments: _abc.Iterable[_payment_pb2.Payment] | None = ...,
+        checkpoint: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "felt", b"felt", "payments", b"payments", "result", b"result", "rules", b"rules", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StatedRound: _TypeAlias = StatedRound  # noqa: Y015
 
 @_typing.final
 class GetReportRequest(_message.Message):

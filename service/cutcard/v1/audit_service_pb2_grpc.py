@@ -27,6 +27,7 @@ if _version_not_supported:
 
 class AuditServiceStub:
     """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret.
+    An operator's auditor is shown the cards, and the wagers of that operator's players alone.
     """
 
     def __init__(self, channel):
@@ -50,6 +51,11 @@ class AuditServiceStub:
                 request_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofResponse.FromString,
                 _registered_method=True)
+        self.GetStatement = channel.unary_unary(
+                '/cutcard.v1.AuditService/GetStatement',
+                request_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetStatementRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetStatementResponse.FromString,
+                _registered_method=True)
         self.GetReport = channel.unary_unary(
                 '/cutcard.v1.AuditService/GetReport',
                 request_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetReportRequest.SerializeToString,
@@ -59,6 +65,7 @@ class AuditServiceStub:
 
 class AuditServiceServicer:
     """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret.
+    An operator's auditor is shown the cards, and the wagers of that operator's players alone.
     """
 
     def SearchRounds(self, request, context):
@@ -77,6 +84,13 @@ class AuditServiceServicer:
 
     def GetProof(self, request, context):
         """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStatement(self, request, context):
+        """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -107,6 +121,11 @@ def add_AuditServiceServicer_to_server(servicer, server):
                     request_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofResponse.SerializeToString,
             ),
+            'GetStatement': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStatement,
+                    request_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetStatementRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetStatementResponse.SerializeToString,
+            ),
             'GetReport': grpc.unary_unary_rpc_method_handler(
                     servicer.GetReport,
                     request_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetReportRequest.FromString,
@@ -122,6 +141,7 @@ def add_AuditServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class AuditService:
     """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret.
+    An operator's auditor is shown the cards, and the wagers of that operator's players alone.
     """
 
     @staticmethod
@@ -195,6 +215,33 @@ class AuditService:
             '/cutcard.v1.AuditService/GetProof',
             cutcard_dot_v1_dot_audit__service__pb2.GetProofRequest.SerializeToString,
             cutcard_dot_v1_dot_audit__service__pb2.GetProofResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStatement(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.AuditService/GetStatement',
+            cutcard_dot_v1_dot_audit__service__pb2.GetStatementRequest.SerializeToString,
+            cutcard_dot_v1_dot_audit__service__pb2.GetStatementResponse.FromString,
             options,
             channel_credentials,
             insecure,

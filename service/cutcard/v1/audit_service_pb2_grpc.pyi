@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AuditServiceStub:
-    """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret."""
+    """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret.
+    An operator's auditor is shown the cards, and the wagers of that operator's players alone.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -39,12 +41,16 @@ class AuditServiceStub:
     """Tells one round step by step, and checks it against its signed checkpoint and by replay."""
     GetProof: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetProofRequest, _audit_service_pb2.GetProofResponse]
     """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
+    GetStatement: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetStatementRequest, _audit_service_pb2.GetStatementResponse]
+    """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof."""
     GetReport: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]
     """Sums up the latest rounds: return against theory, and irregularities by dealer."""
 
 @_typing.type_check_only
 class AuditServiceAsyncStub(AuditServiceStub):
-    """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret."""
+    """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret.
+    An operator's auditor is shown the cards, and the wagers of that operator's players alone.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SearchRounds: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.SearchRoundsRequest, _audit_service_pb2.SearchRoundsResponse]  # type: ignore[assignment]
@@ -53,11 +59,15 @@ class AuditServiceAsyncStub(AuditServiceStub):
     """Tells one round step by step, and checks it against its signed checkpoint and by replay."""
     GetProof: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetProofRequest, _audit_service_pb2.GetProofResponse]  # type: ignore[assignment]
     """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
+    GetStatement: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetStatementRequest, _audit_service_pb2.GetStatementResponse]  # type: ignore[assignment]
+    """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof."""
     GetReport: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]  # type: ignore[assignment]
     """Sums up the latest rounds: return against theory, and irregularities by dealer."""
 
 class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
-    """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret."""
+    """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret.
+    An operator's auditor is shown the cards, and the wagers of that operator's players alone.
+    """
 
     @_abc_1.abstractmethod
     def SearchRounds(
@@ -82,6 +92,14 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.GetProofResponse, _abc.Awaitable[_audit_service_pb2.GetProofResponse]]:
         """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
+
+    @_abc_1.abstractmethod
+    def GetStatement(
+        self,
+        request: _audit_service_pb2.GetStatementRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_service_pb2.GetStatementResponse, _abc.Awaitable[_audit_service_pb2.GetStatementResponse]]:
+        """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof."""
 
     @_abc_1.abstractmethod
     def GetReport(

@@ -578,6 +578,7 @@ class SeatChanged(_message.Message):
     ready: _builtins.bool
     cause: _builtins.str
     """For a freed seat: "left", "idle", "closed", "refused" (by the wallet) or "ruling".
+    Those who may not see `player` are told "left" for "refused".
     "leaving" for one that will be freed when the round ends.
     """
     def __init__(

@@ -73,6 +73,7 @@ class PitServiceServicer:
 
     def ListParkedTransfers(self, request, context):
         """Lists the transfers that the wallet refused for good, and those that are held after a restore.
+        A gateway and an operator's auditor may call it too, and get their own players' alone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -39,7 +39,9 @@ class PitServiceStub:
     Rule: _grpc.UnaryUnaryMultiCallable[_commands_pb2.RuleRequest, _pit_service_pb2.RuleResponse]
     """Makes a ruling, or proposes it if it needs a second supervisor."""
     ListParkedTransfers: _grpc.UnaryUnaryMultiCallable[_pit_service_pb2.ListParkedTransfersRequest, _pit_service_pb2.ListParkedTransfersResponse]
-    """Lists the transfers that the wallet refused for good, and those that are held after a restore."""
+    """Lists the transfers that the wallet refused for good, and those that are held after a restore.
+    A gateway and an operator's auditor may call it too, and get their own players' alone.
+    """
 
 @_typing.type_check_only
 class PitServiceAsyncStub(PitServiceStub):
@@ -51,7 +53,9 @@ class PitServiceAsyncStub(PitServiceStub):
     Rule: _aio.UnaryUnaryMultiCallable[_commands_pb2.RuleRequest, _pit_service_pb2.RuleResponse]  # type: ignore[assignment]
     """Makes a ruling, or proposes it if it needs a second supervisor."""
     ListParkedTransfers: _aio.UnaryUnaryMultiCallable[_pit_service_pb2.ListParkedTransfersRequest, _pit_service_pb2.ListParkedTransfersResponse]  # type: ignore[assignment]
-    """Lists the transfers that the wallet refused for good, and those that are held after a restore."""
+    """Lists the transfers that the wallet refused for good, and those that are held after a restore.
+    A gateway and an operator's auditor may call it too, and get their own players' alone.
+    """
 
 class PitServiceServicer(metaclass=_abc_1.ABCMeta):
     """For supervisors."""
@@ -78,6 +82,8 @@ class PitServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _pit_service_pb2.ListParkedTransfersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_pit_service_pb2.ListParkedTransfersResponse, _abc.Awaitable[_pit_service_pb2.ListParkedTransfersResponse]]:
-        """Lists the transfers that the wallet refused for good, and those that are held after a restore."""
+        """Lists the transfers that the wallet refused for good, and those that are held after a restore.
+        A gateway and an operator's auditor may call it too, and get their own players' alone.
+        """
 
 def add_PitServiceServicer_to_server(servicer: PitServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -6,6 +6,8 @@ Seats, bets and decisions."""
 from collections import abc as _abc
 from cutcard.v1 import crowd_pb2 as _crowd_pb2
 from cutcard.v1 import events_pb2 as _events_pb2
+from cutcard.v1 import game_pb2 as _game_pb2
+from cutcard.v1 import payment_pb2 as _payment_pb2
 from cutcard.v1 import settings_pb2 as _settings_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -548,3 +550,112 @@ class GetPlayerRestrictionsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetPlayerRestrictionsResponse: _TypeAlias = GetPlayerRestrictionsResponse  # noqa: Y015
+
+@_typing.final
+class GetHandHistoryRequest(_message.Message):
+    """Asks for one page of a player's rounds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    SINCE_MS_FIELD_NUMBER: _builtins.int
+    UNTIL_MS_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    table: _builtins.str
+    """Empty for every table that the caller may see."""
+    since_ms: _builtins.int
+    """Rounds that ended at or after `since_ms` and before `until_ms`, in Unix milliseconds."""
+    until_ms: _builtins.int
+    page_size: _builtins.int
+    """Default 20, at most 100."""
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        table: _builtins.str = ...,
+        since_ms: _builtins.int | None = ...,
+        until_ms: _builtins.int | None = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "since_ms", b"since_ms", "until_ms", b"until_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "since_ms", b"since_ms", "table", b"table", "until_ms", b"until_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__since_ms: _TypeAlias = _typing.Literal["since_ms"]  # noqa: Y015
+    _WhichOneofArgType__since_ms: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms"]  # noqa: Y015
+    _WhichOneofReturnType__until_ms: _TypeAlias = _typing.Literal["until_ms"]  # noqa: Y015
+    _WhichOneofArgType__until_ms: _TypeAlias = _typing.Literal["_until_ms", b"_until_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__since_ms) -> _WhichOneofReturnType__since_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__until_ms) -> _WhichOneofReturnType__until_ms | None: ...
+
+Global___GetHandHistoryRequest: _TypeAlias = GetHandHistoryRequest  # noqa: Y015
+
+@_typing.final
+class PlayedRound(_message.Message):
+    """One player's part in a round."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    PAYMENTS_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    damage: _builtins.str
+    """Why the round cannot be given. `result` then has only its id and the time of its end."""
+    @_builtins.property
+    def result(self) -> _game_pb2.RoundResult:
+        """As last amended, with the player's own seats and positions alone. A payout's `explanation` is its arithmetic."""
+
+    @_builtins.property
+    def payments(self) -> _containers.RepeatedCompositeFieldContainer[_payment_pb2.Payment]:
+        """Whether each of their wagers has been paid. One that was changed or cancelled is here, and not in `result`."""
+
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+        result: _game_pb2.RoundResult | None = ...,
+        payments: _abc.Iterable[_payment_pb2.Payment] | None = ...,
+        damage: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "payments", b"payments", "result", b"result", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayedRound: _TypeAlias = PlayedRound  # noqa: Y015
+
+@_typing.final
+class GetHandHistoryResponse(_message.Message):
+    """One page of a player's rounds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def rounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayedRound]: ...
+    def __init__(
+        self,
+        *,
+        rounds: _abc.Iterable[Global___PlayedRound] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "rounds", b"rounds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHandHistoryResponse: _TypeAlias = GetHandHistoryResponse  # noqa: Y015

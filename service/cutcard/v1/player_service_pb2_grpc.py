@@ -87,6 +87,11 @@ class PlayerServiceStub:
                 request_serializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceResponse.FromString,
                 _registered_method=True)
+        self.GetHandHistory = channel.unary_unary(
+                '/cutcard.v1.PlayerService/GetHandHistory',
+                request_serializer=cutcard_dot_v1_dot_player__service__pb2.GetHandHistoryRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetHandHistoryResponse.FromString,
+                _registered_method=True)
         self.BlockPlayer = channel.unary_unary(
                 '/cutcard.v1.PlayerService/BlockPlayer',
                 request_serializer=cutcard_dot_v1_dot_player__service__pb2.BlockPlayerRequest.SerializeToString,
@@ -179,6 +184,13 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetHandHistory(self, request, context):
+        """Lists the rounds that a player has played, newest first, through any of the operator's gateways.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def BlockPlayer(self, request, context):
         """Blocks or unblocks a player, at once and in all the operator's gateways. A blocked player stakes nothing more.
         """
@@ -252,6 +264,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.GetBalance,
                     request_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_player__service__pb2.GetBalanceResponse.SerializeToString,
+            ),
+            'GetHandHistory': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHandHistory,
+                    request_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetHandHistoryRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.GetHandHistoryResponse.SerializeToString,
             ),
             'BlockPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.BlockPlayer,
@@ -541,6 +558,33 @@ class PlayerService:
             '/cutcard.v1.PlayerService/GetBalance',
             cutcard_dot_v1_dot_player__service__pb2.GetBalanceRequest.SerializeToString,
             cutcard_dot_v1_dot_player__service__pb2.GetBalanceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHandHistory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/GetHandHistory',
+            cutcard_dot_v1_dot_player__service__pb2.GetHandHistoryRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.GetHandHistoryResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -56,6 +56,8 @@ class PlayerServiceStub:
     """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]
     """Asks the wallet for a player's balance."""
+    GetHandHistory: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetHandHistoryRequest, _player_service_pb2.GetHandHistoryResponse]
+    """Lists the rounds that a player has played, newest first, through any of the operator's gateways."""
     BlockPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.BlockPlayerRequest, _player_service_pb2.BlockPlayerResponse]
     """Blocks or unblocks a player, at once and in all the operator's gateways. A blocked player stakes nothing more."""
     SetPlayerLimits: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.SetPlayerLimitsRequest, _player_service_pb2.SetPlayerLimitsResponse]
@@ -90,6 +92,8 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]  # type: ignore[assignment]
     """Asks the wallet for a player's balance."""
+    GetHandHistory: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetHandHistoryRequest, _player_service_pb2.GetHandHistoryResponse]  # type: ignore[assignment]
+    """Lists the rounds that a player has played, newest first, through any of the operator's gateways."""
     BlockPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.BlockPlayerRequest, _player_service_pb2.BlockPlayerResponse]  # type: ignore[assignment]
     """Blocks or unblocks a player, at once and in all the operator's gateways. A blocked player stakes nothing more."""
     SetPlayerLimits: _aio.UnaryUnaryMultiCallable[_player_service_pb2.SetPlayerLimitsRequest, _player_service_pb2.SetPlayerLimitsResponse]  # type: ignore[assignment]
@@ -181,6 +185,14 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.GetBalanceResponse, _abc.Awaitable[_player_service_pb2.GetBalanceResponse]]:
         """Asks the wallet for a player's balance."""
+
+    @_abc_1.abstractmethod
+    def GetHandHistory(
+        self,
+        request: _player_service_pb2.GetHandHistoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.GetHandHistoryResponse, _abc.Awaitable[_player_service_pb2.GetHandHistoryResponse]]:
+        """Lists the rounds that a player has played, newest first, through any of the operator's gateways."""
 
     @_abc_1.abstractmethod
     def BlockPlayer(

@@ -20,6 +20,13 @@ _WAGERS = {
     pb.WAGER_KIND_PERFECT_PAIRS: "Perfect Pairs",
     pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE: "21+3",
 }
+_TRANSFER_STATES = {
+    pb.TRANSFER_STATE_UNSPECIFIED: "unknown",
+    pb.TRANSFER_STATE_OWED: "on its way to the wallet",
+    pb.TRANSFER_STATE_TAKEN: "taken by the wallet",
+    pb.TRANSFER_STATE_PARKED: "not paid, and parked for a supervisor",
+    pb.TRANSFER_STATE_SETTLED_OUTSIDE: "settled by other means",
+}
 _FATES = {pb.FATE_BURN: "burned", pb.FATE_STRIKE: "struck", pb.FATE_HOLD: "held", pb.FATE_QUEUE: "queued"}
 
 
@@ -205,8 +212,19 @@ def _seat(change: pb.SeatChanged) -> str:
 
 
 def _outcome(outcome: pb.TransferOutcome) -> str:
+    if outcome.state == pb.TRANSFER_STATE_PARKED:
+        # The event `transfer_parked` has just said so.
+        return ""
     short = f", short by {priced(outcome.shortfall, outcome.transfer)}" * bool(outcome.shortfall)
-    return f"Now {word(pb.TransferState, outcome.state)}{short}: {_transfer(outcome.transfer)}."
+    return f"Now {_TRANSFER_STATES[outcome.state]}{short}: {_transfer(outcome.transfer)}."
+
+
+def outcome_in_words(outcome: pb.TransferOutcome) -> str:
+    transfer = outcome.transfer
+    short = f", short by {priced(outcome.shortfall, transfer)}" * bool(outcome.shortfall)
+    cause = f" ({outcome.cause})" * bool(outcome.cause)
+    what = f"{word(pb.TransferKind, transfer.kind)} of {priced(transfer.amount, transfer)} ({transfer.id})"
+    return f"{what}: {_TRANSFER_STATES[outcome.state]}{cause}{short}"
 
 
 def _after(detail: str) -> str:

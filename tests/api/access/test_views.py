@@ -53,8 +53,8 @@ async def test_a_caller_sees_only_its_own_players(tmp_path):
 SENT = fields_within(pb.Update.DESCRIPTOR) | fields_within(pb.TableState.DESCRIPTOR)
 VIEWERS = [
     Viewer(pit=True),
-    Viewer(dealer=True, name="d", prefix="d:"),
-    Viewer(name="north", prefix="north:"),
+    Viewer(dealer=True, name="d", prefixes=("d:",)),
+    Viewer(name="north", prefixes=("north:",)),
 ]
 
 
@@ -116,7 +116,7 @@ def test_each_viewer_is_sent_only_the_fields_of_its_audiences():
         return {audience_of(*name.split(".")) for name in sent_to(viewer)}
 
     assert [audiences(viewer) for viewer in VIEWERS] == [set(Audience), {ALL, DEALERS}, {ALL, OWNER}]
-    assert audiences(Viewer(name="south", prefix="south:")) == {ALL}
+    assert audiences(Viewer(name="south", prefixes=("south:",))) == {ALL}
 
 
 @pytest.mark.parametrize("name", ["Hand.cards", "Rules.decks", "Payout.amount", "Event.peeked", "Halt.text"])

@@ -9,11 +9,11 @@ from cutcard.phrases.encoding import FIELD_SUFFIX
 
 
 class Audience(Enum):
-    """The pit, which is the supervisors and the auditors, is part of each."""
+    """The pit, which is the supervisors and the studio's auditors, is part of each."""
 
     ALL = auto()
     DEALERS = auto()
-    # Those who act for the message's `player`. They see the name as they gave it.
+    # Those who act for the message's `player`, who see the name as they gave it, and their auditor.
     OWNER = auto()
     PIT = auto()
 

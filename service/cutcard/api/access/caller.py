@@ -27,16 +27,20 @@ class Caller:
     token_id: str = ""
     # Empty for the studio's own staff, and for a gateway that no operator names.
     operator: str = ""
+    # The operator's.
+    gateways: tuple[str, ...] = ()
 
     def under(self, config: Config) -> "Caller":
         """The caller with its operator, and with only the tables that its token and its operator share."""
         operator = self.operator_among(config.operators)
+        if operator is None and self.operator:
+            raise Refused(pb.REASON_FORBIDDEN, f"this token is for {self.operator}, which is no operator")
         if operator is None:
             return self
         tables = tuple(filter(self.allows, operator.tables)) if operator.tables else self.tables
         if operator.tables and not tables:
             raise Refused(pb.REASON_FORBIDDEN, f"this token is for no table of the operator {operator.name}")
-        return replace(self, operator=operator.name, tables=tables)
+        return replace(self, operator=operator.name, gateways=operator.gateways, tables=tables)
 
     def operator_among(self, operators: Operators) -> Operator | None:
         if self.role == pb.ROLE_GATEWAY:
@@ -58,6 +62,11 @@ class Caller:
         if self.role == pb.ROLE_GATEWAY:
             return f"{self.name}:"
         return f"{DEALER_ENTRY_NAME}:" if self.role == pb.ROLE_DEALER else ""
+
+    @property
+    def operators_prefixes(self) -> tuple[str, ...]:
+        """Those of all its operator's gateways. With no operator, its own."""
+        return tuple(f"{gateway}:" for gateway in self.gateways) or (self.prefix,)
 
 
 LOCAL = Caller(LOCAL_NAME, pb.ROLE_LOCAL)

@@ -13,6 +13,7 @@ from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts, Token
 from cutcard.api.access.caller import DEALER_ENTRY_NAME, LOCAL, LOCAL_NAME, Caller, role_name
 from cutcard.clock import now_ms
+from cutcard.config.operators import OPERATOR_NAME, UNNAMED
 from cutcard.config.table import TABLE_ID
 from cutcard.errors import CutcardError
 from cutcard.journal.store import StoreAway
@@ -29,7 +30,7 @@ _LEAST_BETWEEN_REFRESHES_S = 0.1
 _REFRESH_TIMEOUT_S = 2.0
 
 
-def new_token(name: str, role: str, tables: Sequence[str] = ()) -> tuple[str, Token]:
+def new_token(name: str, role: str, tables: Sequence[str] = (), operator: str = "") -> tuple[str, Token]:
     """The secret, and what is stored of it."""
     if not _NAME.fullmatch(name) or name in (LOCAL_NAME, DEALER_ENTRY_NAME):
         raise CutcardError(
@@ -39,9 +40,16 @@ def new_token(name: str, role: str, tables: Sequence[str] = ()) -> tuple[str, To
     for table in tables:
         if not TABLE_ID.fullmatch(table):
             raise CutcardError(f"{table[:40]!r} is not a table's id, such as bj1")
+    if operator and ROLES.get(role) != pb.ROLE_AUDITOR:
+        raise CutcardError(
+            "only an auditor's token names an operator: the config names each operator's gateways"
+        )
+    if operator and (operator == UNNAMED or not OPERATOR_NAME.fullmatch(operator)):
+        raise CutcardError(f"{operator[:40]!r} is not an operator's name, as in [operators.north]")
     token_id = secrets.token_hex(4)
     secret = f"cut_{token_id}_{secrets.token_hex(24)}"
-    return secret, Token(token_id, _digest(secret), name, role, tuple(sorted(set(tables))), now_ms())
+    only = tuple(sorted(set(tables)))
+    return secret, Token(token_id, _digest(secret), name, role, only, now_ms(), operator=operator)
 
 
 def _digest(secret: str) -> bytes:
@@ -50,7 +58,9 @@ def _digest(secret: str) -> bytes:
 
 
 def _caller(token: Token) -> Caller:
-    return Caller(token.name, ROLES.get(token.role, pb.ROLE_UNSPECIFIED), token.tables, token.id)
+    return Caller(
+        token.name, ROLES.get(token.role, pb.ROLE_UNSPECIFIED), token.tables, token.id, token.operator
+    )
 
 
 class Authenticator:
@@ -66,9 +76,9 @@ class Authenticator:
         self._refreshed = asyncio.Event()
         self._current = True
 
-    def issue(self, name: str, role: pb.Role.ValueType) -> str:
+    def issue(self, name: str, role: pb.Role.ValueType, operator: str = "") -> str:
         """A token that lasts as long as this process."""
-        secret, token = new_token(name, role_name(role))
+        secret, token = new_token(name, role_name(role), operator=operator)
         self._issued[token.digest] = _caller(token)
         return secret
 

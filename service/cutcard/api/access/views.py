@@ -5,9 +5,10 @@ No event and no state holds a secret card, so views only guard identities and th
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.api.access.audiences import ALL, DEALERS, OWNER, Audience, audience_of
@@ -15,6 +16,8 @@ from cutcard.api.access.caller import Caller
 from cutcard.runtime.runner.committed import Committed
 
 _Audiences: TypeAlias = frozenset[Audience]
+_Message = TypeVar("_Message", bound=Message)
+_News = TypeVar("_News", pb.TransferOutcome, pb.TransferParked)
 
 _PUBLIC = frozenset([ALL])
 _DEALER = frozenset([ALL, DEALERS])
@@ -23,22 +26,26 @@ _PIT = frozenset(Audience)
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """A supervisor or an auditor sees everything. Anyone else sees the felt, and their own players."""
+    """Supervisors and the studio's auditors see all. Anyone else sees the felt, and their own players."""
 
     pit: bool = False
     dealer: bool = False
     # Whose refusals it sees.
     name: str = ""
-    # Its players are those that start with this, and are shown without it.
-    prefix: str = ""
+    # Its players are those that start with one of these.
+    prefixes: tuple[str, ...] = ("",)
     # If set, its only player.
     player: str = ""
+    # For an operator's auditor. A message that names an operator goes by that, and players keep their prefix.
+    operator: str = ""
 
     @classmethod
     def of(cls, caller: Caller, player: str = "") -> "Viewer":
+        if caller.role == pb.ROLE_AUDITOR and caller.operator:
+            return cls(prefixes=caller.operators_prefixes, player=player, operator=caller.operator)
         if not player and caller.role in (pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR, pb.ROLE_LOCAL):
             return cls(pit=True)
-        return cls(False, caller.role == pb.ROLE_DEALER and not player, caller.name, caller.prefix, player)
+        return cls(False, caller.role == pb.ROLE_DEALER and not player, caller.name, (caller.prefix,), player)
 
     def update(self, committed: Committed) -> pb.Update:
         if (update := committed.views.get(self)) is None:
@@ -58,39 +65,84 @@ class Viewer:
         return update
 
     def state(self, full: pb.TableState) -> pb.TableState:
-        state = pb.TableState()
-        state.CopyFrom(full)
-        state.DiscardUnknownFields()
-        self._cut(state, self._audiences)
-        return state
+        return self.seen(full)
+
+    def seen(self, full: _Message) -> _Message:
+        message = type(full)()
+        message.CopyFrom(full)
+        message.DiscardUnknownFields()
+        self._cut(message, self._audiences)
+        return message
+
+    def owns(self, message: Any) -> bool:
+        return self.pit or bool(self._own(message))
+
+    def own_event(self, event: pb.Event, caller: str) -> pb.Event | None:
+        kind = event.WhichOneof("kind") or ""
+        if kind in ("transfer_parked", "transfer_outcome"):
+            news = getattr(event, kind)
+            return pb.Event(**{kind: self.with_own_transfer(news)}) if self.owns(news.transfer) else None
+        if kind == "round_amended":
+            before, after = map(self.own_result, (event.round_amended.before, event.round_amended.after))
+            changed = before.seats != after.seats
+            return pb.Event(round_amended=pb.RoundAmended(before=before, after=after)) if changed else None
+        if kind in ("wager", "seat_changed") and not self.owns(getattr(event, kind)):
+            return None
+        return self.seen(event) if self._is_told(event, caller) else None
+
+    def own_result(self, result: pb.RoundResult) -> pb.RoundResult:
+        own = self.seen(result)
+        for name in ("seats", "positions"):
+            own.ClearField(name)
+            getattr(own, name).extend(map(self.seen, filter(self.owns, getattr(result, name))))
+        return own
+
+    def payment(self, payment: pb.Payment) -> pb.Payment:
+        transfers = map(self.with_own_transfer, payment.transfers)
+        return pb.Payment(wager=payment.wager, state=payment.state, transfers=transfers)
+
+    def with_own_transfer(self, news: _News) -> _News:
+        """What became of a transfer is the pit's business in a stream, and its owner's too on request."""
+        own = type(news)()
+        own.CopyFrom(news)
+        own.transfer.CopyFrom(self.seen(news.transfer))
+        return own
 
     @property
     def _audiences(self) -> _Audiences:
         return _PIT if self.pit else _DEALER if self.dealer else _PUBLIC
 
-    def _own(self, player: str) -> str:
-        """The player as this viewer knows them; "" for anyone else's."""
-        if not player.startswith(self.prefix):
-            return ""
-        own = player[len(self.prefix) :]
+    def _own(self, message: Any) -> str:
+        """The message's player as this viewer knows them; "" for anyone else's."""
+        player: str = message.player
+        if self.operator and hasattr(message, "operator"):
+            own = player if message.operator == self.operator else ""
+        elif self.operator:
+            own = player if player.startswith(self.prefixes) else ""
+        else:
+            own = next((player[len(each) :] for each in self.prefixes if player.startswith(each)), "")
         return own if not self.player or own == self.player else ""
 
     def _is_told(self, event: pb.Event, caller: str) -> bool:
         kind = event.WhichOneof("kind")
         if kind in ("transfer", "player_event") and not self.pit:
-            return not self.dealer and bool(self._own(getattr(event, kind).player))
+            return not self.dealer and bool(self._own(getattr(event, kind)))
         if kind == "refused" and not self.pit:
-            return caller == self.name and bool(not self.player or self._own(event.refused.player))
+            asked = f"{caller}:" in self.prefixes if self.operator else caller == self.name
+            return asked and bool(not self.player or self._own(event.refused))
         return kind is not None and kind not in _cuts(event.DESCRIPTOR, self._audiences).hidden
 
     def _cut(self, message: Any, audiences: _Audiences) -> None:
         cuts = _cuts(message.DESCRIPTOR, audiences)
         if cuts.owners:
-            if own := self._own(message.player):
+            if own := self._own(message):
                 message.player = own
             else:
                 for name in cuts.owners:
                     message.ClearField(name)
+                # Nobody else learns that a player's wallet has turned them away.
+                if isinstance(message, pb.SeatChanged) and message.cause == "refused":
+                    message.cause = "left"
         for name in cuts.hidden:
             message.ClearField(name)
         if cuts.deeper:

@@ -6,32 +6,47 @@ from itertools import chain
 
 from cutcard import v1 as pb
 from cutcard.audit.export.selection import plain_segment
+from cutcard.audit.payments import later_records, payments_of
 from cutcard.audit.recall.story import Story
 from cutcard.audit.records import stored_row
 from cutcard.audit.rounds import Ended, round_in
 from cutcard.audit.verify.chain import trust_in
 from cutcard.audit.verify.segment_check import SegmentCheck
+from cutcard.audit.view import View
 from cutcard.journal.integrity.rows import parse
 from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.store import Damaged, RoundEntry, Store
 
+MAX_PAYMENTS = 2000
 
-def recall(store: Store, entry: RoundEntry) -> pb.GetRoundResponse:
+
+def recall(store: Store, entry: RoundEntry, view: View | None = None) -> pb.GetRoundResponse:
     # A round that does not verify is still shown as it is stored, beside what is wrong with it.
     ended = round_in(partial(stored_row, store), entry)
     retired = ended.original.cards_returned or store.shoe_retired_at(ended.original.shoe) is not None
-    story = Story(ended.original, shoe_retired=retired)
-    amendments = (stored_row(store, entry.table, sequence) for sequence in entry.amendments)
-    for row in chain(store.stored_rows(entry.table, entry.first_sequence, entry.last_sequence), amendments):
+    story = Story(ended.original, shoe_retired=retired, view=view)
+    later = (stored_row(store, entry.table, sequence) for sequence in later_records(store, entry))
+    records = []
+    for row in chain(store.stored_rows(entry.table, entry.first_sequence, entry.last_sequence), later):
         with suppress(Damaged):
-            story.take(parse(row))
+            records.append(parse(row))
+            story.take(records[-1])
+    payments: list[pb.Payment] = []
+    with suppress(Damaged):
+        payments = payments_of(store, entry.round, records, view.owns if view else lambda _: True)
+    shown, check = payments[:MAX_PAYMENTS], _check(store, ended)
+    if view and check.problem:
+        # The problem may quote any player's wager.
+        check.problem = "it does not verify: ask the studio for the details"
     return pb.GetRoundResponse(
         table=entry.table,
-        result=ended.result,
+        result=view.own_result(ended.result) if view else ended.result,
         rules=ended.rules,
         steps=story.steps,
         steps_left_out=story.left_out,
-        check=_check(store, ended),
+        check=check,
+        payments=map(view.payment, shown) if view else shown,
+        payments_left_out=len(payments) - len(shown),
         shoe_retired=retired,
     )
 
@@ -41,6 +56,8 @@ def _check(store: Store, ended: Ended) -> pb.RoundCheck:
         result = _replayed(store, ended.entry)
         if result.verified:
             prove_round(store, ended.entry)
+            for sequence in store.outcomes(ended.entry.round):
+                store.row(ended.entry.table, sequence)
     except Damaged as damage:
         return pb.RoundCheck(problem=str(damage), sequence=damage.sequence)
     return result

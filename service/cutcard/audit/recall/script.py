@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from cutcard import v1 as pb
-from cutcard.audit.recall.story import is_void
 from cutcard.audit.records import records
-from cutcard.audit.rounds import Ended
+from cutcard.audit.rounds import Ended, is_void
 from cutcard.blackjack.rules.options import PRESETS
 from cutcard.blackjack.side_bets.built_in import BUILT_IN
 from cutcard.blackjack.side_bets.notation import write_side_bet

@@ -1,24 +1,25 @@
 """Turns a round's records into steps, each with the felt as the players then saw it."""
 
-from collections.abc import Iterable, Sequence
-
 from cutcard import v1 as pb
+from cutcard.audit.recall.belonging import Belonging
+from cutcard.audit.rounds import is_void
+from cutcard.audit.view import View
 from cutcard.wording.events import in_words
 
 MAX_STEPS = 2000
 # A player or a loose cable can cause any number of these. They give way first.
 _CHATTER = frozenset({"refused", "reader_noted", "overdue", "seat_changed"})
-_PAYING = frozenset({"transfer", "transfer_parked", "transfer_outcome"})
-_AMENDING = _PAYING | {"proposal_closed", "ruling_made", "round_amended"}
 
 
 class Story:
     """Until the shoe is retired, the only cards in it are those that events name, which are never secret."""
 
-    def __init__(self, result: pb.RoundResult, *, shoe_retired: bool) -> None:
+    def __init__(self, result: pb.RoundResult, *, shoe_retired: bool, view: View | None = None) -> None:
         self.steps: list[pb.RoundStep] = []
         self.left_out = 0
         self._result = result
+        self._belonging = Belonging(result)
+        self._view = view
         self._shoe_retired = shoe_retired
         self._cards: dict[int, str] = {}
         self._dealer = pb.Hand()
@@ -28,35 +29,20 @@ class Story:
     def take(self, record: pb.Record) -> None:
         if self._shoe_retired:
             self._note_card(record.input)
-        for event in self._own_events(record):
+        for event in self._belonging.events(record):
             self._move_felt(event)
             if event.HasField("due"):
                 if event.due.prompt == self._asked:
                     continue
                 self._asked = event.due.prompt
-            if text := in_words(event):
-                self._add(record.input, event, text)
+            seen = self._view.own_event(event, record.input.caller) if self._view else event
+            if seen and (text := in_words(seen)):
+                self._add(record.input, seen, text)
 
     def _note_card(self, input: pb.Input) -> None:
         ruling = input.command.rule.ruling
         if card := input.read.card or ruling.key_card.card or ruling.insert_card.card or ruling.approve.card:
             self._cards[input.sequence] = card
-
-    def _own_events(self, record: pb.Record) -> Iterable[pb.Event]:
-        """A record that ends one round also opens the next."""
-        events: Sequence[pb.Event] = record.events
-        end = next((place for place, event in enumerate(events) if event.HasField("round_ended")), None)
-        if end is not None:
-            later = events[end + 1 :]
-            if events[end].round_ended.round == self._result.round:
-                return [
-                    *events[: end + 1],
-                    *(event for event in later if event.WhichOneof("kind") in _PAYING),
-                ]
-            return (event for event in later if event.WhichOneof("kind") not in _PAYING)
-        if record.input.sequence > self._result.last_sequence:
-            return (e for e in events if e.WhichOneof("kind") in _AMENDING)
-        return events
 
     def _move_felt(self, event: pb.Event) -> None:
         match event.WhichOneof("kind"):
@@ -110,7 +96,3 @@ class Story:
         elif secret and kind == "card_dealt" and not step.card and self._result.dealer_hand.face_down:
             step.text = f"{text} It was {secret}, and was never turned."
         self.steps.append(step)
-
-
-def is_void(seat: pb.SeatResult) -> bool:
-    return all(payout.outcome == pb.OUTCOME_VOID for payout in seat.payouts)

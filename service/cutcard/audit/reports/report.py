@@ -67,13 +67,14 @@ class Totals:
         self._by = by
         self._zone = zone
 
-    def add_money(self, ended: Ended) -> None:
+    def add_money(self, ended: Ended, operator: str = "") -> None:
+        """With an operator, only that of its players."""
         result = ended.result
         names = {"table": ended.entry.table, "dealer": result.dealer}
         if "day" in self._by:
             names["day"] = local(result.ended_ms, self._zone).date().isoformat()
         lines: defaultdict[tuple[str, ...], list[pb.SeatResult]] = defaultdict(list)
-        for seat in result.seats:
+        for seat in (seat for seat in result.seats if operator in ("", seat.operator)):
             names["player"] = seat.player
             if (places := journaled_places(seat)) is not None:
                 self.decimal_places[seat.currency].add(places)
@@ -141,7 +142,7 @@ def latest(store: Store, query: RoundQuery, max_rounds: int) -> pb.GetReportResp
     stride = -(-len(entries) // MAX_POINTS)
     for count, entry in enumerate(entries, 1):
         ended = read_round(store, entry)
-        totals.add_money(ended)
+        totals.add_money(ended, query.operator)
         totals.add_work(ended)
         if (len(entries) - count) % stride == 0:
             for (currency,), takings in totals.money.items():

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from cutcard import v1 as pb
+from cutcard.audit.records import has_event
 from cutcard.audit.verify.evidence import Indexed
 from cutcard.audit.wrong import Wrong
 from cutcard.journal.index import Kind, changes_of
 from cutcard.journal.store import OutboxItem
 
 _TIMED = (Kind.JUMP, Kind.ROUND, Kind.TAG)
-_INDEXED = (*_TIMED, Kind.AMEND, Kind.RETIRE, Kind.OUTSIDE)
+_INDEXED = (*_TIMED, Kind.AMEND, Kind.OUTCOME, Kind.RETIRE, Kind.OUTSIDE)
 
 
 class Derived:
@@ -22,14 +23,15 @@ class Derived:
 
     def take(self, record: pb.Record, *, signed: bool) -> None:
         sequence = record.input.sequence
-        if not signed and (not self._next or self._next.sequence > sequence) and not self._owed:
+        # Nothing else is indexed, which spares a closer look at most records.
+        indexed = signed or has_event(record, "transfer_outcome")
+        if not indexed and (not self._next or self._next.sequence > sequence) and not self._owed:
             return
         found = set()
         while self._next and self._next.sequence <= sequence:
             found.add(self._next)
             self._next = next(self._index, None)
-        # Whatever is indexed also calls for a checkpoint, which spares a look at most records.
-        wanted = _index_of(record) if signed else set()
+        wanted = _index_of(record) if indexed else set()
         if missing := wanted - found:
             row = min(missing)
             raise Wrong(

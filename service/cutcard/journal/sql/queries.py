@@ -33,6 +33,7 @@ _INDEX = {
     Kind.ROUND: ("rounds", "round", "last_sequence, ended_ms, round, '', first_sequence"),
     Kind.TAG: ("round_tags", "tag, ended_ms, tbl, sequence", "sequence, ended_ms, round, tag"),
     Kind.AMEND: ("amendments", "round, sequence", "sequence, 0, round"),
+    Kind.OUTCOME: ("outcomes", "round, sequence", "sequence, 0, round"),
     Kind.RETIRE: ("retired_shoes", "shoe", "sequence, 0, shoe"),
     Kind.JUMP: ("clock_jumps", "tbl, sequence", "sequence, time_ms, '', '', from_ms"),
     Kind.OUTSIDE: ("settled_outside", "id", "sequence, 0, id"),
@@ -138,6 +139,7 @@ class Queries:
             "player": query.player,
             "irregularity": query.irregularity,
             "dealer": query.dealer,
+            "operator": query.operator,
         }
         tags = [tag(field, value) for field, value in fields.items() if value]
         tables = sorted(set(query.tables))
@@ -148,6 +150,10 @@ class Queries:
             pages = (each for walk in walks for each in self._tagged(walk, [], query, limit, after))
             found = heapq.nlargest(limit, pages, key=lambda each: (each[4], each[1], each[3]))
         return self._entries(found)
+
+    def outcomes(self, round_id: str) -> list[int]:
+        sql = "SELECT tbl, sequence FROM outcomes WHERE round = ? ORDER BY sequence"
+        return [self._whole(sequence, table) for table, sequence in self._run(sql, [lookup_key(round_id)])]
 
     def index_entries(self) -> Iterator[IndexEntry]:
         for kind, (relation, key, fields) in _INDEX.items():
@@ -188,12 +194,16 @@ class Queries:
         self._as_ordered(found)
         return found[0] if found else None
 
-    def parked(self, tables: Sequence[str], limit: int) -> list[OutboxItem]:
-        select = f"{_OUTBOX} WHERE parked <> ''"
+    def parked(self, tables: Sequence[str], limit: int, prefixes: Sequence[str] = ("",)) -> list[OutboxItem]:
+        starts = [escape(prefix) for prefix in prefixes]
+        whose = " OR ".join(f"substr(player, 1, {len(start)}) = ?" for start in starts)
+        select = f"{_OUTBOX} WHERE parked <> '' AND ({whose})"
         oldest = f"ORDER BY time_ms, tbl, sequence, place LIMIT {_bounded(max(limit, 0))}"
         if not tables:
-            return self._items(self._run(f"{select} {oldest}"))
-        found = self._among(f"{select} AND tbl", [escape(table) for table in set(tables)], ending=oldest)
+            return self._items(self._run(f"{select} {oldest}", starts))
+        found = self._among(
+            f"{select} AND tbl", [escape(table) for table in set(tables)], *starts, ending=oldest
+        )
         return self._items(heapq.nsmallest(limit, found))
 
     def owed_to(self, players: Collection[str]) -> list[OutboxItem]:

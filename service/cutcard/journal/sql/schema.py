@@ -51,6 +51,10 @@ JOURNAL = Schema(
                 Relation("clock_jumps", "tbl:text sequence:int time_ms:int from_ms:int", "tbl, sequence"),
             ),
         ),
+        Step(
+            "transfers' outcomes",
+            tables=(Relation("outcomes", "round:text sequence:int tbl:text", "round, sequence"),),
+        ),
     ),
 )
 
@@ -72,6 +76,8 @@ CHANGES = {
     " VALUES (new.name, new.tbl, new.sequence) ON CONFLICT DO NOTHING",
     Kind.JUMP: "INSERT INTO clock_jumps (tbl, sequence, time_ms, from_ms)"
     " VALUES (new.tbl, new.sequence, new.time_ms, new.number) ON CONFLICT DO NOTHING",
+    Kind.OUTCOME: "INSERT INTO outcomes (round, sequence, tbl)"
+    " VALUES (new.name, new.sequence, new.tbl) ON CONFLICT DO NOTHING",
     Kind.OWE: "INSERT INTO outbox (id, tbl, sequence, place, time_ms, player, transfer, parked)"
     " VALUES (new.name, new.tbl, new.sequence, new.number, new.time_ms, new.detail, new.data, '')"
     " ON CONFLICT DO NOTHING",

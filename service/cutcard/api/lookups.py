@@ -1,0 +1,78 @@
+"""What the RPCs that read past rounds share: their spans, their pages and their limits."""
+
+import base64
+import json
+from collections.abc import Awaitable
+from typing import TypeAlias, TypeVar
+
+from google.protobuf.message import Message
+
+from cutcard import v1 as pb
+from cutcard.api.access.caller import Caller
+from cutcard.audit.rounds import NotInJournal
+from cutcard.journal.store import RoundEntry, RoundQuery, Store, StoreAway
+from cutcard.refusal import Refused, bad_request
+
+MAX_TEXT_CHARS = 400
+# Under gRPC's limit of 4 MiB.
+MAX_RESPONSE_BYTES = 4_000_000
+
+_Response = TypeVar("_Response", bound=Message)
+_Spanning: TypeAlias = (
+    pb.SearchRoundsRequest | pb.GetReportRequest | pb.GetStatementRequest | pb.GetHandHistoryRequest
+)
+
+
+async def answer(reading: Awaitable[_Response]) -> _Response:
+    try:
+        response = await reading
+    except NotInJournal as error:
+        raise Refused(pb.REASON_NOT_FOUND, str(error)) from None
+    except StoreAway:
+        raise Refused(pb.REASON_UNAVAILABLE, "the journal's database is away: try again") from None
+    if response.ByteSize() > MAX_RESPONSE_BYTES:
+        raise too_long(f"the answer is over the limit of {MAX_RESPONSE_BYTES:,} bytes")
+    return response
+
+
+def too_long(why: str) -> Refused:
+    return Refused(pb.REASON_LIMIT_EXCEEDED, f"{why}: use `cutcard audit` on the journal")
+
+
+def span(caller: Caller, request: _Spanning) -> RoundQuery:
+    if table := text("table", request.table):
+        caller.require(table)
+    return RoundQuery(
+        tables=(table,) if table else caller.tables,
+        since_ms=request.since_ms if request.HasField("since_ms") else None,
+        until_ms=request.until_ms if request.HasField("until_ms") else None,
+    )
+
+
+def require_known(store: Store, table: str) -> None:
+    if table and not store.head(table):
+        raise Refused(pb.REASON_UNKNOWN_TABLE, f"the journal has no table {table[:40]!r}")
+
+
+def text(name: str, value: str) -> str:
+    if len(value) > MAX_TEXT_CHARS:
+        raise bad_request(f"{name} is longer than the limit of {MAX_TEXT_CHARS} characters")
+    return value
+
+
+def write_token(entry: RoundEntry) -> str:
+    place = json.dumps([entry.ended_ms, entry.table, entry.last_sequence])
+    return base64.urlsafe_b64encode(place.encode()).decode()
+
+
+def read_token(token: str) -> RoundEntry | None:
+    if not token:
+        return None
+    try:
+        place = json.loads(base64.urlsafe_b64decode(token))
+    except (ValueError, RecursionError):
+        place = None
+    match place:
+        case [int(ended_ms), str(table), int(sequence)]:
+            return RoundEntry("", table, 0, sequence, ended_ms)
+    raise bad_request("page_token is not one that this call gave: leave it empty for the first page")
