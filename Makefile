@@ -10,11 +10,12 @@ demo: install
 test: dev
 	$(BIN)/pytest --numprocesses 4 --dist worksteal -ra
 
-lint: dev
+lint: dev node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 	$(BIN)/buf lint proto
 	for image in tests/releases/*/protos.binpb; do $(BIN)/buf breaking proto --against $$image || exit; done
 	$(BIN)/python proto/generate.py --check
@@ -33,6 +34,10 @@ campaign: install
 install: .venv/.runtime
 
 dev: .venv/.dev
+
+node_modules: package-lock.json
+	npm ci --silent --no-audit --no-fund
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "cutcard needs Python 3.11 or later: set PYTHON")'

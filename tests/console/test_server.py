@@ -3,7 +3,6 @@
 import asyncio
 import re
 from contextlib import asynccontextmanager
-from importlib import resources
 
 import aiohttp
 import pytest
@@ -11,6 +10,7 @@ import pytest
 from cutcard import v1 as pb
 from cutcard.api.access.tokens import new_token
 from cutcard.console import server
+from cutcard.console.files import static_files
 from cutcard.console.server import MAX_BODY_BYTES, Console
 from cutcard.console.sessions import IDLE_S
 from cutcard.errors import CutcardError
@@ -191,8 +191,8 @@ async def test_streams_are_bounded_and_a_closed_one_frees_its_place(tmp_path, mo
 
 async def test_the_pages_need_nothing_from_elsewhere_and_parse_no_html(tmp_path):
     async with studio(tmp_path) as r, visitor(r.url) as http:
-        for file in (resources.files("cutcard.console") / "static").iterdir():
-            answer = await http.get(f"/static/{file.name}")
+        for name in static_files():
+            answer = await http.get(f"/static/{name}")
             assert (answer.status, "default-src 'none'" in answer.headers["Content-Security-Policy"]) == (
                 200,
                 True,

@@ -4,6 +4,7 @@ import importlib
 import json
 import pkgutil
 from collections.abc import AsyncGenerator
+from dataclasses import dataclass, field
 from typing import Any
 
 import grpc
@@ -55,6 +56,19 @@ def to_json(message: Message) -> dict[str, Any]:
     return json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
 
 
+@dataclass(frozen=True)
+class Asker:
+    """Whom a call is made for."""
+
+    token: str | None = field(repr=False)
+    language: str
+
+    @property
+    def metadata(self) -> tuple[tuple[str, str], ...]:
+        credential = (("authorization", f"Bearer {self.token}"),) if self.token else ()
+        return (*credential, ("accept-language", self.language))
+
+
 class Bridge:
     """Each call carries the token that it is given, and no other credential."""
 
@@ -72,18 +86,18 @@ class Bridge:
     async def close(self) -> None:
         await self._channel.close()
 
-    async def call(self, name: str, fields: object, token: str | None) -> Message:
+    async def call(self, name: str, fields: object, asker: Asker) -> Message:
         path, request, answer = self._prepare(name, fields, streaming=False)
         method: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = self._channel.unary_unary(path)
         try:
-            return answer.FromString(await method(request, metadata=_metadata(token), timeout=CALL_TIMEOUT_S))
+            return answer.FromString(await method(request, metadata=asker.metadata, timeout=CALL_TIMEOUT_S))
         except grpc.aio.AioRpcError as error:
             raise Failure.from_grpc(error) from None
 
-    async def stream(self, name: str, fields: object, token: str | None) -> AsyncGenerator[Message, None]:
+    async def stream(self, name: str, fields: object, asker: Asker) -> AsyncGenerator[Message, None]:
         path, request, answer = self._prepare(name, fields, streaming=True)
         method: grpc.aio.UnaryStreamMultiCallable[bytes, bytes] = self._channel.unary_stream(path)
-        call = method(request, metadata=_metadata(token))
+        call = method(request, metadata=asker.metadata)
         try:
             async for data in call:
                 yield answer.FromString(data)
@@ -101,7 +115,3 @@ class Bridge:
         from_json(fields, request)
         path = f"/{method.containing_service.full_name}/{method.name}"
         return path, request.SerializeToString(), message_factory.GetMessageClass(method.output_type)
-
-
-def _metadata(token: str | None) -> tuple[tuple[str, str], ...]:
-    return (("authorization", f"Bearer {token}"),) if token else ()

@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.clock import now_ms
-from cutcard.console.bridge import Bridge, parse_object, to_json
+from cutcard.console.bridge import Asker, Bridge, parse_object, to_json
 from cutcard.console.digest import Digest
 from cutcard.console.failure import Failure, bad_request, signed_out
 from cutcard.console.sessions import Session, Sessions
@@ -26,12 +26,18 @@ DIGEST_STATES = 50
 
 class PageSocket:
     def __init__(
-        self, socket: web.WebSocketResponse, bridge: Bridge, sessions: Sessions, session: Session | None
+        self,
+        socket: web.WebSocketResponse,
+        bridge: Bridge,
+        sessions: Sessions,
+        session: Session | None,
+        language: str,
     ) -> None:
         self._socket = socket
         self._bridge = bridge
         self._sessions = sessions
         self._session = session
+        self._asker = Asker(session.token if session else None, language)
 
     async def run(self) -> None:
         """Returns when the page has gone, or has been told why its stream is over."""
@@ -80,8 +86,7 @@ class PageSocket:
 
     async def _relay(self, text: str, tasks: asyncio.TaskGroup) -> None:
         ask = parse_object(text)
-        token = self._session.token if self._session else None
-        stream = self._bridge.stream(str(ask.get("method")), ask.get("request", {}), token)
+        stream = self._bridge.stream(str(ask.get("method")), ask.get("request", {}), self._asker)
         async with contextlib.aclosing(stream) as messages:
             if ask.get("digest"):
                 await self._relay_digest(messages, tasks)

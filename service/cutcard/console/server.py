@@ -5,8 +5,6 @@ import os
 import re
 import ssl
 from collections.abc import Mapping, Sequence
-from importlib import resources
-from pathlib import PurePath
 from typing import Any, Self
 
 from aiohttp import WSCloseCode, web
@@ -14,9 +12,10 @@ from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 
 from cutcard import v1 as pb
-from cutcard.console.bridge import Bridge, parse_object, to_json
+from cutcard.console.bridge import Asker, Bridge, parse_object, to_json
 from cutcard.console.digest import outline_list
 from cutcard.console.failure import Failure, bad_request, signed_out
+from cutcard.console.files import static_files
 from cutcard.console.guard import HEADERS, Guard
 from cutcard.console.page_socket import PageSocket
 from cutcard.console.sessions import Session, Sessions
@@ -24,6 +23,8 @@ from cutcard.currencies import ISO_DIGITS
 from cutcard.errors import CutcardError
 from cutcard.table import CODES
 from cutcard.text import host_port, join_host_port
+from cutcard.wording.catalogues import choose_language
+from cutcard.wording.pages import words_for_pages
 
 MAX_BODY_BYTES = 128 << 10  # Room to name 2,000 tables in one stream.
 MAX_STREAMS = 1000
@@ -35,7 +36,6 @@ INLINE_ANSWER_BYTES = 4096
 
 _TOKEN = re.compile(r"[!-~]{1,512}")
 _PAGES = ("/", "/dealer", "/pit", "/recall", "/practice")
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 class Console:
@@ -61,11 +61,7 @@ class Console:
         # Each with its page's token.
         self._sockets: dict[web.WebSocketResponse, str | None] = {}
         self.sessions = Sessions()
-        self._files = {
-            file.name: file.read_bytes()
-            for file in (resources.files(__package__) / "static").iterdir()
-            if PurePath(file.name).suffix in _TYPES
-        }
+        self._files = static_files()
 
     async def __aenter__(self) -> Self:
         self._bridge = Bridge(self._api_address)
@@ -99,7 +95,8 @@ class Console:
         application.add_routes(
             [
                 *(web.get(path, self._file) for path in _PAGES),
-                web.get("/static/{name}", self._file),
+                web.get("/static/{name:.+}", self._file),
+                web.get("/words", self._words),
                 web.get("/session", self._who),
                 web.post("/session", self._sign_in),
                 web.put("/session", self._touch),
@@ -136,9 +133,11 @@ class Console:
         name = request.match_info.get("name", "index.html")
         if name not in self._files:
             raise web.HTTPNotFound
-        return web.Response(
-            body=self._files[name], content_type=_TYPES[PurePath(name).suffix], charset="utf-8"
-        )
+        file = self._files[name]
+        return web.Response(body=file.body, content_type=file.content_type, charset="utf-8")
+
+    async def _words(self, request: web.Request) -> web.Response:
+        return web.json_response(text=await asyncio.to_thread(words_for_pages, _language(request)))
 
     @property
     def _cookie_name(self) -> str:
@@ -157,9 +156,11 @@ class Console:
             raise signed_out()
         return session
 
-    async def _ask(self, method: str, fields: object, session: Session | None) -> Message:
+    async def _ask(self, method: str, fields: object, session: Session | None, language: str) -> Message:
         try:
-            return await self._bridge.call(method, fields, session.token if session else None)
+            return await self._bridge.call(
+                method, fields, Asker(session.token if session else None, language)
+            )
         except Failure as failure:
             if session and failure.reason == pb.REASON_BAD_TOKEN:
                 self.sessions.end(session)
@@ -169,7 +170,7 @@ class Console:
         session = self._find(request)
         if self._tokens_required and session is None:
             return web.json_response({})
-        caller = await self._ask("TableService/GetCaller", {}, session)
+        caller = await self._ask("TableService/GetCaller", {}, session, _language(request))
         return web.json_response(
             {"caller": to_json(caller), "tag": session.tag if session else "", **self._reference}
         )
@@ -180,7 +181,7 @@ class Console:
             raise bad_request("this service asks for no token")
         if not isinstance(token, str) or not _TOKEN.fullmatch(token := token.strip()):
             raise Failure(401, pb.REASON_BAD_TOKEN, "that is not a token: scan your badge again")
-        await self._bridge.call("TableService/GetCaller", {}, token)
+        await self._bridge.call("TableService/GetCaller", {}, Asker(token, _language(request)))
         if previous := self._find(request):
             self.sessions.end(previous)
         response = web.json_response({})
@@ -208,7 +209,8 @@ class Console:
     async def _call(self, request: web.Request) -> web.Response:
         fields = await _body(request)
         session = self._require(request, request.headers.get("Cutcard-Session"))
-        answer = await self._ask("{service}/{method}".format_map(request.match_info), fields, session)
+        method = "{service}/{method}".format_map(request.match_info)
+        answer = await self._ask(method, fields, session, _language(request))
         if "digest" in request.query and isinstance(answer, pb.ListTablesResponse):
             answer = outline_list(answer)
         small = answer.ByteSize() <= INLINE_ANSWER_BYTES
@@ -232,7 +234,7 @@ class Console:
         self._sockets[socket], transport = token, request.transport
         try:
             await socket.prepare(request)
-            await PageSocket(socket, self._bridge, self.sessions, session).run()
+            await PageSocket(socket, self._bridge, self.sessions, session, _language(request)).run()
             await socket.close(drain=False)
         finally:
             del self._sockets[socket]
@@ -240,6 +242,11 @@ class Console:
             if transport and transport.get_write_buffer_size():
                 transport.abort()
         return socket
+
+
+def _language(request: web.Request) -> str:
+    # A WebSocket, which cannot have a header of the page's own, says it in the address.
+    return choose_language(request.query.get("language") or request.headers.get("Accept-Language", ""))
 
 
 async def _body(request: web.Request) -> dict[str, Any]:

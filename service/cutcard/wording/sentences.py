@@ -1,16 +1,14 @@
 """Makes the sentence for a phrase, from the Fluent catalogues in locales/."""
 
 from functools import cache, lru_cache
-from importlib import resources
 from typing import TYPE_CHECKING
 
 from cutcard.phrases import Money, Phrase, Value
 from cutcard.wording.amounts import priced
+from cutcard.wording.catalogues import ENGLISH, sources
 
 if TYPE_CHECKING:
     from fluent.runtime import FluentBundle
-
-ENGLISH = "en"
 
 
 @cache
@@ -19,8 +17,8 @@ def catalogue(language: str) -> "FluentBundle":
     from fluent.runtime import FluentBundle, FluentResource
 
     bundle = FluentBundle([language], use_isolating=False)
-    for file in (resources.files("cutcard.wording") / "locales" / language).iterdir():
-        bundle.add_resource(FluentResource(file.read_text(encoding="utf-8")))
+    for source in sources(language):
+        bundle.add_resource(FluentResource(source))
     return bundle
 
 

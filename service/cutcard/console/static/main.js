@@ -1,17 +1,18 @@
 // Starts the page that the address names, inside the frame that all pages share.
 
-import { hasRole, isLocal, request, session, stillHere } from "./api.js";
-import { attempt, badge, button, empty, noticeView } from "./controls.js";
-import { dealerPage } from "./dealer.js";
-import { dialogView, showDialog } from "./dialog.js";
-import { classes, drawWith, h, render } from "./dom.js";
-import { listenForKeys } from "./keys.js";
-import { connect, link } from "./link.js";
-import { pitPage } from "./pit.js";
-import { practicePage } from "./practice.js";
-import { recallPage } from "./recall.js";
-import { signInView } from "./sign-in.js";
-import { duration, enumWords, sentence } from "./words.js";
+import { hasRole, isLocal, request, session, stillHere } from "./bridge/api.js";
+import { connect, link } from "./bridge/link.js";
+import { dealerPage } from "./pages/dealer/page.js";
+import { pitPage } from "./pages/pit/page.js";
+import { practicePage } from "./pages/practice/page.js";
+import { recallPage } from "./pages/recall/page.js";
+import { signInView } from "./pages/sign-in.js";
+import { attempt, badge, button, empty, noticeView } from "./ui/controls.js";
+import { dialogView, showDialog } from "./ui/dialog.js";
+import { classes, drawWith, h, render } from "./ui/dom.js";
+import { listenForKeys } from "./ui/keys.js";
+import { languagePicker } from "./ui/language.js";
+import { duration, enumWords, sentence } from "./wording/words.js";
 
 const SIGN_OUT_WARNING_S = 120;
 
@@ -98,6 +99,7 @@ function header(page) {
     ),
     simulated && badge("quiet", "Simulated"),
     link.up ? badge("good", "Connected") : badge("warn", link.problem ? "Offline" : "Connecting"),
+    languagePicker(),
     isLocal()
       ? h("p.who", h("b", "Local user"), h("small", "No token needed"))
       : [

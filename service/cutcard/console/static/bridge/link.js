@@ -1,0 +1,78 @@
+// The page's one connection: it notices silence, and comes back by itself.
+
+import { redraw } from "../ui/dom.js";
+import { language, say } from "../wording/say.js";
+import { request, session } from "./api.js";
+
+const SILENCE_MS = 3000;
+const RETRY_MS = 1000;
+
+export const link = { up: false, problem: "", signOutInS: null };
+
+let socket, timer, subscription;
+let skewMs = 0;
+const beatListeners = [];
+
+// The service's clock, since a terminal's own may be wrong.
+export const serviceTimeMs = () => Date.now() + skewMs;
+
+// About once a second, even in a background tab, where the browser slows timers down.
+export const onBeat = (listener) => beatListeners.push(listener);
+
+// Replaces the page's stream. `receive(batch, first)`: the first batch after each break starts from the present.
+export function watch(tables, receive, { digest = false, player = "" } = {}) {
+  const fields = { cursors: tables.map((table) => ({ table })), withStates: true, player };
+  subscription = tables.length
+    ? { ask: { method: "TableService/WatchTables", request: fields, digest }, receive }
+    : null;
+  connect();
+}
+
+function hangUp() {
+  clearTimeout(timer);
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+}
+
+export function connect() {
+  hangUp();
+  let first = true;
+  socket = new WebSocket(
+    `${location.origin.replace("http", "ws")}/stream?session=${session.tag}&language=${language}`,
+  );
+  socket.onopen = () => subscription && socket.send(JSON.stringify(subscription.ask));
+  socket.onclose = () => lose();
+  timer = setTimeout(lose, 2 * SILENCE_MS);
+  socket.onmessage = ({ data }) => {
+    const { error, heartbeat, message } = JSON.parse(data);
+    if (error) return lose(error.message);
+    clearTimeout(timer);
+    timer = setTimeout(lose, SILENCE_MS);
+    // A heartbeat alone does not make the old picture true again.
+    if (message || !subscription) Object.assign(link, { up: true, problem: "" });
+    if (heartbeat) {
+      skewMs = heartbeat.timeMs - Date.now();
+      link.signOutInS = heartbeat.signOutInS;
+      for (const listener of beatListeners) listener();
+    } else {
+      subscription.receive(message, first);
+      first = false;
+    }
+    redraw();
+  };
+}
+
+function lose(problem = say("no-answer")) {
+  hangUp();
+  Object.assign(link, { up: false, problem });
+  redraw();
+  timer = setTimeout(connect, RETRY_MS);
+  // The cause may be that this person is no longer the one signed in.
+  request("GET", "/session", undefined, SILENCE_MS).then(
+    (now) => now.tag !== session.tag && location.reload(),
+    () => {},
+  );
+}
+
+addEventListener("offline", () => socket && lose(say("no-network")));

@@ -1,0 +1,33 @@
+// A table's side bets, and the names of wagers.
+
+import { enumWords } from "../wording/words.js";
+
+// These two have kinds of wager of their own, and are what a table has if its settings name none.
+const UNNAMED = [
+  { name: "perfect_pairs", title: "Perfect Pairs", kind: "WAGER_KIND_PERFECT_PAIRS", limits: [] },
+  { name: "21+3", title: "21+3", kind: "WAGER_KIND_TWENTY_ONE_PLUS_THREE", limits: [] },
+];
+
+const sideBetsOf = (settings) => (settings?.sideBets.length ? settings.sideBets : UNNAMED);
+
+// Those that are taken in one of `settings.limits`, each with its own `min` and `max`.
+export const sideBetsIn = (settings, { currency, minSideBet, maxSideBet }) =>
+  sideBetsOf(settings)
+    .map(({ name, title, limits }) => ({
+      name,
+      title,
+      min: minSideBet,
+      max: maxSideBet,
+      ...limits.find((own) => own.currency === currency),
+    }))
+    .filter(({ max }) => max !== "0");
+
+export const sideBetName = (wager) => wager.sideBet || UNNAMED.find(({ kind }) => kind === wager.kind)?.name;
+
+export function wagerTitle(wager, settings) {
+  const name = sideBetName(wager);
+  if (!name) return enumWords(wager.kind);
+  return [...sideBetsOf(settings), ...UNNAMED].find((bet) => bet.name === name)?.title ?? titled(name);
+}
+
+export const titled = (name) => name.replaceAll("_", " ").replace(/\b\w/g, (letter) => letter.toUpperCase());
