@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cutcard.backup.ends import Source
+from cutcard.journal.books.bookmarks import Bookmark, bookmarks
 from cutcard.journal.index import Kind, changes_in, escape
 from cutcard.journal.integrity.rows import checked, parse
 from cutcard.journal.integrity.tree import Signatures
@@ -47,6 +48,8 @@ class Salvage:
         wanted = {key for row in self._outbox for key in (row["id"], _place(row))}
         signatures = Signatures(store)
         self._surveys = {escape(name): _survey(store, name, signatures, wanted) for name in store.tables()}
+        self._bookmarks = {name: self._last_sound_bookmark(store, name) for name in store.last_bookmarks()}
+        self._reopened = [n for n, last in store.last_bookmarks().items() if self._bookmarks[n].place < last]
         self._last_amendments = {row["round"]: row["sequence"] for row in self._amendments()}
 
     def count(self) -> tuple[int, int]:
@@ -60,6 +63,9 @@ class Salvage:
                 found = (row for _, row in self._owed() if row)
             case "amendments":
                 found = self._amendments()
+            case "bookmarks":
+                kept = {name: last.place for name, last in self._bookmarks.items()}
+                found = (r for r in self._fields(part, relation) if r["place"] <= kept.get(r["operator"], 0))
             case _:
                 found = (self._mended(relation, row) for row in self._fields(part, relation))
         return (tuple(row.values()) for row in found if self._is_kept(row))
@@ -73,11 +79,28 @@ class Salvage:
                     f"Table {each.table}: these earlier records stay damaged, and so their rounds cannot be"
                     f" amended: {', '.join(map(str, kept[:_MAX_NAMED]))}{', ...' * (len(kept) > _MAX_NAMED)}."
                 )
+        for name in self._reopened:
+            closed = self._bookmarks[name].closed
+            yield (
+                f"The gaming days of {name or 'the default operator'}{f' after {closed}' if closed else ''}"
+                " are open again, and may differ from what was reported."
+            )
         for stored, row in self._owed():
             if row is None or not self._is_kept(row):
                 yield f"Transfer {stored['id']!r:.200} will not be sent: no sound record orders it."
             elif row != stored:
                 yield f"Transfer {row['id']} was damaged in the outbox, and is again as its record ordered."
+
+    def _last_sound_bookmark(self, store: Store, operator: str) -> Bookmark:
+        """New records will take the numbers of lost ones, and must not fall into a closed day."""
+        kept = {survey.table: survey.keep for survey in self._surveys.values()}
+        sound = Bookmark(operator)
+        with suppress(Damaged):
+            for bookmark in bookmarks(store, operator):
+                if any(last > kept.get(table, 0) for table, last in bookmark.booked.items()):
+                    break
+                sound = bookmark
+        return sound
 
     def _fields(self, part: Schema, relation: Relation) -> Iterator[_Fields]:
         names = [column.name for column in relation.columns]

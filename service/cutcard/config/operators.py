@@ -12,6 +12,7 @@ from cutcard import v1 as pb
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TableConfig
 from cutcard.errors import CutcardError
+from cutcard.journal.books.calendar import MIDNIGHT_UTC, GamingDay
 from cutcard.table import MAX_STAKE
 from cutcard.wallet.settings import WalletSettings
 
@@ -27,12 +28,6 @@ _RANGES = (("min_bet", "max_bet"), ("min_side_bet", "max_side_bet"))
 
 
 @dataclass(frozen=True, slots=True)
-class GamingDay:
-    starts: time = time(0)
-    timezone: str = "UTC"
-
-
-@dataclass(frozen=True, slots=True)
 class Operator:
     name: str
     # The names of its gateways' tokens.
@@ -42,7 +37,7 @@ class Operator:
     currencies: tuple[str, ...] = ()
     # Each narrows a table's own. An amount of 0 narrows nothing.
     limits: tuple[pb.Limits, ...] = ()
-    gaming_day: GamingDay = GamingDay()
+    gaming_day: GamingDay = MIDNIGHT_UTC
     wallet: WalletSettings | None = None
 
     def refuse(self, key: str, problem: str) -> NoReturn:

@@ -87,6 +87,16 @@ class KeyEntry:
 
 
 @dataclass(frozen=True, slots=True)
+class StoredBookmark:
+    """It proves nothing until `books.bookmarks` has opened it."""
+
+    operator: str
+    place: int
+    body: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
 class RoundEntry:
     """Where an ended round is. The index is derived from the records, and proves nothing by itself."""
 
@@ -246,6 +256,9 @@ class Store(Protocol):
     def outcomes(self, round_id: str) -> list[int]:
         """The records that say what became of the round's transfers, in order. Engine 1 wrote none."""
 
+    def amendments(self, table: str, records: range) -> list[tuple[int, str]]:
+        """Each of those records that amended a round, in order, with that round."""
+
     def index_entries(self) -> Iterator[IndexEntry]:
         """The whole round index, in no useful order, a page at a time."""
 
@@ -286,5 +299,13 @@ class Store(Protocol):
 
     def add_key(self, position: int, entry: KeyEntry) -> None:
         """Puts the entry at that place in `keys`, unless the place is taken."""
+
+    def last_bookmarks(self) -> dict[str, int]:
+        """The place of each operator's last bookmark."""
+
+    def bookmark(self, operator: str, place: int) -> StoredBookmark | None: ...
+
+    def add_bookmark(self, bookmark: StoredBookmark) -> None:
+        """Unless its place is taken."""
 
     def close(self) -> None: ...

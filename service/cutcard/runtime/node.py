@@ -21,6 +21,7 @@ from cutcard.journal.opening import is_postgres, open_store
 from cutcard.journal.store import Damaged, NoJournal
 from cutcard.journal.tlog.checkpoint_file import CheckpointFile, holds_notes
 from cutcard.runtime.bettors import Bettors
+from cutcard.runtime.bookkeeper import Bookkeeper
 from cutcard.runtime.cluster.leasing import Cluster
 from cutcard.runtime.hosting.host import Hosting
 from cutcard.runtime.hosting.hosted_tables import HostedTables
@@ -77,6 +78,8 @@ class Node:
         stack.push_async_callback(self.cashier.close)
         self.cashier.configure(config.wallets, self._operator_of)
         self.bettors = Bettors(self.accounts, lambda: self.config, self.runner)
+        self.bookkeeper = Bookkeeper(self.store, signer, self.metrics)
+        await self.bookkeeper.configure(config.operators)
         newest_ms = await asyncio.to_thread(times.newest_ms, self.store)
         self._clock_jumps_ms = {jump.time_ms for jump in await asyncio.to_thread(self.store.clock_jumps)}
         around = Surroundings(
@@ -105,7 +108,8 @@ class Node:
         orphans = OrphanedTables(self.store, self.hosted, self.tables)
         await orphans.take_up_all()
         await self._tick()
-        self._upkeep = [asyncio.create_task(work) for work in (self._keep_ticking(), orphans.keep_looking())]
+        upkeep = (self._keep_ticking(), orphans.keep_looking(), self.bookkeeper.keep_looking())
+        self._upkeep = [asyncio.create_task(work) for work in upkeep]
         await self.hosted.settled()
         if self.failed.done():
             await self.failed
@@ -149,6 +153,7 @@ class Node:
         self.hosted.replan(self._plans)
         if not self.cluster:
             await self._tick()
+        await self.bookkeeper.configure(config.operators)
         await self.hosted.settled(_RELOAD_WAIT_S)
 
     @property

@@ -20,8 +20,9 @@ from cutcard.audit.verify.segment_check import Advance, Outside, SegmentCheck
 from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, faults_of
 from cutcard.audit.verify.workers import across_tables, second_process
 from cutcard.audit.wrong import Wrong
+from cutcard.journal.books.bookmarks import bookmarks
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import Store, StoreInfo
+from cutcard.journal.store import Damaged, Store, StoreInfo
 from cutcard.journal.tlog.notes import Verifier
 
 # A row slipped in before a table's first must be seen too.
@@ -58,6 +59,7 @@ def verify_store(location: str, known: Known, progress: Progress = no_progress) 
         tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
         _check_index_ends(store, evidence, tables)
         problems = [key_list_problem(keys), damage.result(), _changed_mark(store.info, tables)]
+        problems += (_bookmarks_problem(store, operator) for operator in store.last_bookmarks())
     for table in tables:
         _note_open_ends(table, heads.get(table.table, 0), known)
     beside = [
@@ -125,6 +127,15 @@ def _look_for_damage(store: Store) -> Future[str]:
 
     threading.Thread(target=look, daemon=True).start()
     return damage
+
+
+def _bookmarks_problem(store: Store, operator: str) -> str:
+    try:
+        *_, last = bookmarks(store, operator)
+    except Damaged as damage:
+        return str(damage)
+    lost = [table for table, sequence in last.booked.items() if store.head(table) < sequence]
+    return f"table {lost[0]} has lost records that a closed gaming day holds" if lost else ""
 
 
 def _whole_log(store: Store, table: str, head: int) -> Segment:

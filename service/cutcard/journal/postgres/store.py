@@ -4,6 +4,7 @@ import json
 from binascii import b2a_base64
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import astuple
 
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
 from cutcard.journal.postgres.connections import Connections
@@ -17,6 +18,7 @@ from cutcard.journal.store import (
     Leases,
     NoJournal,
     StoreAway,
+    StoredBookmark,
     StoreError,
     StoreFailed,
     StoreInfo,
@@ -69,6 +71,9 @@ class PostgresStore(Queries):
 
     def add_key(self, position: int, entry: KeyEntry) -> None:
         self._writable().run(schema.ADD_KEY, (position, entry.key, entry.handover))
+
+    def add_bookmark(self, bookmark: StoredBookmark) -> None:
+        self._writable().run(schema.ADD_BOOKMARK, astuple(bookmark))
 
     def close(self) -> None:
         self._pools.close()

@@ -21,6 +21,7 @@ from cutcard.journal.store import (
     RoundEntry,
     RoundQuery,
     Row,
+    StoredBookmark,
 )
 
 PAGE_ROWS = 256
@@ -155,6 +156,14 @@ class Queries:
         sql = "SELECT tbl, sequence FROM outcomes WHERE round = ? ORDER BY sequence"
         return [self._whole(sequence, table) for table, sequence in self._run(sql, [lookup_key(round_id)])]
 
+    def amendments(self, table: str, records: range) -> list[tuple[int, str]]:
+        # They are few, so they need no index by table.
+        found = self._run(
+            "SELECT sequence, round FROM amendments WHERE tbl = ? AND sequence >= ? AND sequence < ?",
+            [escape(table), records.start, records.stop],
+        )
+        return sorted((self._whole(sequence, table), unescape(_text(name))) for sequence, name in found)
+
     def index_entries(self) -> Iterator[IndexEntry]:
         for kind, (relation, key, fields) in _INDEX.items():
             width, where = key.count(",") + 1, ""
@@ -219,6 +228,22 @@ class Queries:
     def keys(self) -> list[KeyEntry]:
         found = self._run("SELECT verifier, handover FROM signing_keys ORDER BY place")
         return [KeyEntry(_text(key), _text(handover)) for key, handover in found]
+
+    def last_bookmarks(self) -> dict[str, int]:
+        found = self._run(
+            "WITH RECURSIVE hop(name) AS (SELECT min(operator) FROM bookmarks UNION ALL"
+            " SELECT (SELECT min(operator) FROM bookmarks WHERE operator > name)"
+            " FROM hop WHERE name IS NOT NULL)"
+            " SELECT name, (SELECT max(place) FROM bookmarks WHERE operator = name)"
+            " FROM hop WHERE name IS NOT NULL"
+        )
+        return {_text(name): self._whole(place, "bookmarks") for name, place in found}
+
+    def bookmark(self, operator: str, place: int) -> StoredBookmark | None:
+        found = self._run(
+            "SELECT body, note FROM bookmarks WHERE operator = ? AND place = ?", [escape(operator), place]
+        )
+        return StoredBookmark(operator, place, *map(_text, found[0])) if found else None
 
     def _among(self, select: str, values: Sequence[object], *before: object, ending: str = "") -> Rows:
         found: Rows = []

@@ -19,6 +19,9 @@ RECORDS = Relation(
     ("(tbl, sequence) WHERE has_snapshot = 1", "(tbl, sequence) WHERE checkpoint <> ''"),
     clustered=False,
 )
+BOOKMARKS = Relation(
+    "bookmarks", "operator:text place:int body:text note:text", "operator, place", clustered=False
+)
 _FORMAT_1 = (
     RECORDS,
     IDENTITY,
@@ -55,6 +58,7 @@ JOURNAL = Schema(
             "transfers' outcomes",
             tables=(Relation("outcomes", "round:text sequence:int tbl:text", "round, sequence"),),
         ),
+        Step("gaming days", tables=(BOOKMARKS,)),
     ),
 )
 
@@ -87,6 +91,7 @@ CHANGES = {
 
 READ_IDENTITY = "SELECT id, lineage, simulated, is_backup FROM store"
 WRITE_IDENTITY = IDENTITY.insert
+ADD_BOOKMARK = f"{BOOKMARKS.insert} ON CONFLICT DO NOTHING"
 ADD_KEY = "INSERT INTO signing_keys (place, verifier, handover) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 
 

@@ -6,6 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import astuple
 from pathlib import Path
 
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
@@ -26,6 +27,7 @@ from cutcard.journal.store import (
     KeyEntry,
     Leases,
     NoJournal,
+    StoredBookmark,
     StoreError,
     StoreFailed,
     StoreInfo,
@@ -112,6 +114,10 @@ class SqliteStore(Queries):
     def add_key(self, position: int, entry: KeyEntry) -> None:
         with self._write() as writer:
             writer.execute(schema.ADD_KEY, (position, entry.key, entry.handover))
+
+    def add_bookmark(self, bookmark: StoredBookmark) -> None:
+        with self._write() as writer:
+            writer.execute(schema.ADD_BOOKMARK, astuple(bookmark))
 
     def close(self) -> None:
         self._opened.close()

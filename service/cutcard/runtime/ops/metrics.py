@@ -73,6 +73,15 @@ class Metrics:
             "The sum of each settled round's payouts less its stakes, squared, for a standard error.",
             "currency",
         )
+        self.turnover = counter(
+            "operator_turnover", "Settled stakes that were not void, in minor units.", "operator", "currency"
+        )
+        self.operator_payouts = counter(
+            "operator_payouts", "What those stakes paid back, in minor units.", "operator", "currency"
+        )
+        self.day_overdue = gauge(
+            "gaming_day_overdue", "1 while a gaming day has ended and is not closed.", "operator"
+        )
         self.decisions = counter("decisions", "Decisions, those made by the timer included.", "choice")
         self.timeouts = counter("decision_timeouts", "Decisions that the timer made.")
         self.irregularities = counter("irregularities", "Dealers' slips and readers' faults.", "code")

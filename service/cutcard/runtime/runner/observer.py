@@ -6,6 +6,7 @@ from collections import deque
 import structlog
 
 from cutcard import v1 as pb
+from cutcard.config.operators import UNNAMED
 from cutcard.runtime.ops.metrics import Metrics, label
 from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.turns import Job
@@ -84,6 +85,8 @@ class Observer:
                 self._round = event.round_opened.round
             case "round_ended":
                 self._round_ended(event.round_ended)
+            case "player_event" if event.player_event.HasField("settled"):
+                self._settled(event.player_event.settled)
             case "irregularity":
                 slip = event.irregularity
                 self._metrics.irregularities.labels(slip.code).inc()
@@ -143,6 +146,8 @@ class Observer:
         metrics, outcome = self._metrics, "void" if result.void else "settled"
         metrics.rounds.labels(self._id, outcome).inc()
         self._round_ends_ms.append(result.ended_ms)
+        for seat in result.seats:
+            self._settled(seat)
         if not result.void:
             for currency in {seat.currency for seat in result.seats}:
                 seats = [seat for seat in result.seats if seat.currency == currency]
@@ -152,6 +157,12 @@ class Observer:
                 metrics.stakes_squared.labels(currency).inc(sum(seat.staked**2 for seat in seats))
                 metrics.net_squared.labels(currency).inc(sum(seat.paid - seat.staked for seat in seats) ** 2)
         self.log.info("round ended", round=result.round, outcome=outcome, seats=len(result.seats))
+
+    def _settled(self, position: pb.SeatResult) -> None:
+        labels = position.operator or UNNAMED, position.currency
+        counted = [payout for payout in position.payouts if payout.outcome != pb.OUTCOME_VOID]
+        self._metrics.turnover.labels(*labels).inc(sum(payout.wager.amount for payout in counted))
+        self._metrics.operator_payouts.labels(*labels).inc(sum(payout.amount for payout in counted))
 
     def _show_status(self) -> None:
         self._metrics.halted.labels(self._id).set(self._table.halted)

@@ -15,7 +15,7 @@ class TableClock:
     def __init__(self, last_ms: int, *, rested_too_long: bool) -> None:
         """`last_ms` is the time of the table's last record, or 0."""
         self._last_ms = last_ms
-        self._offset_ms = _offset_ms()
+        self._offset_ms = clock_offset_ms()
         self._rested_from_ms = last_ms if rested_too_long else 0
         # A jump is signed, so it must follow the start, which names the key and the lineage.
         self._started = False
@@ -26,7 +26,7 @@ class TableClock:
             return None
         if self._rested_from_ms:
             return pb.ClockJumped(from_ms=self._rested_from_ms)
-        now, moved_ms = now_ms(), _offset_ms() - self._offset_ms
+        now, moved_ms = now_ms(), clock_offset_ms() - self._offset_ms
         if abs(moved_ms) > JUMP_MS:
             return pb.ClockJumped(from_ms=now - moved_ms)
         return pb.ClockJumped(from_ms=self._last_ms) if now < self._last_ms - JUMP_MS else None
@@ -35,10 +35,10 @@ class TableClock:
         kind = given.WhichOneof("kind")
         self._started |= kind == "start"
         if kind == "clock_jumped":
-            self._last_ms, self._offset_ms, self._rested_from_ms = 0, _offset_ms(), 0
+            self._last_ms, self._offset_ms, self._rested_from_ms = 0, clock_offset_ms(), 0
         given.time_ms = self._last_ms = max(now_ms(), self._last_ms)
 
 
-def _offset_ms() -> int:
+def clock_offset_ms() -> int:
     """Only setting the wall clock changes this. Slewing it slews the monotonic clock too."""
     return now_ms() - int(time.monotonic() * 1000)

@@ -1,0 +1,1 @@
+"""Gaming days: which records are booked on which day of each operator."""
