@@ -40,7 +40,9 @@ class SearchRoundsRequest(_message.Message):
     table: _builtins.str
     """Empty for every table that the caller may see."""
     player: _builtins.str
-    """As the journal has it: a gateway's player is `<token name>:<player>`."""
+    """The journal has a gateway's player as `<token name>:<player>`. If it has nobody by the very name given,
+    any gateway and any letter case will do. A dealer's letter case is treated likewise.
+    """
     dealer: _builtins.str
     shoe: _builtins.str
     irregularity: _builtins.str
@@ -88,6 +90,7 @@ class FoundRound(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     DAMAGE_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     damage: _builtins.str
     """Why the round's result cannot be given."""
@@ -95,16 +98,21 @@ class FoundRound(_message.Message):
     def result(self) -> _game_pb2.RoundResult:
         """As last amended. With `damage`, it has only the round's id and the time of its end."""
 
+    @_builtins.property
+    def positions(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.SeatResult]:
+        """In a search by player: that player's own seats and bets behind, as last amended."""
+
     def __init__(
         self,
         *,
         table: _builtins.str = ...,
         result: _game_pb2.RoundResult | None = ...,
         damage: _builtins.str = ...,
+        positions: _abc.Iterable[_game_pb2.SeatResult] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "result", b"result", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "positions", b"positions", "result", b"result", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -680,8 +680,11 @@ class RulingMade(_message.Message):
     RULING_FIELD_NUMBER: _builtins.int
     EFFECT_FIELD_NUMBER: _builtins.int
     APPROVED_BY_FIELD_NUMBER: _builtins.int
+    FAILED_FIELD_NUMBER: _builtins.int
     approved_by: _builtins.str
     """The second supervisor, if one was needed."""
+    failed: _builtins.bool
+    """It met a secret card that its preview could not warn of, and changed nothing. `effect` says so."""
     @_builtins.property
     def ruling(self) -> _ruling_pb2.Ruling:
         """With any card left out, since that may be secret."""
@@ -694,10 +697,11 @@ class RulingMade(_message.Message):
         ruling: _ruling_pb2.Ruling | None = ...,
         effect: _ruling_pb2.RulingEffect | None = ...,
         approved_by: _builtins.str = ...,
+        failed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["effect", b"effect", "ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approved_by", b"approved_by", "effect", b"effect", "ruling", b"ruling"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approved_by", b"approved_by", "effect", b"effect", "failed", b"failed", "ruling", b"ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

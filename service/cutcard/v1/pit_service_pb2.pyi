@@ -6,6 +6,7 @@ Rulings."""
 from collections import abc as _abc
 from cutcard.v1 import events_pb2 as _events_pb2
 from cutcard.v1 import game_pb2 as _game_pb2
+from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from cutcard.v1 import ruling_pb2 as _ruling_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -20,6 +21,108 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+@_typing.final
+class ListRulingsRequest(_message.Message):
+    """Asks what can be ruled."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    """With `round`, it may be one that has left the config file."""
+    round: _builtins.str
+    """A settled round. Empty for the table itself, its open round and the round before."""
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+        round: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRulingsRequest: _TypeAlias = ListRulingsRequest  # noqa: Y015
+
+@_typing.final
+class ListRulingsResponse(_message.Message):
+    """What can be ruled. Like a preview, it never depends on a secret card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    PROPOSALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def options(self) -> _containers.RepeatedCompositeFieldContainer[_ruling_pb2.RulingOption]:
+        """Empty for an auditor. `resolve_transfer` is left to ListParkedTransfers."""
+
+    @_builtins.property
+    def proposals(self) -> _containers.RepeatedCompositeFieldContainer[_ruling_pb2.Proposal]:
+        """Those that wait at the table, or on the round if one was named."""
+
+    def __init__(
+        self,
+        *,
+        options: _abc.Iterable[_ruling_pb2.RulingOption] | None = ...,
+        proposals: _abc.Iterable[_ruling_pb2.Proposal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "proposals", b"proposals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRulingsResponse: _TypeAlias = ListRulingsResponse  # noqa: Y015
+
+@_typing.final
+class ListIncidentsRequest(_message.Message):
+    """Asks for incidents."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    """Empty for every table that the caller may see."""
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListIncidentsRequest: _TypeAlias = ListIncidentsRequest  # noqa: Y015
+
+@_typing.final
+class ListIncidentsResponse(_message.Message):
+    """The latest 100, from the last 2,000 records of each table. Over five tables share 10,000 records."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def updates(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Update]:
+        """Oldest first, and with no other events."""
+
+    def __init__(
+        self,
+        *,
+        updates: _abc.Iterable[_events_pb2.Update] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["updates", b"updates"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListIncidentsResponse: _TypeAlias = ListIncidentsResponse  # noqa: Y015
 
 @_typing.final
 class RuleResponse(_message.Message):
@@ -130,14 +233,20 @@ class ParkedTransfer(_message.Message):
     TRANSFER_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
     BEHIND_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     cause: _builtins.str
+    text: _builtins.str
+    """`cause` in plain words."""
     @_builtins.property
     def transfer(self) -> _game_pb2.Transfer: ...
     @_builtins.property
     def behind(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Transfer]:
         """The player's later transfers in the round. They are owed too, and go by themselves once this one is resolved."""
 
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -145,10 +254,12 @@ class ParkedTransfer(_message.Message):
         transfer: _game_pb2.Transfer | None = ...,
         cause: _builtins.str = ...,
         behind: _abc.Iterable[_game_pb2.Transfer] | None = ...,
+        text: _builtins.str = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["transfer", b"transfer"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase", "transfer", b"transfer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["behind", b"behind", "cause", b"cause", "table", b"table", "transfer", b"transfer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["behind", b"behind", "cause", b"cause", "table", b"table", "text", b"text", "text_phrase", b"text_phrase", "transfer", b"transfer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -610,6 +610,38 @@ class RulingEffect(_message.Message):
 Global___RulingEffect: _TypeAlias = RulingEffect  # noqa: Y015
 
 @_typing.final
+class RulingOption(_message.Message):
+    """A ruling that the table would take, for a form to offer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULING_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """The card, seat or wager that it is about. Empty for a ruling on the whole table."""
+    @_builtins.property
+    def ruling(self) -> Global___Ruling:
+        """Its kind and what it is about. The caller adds the rest: a reason, and any card, fates or payout."""
+
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    def __init__(
+        self,
+        *,
+        ruling: Global___Ruling | None = ...,
+        text: _builtins.str = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling", "text_phrase", b"text_phrase"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RulingOption: _TypeAlias = RulingOption  # noqa: Y015
+
+@_typing.final
 class Proposal(_message.Message):
     """A ruling that waits for a second supervisor."""
 

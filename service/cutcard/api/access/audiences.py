@@ -146,7 +146,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "Path": {ALL: "name hands players hand choices free_choices on_timeout takes_card"},
     "TipTotal": {PIT: "dealer currency tips amount"},
     # Rulings.
-    "RulingMade": {PIT: "ruling effect approved_by"},
+    "RulingMade": {PIT: "ruling effect approved_by failed"},
     "Proposal": {PIT: "id ruling effect standing transfer"},
     "ProposalClosed": {PIT: "proposal outcome supervisor reason text"},
     "Moved": {PIT: "supervisor currency amount"},
