@@ -139,7 +139,7 @@ async def test_a_dealer_runs_a_table_of_people_in_yen_and_is_told_of_a_slip(term
         for amount, problem in (
             ("10.5", "not an amount of JPY"),
             ("1,000", "not an amount"),
-            ("100", "500 to 50,000 JPY"),
+            ("100", "500 JPY to 50,000 JPY"),
         ):
             await page.get_by_label("Bet", exact=True).fill(amount)
             await page.keyboard.press("Enter")

@@ -15,6 +15,8 @@ from cutcard.sim.direct import simulate as simulator
 from cutcard.sim.direct.heads_up import BET, HeadsUp
 from cutcard.sim.direct.simulate import Sums, simulate
 
+CHARLIE = "charlie"
+
 
 class Stacked:
     """Stands for chance: makes a fresh shoe give these cards."""
@@ -68,22 +70,28 @@ def plain_round(rules, strategy, draw):
         return 0 if is_blackjack(dealer) else {"3:2": 1.5, "6:5": 1.2}[rules.blackjack_pays]
     if not hands:
         return -1 if is_blackjack(dealer) and rules.surrender == "late" else -0.5
+    won = sum(mine == CHARLIE for mine, _, _ in hands)
+    hands = [hand for hand in hands if hand[0] != CHARLIE]
     if is_blackjack(dealer):
-        return -1 if rules.dealer_blackjack_takes == "original" else -sum(stake for _, stake in hands)
+        lost = sum(paid for _, paid, _ in hands)
+        return won - (min(lost, 1) if rules.dealer_blackjack_takes == "original" else lost)
     theirs = total(dealer).points
-    return sum(
-        stake * (-1 if mine > 21 else 1 if theirs > 21 else (mine > theirs) - (mine < theirs))
-        for mine, stake in hands
-    )
+    for mine, paid, free in hands:
+        if mine > 21 or mine < theirs <= 21:
+            won -= paid
+        elif mine != theirs and (theirs, rules.dealer_22) != (22, "push"):
+            won += paid + free
+    return won
 
 
 def plain_turns(rules, strategy, draw, first, up):
-    """Each hand's total and stake, or none for a surrender."""
+    """Each hand's total with its paid and free stakes, or none for a surrender."""
     doubles = {"any": range(21), "9-11": (9, 10, 11), "10-11": (10, 11)}[rules.double_on]
     waiting, played = [first], []
     while waiting:
-        hand, stake, act = waiting.pop(0), 1, None
-        while total(hand).points < 21 and act not in ("stand", "double"):
+        hand, act = waiting.pop(0), None
+        given = [bool(played) and rules.free_split and VALUE[hand[0]] != 10]
+        while total(hand).points < 21 and len(hand) != rules.charlie and act not in ("stand", "double"):
             if len(hand) == 1:
                 hand.append(draw())
                 continue
@@ -101,7 +109,9 @@ def plain_turns(rules, strategy, draw, first, up):
                 "split": pair and count < rules.max_hands and (rules.resplit_aces or not aces),
                 "surrender": two and count == 1 and rules.surrender != "none",
             }
-            act = strategy.choose(hand, up, [each for each in legal if legal[each]], split=count > 1)
+            act = strategy.choose(
+                hand, up, [each for each in legal if legal[each]], split=count > 1, free=given[0]
+            )
             if act == "surrender":
                 return []
             if act == "split":
@@ -110,9 +120,11 @@ def plain_turns(rules, strategy, draw, first, up):
                     hand.append(draw())
                     waiting[0].append(draw())
             elif act != "stand":
+                if act == "double":
+                    given.append(rules.free_double and total(hand).points in (9, 10, 11))
                 hand.append(draw())
-                stake += act == "double"
-        played.append((total(hand).points, stake))
+        charlie = len(hand) == rules.charlie and total(hand).points <= 21
+        played.append((CHARLIE if charlie else total(hand).points, given.count(False), given.count(True)))
     return played
 
 
