@@ -36,7 +36,7 @@ def _problem(command: pb.Command, answer: pb.Update | pb.Refusal, record: pb.Rec
     if record is None:
         owed = isinstance(answer, pb.Update) or command.WhichOneof("kind") in _JOURNALED_EVEN_IF_REFUSED
         return "was answered, and is not in the journal" if owed else ""
-    if record.input.command != command:
+    if _spelt_one_way(record.input.command) != _spelt_one_way(command):
         refused = isinstance(answer, pb.Refusal) and answer.reason == pb.REASON_REQUEST_ID_REUSED
         return "" if refused else "had the id of another command, and was not refused for that"
     if isinstance(answer, pb.Update):
@@ -45,6 +45,21 @@ def _problem(command: pb.Command, answer: pb.Update | pb.Refusal, record: pb.Rec
         refusals = [event.refused.refusal for event in record.events]
         same = [(each.reason, each.message) for each in refusals] == [(answer.reason, answer.message)]
     return "" if same else f"was given another answer than that of record {record.input.sequence}"
+
+
+def _spelt_one_way(command: pb.Command) -> pb.Command:
+    """Two side bets can be given by name or in fields of their own, and the service may move them."""
+    if not command.HasField("place_bet"):
+        return command
+    same = pb.Command()
+    same.CopyFrom(command)
+    bet = same.place_bet
+    stakes = [("perfect_pairs", bet.perfect_pairs), ("21+3", bet.twenty_one_plus_three)]
+    stakes += [(stake.name, stake.amount) for stake in bet.side_bets]
+    bet.perfect_pairs = bet.twenty_one_plus_three = 0
+    del bet.side_bets[:]
+    bet.side_bets.extend(pb.SideStake(name=name, amount=amount) for name, amount in sorted(stakes) if amount)
+    return same
 
 
 def _tells(update: pb.Update, record: pb.Record) -> bool:
