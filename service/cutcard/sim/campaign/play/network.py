@@ -7,6 +7,8 @@ from collections.abc import Coroutine
 from typing import Protocol
 
 from cutcard import v1 as pb
+from cutcard.api.access.admission import admit
+from cutcard.api.access.caller import LOCAL
 from cutcard.sim.campaign.play.view import RecordingView
 from cutcard.sim.people import Chance, command, request_of
 
@@ -104,6 +106,9 @@ class Network:
     def _address(self, move: pb.Command) -> None:
         request = request_of(move)
         request.table, request.request_id = self._view.table, f"r{next(self._numbers)}"
+        if move.HasField("place_bet"):
+            # Admission respells some side bets, and the auditor looks in the journal for just what was sent.
+            move.CopyFrom(admit(LOCAL, move))
 
     async def _ask(self, move: pb.Command) -> pb.Update | pb.Refusal:
         answer = await self._door.send(move)
