@@ -19,7 +19,7 @@ READERS = {
     "cards": "from cutcard_drivers.card_table import load; load(path)",
     "checkpoints": "from cutcard.journal.tlog.checkpoint_file import read_checkpoints\n"
     "list(read_checkpoints(path))",
-    "bundle": "from cutcard.audit.export.bundle import BundleReader; BundleReader(path)",
+    "bundle": "from cutcard.audit.verify.verifier import Known, verify_bundle; verify_bundle(path, Known())",
 }
 FILES = {
     "a key of many parts": ("config", lambda: b"a." * 30_000 + b"a = 1", "limit of 16 parts"),

@@ -11,7 +11,8 @@ from hashlib import sha256
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.audit.export.bundle import MAX_LINE_CHARS, Selection
+from cutcard.audit.export.bundle import Selection
+from cutcard.audit.export.lines import MAX_LINE_CHARS
 from cutcard.audit.export.selection import StillSecret, export
 from cutcard.audit.times import iso_time
 from cutcard.audit.verify.verifier import Known, verify_bundle

@@ -60,16 +60,21 @@ def require_code(code: str) -> None:
 def search(
     store: Store, query: RoundQuery, on_damage: Callable[[Damaged], None] | None = None
 ) -> Iterator[Ended]:
-    """Newest first, a page at a time. A damaged round is an error, unless `on_damage` is given."""
+    """Newest first. A damaged round is an error, unless `on_damage` is given."""
+    for entry in entries(store, query):
+        try:
+            yield read_round(store, entry)
+        except Damaged as damage:
+            if on_damage is None:
+                raise
+            on_damage(damage)
+
+
+def entries(store: Store, query: RoundQuery) -> Iterator[RoundEntry]:
+    """Newest first, fetched a page at a time."""
     after = None
     while page := store.rounds(query, _PAGE_ROUNDS, after):
-        for entry in page:
-            try:
-                yield read_round(store, entry)
-            except Damaged as damage:
-                if on_damage is None:
-                    raise
-                on_damage(damage)
+        yield from page
         after = page[-1]
 
 

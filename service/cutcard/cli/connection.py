@@ -1,8 +1,9 @@
 """The options shared by every command that calls a running service."""
 
+import asyncio
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -57,6 +58,14 @@ class Connection:
             batched=batched,
             insecure=self.insecure,
         )
+
+
+def ask(connection: Connection, call: Callable[[Client], Awaitable[T]], *, patience_s: float = 5.0) -> T:
+    async def run() -> T:
+        async with connection.client(patience_s=patience_s) as client:
+            return await call(client)
+
+    return asyncio.run(run())
 
 
 def connection_options(command: Callable[..., T]) -> Callable[..., T]:

@@ -328,3 +328,39 @@ class Client:
     async def balance(self, player: str, currency: str) -> int:
         request = pb.GetBalanceRequest(player=player, currency=currency)
         return (await self._ask(lambda node: node.players.GetBalance, request)).balance
+
+    async def hand_history(
+        self,
+        player: str,
+        *,
+        table: str = "",
+        since_ms: int | None = None,
+        until_ms: int | None = None,
+        page_size: int = 0,
+    ) -> AsyncGenerator[pb.PlayedRound]:
+        """The player's rounds, newest first, fetched a page at a time."""
+        request = pb.GetHandHistoryRequest(
+            player=player, table=table, since_ms=since_ms, until_ms=until_ms, page_size=page_size
+        )
+        while True:
+            page = await self._ask(lambda node: node.players.GetHandHistory, request)
+            for played in page.rounds:
+                yield played
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def statement(
+        self,
+        *,
+        round: str = "",
+        table: str = "",
+        since_ms: int | None = None,
+        until_ms: int | None = None,
+        operator: str = "",
+    ) -> pb.GetStatementResponse:
+        """For an auditor: one operator's part in those rounds, signed by the studio."""
+        request = pb.GetStatementRequest(
+            round=round, table=table, since_ms=since_ms, until_ms=until_ms, operator=operator
+        )
+        return await self._ask(lambda node: node.audit.GetStatement, request)

@@ -15,6 +15,7 @@ from cutcard.client.failures import Unavailable, from_status, may_have_arrived, 
 from cutcard.errors import CutcardError
 from cutcard.refusal import Refused
 from cutcard.text import host_port, is_loopback
+from cutcard.v1.audit_service_pb2_grpc import AuditServiceStub
 from cutcard.v1.dealer_service_pb2_grpc import DealerServiceStub
 from cutcard.v1.gateway_service_pb2_grpc import GatewayServiceStub
 from cutcard.v1.pit_service_pb2_grpc import PitServiceStub
@@ -92,6 +93,7 @@ class Node:
         self.tables = TableServiceStub(self.channel)
         self.players = PlayerServiceStub(self.channel)
         self.dealer = DealerServiceStub(self.channel)
+        self.audit = AuditServiceStub(self.channel)
         self.pit = PitServiceStub(self.channel)
         self.gateway = GatewayServiceStub(self.channel)
 

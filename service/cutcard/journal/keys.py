@@ -16,7 +16,16 @@ from cutcard.journal.tlog.key_handovers import Handover, sign_handover
 from cutcard.journal.tlog.notes import NoteError, Signer, Verifier
 from cutcard.text import read_text
 
-__all__ = ["KeyFile", "Signer", "create", "key_file_path", "load_signer", "read_key_file", "rotate"]
+__all__ = [
+    "KeyFile",
+    "Signer",
+    "create",
+    "key_file_path",
+    "load_signer",
+    "read_key_file",
+    "rotate",
+    "signer_of",
+]
 
 FORMAT = 1
 MAX_KEY_FILE_BYTES = 4 << 20
@@ -72,6 +81,16 @@ def load_signer(location: str, key_path: Path | None, store: Store) -> Signer:
     _check_current(file, known, path, location)
     if path.stat().st_mode & stat.S_IROTH:
         structlog.get_logger().warning("every user may read the signing key: chmod 600 it", path=str(path))
+    return file.signer
+
+
+def signer_of(location: str, key_path: Path | None, store: Store) -> Signer:
+    """The key that the store has now. Nothing is written."""
+    path = key_file_path(location, key_path)
+    file, known = _read_own(path, location), store.keys()
+    _check_current(file, known, path, location)
+    if len(file.history) > len(known):
+        raise CutcardError(f"the key in {path} is new: restart the service, which then takes it up")
     return file.signer
 
 

@@ -2,32 +2,21 @@
 
 import base64
 import binascii
-import gzip
-import io
 import json
-import os
-import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from hashlib import sha256
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from cutcard.audit.export.lines import Lines
 from cutcard.audit.segment import HashedRecord, Segment
 from cutcard.audit.times import iso_time
 from cutcard.audit.wrong import Wrong
 from cutcard.errors import CutcardError
 from cutcard.journal.store import KeyEntry
-from cutcard.text import marked_encoding
 
 FORMAT = "cutcard-bundle"
 VERSION = 1
-MAX_LINE_CHARS = 8 << 20
-MAX_BLANK_LINES = 10_000
-_SURROGATE = re.compile(r"\\u[dD]")
-_GZIP_MARK = b"\x1f\x8b"
-_UNREADABLE = (ValueError, RecursionError, EOFError, zlib.error, gzip.BadGzipFile)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,33 +96,15 @@ def write_bundle(write: Callable[[bytes], object], header: Header, segments: Ite
 
 
 class BundleReader:
-    """A file that is no bundle is a CutcardError. Damage further in is `Wrong`, like any other tampering."""
-
-    def __init__(self, path: Path) -> None:
-        try:
-            self._file = path.open("rb")
-        except OSError as error:
-            raise CutcardError(f"cannot read {path}: {error.strerror}") from None
-        self._checksum = sha256()
-        self._line_number = 0
-        self._line = ""
-        self._peeked: Any = None
-        try:
-            self._text = _as_text(self._file)
-            self.header = _header(self._peek(), path)
-        except (Wrong, *_UNREADABLE):
-            self.close()
-            raise _foreign(path) from None
-        except BaseException:
-            self.close()
-            raise
-        self._pass()
+    def __init__(self, lines: Lines) -> None:
+        self._lines = lines
+        self.header = read_header(lines, FORMAT, VERSION)
 
     def segments(self) -> Iterator[Segment]:
         """Each must be used before the next is asked for."""
         seen = set()
         while True:
-            match self._peek():
+            match self._lines.peek():
                 case {
                     "table": str(table),
                     "first": int(first),
@@ -142,105 +113,50 @@ class BundleReader:
                     "head": str(head),
                 } if 0 < first <= last and table not in seen:
                     seen.add(table)
-                    self._pass()
+                    self._lines.take()
                     records = self._records()
                     yield Segment(table, first, last, tuple(map(self._decode, edge)), records, head)
                     for _ in records:
                         pass
                 case {"sha256": str(checksum)}:
-                    if checksum != self._checksum.hexdigest():
+                    if checksum != self._lines.checksum:
                         raise Wrong("the file has changed since it was exported: its checksum does not match")
-                    if self._read_line():
-                        raise Wrong(f"line {self._line_number} of the file comes after its end")
+                    self._lines.require_end()
                     return
                 case _:
-                    raise self._damaged()
-
-    @property
-    def lines_read(self) -> int:
-        return self._line_number
-
-    def position(self) -> tuple[int, int]:
-        """Bytes read, and in all."""
-        size = os.fstat(self._file.fileno()).st_size
-        return (self._file.tell(), size) if self._file.seekable() else (0, 0)
-
-    def close(self) -> None:
-        self._file.close()
+                    raise self._lines.damaged()
 
     def _records(self) -> Iterator[HashedRecord]:
         while True:
-            match fields := self._peek():
+            match fields := self._lines.peek():
                 case {"sequence": int(sequence), "record": record, "leaf": leaf}:
                     note, path = fields.get("checkpoint", ""), fields.get("path", [])
                     if not isinstance(note, str) or not isinstance(path, list):
-                        raise self._damaged()
-                    self._pass()
+                        raise self._lines.damaged()
+                    self._lines.take()
                     hashes = tuple(map(self._decode, path)) if path else ()
                     yield HashedRecord(sequence, self._decode(record), self._decode(leaf), note, hashes)
                 case {"table": _} | {"sha256": _}:
                     return
                 case _:
-                    raise self._damaged()
-
-    def _peek(self) -> Any:
-        if self._peeked is None:
-            self._line = self._read_line()
-            if not self._line:
-                raise Wrong(f"the file is cut short after line {self._line_number}")
-            try:
-                self._peeked = json.loads(self._line)
-            except _UNREADABLE:
-                raise self._damaged() from None
-        return self._peeked
-
-    def _pass(self) -> None:
-        self._checksum.update(self._line.encode() + b"\n")
-        self._peeked = None
-
-    def _read_line(self) -> str:
-        """The next line that is not blank; empty at the end."""
-        try:
-            for _ in range(MAX_BLANK_LINES + 1):
-                if not (line := self._text.readline(MAX_LINE_CHARS)):
-                    return ""
-                self._line_number += 1
-                # An export is ASCII, and anything else would have to be guarded against further on.
-                if (line := line.strip("\ufeff\x1a \t\n")) and (
-                    not line.isascii() or _SURROGATE.search(line)
-                ):
-                    raise self._damaged()
-                if line:
-                    return line
-        except _UNREADABLE:
-            raise Wrong(f"the file is damaged or cut short after line {self._line_number}") from None
-        raise Wrong(f"more than {MAX_BLANK_LINES:,} lines together are blank, up to line {self._line_number}")
+                    raise self._lines.damaged()
 
     def _decode(self, text: Any) -> bytes:
         try:
             return binascii.a2b_base64(text, strict_mode=True)
         except (ValueError, TypeError):
-            raise self._damaged() from None
-
-    def _damaged(self) -> Wrong:
-        return Wrong(f"line {self._line_number} of the file is damaged")
+            raise self._lines.damaged() from None
 
 
-def _as_text(file: io.BufferedReader) -> IO[str]:
-    source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MARK) else file
-    return io.TextIOWrapper(
-        source, marked_encoding(source.peek(4), str(file.name)) or "utf-8", errors="replace"
-    )
-
-
-def _header(fields: Any, path: Path) -> Header:
-    match fields:
-        case {"format": str(name), "version": int(version)} if name == FORMAT and version > VERSION:
+def read_header(lines: Lines, format: str, latest: int) -> Header:
+    match lines.first:
+        case {"format": str(name), "version": int(version)} if name == format and version > latest:
             raise CutcardError(
-                f"{path} is a bundle of version {version}, and this cutcard reads {VERSION}: upgrade cutcard"
+                f"{lines.path} is a {format.removeprefix('cutcard-')} of version {version},"
+                f" and this cutcard reads {latest}: upgrade cutcard"
             )
         case {
-            "format": "cutcard-bundle",
+            "format": str(name),
             "version": 1,
             "store": str(store),
             "lineage": str(lineage),
@@ -252,18 +168,11 @@ def _header(fields: Any, path: Path) -> Header:
                 "round": str(round_id),
                 "retired_only": bool(retired_only),
             },
-        } if all(isinstance(key, dict) for key in keys):
+        } if name == format and all(isinstance(key, dict) for key in keys):
             listed = tuple(KeyEntry(str(key.get("key")), str(key.get("handover"))) for key in keys)
             selection = Selection(tuple(map(str, tables)), since_ms, until_ms, round_id, retired_only)
             return Header(store, lineage, listed, selection)
-    raise _foreign(path)
-
-
-def _foreign(path: Path) -> CutcardError:
-    return CutcardError(
-        f"{path} is not a bundle, or its first line is damaged: give a file made by `cutcard audit export`, "
-        "or a journal's directory with --data"
-    )
+    raise lines.foreign()
 
 
 def _encode(data: bytes) -> str:

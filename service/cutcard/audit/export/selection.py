@@ -3,8 +3,8 @@
 import gzip
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -63,7 +63,8 @@ def export(store: Store, selection: Selection, out: Path, progress: Progress = n
                 progress(done, total)
             yield hashed
 
-    _write_file(out, header_of(store, selection), [replace(s, records=counted(s)) for s in segments])
+    with new_file(out) as write:
+        write_bundle(write, header_of(store, selection), [replace(s, records=counted(s)) for s in segments])
     return Exported(len(segments), done, secret)
 
 
@@ -167,7 +168,8 @@ def _shoe_in_use(store: Store, table: str, last: int) -> str:
     return shoe if shoe and drawn and store.shoe_retired_at(shoe) is None else ""
 
 
-def _write_file(out: Path, header: Header, segments: Sequence[Segment]) -> None:
+@contextmanager
+def new_file(out: Path) -> Iterator[Callable[[bytes], object]]:
     """It appears whole or not at all, readable by its owner alone, and takes no other file's place."""
     if os.path.lexists(out):
         raise CutcardError(f"{out} exists: name a new file")
@@ -180,7 +182,7 @@ def _write_file(out: Path, header: Header, segments: Sequence[Segment]) -> None:
                     gzip.GzipFile("", "wb", 6, file) if out.suffix.lower() == ".gz" else nullcontext(file)
                 )
                 with packed as stream:
-                    write_bundle(stream.write, header, segments)
+                    yield stream.write
                 file.flush()
                 os.fsync(file.fileno())
             draft.rename(out)

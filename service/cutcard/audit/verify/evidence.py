@@ -68,6 +68,10 @@ class Evidence:
         query = "SELECT DISTINCT size, lineage, root FROM witnessed WHERE tbl = ? ORDER BY size"
         return map(Witnessed._make, self._select(query, table))
 
+    def witnessed_roots(self, table: str, size: int, lineage: str) -> set[bytes]:
+        query = "SELECT root FROM witnessed WHERE tbl = ? AND size = ? AND lineage = ?"
+        return {root for (root,) in self._select(query, table, size, lineage)}
+
     def indexed(self, table: str) -> Iterator[Indexed]:
         query = f"SELECT {', '.join(Indexed._fields)} FROM indexed WHERE tbl = ? ORDER BY sequence"
         return map(Indexed._make, self._select(query, table))

@@ -1,6 +1,7 @@
 """Balances one table's money from its events alone, knowing nothing of the rules or of the table's code."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from cutcard import v1 as pb
 from cutcard.audit.verify.amendments import Standings
@@ -109,19 +110,23 @@ class Books:
         self._refunded.clear()
 
     def _post(self, result: pb.RoundResult, sign: int) -> None:
-        for seat in result.seats:
-            payouts = seat.payouts[:]
-            staked = sum(payout.wager.amount for payout in payouts)
-            paid = sum(payout.amount for payout in payouts)
-            if (staked, paid, paid - staked) != (seat.staked, seat.paid, seat.net) or not all(
-                _is_sound(payout, seat) for payout in payouts
-            ):
-                raise Wrong(f"the money of seat {seat.seat} in round {result.round} does not add up")
-            balance = self._verdict.money.setdefault(seat.currency, Balance())
-            balance.note_places(journaled_places(seat))
-            balance.staked += sign * staked
-            balance.paid += sign * paid
-            balance.house -= sign * seat.net
+        post(self._verdict, result.round, result.seats, sign)
+
+
+def post(verdict: TableVerdict, round_id: str, seats: Iterable[pb.SeatResult], sign: int) -> None:
+    for seat in seats:
+        payouts = seat.payouts[:]
+        staked = sum(payout.wager.amount for payout in payouts)
+        paid = sum(payout.amount for payout in payouts)
+        if (staked, paid, paid - staked) != (seat.staked, seat.paid, seat.net) or not all(
+            _is_sound(payout, seat) for payout in payouts
+        ):
+            raise Wrong(f"the money of seat {seat.seat} in round {round_id} does not add up")
+        balance = verdict.money.setdefault(seat.currency, Balance())
+        balance.note_places(journaled_places(seat))
+        balance.staked += sign * staked
+        balance.paid += sign * paid
+        balance.house -= sign * seat.net
 
 
 def _sum(money: pb.Wager | pb.Transfer) -> _Sum:

@@ -57,6 +57,8 @@ class Verdict:
     faults: list[Fault]
     # What the check could not prove about the whole, in plain words.
     unproven: list[str]
+    # Set if what was checked is an operator's signed statement, which has no records.
+    operator: str = ""
 
     @property
     def ok(self) -> bool:

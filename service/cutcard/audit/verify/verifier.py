@@ -5,11 +5,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from cutcard.audit.export.bundle import BundleReader
+from cutcard.audit.export.lines import Lines
 from cutcard.audit.progress import Progress, no_progress
 from cutcard.audit.segment import Segment, hashed_record
 from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
@@ -17,6 +18,7 @@ from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
 from cutcard.audit.verify.evidence import Evidence, Sorted
 from cutcard.audit.verify.index import Derived
 from cutcard.audit.verify.segment_check import Advance, Outside, SegmentCheck
+from cutcard.audit.verify.signed_statement import StatementCheck, is_statement
 from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, faults_of
 from cutcard.audit.verify.workers import across_tables, second_process
 from cutcard.audit.wrong import Wrong
@@ -70,7 +72,24 @@ def verify_store(location: str, known: Known, progress: Progress = no_progress) 
 
 
 def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:
-    with closing(BundleReader(path)) as bundle, _scratch() as evidence, second_process() as second:
+    """Also takes an operator's signed statement."""
+    with closing(Lines(path)) as lines:
+        return (_verify_statement if is_statement(lines) else _verify_records)(lines, known, progress)
+
+
+def _verify_statement(lines: Lines, known: Known, progress: Progress) -> Verdict:
+    check = StatementCheck(lines, known.keys)
+    with _scratch() as evidence:
+        kept = evidence.add_checkpoints(check.header.store, known.checkpoint_files)
+        problem = check.verify(evidence, progress)
+    problems = [key_list_problem(check.header.keys), problem]
+    verdict = _conclude(list(check.tables.values()), problems, known, kept, check.unproven)
+    return replace(verdict, operator=check.operator)
+
+
+def _verify_records(lines: Lines, known: Known, progress: Progress) -> Verdict:
+    bundle = BundleReader(lines)
+    with _scratch() as evidence, second_process() as second:
         header, selection = bundle.header, bundle.header.selection
         kept = evidence.add_checkpoints(header.store, known.checkpoint_files)
         witnessed = evidence.witnessed_heads()
@@ -81,8 +100,8 @@ def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) ->
 
         def check(segment: Segment) -> None:
             # Many short tables repay a second process as well as one long one.
-            records = segment.last - segment.first + bundle.lines_read
-            run = SegmentCheck(segment, lambda _: progress(*bundle.position()), second(records))
+            records = segment.last - segment.first + lines.lines_read
+            run = SegmentCheck(segment, lambda _: progress(*lines.position()), second(records))
             tables[segment.table] = table = run.verify(trust, outside)
             table.fault = table.fault or broken_claim(
                 selection, segment, table.signed_to, run.first, run.last

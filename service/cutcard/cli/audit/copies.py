@@ -2,15 +2,24 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from cutcard.audit.export import selection as bundles
-from cutcard.audit.export.bundle import Selection
 from cutcard.audit.progress import Progress
 from cutcard.backup import copies
-from cutcard.cli.audit.options import Span, data_option, json_option, span_options
+from cutcard.cli.audit.options import (
+    Span,
+    data_option,
+    json_option,
+    operator_option,
+    out_option,
+    selection_of,
+    span_options,
+)
+from cutcard.cli.audit.statement import export_statement
 from cutcard.cli.terminal.output import count, progress, say, write_json
 from cutcard.journal.opening import describe, open_store
 
@@ -21,33 +30,44 @@ _new_journal = click.option(
 
 @click.command()
 @data_option
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="A new file. It is compressed if its name ends in .gz.",
-)
+@out_option
 @span_options
 @click.option("--round", "round_id", metavar="ROUND", help="Only this round, with its inclusion proofs.")
 @click.option(
     "--retired-only", is_flag=True, help="Leave out the shoes in use, whose burned cards are secret."
 )
+@operator_option("Write a signed statement of this operator's wagers, in place of the records.")
+@click.option(
+    "--signing-key",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="For --operator: the key's file, if the config has `signing_key`.",
+)
 @json_option
-def export(data: str, out: Path, span: Span, round_id: str | None, retired_only: bool, as_json: bool) -> None:
+def export(
+    data: str,
+    out: Path,
+    span: Span,
+    round_id: str | None,
+    retired_only: bool,
+    operator: str,
+    signing_key: Path | None,
+    as_json: bool,
+) -> None:
     """Write a bundle that verifies elsewhere with the public key alone.
 
-    It holds whole rounds that have ended, and no player's name or wallet token.
+    It holds whole rounds that have ended, and no player's name or wallet token. It has every operator's
+    players, so give an operator only what --operator writes.
 
     \b
     Examples:
       cutcard audit export --since 2026-03-01 --until 2026-04-01 --out march.jsonl.gz
       cutcard audit export --round t1-5f3a9c01-42 --retired-only --out dispute.jsonl
+      cutcard audit export --operator north --since 2026-03-01 --out north.jsonl.gz
     """
-    selection = Selection(span.tables, span.since_ms, span.until_ms)
-    if round_id is not None and (selection != Selection() or not round_id.strip()):
-        raise click.UsageError("--round takes a round's id, and does not go with --table, --since or --until")
-    selection = Selection(span.tables, span.since_ms, span.until_ms, round_id or "", retired_only)
+    selection = replace(selection_of(span, round_id), retired_only=retired_only and not operator)
+    if operator:
+        export_statement(data, signing_key, operator, selection, out, as_json)
+        return
     with closing(open_store(data)) as store, progress("Exporting") as advance:
         done = bundles.export(store, selection, out, advance)
     if as_json:

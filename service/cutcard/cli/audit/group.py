@@ -2,7 +2,7 @@
 
 import click
 
-from cutcard.cli.audit import copies, reconcile, report, rounds, verify
+from cutcard.cli.audit import copies, reconcile, report, rounds, statement, verify
 
 
 @click.group()
@@ -24,6 +24,7 @@ command.add_command(rounds.rounds)
 command.add_command(rounds.show)
 command.add_command(report.report)
 command.add_command(copies.export)
+command.add_command(statement.statement)
 command.add_command(copies.back_up)
 command.add_command(copies.restore)
 command.add_command(copies.salvage)

@@ -4,11 +4,14 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import tzinfo
+from pathlib import Path
 from typing import Any
 
 import click
 
+from cutcard.audit.export.bundle import Selection
 from cutcard.audit.times import parse_time, parse_zone
+from cutcard.config.operators import OPERATOR_NAME
 from cutcard.errors import CutcardError
 from cutcard.journal.store import RoundQuery
 
@@ -21,6 +24,13 @@ data_option = click.option(
     metavar="DIR|URL",
     help="The journal: a data directory or a postgresql:// URL.",
 )
+out_option = click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A new file. It is compressed if its name ends in .gz.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 zone_option = click.option(
     "--timezone",
@@ -31,6 +41,15 @@ zone_option = click.option(
     callback=lambda context, option, name: parse_zone(name),
     help="For the times given and shown, such as Europe/Malta.",
 )
+
+
+def operator_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def named(context: click.Context, option: click.Parameter, name: str | None) -> str:
+        if name is not None and not OPERATOR_NAME.fullmatch(name.strip().lower()):
+            raise click.BadParameter("write an operator's name, as in [operators.north]")
+        return (name or "").strip().lower()
+
+    return click.option("--operator", metavar="NAME", callback=named, help=help)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +90,10 @@ def span_options(command: Callable[..., None]) -> Callable[..., None]:
         command(span=Span(names, since_ms, until_ms, zone), **rest)
 
     return with_span
+
+
+def selection_of(span: Span, round_id: str | None) -> Selection:
+    selection = Selection(span.tables, span.since_ms, span.until_ms)
+    if round_id is not None and (selection != Selection() or not round_id.strip()):
+        raise click.UsageError("--round takes a round's id, and does not go with --table, --since or --until")
+    return selection if round_id is None else Selection(round=round_id.strip().lower())

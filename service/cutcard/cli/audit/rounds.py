@@ -11,18 +11,24 @@ from itertools import islice
 import click
 
 from cutcard import v1 as pb
+from cutcard.api.access.views import Viewer
 from cutcard.audit.recall.round import recall
 from cutcard.audit.recall.script import round_script
 from cutcard.audit.rounds import Ended, find, read_round, require_code, require_tables, search
 from cutcard.audit.times import local
-from cutcard.cli.audit.options import Span, data_option, json_option, span_options, zone_option
+from cutcard.cli.audit.options import (
+    Span,
+    data_option,
+    json_option,
+    operator_option,
+    span_options,
+    zone_option,
+)
 from cutcard.cli.terminal.output import count, counted, plain, progress, say, write_json, write_table
+from cutcard.cli.terminal.payouts import tell_payouts
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Damaged
-from cutcard.wording.amounts import money, priced
-from cutcard.wording.events import hand_in_words, wager_name
-
-_ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
+from cutcard.wording.amounts import priced
 
 
 @click.command()
@@ -30,6 +36,7 @@ _ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
 @span_options
 @click.option("--player", default="", help="As the journal has it: a gateway's player is TOKEN-NAME:PLAYER.")
 @click.option("--dealer", default="", help="The dealer who dealt it.")
+@operator_option("Only this operator's players.")
 @click.option("--shoe", default="", help="The shoe's id.")
 @click.option("--irregularity", default="", metavar="CODE", help="Such as overdraw, or `any`.")
 @click.option(
@@ -44,6 +51,7 @@ def rounds(
     span: Span,
     player: str,
     dealer: str,
+    operator: str,
     shoe: str,
     irregularity: str,
     limit: int | None,
@@ -68,7 +76,10 @@ def rounds(
     damage: list[Damaged] = []
     with closing(open_store(data)) as store, progress("Searching", streaming=as_json) as advance:
         require_tables(store, span.tables)
-        matches = counted(search(store, query, damage.append), advance)
+        matches = counted(search(store, replace(query, operator=operator), damage.append), advance)
+        if operator:
+            view = Viewer(operator=operator)
+            matches = (replace(each, result=view.own_result(each.result)) for each in matches)
         shown = islice(matches, limit)
         if as_json:
             write_json({"rounds": ({"table": each.entry.table, **plain(each.result)} for each in shown)})
@@ -90,9 +101,10 @@ def rounds(
 @click.argument("round_id", metavar="ROUND")
 @data_option
 @click.option("--script", is_flag=True, help="Print it as a round script, for `cutcard play`.")
+@operator_option("Only this operator's players.")
 @zone_option
 @json_option
-def show(round_id: str, data: str, script: bool, zone: tzinfo, as_json: bool) -> None:
+def show(round_id: str, data: str, script: bool, operator: str, zone: tzinfo, as_json: bool) -> None:
     """Tell one round step by step, with each payout's arithmetic.
 
     Burned cards are shown once their shoe is retired. Exits 1 if the round does not verify.
@@ -102,9 +114,11 @@ def show(round_id: str, data: str, script: bool, zone: tzinfo, as_json: bool) ->
       cutcard audit show t1-5f3a9c01-42
       cutcard audit show t1-5f3a9c01-42 --script | cutcard play -
     """
+    if script and operator:
+        raise click.UsageError("--script has every seat's bets, so it does not go with --operator")
     with closing(open_store(data)) as store:
         entry = find(store, round_id)
-        told = recall(store, entry)
+        told = recall(store, entry, Viewer(prefixes=(), operator=operator) if operator else None)
         check = told.check
         if script:
             written = round_script(store, read_round(store, entry))
@@ -150,16 +164,9 @@ def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
         say(f"{told.steps_left_out:,} steps are left out: refusals and reader noise first.")
     say()
     say("Payouts")
-    say(f"Dealer: {hand_in_words(result.dealer_hand)}")
-    for seat in result.seats:
-        hands = " | ".join(map(hand_in_words, seat.hands)) or "no cards"
-        say(f"Seat {seat.seat}{f', {seat.player}' * bool(seat.player)}: {hands}")
-        for payout in seat.payouts:
-            wager = payout.wager
-            hand = f" on hand {wager.hand}" * (len(seat.hands) > 1 and wager.kind in _ON_A_HAND)
-            say(f"  {wager_name(wager)}{hand} ({wager.id}): {payout.explanation}")
-        paid, staked = money(seat.paid, seat), money(seat.staked, seat)
-        say(f"  net: {paid} back - {staked} staked = {priced(seat.net, seat, '+')}")
+    tell_payouts(result, told.payments)
+    if told.payments_left_out:
+        say(f"{told.payments_left_out:,} payments are left out: those that are paid first.")
     say()
     if told.check.verified:
         say(f"OK: it replays, balances, and is signed by the journal's key {told.check.key}")

@@ -60,8 +60,8 @@ def verify(
     """Prove that a journal or a bundle is whole, and its payouts right.
 
     Checks every hash, signature and sequence number, replays every record and balances the money. FILE is a
-    bundle from `cutcard audit export`. If anything is wrong it exits 1, naming the table and the first bad
-    record.
+    bundle from `cutcard audit export`, or an operator's signed statement. If anything is wrong it exits 1,
+    naming the table and the first bad record.
 
     \b
     Examples:
@@ -144,7 +144,11 @@ def _tell(verdict: Verdict) -> None:
         )
         if write_table(("currency", ">staked", ">paid", ">house"), balances):
             say()
-    _tell_outcome(verdict, "hashes, signatures, replay and money check out for")
+    if verdict.ok and verdict.operator:
+        rounds = count(sum(table.rounds for table in verdict.tables), "round")
+        say(f"OK: the studio signed this statement of {verdict.operator}'s part in {rounds}, and it adds up.")
+    else:
+        _tell_outcome(verdict, "hashes, signatures, replay and money check out for")
     if not verdict.ok:
         return
     notes = [f"Table {table.table}: {note}" for table in verdict.tables for note in table.unproven]

@@ -1,25 +1,22 @@
 """The rulings of `cutcard table`. Each is previewed, confirmed, and made on the halt that was previewed."""
 
-import asyncio
 import functools
 import getpass
 import json
 import sys
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import click
 
 from cutcard import v1 as pb
 from cutcard.blackjack.rules.cards import parse_card
-from cutcard.cli.connection import Connection, connection_options
+from cutcard.cli.connection import Connection, ask, connection_options
 from cutcard.cli.terminal.output import plain
 from cutcard.client import Client, Unavailable
 from cutcard.errors import CutcardError
 from cutcard.text import printable
 from cutcard.wording.narration import narrate
-
-T = TypeVar("T")
 
 RULINGS: list[click.Command] = []
 
@@ -44,14 +41,6 @@ _OPTIONS = (
     json_option,
     connection_options,
 )
-
-
-def ask(connection: Connection, call: Callable[[Client], Awaitable[T]]) -> T:
-    async def run() -> T:
-        async with connection.client() as client:
-            return await call(client)
-
-    return asyncio.run(run())
 
 
 def ruling(name: str, *, on_halt: bool = False) -> Callable[[Callable[..., pb.Ruling]], None]:

@@ -10,10 +10,9 @@ from rich.console import Console
 from rich.table import Table
 
 from cutcard import v1 as pb
-from cutcard.cli.connection import Connection, connection_options
+from cutcard.cli.connection import Connection, ask, connection_options
 from cutcard.cli.pit.rulings import (
     RULINGS,
-    ask,
     confirm,
     json_option,
     login_name,

@@ -35,8 +35,9 @@ def command() -> None:
 @click.option(
     "--table", "tables", metavar="ID", multiple=True, help="Limit it to this table. May be repeated."
 )
+@click.option("--operator", metavar="NAME", help="For an auditor who may see only this operator's players.")
 @_data
-def create(name: str, role: str, tables: tuple[str, ...], data: str) -> None:
+def create(name: str, role: str, tables: tuple[str, ...], operator: str | None, data: str) -> None:
     """Print a new token for NAME, which the journal will show for all that it does.
 
     The token is shown this once. To replace one, make another with the same name, then revoke the first.
@@ -44,20 +45,22 @@ def create(name: str, role: str, tables: tuple[str, ...], data: str) -> None:
     \b
         cutcard token create studio --role gateway > studio.token
         cutcard token create agent-bj1 --role agent --table bj1
+        cutcard token create north-audit --role auditor --operator north
     """
-    secret, token = new_token(
-        name, role, [table.strip().lower() for listed in tables for table in listed.split(",")]
-    )
+    if operator is not None and not operator.strip():
+        raise CutcardError("--operator is empty: name one, or leave it out for an auditor who sees all")
+    only = [table.strip().lower() for listed in tables for table in listed.split(",")]
+    secret, token = new_token(name, role, only, (operator or "").strip().lower())
     with closing(open_accounts(data)) as accounts:
         for other in accounts.tokens():
-            if other.name == name and other.role != role and other.revoked_ms is None:
+            if other.name == name and _role(other) != _role(token) and other.revoked_ms is None:
                 raise CutcardError(
-                    f"{name} already has a token as {other.role}, and the journal tells callers apart by name"
-                    f" alone: choose another name, or first run `cutcard token revoke {name}`"
+                    f"{name} already has a token as {_role(other)}, and the journal tells callers apart by"
+                    f" name alone: choose another name, or first run `cutcard token revoke {name}`"
                 )
         accounts.add_token(token)
     click.echo(secret)
-    click.echo(f"Made token {token.id} for {name} ({role}) in {describe(data)}.", err=True)
+    click.echo(f"Made token {token.id} for {name} ({_role(token)}) in {describe(data)}.", err=True)
     if _lacks(data, JOURNAL_FILE):
         click.echo(
             f"warning: no service has run in {describe(str(Path(data).absolute()))}. The token works only"
@@ -98,6 +101,10 @@ def revoke(which: str, data: str) -> None:
             say(f"Token {token.id} of {token.name} {'is now' if fresh else 'was already'} revoked.")
 
 
+def _role(token: Token) -> str:
+    return f"{token.role} of {token.operator}" if token.operator else token.role
+
+
 def _lacks(data: str, file: str) -> bool:
     return not (is_postgres(data) or Path(data, file).exists())
 
@@ -116,6 +123,7 @@ def _row(token: Token) -> dict[str, str | tuple[str, ...] | None]:
         "tables": token.tables,
         "created": _time(token.created_ms),
         "revoked": _time(token.revoked_ms) if token.revoked_ms else None,
+        "operator": token.operator or None,
     }
 
 
