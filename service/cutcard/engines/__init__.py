@@ -48,6 +48,8 @@ class Engine:
     plays_for_leavers: bool = False
     # What becomes of each win and rollback is a record.
     journals_outcomes: bool = False
+    # A seat may decide ahead, and a ruling may name a player, a path or a hand.
+    knows_positions: bool = False
 
     # The rest are not about how a round is played, so they hold from the moment that they are configured.
     # New ids have the random part that came with the last start.
@@ -110,6 +112,7 @@ CURRENT = replace(
     closes_each_currency=True,
     plays_for_leavers=True,
     journals_outcomes=True,
+    knows_positions=True,
 )
 
 ENGINES = {engine.number: engine for engine in (ENGINE_1, CURRENT)}

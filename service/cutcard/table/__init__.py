@@ -1,8 +1,9 @@
 """The table: a pure function of its inputs. No clock, no I/O, no randomness."""
 
-from cutcard.table.bounds import MAX_STAKE, SEATS
+from cutcard.table.bounds import DEFAULT_PLAYERS, MAX_PLAYERS, MAX_STAKE, SEATS
 from cutcard.table.messages import CHOICES, PHASES_BY_KIND, rules_from_proto, rules_to_proto
 from cutcard.table.pit.second_supervisor import SECOND_SUPERVISOR_FOR
+from cutcard.table.pit.targets import concerns
 from cutcard.table.procedure.irregularities import CODES
 from cutcard.table.prompts.timers import Timer
 from cutcard.table.replaying import replay, snapshot_difference
@@ -15,7 +16,9 @@ from cutcard.table.table import Table
 __all__ = [
     "CHOICES",
     "CODES",
+    "DEFAULT_PLAYERS",
     "HELD",
+    "MAX_PLAYERS",
     "MAX_STAKE",
     "PHASES_BY_KIND",
     "SEATS",
@@ -23,6 +26,7 @@ __all__ = [
     "Table",
     "Timer",
     "awaited",
+    "concerns",
     "replay",
     "rules_from_proto",
     "rules_to_proto",

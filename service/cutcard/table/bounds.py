@@ -1,4 +1,4 @@
-"""The seats that there are, the largest stake, and the longest name."""
+"""The seats that there are, the largest stake and crowd, and the longest name."""
 
 from cutcard import v1 as pb
 from cutcard.phrases import phrase
@@ -6,6 +6,10 @@ from cutcard.refusal import Refused
 
 SEATS = range(1, 8)
 MAX_STAKE = 10**11
+# What `Settings.max_players` may be, and is if unset.
+MAX_PLAYERS, DEFAULT_PLAYERS = 50_000, 20_000
+# The most players whose stakes or payouts one record holds. Replay depends on it.
+PAGE = 250
 # Room for a gateway's name in front of its own reference.
 MAX_NAME = 160
 

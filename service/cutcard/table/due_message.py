@@ -3,14 +3,16 @@
 from functools import cache
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.phases import Phase
+from cutcard.blackjack.round.position import Place
 from cutcard.blackjack.rules.choices import Choice, is_free
 from cutcard.blackjack.rules.hands import Total, is_blackjack, total
 from cutcard.phrases import Phrase, either, led_by, listed, phrase
 from cutcard.phrases.encoding import encode
-from cutcard.table.messages import CHOICES, KINDS, OFFERS
-from cutcard.table.prompts.timers import DEADLINES
+from cutcard.table.messages import CHOICES, KINDS, OFFERS, fill_path
+from cutcard.table.prompts.timers import DEADLINES, WINDOWS
 from cutcard.table.rounds.round import Round
 from cutcard.table.session.session import Session
 from cutcard.table.state import State
@@ -21,6 +23,7 @@ _ALWAYS_THE_SAME = {
     Phase.WALLET: phrase("do-wait-for-wallet"),
     Phase.PEEK: phrase("do-peek"),
     Phase.REVEAL: phrase("do-reveal"),
+    Phase.PAYOUTS: phrase("do-wait-for-payouts"),
 }
 
 
@@ -52,6 +55,8 @@ def fill(due: pb.Due, state: State) -> None:
         due.seat, due.hand = seat, hand
     if prompts.timer and prompts.timer.wait in DEADLINES:
         due.deadline_ms = prompts.timer.deadline_ms
+        if prompts.timer.wait in WINDOWS and (lag_ms := state.session.settings.current.timers.video_lag_ms):
+            due.countdown_ms = due.deadline_ms - lag_ms
     text = _ALWAYS_THE_SAME.get(phase) or (
         _in_play(due, round, round.felt) if round and round.felt else _before_the_deal(state.session, phase)
     )
@@ -69,19 +74,26 @@ def _before_the_deal(session: Session, phase: Phase) -> Phrase:
 
 def _in_play(due: pb.Due, round: Round, felt: Felt) -> Phrase:
     phase, seat, number = felt.due
+    if seat and isinstance(felt, CommonFelt):
+        if phase is Phase.CARD:
+            return phrase("do-deal-common")
+        for box in felt.paths:
+            if (turn := box.due()) and turn.phase is Phase.DECISION:
+                fill_path(due.paths.add(), felt, box)
+        return phrase("do-wait-for-step")
     if seat:
         place = seat, number if len(felt.boxes[seat].hands) > 1 else 0
         if phase is Phase.CARD:
             return _deal_to(*place)
         hand = felt.hand_in_turn
         due.total, due.soft = hand.points, hand.soft
-        legal = tuple(choice for choice in CHOICES if not round.objection(choice))
+        legal = tuple(choice for choice in CHOICES if not round.objection(Place(seat), number, choice))
         due.choices.extend([CHOICES[choice] for choice in legal])
         free = tuple(choice for choice in legal if is_free(felt.rules, hand, choice))
         due.free_choices.extend([CHOICES[choice] for choice in free])
         return _wait_for(*place, Total(hand.points, hand.soft), legal, free)
     if phase is Phase.OFFERS:
-        return _offers(due, round)
+        return _offers(due, round, felt)
     if phase is Phase.END:
         return _end(felt)
     if felt.hole_card_due:
@@ -106,11 +118,14 @@ def _place(seat: int, hand: int) -> Phrase:
     return phrase("seat-and-hand", seat=seat, hand=hand) if hand else phrase("seat", seat=seat)
 
 
-def _offers(due: pb.Due, round: Round) -> Phrase:
+def _offers(due: pb.Due, round: Round, felt: Felt) -> Phrase:
     open_offers = round.open_offers()
     for seat, offers in open_offers.items():
         due.offers.add(seat=seat, offers=[OFFERS[offer] for offer in offers])
-    names = dict.fromkeys(offer.phrase for offers in open_offers.values() for offer in offers)
+    for seat, offers in sorted(felt.crowd_offers.items()):
+        due.crowd_offers.add(seat=seat, offers=[OFFERS[offer] for offer in offers])
+    every = (*open_offers.values(), *felt.crowd_offers.values())
+    names = dict.fromkeys(offer.phrase for offers in every for offer in offers)
     return phrase("do-offer", offers=either(*names))
 
 

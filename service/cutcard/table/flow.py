@@ -1,26 +1,45 @@
 """What a table does by itself: after each input, until it needs something more, and as time passes."""
 
+import math
+
 from cutcard import v1 as pb
+from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
-from cutcard.blackjack.round.phases import END, OFFERS, PEEK, REVEAL, Phase
+from cutcard.blackjack.round.phases import COMMON_DECISION, END, OFFERS, PEEK, REVEAL, Phase
+from cutcard.blackjack.round.position import Place
 from cutcard.blackjack.rules.choices import Offer
 from cutcard.phrases import phrase
+from cutcard.table import messages
 from cutcard.table.dealing import between_rounds, cards, ending, peek, reveal
-from cutcard.table.players import betting, decisions, offers, wallet_answers
+from cutcard.table.players import ahead, betting, decisions, offers, wallet_answers
 from cutcard.table.procedure.irregularities import SHOE_EMPTY
 from cutcard.table.prompts.timers import Wait
 from cutcard.table.rounds.round import Round
 from cutcard.table.state import State
 
 
-def proceed(state: State) -> None:
+def proceed(state: State, most: float = math.inf) -> None:
+    """It stops short when it has done `most` of the backlog."""
+    out = state.out
+    while True:
+        most = out.work_off(most)
+        if out.backlog:
+            return
+        _play(state)
+        if not out.backlog:
+            return
+
+
+def _play(state: State) -> None:
     round = state.rounds.staked
     if round is None:
         between_rounds.proceed(state)
     elif state.halt.cause is None:
         if round.felt is None:
             betting.proceed(state, round)
-        while round.felt and not round.ledger.pending and _step(state, round, round.felt):
+        while (
+            round.felt and not (round.ledger.pending or state.out.backlog) and _step(state, round, round.felt)
+        ):
             pass
 
 
@@ -40,8 +59,14 @@ def time_out(state: State, timeout: pb.Timeout) -> None:
         case Wait.QUIET:
             round.assume("end")
             ending.end(state)
+        case Wait.DECISION | Wait.FOLLOW if round.felt and round.felt.due is COMMON_DECISION:
+            round.close_step()
+            if timer.wait is Wait.FOLLOW:
+                wallet_answers.give_up(state, round)
+        case Wait.FOLLOW:
+            wallet_answers.give_up(state, round, crowd_only=True)
         case Wait.DECISION if not round.ledger.pending:
-            decisions.time_out(state)
+            decisions.time_out(state, Place(round.due.seat))
         case _:
             if timer.wait is Wait.WALLET or not state.session.settings.engine.waits_for_late_stakes:
                 # A player whose double or split fails here did decide in time, and is asked again.
@@ -68,20 +93,30 @@ def _has_left(state: State, number: int) -> bool:
 def _step(state: State, round: Round, felt: Felt) -> bool:
     """True if it did something, and there may be more to do."""
     due, session = felt.due, state.session
+    if isinstance(felt, CommonFelt) and felt.forks != round.forks_shown:
+        round.show_forks(felt)
+        messages.fill_common(state.out.emit().paths_changed, felt)
     if due.phase is Phase.CARD:
         if felt.held:
             cards.deal(state, felt.held)
-            state.procedure.tell_dealer(phrase("give-held-card", seat=due.seat))
+            own = not (due.seat and felt.rules.common)
+            state.procedure.tell_dealer(
+                phrase("give-held-card", seat=due.seat) if own else phrase("give-held-common")
+            )
             return True
         if session.shoe and not session.shoe.left:
             state.procedure.report(SHOE_EMPTY)
         return False
     if due is OFFERS and round.offers_closed:
         offers.decline_the_rest(state)
-    elif due is OFFERS and (gone := [seat for seat in felt.offers if _has_left(state, seat)]):
-        offers.take(state, gone[0], Offer.DECLINE, by_dealer=False)
+    elif due is OFFERS and (gone := [seat for seat in round.open_offers() if _has_left(state, seat)]):
+        offers.take(state, Place(gone[0]), Offer.DECLINE, by_dealer=False)
+    elif isinstance(felt, CommonFelt) and round.step_closed:
+        state.out.for_each(list(felt.undecided), lambda place: decisions.time_out(state, place))
+    elif due.phase is Phase.DECISION and due.seat in round.ahead:
+        ahead.take_effect(state, round, due.seat)
     elif due.phase is Phase.DECISION and _has_left(state, due.seat):
-        decisions.time_out(state)
+        decisions.time_out(state, Place(due.seat))
     elif due is PEEK and session.settings.current.assume_peek:
         peek.peek(state, assumed=True)
     elif due is REVEAL and session.settings.current.assume_reveal:

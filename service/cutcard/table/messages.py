@@ -2,10 +2,12 @@
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.box import Box, Hand
+from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
-from cutcard.blackjack.round.phases import Phase
+from cutcard.blackjack.round.phases import COMMON_CARD, COMMON_DECISION, Phase
+from cutcard.blackjack.round.position import Position
 from cutcard.blackjack.round.steps import Drawn
-from cutcard.blackjack.rules.choices import Choice, Offer
+from cutcard.blackjack.rules.choices import OBJECTION, Choice, Offer, is_free, on_timeout
 from cutcard.blackjack.rules.hands import total
 from cutcard.blackjack.rules.options import OPTIONS, Rules, make_rules
 from cutcard.blackjack.rules.payouts import Outcome
@@ -34,14 +36,15 @@ def rules_from_proto(rules: pb.Rules) -> Rules:
     return make_rules({key: value for key, value in values.items() if value or key not in _UNSET_AT})
 
 
-def fill_hand(into: pb.Hand, box: Box, hand: Hand) -> None:
+def fill_hand(into: pb.Hand, box: Box, hand: Hand, bet: int = 0) -> None:
     """Sets only the fields that differ from their defaults: this runs for every card."""
+    bet = bet or box.bet
     into.cards.extend(hand.cards)
     into.reads.extend(hand.reads)
     into.total = hand.points
-    into.stake = box.bet * hand.paid_stakes
+    into.stake = bet * hand.paid_stakes
     if hand.free_stakes:
-        into.free_stake = box.bet * hand.free_stakes
+        into.free_stake = bet * hand.free_stakes
     if hand.is_charlie(box.rules):
         into.charlie = True
     if hand.soft:
@@ -55,9 +58,42 @@ def fill_hand(into: pb.Hand, box: Box, hand: Hand) -> None:
         into.surrendered = True
 
 
-def add_hands(into: pb.Decided | pb.SeatHands | pb.SeatResult | pb.SeatState, box: Box) -> None:
+def add_hands(into: pb.Decided | pb.SeatHands | pb.SeatState | pb.Path, box: Box) -> None:
     for hand in box.hands:
         fill_hand(into.hands.add(), box, hand)
+
+
+def add_own_hands(into: pb.SeatResult | pb.PositionState, position: Position) -> None:
+    """With the position's own stakes, which are nothing on a hand that it has no part in."""
+    box, own = position.box, {hand.birth: hand for hand in position.hands}
+    into.path = box.path
+    for hand in box.hands:
+        shown = into.hands.add()
+        fill_hand(shown, box, own.get(hand.birth, hand), position.bet.amount)
+        if hand.birth not in own:
+            shown.stake = shown.free_stake = 0
+
+
+def fill_common(into: pb.CommonHand, felt: CommonFelt) -> None:
+    into.SetInParent()
+    into.cards.extend(drawn.card for drawn in felt.run)
+    into.reads.extend(drawn.read for drawn in felt.run)
+    for box in felt.paths:
+        fill_path(into.paths.add(), felt, box)
+
+
+def fill_path(into: pb.Path, felt: CommonFelt, box: Box) -> None:
+    into.name, into.players = box.path, len(felt.paths[box])
+    add_hands(into, box)
+    due = box.due() if felt.due in (COMMON_DECISION, COMMON_CARD) else None
+    if due is None or due.phase is Phase.CARD:
+        into.takes_card = due is not None
+        return
+    hand = box.hands[due.hand - 1]
+    legal = [choice for choice in Choice if not OBJECTION[choice](box.rules, hand, len(box.hands))]
+    into.hand, into.on_timeout = due.hand, CHOICES[on_timeout(hand)]
+    into.choices.extend(CHOICES[choice] for choice in legal)
+    into.free_choices.extend(CHOICES[choice] for choice in legal if is_free(box.rules, hand, choice))
 
 
 def fill_dealer_hand(into: pb.Hand, felt: Felt) -> None:
@@ -77,6 +113,9 @@ def fill_dealer_hand(into: pb.Hand, felt: Felt) -> None:
 def mended(felt: Felt) -> pb.Event:
     event = pb.Event()
     fill_dealer_hand(event.round_mended.dealer_hand, felt)
+    if isinstance(felt, CommonFelt):
+        fill_common(event.round_mended.common, felt)
+        return event
     for seat, box in felt.boxes.items():
         add_hands(event.round_mended.seats.add(seat=seat, void=box.void), box)
     return event

@@ -1,8 +1,14 @@
-"""The input in hand, and the events that it has caused so far."""
+"""The input in hand, the events that it has caused so far, and work that may run on into later records."""
 
+from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
 
 from cutcard import v1 as pb
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -11,6 +17,8 @@ class Output:
     now_ms: int = 0
     events: list[pb.Event] = field(default_factory=list)
     bettor: pb.Bettor | None = None
+    # What is still to be done, a player at a time. Nothing else happens in the game until it has been.
+    backlog: deque[Callable[[], object]] = field(default_factory=deque)
 
     def begin(self, sequence: int, now_ms: int, bettor: pb.Bettor | None = None) -> None:
         self.sequence, self.now_ms, self.events, self.bettor = sequence, now_ms, [], bettor
@@ -26,3 +34,21 @@ class Output:
 
     def set_aside(self, read: int, fate: pb.Fate.ValueType, cause: str) -> None:
         self.add(pb.Event(card_set_aside=pb.CardSetAside(read=read, fate=fate, cause=cause)))
+
+    def tell(self, player: str, operator: str, round_id: str) -> pb.PlayerEvent:
+        event = self.emit().player_event
+        event.player, event.operator, event.round = player, operator, round_id
+        return event
+
+    def for_each(self, items: Iterable[T], work: Callable[[T], object]) -> None:
+        self.backlog.extend(partial(work, item) for item in items)
+
+    def then(self, work: Callable[[], object]) -> None:
+        self.backlog.append(work)
+
+    def work_off(self, most: float) -> float:
+        """Does at most so much of the backlog, and gives what is left of `most`."""
+        while self.backlog and most > 0:
+            self.backlog.popleft()()
+            most -= 1
+        return most

@@ -23,6 +23,9 @@ def start(state: State, pit: Pit, start: pb.Start) -> None:
     between_rounds.aim_for(state, state.session.status.ruled, retiring=False)
     if start.replay_mismatch:
         state.halt.begin("replay_mismatch", phrase("halt-replay-mismatch", where=start.replay_mismatch[:500]))
+        if state.out.backlog:
+            # A backlog waits for no supervisor, so its transfers do.
+            state.rounds.transfers.hold.begin(state.session.settings.engine, state.rounds.id, ())
     if restored:
         _after_restore(state, pit, start)
     if (round := state.rounds.current) and state.session.nonce:

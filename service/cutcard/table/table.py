@@ -1,5 +1,6 @@
 """The table as its callers see it: an input goes in, and events come out."""
 
+import math
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -8,10 +9,10 @@ from cutcard.engines import Engine, numbered
 from cutcard.phrases import listed, phrase
 from cutcard.refusal import Refused
 from cutcard.table import due_message, flow, snapshot, starting, view
-from cutcard.table.bounds import MAX_NAME
+from cutcard.table.bounds import MAX_NAME, PAGE
 from cutcard.table.dealing import acts, between_rounds, dealer_token, early_inputs, reads
 from cutcard.table.pit.rulings import Pit
-from cutcard.table.players import betting, decisions, offers, seating, wallet_answers
+from cutcard.table.players import ahead, betting, decisions, offers, seating, tipping, wallet_answers
 from cutcard.table.prompts.timers import Timer
 from cutcard.table.state import State
 
@@ -26,7 +27,11 @@ _INPUTS: dict[str, Callable[[State, Any], None]] = {
     "retire": lambda state, _: between_rounds.aim_for(state, state.session.status.ruled, retiring=True),
     "transfer_parked": wallet_answers.parked,
     "wallet_outcomes": wallet_answers.outcomes,
+    "carry_on": lambda state, _: None,
 }
+# These must find the game as it is once the backlog is done. A caller who gives `carry_on` first never has
+# to put all of it in one record.
+_IN_THE_GAME = ("read", "timeout", "wallet_answer")
 _COMMANDS: dict[str, Callable[[State, Any], None]] = {
     "take_seat": seating.take,
     "leave_seat": seating.leave,
@@ -35,6 +40,8 @@ _COMMANDS: dict[str, Callable[[State, Any], None]] = {
     "ready": betting.ready,
     "answer_offer": offers.answer,
     "decide": decisions.decide,
+    "decide_ahead": ahead.decide,
+    "tip": tipping.tip,
     "act": acts.act,
     "change_shoe": between_rounds.change_shoe,
     "sign_in": between_rounds.sign_in,
@@ -63,24 +70,38 @@ class Table:
         return table
 
     def apply(self, input: pb.Input) -> list[pb.Event]:
-        state = self._state
+        state, kind = self._state, input.WhichOneof("kind")
+        if kind == "batch":
+            return [event for each in input.batch.inputs for event in self.apply(_stamped(each, input))]
         state.out.begin(input.sequence, input.time_ms, input.bettor if input.HasField("bettor") else None)
+        if state.out.backlog and kind in _IN_THE_GAME:
+            self._proceed(math.inf)
         try:
-            self._dispatch(input)
+            self._dispatch(input, kind)
         except Refused as refused:
             return [_refusal_event(input.command, refused)]
-        flow.proceed(state)
+        self._proceed(PAGE)
+        return state.out.events
+
+    def _proceed(self, most: float) -> None:
+        state = self._state
+        flow.proceed(state, most)
         self._pit.proposals.review()
-        state.prompts.ask()
         state.rounds.mark_last_transfers()
+        if state.out.backlog and not (state.rounds.current and state.rounds.current.over):
+            return
+        state.prompts.ask()
         outline = due_message.outline(state)
         if outline != self._outline:
             self._outline, self._due = outline, state.out.emit().due
             due_message.fill(self._due, state)
-        return state.out.events
 
-    def _dispatch(self, input: pb.Input) -> None:
-        state, kind = self._state, input.WhichOneof("kind")
+    def _require_no_backlog(self) -> None:
+        if self._state.out.backlog:
+            raise Refused(pb.REASON_UNAVAILABLE, phrase("table-has-backlog"))
+
+    def _dispatch(self, input: pb.Input, kind: str | None) -> None:
+        state = self._state
         if kind == "start":
             starting.start(state, self._pit, input.start)
             return
@@ -89,6 +110,7 @@ class Table:
         if kind and kind in _INPUTS:
             _INPUTS[kind](state, getattr(input, kind))
             return
+        self._require_no_backlog()
         command = input.command
         name = command.WhichOneof("kind")
         if name == "rule":
@@ -106,6 +128,7 @@ class Table:
         # A keyed card is named by the input in hand, and 0 names no card on the felt.
         self._state.out.begin(0, input.time_ms)
         try:
+            self._require_no_backlog()
             return self._pit.preview(input)
         except Refused as refused:
             return refused.as_message()
@@ -120,8 +143,8 @@ class Table:
         return holds and starting.is_restored(self._state, start.lineage)
 
     def snapshot(self) -> pb.Snapshot | None:
-        """None while stakes are down."""
-        if self.has_stakes or self.latest_settings is None:
+        """None while stakes are down, or there is a backlog."""
+        if self.has_stakes or self.has_backlog or self.latest_settings is None:
             return None
         return snapshot.take(self._state, self._pit)
 
@@ -134,7 +157,20 @@ class Table:
 
     def pending_debits(self) -> list[pb.Transfer]:
         round = self._state.rounds.current
-        return round.ledger.pending_debits() if round else []
+        return (round.ledger.pending_debits() if round else []) + self._state.rounds.tips.pending_debits()
+
+    def positions(self, player: str) -> list[pb.PositionState]:
+        """In the open round. They hold decisions that are still secret from everyone else."""
+        return view.positions(self._state, player)
+
+    @property
+    def has_backlog(self) -> bool:
+        """Its next input should be `carry_on`. It refuses commands meanwhile."""
+        return bool(self._state.out.backlog)
+
+    @property
+    def most_players(self) -> int:
+        return self._state.session.settings.most_players
 
     @property
     def engine(self) -> Engine:
@@ -179,6 +215,13 @@ class Table:
     @property
     def has_stakes(self) -> bool:
         return self._state.rounds.staked is not None
+
+
+def _stamped(each: pb.Input, batch: pb.Input) -> pb.Input:
+    stamped = pb.Input()
+    stamped.CopyFrom(each)
+    stamped.sequence, stamped.time_ms = batch.sequence, batch.time_ms
+    return stamped
 
 
 def _refusal_event(command: pb.Command, refused: Refused) -> pb.Event:

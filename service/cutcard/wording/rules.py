@@ -43,6 +43,8 @@ def describe(rules: Rules) -> list[Phrase]:
         [*_surrender(rules)],
         [phrase("rules-insurance" if rules.insurance else "rules-no-insurance")],
         [phrase("rules-even-money")] if rules.even_money else [],
+        [phrase("rules-bet-behind")] if rules.bet_behind else [],
+        [phrase("rules-common-hand")] if rules.common else [],
         [phrase("rules-timeout")],
         [phrase("rules-rounding"), phrase("rules-void")],
     ]

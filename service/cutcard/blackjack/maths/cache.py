@@ -24,8 +24,9 @@ _MAX_FILE_BYTES = 256 * 1024
 def analyse(rules: Rules) -> Analysis:
     """Takes a few seconds of CPU the first time that a rule set is seen: keep it off an event loop."""
     # These options change no odds, so rule sets that differ only in them share an answer.
+    alone = replace(rules, bet_behind=False, seating="seats")
     return _recall(
-        replace(rules, split_deal="both_first", insurance=True, even_money=False, stray_card="burn")
+        replace(alone, split_deal="both_first", insurance=True, even_money=False, stray_card="burn")
     )
 
 

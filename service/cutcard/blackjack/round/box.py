@@ -1,15 +1,12 @@
-"""The hands in front of one seat, and the order in which they are served."""
+"""The hands in front of one seat, or on one path of a common hand, and the order in which they are served."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cutcard.blackjack.round.phases import Due, Phase
 from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.choices import Choice, Offer, is_asked, is_free
 from cutcard.blackjack.rules.options import Rules
-from cutcard.blackjack.rules.payouts import pay_seat
 from cutcard.blackjack.rules.player_hand import PlayerHand
-from cutcard.blackjack.side_bets.bet import SideBet
 
 
 @dataclass(slots=True)
@@ -20,16 +17,17 @@ class Hand(PlayerHand):
     called_for_card: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Box:
     rules: Rules
     seat: int
+    # That of the seat's own player. 0 for a common hand.
     bet: int
-    side_bets: tuple[SideBet, ...] = ()
     hands: list[Hand] = field(default_factory=lambda: [Hand()])
     # Side bets are decided by these, whatever becomes of the hand.
     first_two: list[Card] = field(default_factory=list)
-    offer: Offer | None = None
+    # At a common table, a letter for each decision that led here.
+    path: str = ""
     played: bool = False
     void: bool = False
 
@@ -42,7 +40,6 @@ class Box:
             self.first_two.append(card)
 
     def answer(self, offer: Offer) -> None:
-        self.offer = offer
         self.hands[0].even_money = offer is Offer.EVEN_MONEY
         self.hands[0].surrendered = offer is Offer.SURRENDER
 
@@ -78,15 +75,15 @@ class Box:
                 return Due(Phase.DECISION, self.seat, number)
         return None
 
-    @property
-    def needs_dealers_hand(self) -> bool:
-        """A live hand, or a side bet, makes the dealer play the hand out."""
-        return any(hand.is_live(self.rules) for hand in self.hands) or any(
-            bet.needs_dealers_hand(self.first_two) for bet in self.side_bets
-        )
+    def fork(self, letter: str) -> "Box":
+        """A copy, for those at a common table who take one more decision together."""
+        hands = [replace(hand, cards=[*hand.cards], reads=[*hand.reads]) for hand in self.hands]
+        return replace(self, hands=hands, path=self.path + letter)
 
-    def results(self, dealer: Sequence[Card]) -> tuple[object, ...]:
-        """What the seat gets back, and the odds that each side bet wins, against these dealer's cards."""
-        back = pay_seat(self.rules, self.bet, self.hands, self.offer is Offer.INSURANCE, dealer)
-        lines = (bet.winning_line(self.first_two, dealer) for bet in self.side_bets)
-        return back, *(line and line.odds for line in lines)
+    def number_of(self, birth: int) -> int:
+        """A hand's place in the order of play. One that a split is about to make comes last."""
+        return next((n for n, hand in enumerate(self.hands, 1) if hand.birth == birth), len(self.hands) + 1)
+
+    @property
+    def is_live(self) -> bool:
+        return any(hand.is_live(self.rules) for hand in self.hands)

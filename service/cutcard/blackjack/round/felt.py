@@ -1,17 +1,17 @@
 """The cards of one round, and what is due next. Its callers check that a step is due."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from cutcard.blackjack.round import steps
 from cutcard.blackjack.round.box import Box, Hand
 from cutcard.blackjack.round.phases import DEALER, DEALER_CARD, END, OFFERS, PEEK, REVEAL, Due, Phase
+from cutcard.blackjack.round.position import Bet, Place, Position
 from cutcard.blackjack.round.steps import Drawn
 from cutcard.blackjack.rules import choices
 from cutcard.blackjack.rules.cards import VALUE, Card
 from cutcard.blackjack.rules.choices import Choice, Offer
 from cutcard.blackjack.rules.hands import is_blackjack
 from cutcard.blackjack.rules.options import Rules
-from cutcard.blackjack.side_bets.bet import SideBet
 
 # For each up card's value, a card that would make it a blackjack.
 _COMPLETES_BLACKJACK = {1: "Ts", 10: "As"}
@@ -21,6 +21,7 @@ class Felt:
     __slots__ = (
         "boxes",
         "burned",
+        "crowd_offers",
         "dealer",
         "dealer_reads",
         "dealt",
@@ -30,18 +31,18 @@ class Felt:
         "moves",
         "offers",
         "peek_due",
+        "positions",
         "rules",
         "steps",
         "to_deal",
         "turns_over",
     )
 
-    def __init__(
-        self, rules: Rules, bets: Mapping[int, int], side_bets: Mapping[int, tuple[SideBet, ...]]
-    ) -> None:
-        seats = sorted(bets)
+    def __init__(self, rules: Rules, bets: Mapping[Place, Bet]) -> None:
+        seats = sorted({place.seat for place in bets})
         self.rules = rules
-        self.boxes = {seat: Box(rules, seat, bets[seat], side_bets.get(seat, ())) for seat in seats}
+        self.boxes = {seat: Box(rules, seat, bets.get(Place(seat), Bet(0)).amount) for seat in seats}
+        self.positions = {place: Position(bet, self.boxes[place.seat]) for place, bet in bets.items()}
         self.to_deal = [*seats, DEALER, *seats] + ([] if rules.hole_card == "none" else [DEALER])
         self.dealt = False
         # The dealer's cards that are face up. The hole card joins them when it is turned.
@@ -50,8 +51,9 @@ class Felt:
         self.hole: Drawn | None = None
         self.held: Drawn | None = None
         self.burned: list[Drawn] = []
-        # The seats that have yet to answer.
-        self.offers: dict[int, tuple[Offer, ...]] = {}
+        # The positions that have yet to answer, and what was offered to the crowd on each seat.
+        self.offers: dict[Place, tuple[Offer, ...]] = {}
+        self.crowd_offers: dict[int, tuple[Offer, ...]] = {}
         self.peek_due = False
         self.turns_over = False
         # Counts cards and decisions, to tell one prompt from the next for the same hand.
@@ -73,20 +75,36 @@ class Felt:
 
     @property
     def needs_dealers_hand(self) -> bool:
-        return any(box.needs_dealers_hand for box in self.boxes.values() if not box.void)
+        """A live hand, or a side bet, makes the dealer play the hand out."""
+        return any(box.is_live for box in self._boxes_in_play()) or any(
+            bet.needs_dealers_hand(position.box.first_two)
+            for position in self.positions.values()
+            for bet in position.bet.side_bets
+            if not position.void
+        )
 
     def undealt(self) -> "Felt":
         """The same bets, before the first card."""
-        bets = {seat: box.bet for seat, box in self.boxes.items()}
-        return Felt(self.rules, bets, {seat: box.side_bets for seat, box in self.boxes.items()})
+        return type(self)(self.rules, {place: position.bet for place, position in self.positions.items()})
 
-    def basis(self, seat: int, hand: int) -> steps.Basis:
-        return tuple(self.boxes[seat].hands[hand - 1].cards), tuple(self.dealer)
+    def basis(self, place: Place, hand: int) -> steps.Basis:
+        return tuple(self.positions[place].box.hands[hand - 1].cards), tuple(self.dealer)
+
+    def hand_asked(self, place: Place) -> int:
+        """The hand on which the position has a decision to make now, or 0."""
+        phase, seat, hand = self.due
+        return hand if phase is Phase.DECISION and place == Place(seat) else 0
+
+    def behind(self, seat: int) -> dict[Place, Position]:
+        return {
+            place: position
+            for place, position in self.positions.items()
+            if place.player and place.seat == seat and not position.void
+        }
 
     def deal(self, drawn: Drawn) -> None:
-        _, seat, hand = self.due
-        if seat != DEALER:
-            self.boxes[seat].take(hand, drawn.card, drawn.read)
+        if self.due.seat != DEALER:
+            self._give(drawn)
         elif self.hole_card_due:
             self.hole = drawn
         else:
@@ -104,10 +122,12 @@ class Felt:
         self.held = drawn
         self._step(steps.Held(drawn))
 
-    def answer(self, seat: int, offer: Offer) -> None:
-        del self.offers[seat]
-        self.boxes[seat].answer(offer)
-        self._step(steps.Answered(seat, offer, self.basis(seat, 1)))
+    def answer(self, place: Place, offer: Offer) -> None:
+        del self.offers[place]
+        self.positions[place].offer = offer
+        if not place.player:
+            self.boxes[place.seat].answer(offer)
+        self._step(steps.Answered(place, offer, self.basis(place, 1)))
 
     def close_offers(self) -> None:
         self.offers.clear()
@@ -119,12 +139,20 @@ class Felt:
         self._step(steps.Peeked(self.dealer[0], self.hole.read))
         return blackjack
 
-    def decide(self, choice: Choice) -> None:
-        _, seat, hand = self.due
-        step = steps.Decided(seat, hand, choice, self.basis(seat, hand))
-        self.boxes[seat].decide(hand, choice)
+    def decide(self, place: Place, choice: Choice) -> None:
+        seat, number, hand = place.seat, self.due.hand, self.hand_in_turn
+        step = steps.Decided(seat, number, choice, self.basis(place, number))
+        free = choices.is_free(self.rules, hand, choice)
+        self.boxes[seat].decide(number, choice)
+        if choice in (Choice.DOUBLE, Choice.SPLIT):
+            for position in self.behind(seat).values():
+                position.sit_out(choice, hand.birth, free=free)
         self.moves += 1
         self._step(step)
+
+    def follow(self, place: Place, choice: Choice, birth: int) -> None:
+        self.positions[place].follow(choice, birth)
+        self._step(steps.Followed(place, choice, birth))
 
     def turn_hole_card(self) -> None:
         """At any time: it ends the offers, and stands for a peek that is still to come."""
@@ -136,11 +164,40 @@ class Felt:
         self.hole = None
         self._step(steps.Turned())
 
-    def void(self, seat: int) -> None:
-        self.boxes[seat].void = self.boxes[seat].played = True
-        self.to_deal = [other for other in self.to_deal if other != seat]
-        self.offers.pop(seat, None)
-        self._step(steps.Voided(seat))
+    def void(self, places: tuple[Place, ...]) -> None:
+        """A seat that has nobody left on it gets no more cards."""
+        for place in places:
+            self.positions[place].void = True
+            self.offers.pop(place, None)
+        left = {place.seat for place, position in self.positions.items() if not position.void}
+        for seat in self.boxes.keys() - left:
+            self.boxes[seat].void = self.boxes[seat].played = True
+            self.to_deal = [other for other in self.to_deal if other != seat]
+            self.crowd_offers.pop(seat, None)
+        self._step(steps.Voided(places))
+
+    def _boxes_in_play(self) -> Iterable[Box]:
+        return (box for box in self.boxes.values() if not box.void)
+
+    def _give(self, drawn: Drawn) -> None:
+        _, seat, hand = self.due
+        self.boxes[seat].take(hand, drawn.card, drawn.read)
+
+    def _offered_to_crowd(self, offers: tuple[Offer, ...]) -> tuple[Offer, ...]:
+        """A bet behind surrenders only with its seat."""
+        return tuple(offer for offer in offers if offer is not Offer.SURRENDER)
+
+    def _after_offers(self) -> None:
+        """A seat's answer has already taken effect."""
+
+    def _turn(self) -> Due | None:
+        """What is due to the players, or None once all have played."""
+        for box in self.boxes.values():
+            if not box.played:
+                if due := box.due():
+                    return due
+                box.played = True
+        return None
 
     def _show(self, drawn: Drawn) -> None:
         self.dealer.append(drawn.card)
@@ -168,14 +225,12 @@ class Felt:
             self._finish_deal()
         if self.offers:
             return OFFERS
+        self._after_offers()
         if self.peek_due:
             return PEEK
         if not self.turns_over:
-            for box in self.boxes.values():
-                if not box.played:
-                    if due := box.due():
-                        return due
-                    box.played = True
+            if due := self._turn():
+                return due
             self.turns_over = True
         if self.hole:
             return REVEAL
@@ -185,9 +240,15 @@ class Felt:
         up = self.dealer[0]
         self.dealt = True
         self.peek_due = choices.dealer_peeks(self.rules, up)
-        for seat, box in self.boxes.items():
-            if not box.void and (offers := choices.offers(self.rules, box.hands[0], up)):
-                self.offers[seat] = offers
+        own = {seat: choices.offers(self.rules, box.hands[0], up) for seat, box in self.boxes.items()}
+        if not any(own.values()):
+            return
+        crowd = {seat: self._offered_to_crowd(offers) for seat, offers in own.items()}
+        for place, position in self.positions.items():
+            if not position.void and (offers := (crowd if place.player else own)[place.seat]):
+                self.offers[place] = offers
+                if place.player:
+                    self.crowd_offers[place.seat] = offers
 
     def _dealer_draws(self) -> bool:
         if not choices.dealer_draws(self.rules, self.dealer):
@@ -198,5 +259,5 @@ class Felt:
         if len(self.dealer) > 1 or second is None:
             return False
         blackjack = [*self.dealer, second]
-        boxes = [box for box in self.boxes.values() if not box.void]
-        return any(box.results(blackjack) != box.results(self.dealer) for box in boxes)
+        unlike = {position.shape: position for position in self.positions.values() if not position.void}
+        return any(each.results(blackjack) != each.results(self.dealer) for each in unlike.values())

@@ -20,10 +20,11 @@ class Phase(StrEnum):
     REVEAL = "reveal"
     END = "end"
     RULING = "ruling"
+    PAYOUTS = "payouts"
 
 
 class Row(NamedTuple):
-    waits_for: Literal["dealer", "players", "wallet"]
+    waits_for: Literal["dealer", "players", "wallet", "table"]
     # The other phases that can come next.
     then: tuple[Phase, ...]
 
@@ -40,10 +41,13 @@ PHASES = {
     _P.DECISION: Row("players", (_P.WALLET, _P.CARD, _P.REVEAL, _P.END)),
     _P.WALLET: Row("wallet", (_P.BETS, _P.CARD, _P.PEEK, _P.DECISION, _P.REVEAL, _P.END)),
     _P.REVEAL: Row("dealer", (_P.CARD, _P.END)),
-    _P.END: Row("dealer", (_P.BETS,)),
+    _P.END: Row("dealer", (_P.PAYOUTS, _P.BETS)),
+    _P.PAYOUTS: Row("table", (_P.BETS,)),
 }
 
 DEALER = 0
+# The seat that a common hand lies in.
+COMMON = 1
 
 
 class Due(NamedTuple):
@@ -66,3 +70,7 @@ OFFERS = Due(Phase.OFFERS)
 PEEK = Due(Phase.PEEK)
 REVEAL = Due(Phase.REVEAL)
 END = Due(Phase.END)
+PAYOUTS = Due(Phase.PAYOUTS)
+# A step of a common hand, and the card that follows it. Each player has their own hand in turn.
+COMMON_DECISION = Due(Phase.DECISION, COMMON)
+COMMON_CARD = Due(Phase.CARD, COMMON)

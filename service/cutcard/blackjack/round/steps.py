@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
+from cutcard.blackjack.round.position import Place
 from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.choices import Choice, Offer
 
@@ -31,7 +32,7 @@ class Held(NamedTuple):
 
 
 class Answered(NamedTuple):
-    seat: int
+    place: Place
     offer: Offer
     basis: Basis
 
@@ -39,6 +40,22 @@ class Answered(NamedTuple):
 class Decided(NamedTuple):
     seat: int
     hand: int
+    choice: Choice
+    basis: Basis
+
+
+class Followed(NamedTuple):
+    """A bet behind paid for the seat's double or split, on the hand of that birth."""
+
+    place: Place
+    choice: Choice
+    birth: int
+
+
+class Chose(NamedTuple):
+    """A player of a common hand decided. It takes effect when all have."""
+
+    place: Place
     choice: Choice
     basis: Basis
 
@@ -57,7 +74,9 @@ class Turned(NamedTuple):
 
 
 class Voided(NamedTuple):
-    seat: int
+    places: tuple[Place, ...]
 
 
-Step: TypeAlias = Placed | Held | Answered | Decided | OffersClosed | Peeked | Turned | Voided
+Step: TypeAlias = (
+    Placed | Held | Answered | Decided | Followed | Chose | OffersClosed | Peeked | Turned | Voided
+)

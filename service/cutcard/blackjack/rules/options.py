@@ -34,6 +34,16 @@ class Rules:
     free_double: bool = False
     free_split: bool = False
     dealer_22: Literal["bust", "push"] = "bust"
+    bet_behind: bool = False
+    seating: Literal["seats", "common"] = "seats"
+
+    @property
+    def common(self) -> bool:
+        return self.seating == "common"
+
+    @property
+    def allows_crowd(self) -> bool:
+        return self.bet_behind or self.common
 
 
 _YES_OR_NO = (True, False)
@@ -58,10 +68,12 @@ OPTIONS: dict[str, tuple[object, ...]] = {
     "free_double": _YES_OR_NO,
     "free_split": _YES_OR_NO,
     "dealer_22": ("bust", "push"),
+    "bet_behind": _YES_OR_NO,
+    "seating": ("seats", "common"),
 }
 
-_CLASSIC = Rules(double_on="any")
-_UNLIMITED = replace(_CLASSIC, split_deal="one_at_a_time", charlie=6)
+_CLASSIC = Rules(double_on="any", bet_behind=True)
+_UNLIMITED = replace(_CLASSIC, split_deal="one_at_a_time", charlie=6, bet_behind=False, seating="common")
 
 PRESETS: dict[str, Rules] = {
     "live": Rules(),
@@ -96,7 +108,12 @@ def make_rules(choices: Mapping[str, object]) -> Rules:
         if key in overrides:
             raise RulesError(f"the rule {key} is given twice")
         overrides[key] = _pick(key, value)
-    return replace(PRESETS[overrides.pop("preset", "live")], **overrides)
+    rules = replace(PRESETS[overrides.pop("preset", "live")], **overrides)
+    if rules.common and rules.split_deal != "one_at_a_time":
+        raise RulesError("a common hand deals one card at a time: set split_deal to one_at_a_time")
+    if rules.common and rules.bet_behind:
+        raise RulesError("a common hand has no seats to bet behind: set bet_behind to false")
+    return rules
 
 
 def _pick(key: str, value: object) -> object:

@@ -37,6 +37,10 @@ class SideBet:
         """The dealer has to play the hand out for it."""
         return self.cards is Cards.DEALER and not self.pushes(first_two)
 
+    def most_back(self, stake: int) -> int:
+        wins, per = self.lines[0].odds.as_integer_ratio()
+        return stake + stake * wins // per
+
     def best_line(self, shape: Shape, dealer_blackjack: bool) -> Line | None:
         return next((line for line in self.lines if shape.meets(line, dealer_blackjack)), None)
 

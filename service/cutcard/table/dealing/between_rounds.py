@@ -47,6 +47,8 @@ def proceed(state: State) -> None:
     if session.settings.waiting is not None:
         rounds.withdraw()
         session.settings.change()
+    if session.settings.rules.common:
+        session.seats.free_all()
     if session.dealer != session.next_dealer:
         rounds.withdraw()
         session.change_dealer()

@@ -1,6 +1,7 @@
 """What becomes of a card that has left the shoe: it is dealt, burned, held, queued or struck."""
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.phases import BURN, END, Phase
 from cutcard.blackjack.round.steps import Drawn
@@ -58,12 +59,15 @@ def deal(state: State, drawn: Drawn) -> None:
         dealt.card = drawn.card
     if drawn.keyed:
         dealt.keyed = True
-    if seat:
-        box = felt.boxes[seat]
-        dealt.seat, dealt.hand = seat, hand
-        messages.fill_hand(dealt.after, box, box.hands[hand - 1])
-    else:
+    if not seat:
         messages.fill_dealer_hand(dealt.after, felt)
+        return
+    dealt.seat, dealt.hand = seat, hand
+    if hand:
+        box = felt.boxes[seat]
+        messages.fill_hand(dealt.after, box, box.hands[hand - 1])
+    if isinstance(felt, CommonFelt):
+        messages.fill_common(dealt.common, felt)
 
 
 def discard(state: State, drawn: Drawn, cause: str) -> None:

@@ -19,5 +19,6 @@ def check(state: State, round: Round) -> None:
 
 
 def end(state: State) -> None:
-    state.rounds.end(state.procedure.codes)
+    result, settlement = state.rounds.decide(state.procedure.codes)
     state.procedure.end_round()
+    state.out.then(lambda: state.rounds.end(result, settlement))

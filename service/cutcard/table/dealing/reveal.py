@@ -1,5 +1,7 @@
 """The turning of the hole card."""
 
+import math
+
 from cutcard.blackjack.round.phases import REVEAL
 from cutcard.phrases import phrase
 from cutcard.table import messages
@@ -17,10 +19,10 @@ def check(state: State, round: Round) -> None:
         return
     if felt.due is not REVEAL:
         state.procedure.report(EARLY_REVEAL)
-        if felt.offers:
-            # Insurance cannot start to count once its outcome is on show.
-            wallet_answers.give_up(state, round)
-            offers.decline_the_rest(state)
+        # Neither insurance nor a stake of the crowd can start to count once its outcome is on show.
+        wallet_answers.give_up(state, round, crowd_only=not felt.offers)
+        state.out.work_off(math.inf)
+        offers.decline_the_rest(state)
     reveal(state, assumed=False)
 
 

@@ -1,16 +1,18 @@
 """Rulings that correct the open round after a wrong, missed or doubled read."""
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.redeal import CannotRedeal, Redeal
 from cutcard.blackjack.round.steps import Drawn, Held, Placed, Step
 from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.hands import total
-from cutcard.phrases import Phrase, phrase
+from cutcard.phrases import Phrase, listed, phrase
 from cutcard.refusal import Refused
 from cutcard.table import messages
 from cutcard.table.dealing import cards
 from cutcard.table.pit.plan import Plan, cannot_rule, keyed, require_card, require_halted
+from cutcard.table.players import ahead
 from cutcard.table.procedure.irregularities import IMPOSSIBLE_CARD
 from cutcard.table.rounds.due import awaited
 from cutcard.table.session.shoe import Shoe
@@ -111,6 +113,7 @@ def _replace_felt(state: State, felt: Felt) -> None:
     if felt.held and felt.held != before.held:
         state.out.set_aside(felt.held.read, pb.FATE_HOLD, "ruling")
     state.out.add(messages.mended(felt))
+    ahead.drop_outdated(state, round)
 
 
 def _strike_burned(state: State, shoe: Shoe, drawn: Drawn) -> None:
@@ -125,16 +128,26 @@ def _changes(before: Felt, redeal: Redeal) -> list[Phrase]:
         lines.append(phrase("effect-hole-card-changes"))
     if redeal.shows_secret:
         return [*lines, phrase("effect-secret-comes-up")]
-    for seat, box in after.boxes.items():
-        was, now = (_hands(*(hand.cards for hand in each.hands)) for each in (before.boxes[seat], box))
+    if isinstance(before, CommonFelt) and isinstance(after, CommonFelt):
+        was, now = (_run(each) for each in (before, after))
         if was != now:
-            lines.append(phrase("effect-seat-becomes", seat=seat, was=was, now=now))
+            lines.append(phrase("effect-common-becomes", was=was, now=now))
+    else:
+        for seat, box in after.boxes.items():
+            was, now = (_hands(*(hand.cards for hand in each.hands)) for each in (before.boxes[seat], box))
+            if was != now:
+                lines.append(phrase("effect-seat-becomes", seat=seat, was=was, now=now))
     was, now = _dealer_hand(before), _dealer_hand(after)
     if was != now:
         lines.append(phrase("effect-dealer-becomes", was=was, now=now))
     if burned := sum(drawn not in before.burned for drawn in after.burned):
         lines.append(phrase("effect-left-over", cards=burned))
-    return [*lines, phrase("effect-next", awaited=awaited(after.due.phase, after.due.seat))]
+    then = awaited(after.due.phase, after.due.seat, common=after.rules.common)
+    return [*lines, phrase("effect-next", awaited=then)]
+
+
+def _run(felt: CommonFelt) -> Phrase:
+    return listed(*(drawn.card for drawn in felt.run)) if felt.run else phrase("no-card")
 
 
 def _dealer_hand(felt: Felt) -> Phrase:

@@ -8,6 +8,7 @@ from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
 from cutcard.table.output import Output
 from cutcard.table.pit.plan import cannot_rule, hide_card
+from cutcard.table.pit.targets import concerns
 from cutcard.table.session.settings import Settings
 
 MAX_PROPOSALS = 20
@@ -88,9 +89,12 @@ class Proposals:
 
 
 def _without_card(proposal: pb.Proposal) -> pb.Proposal:
+    """Nor does it have a crowd's positions, which may be thousands."""
     shown = pb.Proposal()
     shown.CopyFrom(proposal)
     hide_card(shown.ruling)
+    if shown.standing.positions:
+        del shown.standing.positions[:]
     return shown
 
 
@@ -98,7 +102,7 @@ def _overtaken(proposal: pb.Proposal, events: Sequence[pb.Event]) -> Phrase | No
     """What has changed under it, if anything. Only events are looked at, and they hold no secret card."""
     ruling = proposal.ruling
     match ruling.WhichOneof("kind"):
-        case "void_settled" | "adjust":
+        case "void_settled" | "adjust" | "adjust_hand":
             return _follow_amendments(proposal, events)
         case "resolve_transfer":
             resolved = (event.ruling_made.ruling.resolve_transfer.transfer for event in events)
@@ -108,7 +112,10 @@ def _overtaken(proposal: pb.Proposal, events: Sequence[pb.Event]) -> Phrase | No
         case "free_seat" if any(event.HasField("betting_closed") for event in events):
             return phrase("lapsed-halt")
         case "void_seat" | "void_round" | "free_seat":
-            seats = {event.wager.seat for event in events if event.HasField("wager")}
+            wagers = (
+                event.wager if event.HasField("wager") else event.player_event.wager for event in events
+            )
+            seats = {each.seat for each in wagers if each.id and ruling.void_seat.player in ("", each.player)}
             seat = ruling.void_seat.seat or ruling.free_seat.seat
             return phrase("lapsed-stakes") if (seat in seats if seat else seats) else None
     return phrase("lapsed-cards") if any(map(_moves_a_card, events)) else None
@@ -123,17 +130,25 @@ def _moves_a_card(event: pb.Event) -> bool:
 
 def _follow_amendments(proposal: pb.Proposal, events: Sequence[pb.Event]) -> Phrase | None:
     """An amendment of other wagers leaves it standing, on the round as it now is."""
+    ruling, standing = proposal.ruling, proposal.standing
     for event in events:
-        if (after := event.round_amended.after).round == proposal.standing.round:
-            if _revisions(proposal.ruling, after) != _revisions(proposal.ruling, proposal.standing):
+        told = event.player_event
+        if (
+            told.HasField("amended")
+            and told.round == standing.round
+            and concerns(ruling, told.amended.before)
+        ):
+            return phrase("lapsed-payout")
+        if (after := event.round_amended.after).round == standing.round:
+            if _revisions(ruling, after) != _revisions(ruling, standing):
                 return phrase("lapsed-payout")
-            proposal.standing.CopyFrom(after)
+            crowd = pb.RoundResult(positions=standing.positions)
+            standing.CopyFrom(after)
+            standing.MergeFrom(crowd)
     return None
 
 
 def _revisions(ruling: pb.Ruling, result: pb.RoundResult) -> list[int]:
-    """Those of the payouts that the ruling would change."""
-    payouts = (payout for seat in result.seats for payout in seat.payouts)
-    if ruling.HasField("adjust"):
-        return [payout.revision for payout in payouts if payout.wager.id == ruling.adjust.wager]
-    return [payout.revision for payout in payouts if ruling.void_settled.seat in (0, payout.wager.seat)]
+    """Those of the seats' own payouts that the ruling would change."""
+    payouts = (payout for seat in result.seats if concerns(ruling, seat) for payout in seat.payouts)
+    return [payout.revision for payout in payouts if ruling.adjust.wager in ("", payout.wager.id)]

@@ -14,13 +14,13 @@ from cutcard.table.pit.plan import Plan, cannot_rule, hide_card, require_card
 from cutcard.table.pit.proposals import Proposals
 from cutcard.table.pit.second_supervisor import always_needs_second, moved_by, over_threshold, same_person
 from cutcard.table.pit.status import set_status
+from cutcard.table.pit.targets import AMENDMENTS, names_positions
 from cutcard.table.players import wallet_answers
 from cutcard.table.state import State
 
 _MAX_REASON = 500
 # Rulings on a proposal.
 _ANSWERS = ("approve", "reject", "withdraw")
-_AMENDMENTS = ("void_settled", "adjust")
 _ON_A_HALT = ("resume", "key_card", "correct_card", "insert_card", "strike_card", "void_seat", "void_round")
 
 
@@ -43,8 +43,10 @@ class Pit:
         if not ruling.reason.strip() or len(ruling.reason) > _MAX_REASON:
             raise Refused(pb.REASON_BAD_REQUEST, phrase("ruling-needs-reason", most=_MAX_REASON))
         # A ruling on a settled round names its own, and holds whichever round is open.
-        if request.round and state.rounds.current and kind not in _AMENDMENTS:
+        if request.round and state.rounds.current and kind not in AMENDMENTS:
             state.rounds.require(request.round)
+        if names_positions(ruling) and not state.session.settings.engine.knows_positions:
+            raise cannot_rule(phrase("engine-lacks-positions"))
         if kind == "approve":
             return self._approve(ruling)
         if kind in _ANSWERS:
@@ -65,7 +67,7 @@ class Pit:
         settings, round = self._state.session.settings.current, self._state.rounds.current
         if always_needs_second(settings, ruling) or over_threshold(settings, plan.moved):
             return plan
-        counted = standing.moved if ruling.WhichOneof("kind") in _AMENDMENTS else round and round.ledger.moved
+        counted = standing.moved if ruling.WhichOneof("kind") in AMENDMENTS else round and round.ledger.moved
         before = moved_by(counted or (), ruling.supervisor)
         if not over_threshold(
             settings, {name: before[name] + now for name, now in plan.moved.items() if now}
@@ -155,8 +157,9 @@ def _plan(state: State, ruling: pb.Ruling, input: pb.Input, *, names_halt: bool)
         "void_seat": lambda: voids.void_seat(state, ruling.void_seat, by),
         "free_seat": lambda: voids.free_seat(state, ruling.free_seat, by),
         "void_round": lambda: voids.void_round(state, by),
-        "void_settled": lambda: amendments.void(state, ruling.void_settled, standing, erased, by),
-        "adjust": lambda: amendments.adjust(state, ruling.adjust, standing, erased, by),
+        "void_settled": lambda: amendments.void(state, ruling, standing, erased),
+        "adjust": lambda: amendments.adjust(state, ruling, standing, erased),
+        "adjust_hand": lambda: amendments.adjust_hand(state, ruling, standing, erased),
         "pause": lambda: set_status(state, pb.TABLE_STATUS_PAUSED),
         "close": lambda: set_status(state, pb.TABLE_STATUS_CLOSED),
         "open": lambda: set_status(state, pb.TABLE_STATUS_OPEN),

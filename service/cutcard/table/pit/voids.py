@@ -1,9 +1,10 @@
-"""Rulings that free a seat or take it out of the open round, or call the round off."""
+"""Rulings that free a seat, take positions out of the open round, or call the round off."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.position import Place
 from cutcard.phrases import Money, Phrase, phrase
 from cutcard.table import messages
 from cutcard.table.bounds import require_seat
@@ -19,24 +20,49 @@ from cutcard.table.state import State
 
 def void_seat(state: State, ruling: pb.Ruling.VoidSeat, by: str) -> Plan:
     require_halted(state, phrase("to-void-seat"))
-    number, round = ruling.seat, state.rounds.current
-    require_seat(number)
-    stakes = round.ledger.of_seat(number) if round else []
-    if round is None or not stakes:
-        raise cannot_rule(phrase("seat-has-no-stake", seat=number))
+    round, places = _require_named(state, ruling)
+    ledger, felt = round.ledger, round.felt
+    stakes = [wager for place in places for wager in ledger.at(place)]
 
     def carry_out() -> None:
         _note_moved(state, round, by, stakes)
-        felt = round.felt
-        last_to_answer = felt is not None and list(felt.offers) == [number]
-        round.void_seat(number)
+        # Before the deal, they are left out of the round altogether.
+        give_back = ledger.void if felt else ledger.refund_place
+        reason = phrase("refund-player-voided") if places[0].player else phrase("refund-seat-voided")
+        state.out.for_each(places, lambda place: give_back(place, reason))
         if felt:
-            state.out.add(messages.mended(felt))
-        if last_to_answer:
-            offers.announce_closed(state)
+            had_offers = bool(felt.offers)
+            round.take_out(places)
+            state.out.then(lambda: state.out.add(messages.mended(felt)))
+            if had_offers and not felt.offers:
+                state.out.then(lambda: offers.announce_closed(state))
 
-    lines = [phrase("effect-seat-out", seat=number), *_refunds(stakes), *_held(state, stakes)]
+    lines = [phrase("effect-seat-out", seat=place.seat) for place in places if not place.player]
+    if crowd := {place.player for place in places if place.player}:
+        lines.append(phrase("effect-players-out", players=len(crowd), first=min(crowd)))
+    lines += [*_refunds(stakes), *_held(state, stakes)]
     return Plan([*lines, phrase("effect-stays-halted")], carry_out, _by_currency(stakes))
+
+
+def _require_named(state: State, ruling: pb.Ruling.VoidSeat) -> tuple[Round, tuple[Place, ...]]:
+    """The bets behind go out with a seat's own player."""
+    round, seat, by_path = state.rounds.current, ruling.seat, ruling.HasField("path")
+    if seat or not (ruling.player or state.session.settings.rules.common):
+        require_seat(seat)
+    if round:
+        ledger, felt = round.ledger, round.felt
+        named = {
+            place
+            for place in (ledger.places_of(ruling.player) if ruling.player else ledger.places)
+            if seat in (0, place.seat)
+            and (
+                not by_path or (felt and felt.rules.common and felt.positions[place].box.path == ruling.path)
+            )
+        }
+        if named:
+            return round, tuple(sorted(p for p in ledger.places if p in named or Place(p.seat) in named))
+    whole_seat = seat and not (ruling.player or by_path)
+    raise cannot_rule(phrase("seat-has-no-stake", seat=seat) if whole_seat else phrase("nobody-has-stake"))
 
 
 def free_seat(state: State, ruling: pb.Ruling.FreeSeat, by: str) -> Plan:
@@ -64,7 +90,7 @@ def free_seat(state: State, ruling: pb.Ruling.FreeSeat, by: str) -> Plan:
 def void_round(state: State, by: str) -> Plan:
     require_halted(state, phrase("to-void-round"))
     round, queue = state.rounds.staked, list(state.halt.queue)
-    stakes = round.ledger.wagers if round else []
+    stakes = list(round.ledger.wagers.values()) if round else []
 
     def carry_out() -> None:
         end_halt(state)
@@ -74,8 +100,12 @@ def void_round(state: State, by: str) -> Plan:
             state.rounds.withdraw()
             return
         _note_moved(state, round, by, stakes)
-        for seat in sorted(round.ledger.seats):
-            round.ledger.void_seat(seat, phrase("refund-round-voided"))
+        round.close()
+        reason = phrase("refund-round-voided")
+        state.out.for_each(sorted(round.ledger.places), lambda place: round.ledger.void(place, reason))
+        state.out.then(lambda: finish(round))
+
+    def finish(round: Round) -> None:
         if round.felt and round.felt.held:
             cards.burn_on_felt(state, round.felt, round.felt.held, "ruling")
         ending.end(state)
@@ -99,9 +129,12 @@ def _held(state: State, stakes: Iterable[Wager]) -> list[Phrase]:
 def _refunds(stakes: Iterable[Wager]) -> list[Phrase]:
     totals: Counter[tuple[int, str, int | None]] = Counter()
     for wager in stakes:
-        totals[wager.seat, wager.currency, wager.decimal_places] += wager.amount
+        # A crowd is added up, as seat 0.
+        totals[0 if wager.in_crowd else wager.seat, wager.currency, wager.decimal_places] += wager.amount
     return [
         phrase("effect-refund", seat=seat, amount=Money(amount, currency, places), currency=currency)
+        if seat
+        else phrase("effect-crowd-refund", amount=Money(amount, currency, places))
         for (seat, currency, places), amount in sorted(totals.items(), key=lambda total: total[0][:2])
     ]
 

@@ -1,6 +1,8 @@
-"""Taking and leaving a seat, and the checks that a seat is a player's own."""
+"""Taking and leaving a seat, and the checks that a seat or a position is a player's own."""
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.phases import COMMON
+from cutcard.blackjack.round.position import Place
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused
 from cutcard.table.bounds import require_name, require_seat
@@ -33,7 +35,7 @@ def vacate(state: State, number: int, cause: str) -> None:
         state.session.seats.mark_leaving(number)
         return
     if round := state.rounds.current:
-        round.ledger.refund_seat(number, phrase("refund-player-left"))
+        round.ledger.refund_place(Place(number), phrase("refund-player-left"))
     state.session.seats.free(number, cause)
 
 
@@ -58,10 +60,35 @@ def require_dealer_entry(state: State) -> None:
 
 
 def require_free_for(state: State, number: int, player: str) -> None:
+    if state.session.settings.rules.common:
+        raise Refused(pb.REASON_UNKNOWN_SEAT, phrase("table-has-no-seats"))
     require_seat(number)
-    seat = state.session.seats.taken.get(number)
+    seat, round = state.session.seats.taken.get(number), state.rounds.current
     if seat and seat.player != player:
         raise Refused(pb.REASON_SEAT_TAKEN, phrase("seat-taken", seat=number))
+    if round and player and Place(number, player) in round.ledger.places:
+        raise Refused(pb.REASON_NOT_DUE, phrase("has-bet-behind", seat=number))
+
+
+def common_place(number: int, player: str) -> Place:
+    require_name(player, "player")
+    if number not in (0, COMMON):
+        raise Refused(pb.REASON_UNKNOWN_SEAT, phrase("table-has-no-seats"))
+    return Place(COMMON, player)
+
+
+def require_place(state: State, number: int, player: str, *, by_dealer: bool) -> Place:
+    """The position that a command is for: the player's in the crowd if they have one, or else the seat's."""
+    common, round = state.session.settings.rules.common, state.rounds.current
+    place = common_place(number, player) if common else Place(number, player)
+    if round and player and place in round.ledger.places:
+        if by_dealer:
+            require_dealer_entry(state)
+        return place
+    if common:
+        raise Refused(pb.REASON_NOT_FOUND, phrase("player-has-no-bet"))
+    require_own(state, number, player, by_dealer=by_dealer)
+    return Place(number)
 
 
 def require_own(state: State, number: int, player: str, *, by_dealer: bool) -> Seat:

@@ -57,7 +57,7 @@ class Procedure:
     def report_gap(self) -> None:
         """One pulled cable is reported when it goes and again when it is back. That is one irregularity."""
         round = self._rounds.staked
-        if round and self.gap_in_round != round.id:
+        if round and not round.over and self.gap_in_round != round.id:
             self.gap_in_round = round.id
             self.report(READER_GAP)
 

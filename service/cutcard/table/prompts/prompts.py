@@ -18,6 +18,8 @@ class Prompts:
         self.number = 0
         self.overdue = False
         self.timer: Timer | None = None
+        # A common step's timer, while it has given way to the wait for the last players' wallets.
+        self._step: Timer | None = None
         self._progress = 0
         self._session = session
         self._rounds = rounds
@@ -27,7 +29,7 @@ class Prompts:
     def ask(self) -> None:
         """After each input. A halt leaves the prompt standing, so that it is good again afterwards."""
         if self._procedure.halt.cause is not None:
-            self.timer = None
+            self.stop_timer()
             return
         due = self._rounds.due
         progress = self._progress_at(due)
@@ -38,7 +40,7 @@ class Prompts:
 
     def stop_timer(self) -> None:
         """If one is still wanted when the input has been taken, it starts again in full."""
-        self.timer = None
+        self.timer = self._step = None
 
     def warn_overdue(self, waited_ms: int) -> None:
         self.overdue = True
@@ -77,12 +79,17 @@ class Prompts:
     def _set_timer(self, due: Due) -> None:
         """Leaves the running timer alone while it still waits for the same thing."""
         running, now_ms = self.timer, self._out.now_ms
-        if running and due is WALLET and running.wait in DEADLINES:
-            return
         wanted = timers.wanted(self._session, self._rounds, due.phase, self.number, now_ms)
+        # The players' timer goes on while the wallet is asked for a seat's own stake.
+        if running and due is WALLET and running.wait in DEADLINES and wanted and wanted[0] is Wait.WALLET:
+            return
         if wanted is None or not wanted[2] or (self.overdue and wanted[0] is Wait.OVERDUE):
             self.timer = None
             return
         wait, mark, duration_ms = wanted
         if running is None or running.mark != mark or running.wait is not wait:
+            if running and running.wait is Wait.DECISION and running.mark == mark:
+                self._step = running
+            elif self._step and wait is Wait.DECISION and self._step.mark == mark:
+                duration_ms = max(self._step.deadline_ms - now_ms, 1)
             self.timer = Timer(self._out.sequence, duration_ms, now_ms + duration_ms, wait, mark)

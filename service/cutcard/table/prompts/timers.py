@@ -15,13 +15,17 @@ class Wait(StrEnum):
     OFFERS = "offers"
     DECISION = "decision"
     WALLET = "wallet"
+    # For the wallets of a crowd, once the cards are out.
+    FOLLOW = "follow"
     QUIET = "quiet"
     OVERDUE = "overdue"
     IDLE = "idle"
 
 
-# These are waits for the players. They show in `Due.deadline_ms`, and go on while the wallet is asked.
-DEADLINES = frozenset({Wait.BETS, Wait.OFFERS, Wait.DECISION, Wait.WALLET})
+# The players' windows, which video lag holds open.
+WINDOWS = frozenset({Wait.BETS, Wait.OFFERS, Wait.DECISION})
+# These show in `Due.deadline_ms`.
+DEADLINES = WINDOWS | {Wait.WALLET, Wait.FOLLOW}
 
 _FOR_THE_DEALER = {Phase.BURN, *(phase for phase, row in PHASES.items() if row.waits_for == "dealer")}
 
@@ -51,15 +55,17 @@ def wanted(
         if phase is Phase.END and settings.assume_end and timers.assumed_end_ms:
             return Wait.QUIET, prompt, timers.assumed_end_ms
         return Wait.OVERDUE, prompt, timers.overdue_ms
+    if rounds.current and rounds.current.waits_for_crowds_wallets:
+        return Wait.FOLLOW, prompt, timers.follow_ms or timers.wallet_ms
     match phase:
         case Phase.DECISION:
-            return Wait.DECISION, prompt, timers.decision_ms
+            return Wait.DECISION, prompt, timers.decision_ms and timers.decision_ms + timers.video_lag_ms
         case Phase.OFFERS:
-            return Wait.OFFERS, prompt, timers.offers_ms
+            return Wait.OFFERS, prompt, timers.offers_ms and timers.offers_ms + timers.video_lag_ms
         case Phase.WALLET:
             return Wait.WALLET, prompt, timers.wallet_ms
         case Phase.BETS if rounds.staked and timers.betting_ms:
-            return Wait.BETS, prompt, timers.betting_ms
+            return Wait.BETS, prompt, timers.betting_ms + timers.video_lag_ms
         case Phase.BETS if timers.idle_seat_ms:
             staked = rounds.current.ledger.seats if rounds.current else ()
             if deadlines_ms := session.seats.idle_deadlines_ms(timers.idle_seat_ms, staked):

@@ -17,6 +17,8 @@ def due_between_rounds(session: Session) -> Due:
     return BURN if session.burns_due else BETS
 
 
-def awaited(phase: Phase, seat: int) -> Phrase:
+def awaited(phase: Phase, seat: int, *, common: bool = False) -> Phrase:
     """Completes "the table waits for"."""
+    if common and seat:
+        return phrase("awaited-common-card") if phase is Phase.CARD else phrase("awaited-common-decision")
     return phrase(f"awaited-{phase}", seat=seat)

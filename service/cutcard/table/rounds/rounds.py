@@ -1,6 +1,7 @@
 """Opens rounds and ends them, and checks that a command is for the open one."""
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.phases import Due
 from cutcard.phrases import Phrase, phrase
@@ -10,8 +11,9 @@ from cutcard.table.output import Output
 from cutcard.table.rounds.due import awaited, due_between_rounds
 from cutcard.table.rounds.round import Round
 from cutcard.table.session.session import Session
-from cutcard.table.stakes import settlement
 from cutcard.table.stakes.ledger import Ledger
+from cutcard.table.stakes.settlement import Settlement
+from cutcard.table.stakes.tips import Tips
 from cutcard.table.stakes.transfers import Purse, Transfers
 
 
@@ -23,6 +25,7 @@ class Rounds:
         # Where the next round's story starts: at the end of the round before, or at the table's first record.
         self.first_sequence = 0
         self.transfers = Transfers(out)
+        self.tips = Tips(out, self.transfers)
         self._session = session
         self._out = out
 
@@ -38,7 +41,7 @@ class Rounds:
     def staked(self) -> Round | None:
         """The open round, if stakes are down in it."""
         round = self.current
-        return round if round and (round.felt or round.ledger.wagers) else None
+        return round if round and (round.felt or round.ledger.wagers or round.over) else None
 
     @property
     def due(self) -> Due:
@@ -48,7 +51,7 @@ class Rounds:
     @property
     def awaited(self) -> Phrase:
         phase, seat, _ = self.due
-        return awaited(phase, seat)
+        return awaited(phase, seat, common=self._session.settings.rules.common)
 
     def in_play(self) -> tuple[Round, Felt]:
         """For callers that know that the deal has begun."""
@@ -91,20 +94,40 @@ class Rounds:
             self._out.add(pb.Event(round_withdrawn=pb.RoundWithdrawn(round=self.current.id)))
             self.current = None
 
-    def end(self, irregularities: list[str]) -> None:
+    def decide(self, irregularities: list[str]) -> tuple[pb.RoundResult, Settlement]:
+        """Fixes the result. A crowd's payouts go into the backlog, and `end` must follow them."""
         round, session = self.current, self._session
         assert round and session.shoe
-        result = self.last_result = self._out.emit().round_ended
-        result.round, result.shoe, result.dealer = round.id, session.shoe.id, session.dealer
-        result.cards_returned = session.shoe.continuous
+        round.close()
+        result = pb.RoundResult(round=round.id, shoe=session.shoe.id, dealer=session.dealer)
         result.irregularities.extend(irregularities)
         result.assumed.extend(round.assumed)
         result.moved.extend(round.ledger.moved)
-        result.first_sequence, result.last_sequence = self.first_sequence, self._out.sequence
-        result.started_ms, result.ended_ms = round.started_ms, self._out.now_ms
-        settlement.settle(result, round.ledger, round.felt)
+        result.first_sequence, result.started_ms = self.first_sequence, round.started_ms
+        settlement = Settlement(round.ledger, round.felt)
+        result.void = settlement.void
+        settlement.list_seats(result)
         if felt := round.felt:
             messages.fill_dealer_hand(result.dealer_hand, felt)
+            if isinstance(felt, CommonFelt):
+                messages.fill_common(result.common, felt)
+        if settlement.crowd:
+            settlement.total_crowd(result)
+            result.payouts_sequence = self._out.sequence
+            self._out.add(pb.Event(round_decided=result))
+            self._out.for_each(sorted(settlement.crowd), settlement.pay_player)
+        return result, settlement
+
+    def end(self, decided: pb.RoundResult, settlement: Settlement) -> None:
+        felt, session = self.felt, self._session
+        assert session.shoe
+        result = self.last_result = self._out.emit().round_ended
+        result.CopyFrom(decided)
+        result.cards_returned = session.shoe.continuous
+        result.last_sequence, result.ended_ms = self._out.sequence, self._out.now_ms
+        result.tips.extend(self.tips.take_totals())
+        settlement.pay_seats(result)
+        if felt:
             session.seats.restart_idle_time(felt.boxes)
         session.shoe.end_round(felt.burned if felt else [], felt.hole if felt else None)
         self.current, self.first_sequence = None, self._out.sequence
@@ -116,12 +139,13 @@ class Rounds:
 
     def mark_last_transfers(self) -> None:
         if self.transfers.ordered or self.transfers.closes:
-            taking_bets = "" if self.felt else self.id
-            self.transfers.close_rounds(self._session.settings.engine, taking_bets, self._staked_purses)
+            taking_bets = "" if self.felt or (self.current and self.current.over) else self.id
+            self.transfers.close_rounds(self._session.settings.engine, taking_bets, self._in_play)
 
     def save(self, snapshot: pb.Snapshot) -> None:
         snapshot.rounds_opened, snapshot.first_sequence = self.opened, self.first_sequence
         self.transfers.save(snapshot)
+        self.tips.save(snapshot)
         if round := self.current:
             snapshot.round, snapshot.wagers_made = round.id, round.ledger.ids_used
             snapshot.moved.extend(round.ledger.moved)
@@ -131,11 +155,14 @@ class Rounds:
     def restore(self, snapshot: pb.Snapshot) -> None:
         self.opened, self.first_sequence = snapshot.rounds_opened, snapshot.first_sequence
         self.transfers.restore(snapshot)
+        self.tips.restore(snapshot)
         if id := snapshot.round:
             ledger = Ledger(self._out, self.transfers, id, snapshot.wager_prefix or id, snapshot.wagers_made)
             ledger.moved.extend(snapshot.moved)
             self.current = Round(id, ledger)
 
-    def _staked_purses(self) -> list[Purse]:
-        wagers = self.current.ledger.wagers if self.current else ()
-        return [Purse(self.id, wager.player, wager.currency) for wager in wagers]
+    def _in_play(self, purse: Purse) -> bool:
+        if self.current is None or purse.round != self.current.id:
+            return purse.round in self.tips.pending
+        wagers = self.current.ledger.players.get(purse.player, ())
+        return any(purse.currency in ("", wager.currency) for wager in wagers)

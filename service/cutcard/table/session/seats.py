@@ -45,6 +45,10 @@ class Seats:
         player = self.taken.pop(number).player
         self.out.add(pb.Event(seat_changed=pb.SeatChanged(seat=number, player=player, cause=cause)))
 
+    def free_all(self) -> None:
+        for number in sorted(self.taken):
+            self.free(number, "closed")
+
     def free_leavers(self) -> None:
         """With no stakes down. A person with no name has a seat only while they bet."""
         for number in sorted(n for n, seat in self.taken.items() if seat.leaving or not seat.player):

@@ -54,8 +54,7 @@ class Session:
         self.status.current = self.status.next
         self.seats.restart_idle_time()
         if self.status.closed:
-            for number in sorted(self.seats.taken):
-                self.seats.free(number, "closed")
+            self.seats.free_all()
             self.hand_over("")
             if self.dealer:
                 self.change_dealer()

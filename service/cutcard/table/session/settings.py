@@ -8,6 +8,7 @@ from cutcard.blackjack.rules.options import Rules, RulesError
 from cutcard.blackjack.side_bets.notation import SideBetError
 from cutcard.phrases import verbatim
 from cutcard.refusal import Refused
+from cutcard.table.bounds import DEFAULT_PLAYERS, SEATS
 from cutcard.table.messages import rules_from_proto
 from cutcard.table.output import Output
 from cutcard.table.session.shoe import Shoe
@@ -29,6 +30,10 @@ class Settings:
     def configured_engine(self) -> engines.Engine:
         """It is ahead of `engine` while an open round finishes under the one that opened it."""
         return self.engine if self.latest is None else engines.numbered(self.latest.engine)
+
+    @property
+    def most_players(self) -> int:
+        return (self.current.max_players or DEFAULT_PLAYERS) if self.rules.allows_crowd else len(SEATS)
 
     def configure(self, settings: pb.Settings, in_use: Shoe | None) -> None:
         try:

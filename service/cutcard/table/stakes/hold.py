@@ -21,6 +21,8 @@ class Hold:
     # The start that followed the last restore, and the round that had stakes down then.
     sequence: int = 0
     round: str = ""
+    # A round that the input in hand amends, if the hold covers it.
+    _amended: str = ""
 
     def begin(self, engine: Engine, open_round: str, owed: Iterable[pb.Transfer]) -> None:
         self.sequence, self.round = self.out.sequence, open_round
@@ -29,12 +31,15 @@ class Hold:
     def covers(self, result: pb.RoundResult) -> bool:
         return result.last_sequence < self.sequence or result.round == self.round
 
+    def note_amended(self, result: pb.RoundResult) -> None:
+        if self.covers(result):
+            self._amended = result.round
+
     def check(self, engine: Engine, ordered: Iterable[pb.Transfer]) -> None:
         """After an input that ordered these. A debit goes, since a stake cannot wait."""
         if not self.sequence:
             return
-        amended = (event.round_amended.after for event in self.out.events if event.HasField("round_amended"))
-        rounds = {self.round, *(result.round for result in amended if self.covers(result))}
+        rounds, self._amended = (self.round, self._amended), ""
         held = (each for each in ordered if each.round in rounds and each.kind != pb.TRANSFER_KIND_DEBIT)
         self._park(engine, held)
 

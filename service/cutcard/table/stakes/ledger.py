@@ -1,11 +1,15 @@
 """One round's wagers. Each is pending, and then confirmed, failed or refunded."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.box import Box
+from cutcard.blackjack.round.position import Place
 from cutcard.phrases import Phrase, phrase
+from cutcard.table.bounds import SEATS
 from cutcard.table.output import Output
+from cutcard.table.stakes.caps import Total, totals_of
 from cutcard.table.stakes.transfers import Transfers, debit_of
 from cutcard.table.stakes.wager import Wager
 
@@ -19,20 +23,42 @@ class Ledger:
     round_id: str
     id_prefix: str
     ids_used: int = 0
-    # Pending and confirmed.
-    wagers: list[Wager] = field(default_factory=list)
+    # Pending and confirmed, oldest first: by id, by position and by player. No list is empty.
+    wagers: dict[str, Wager] = field(default_factory=dict)
+    places: dict[Place, list[Wager]] = field(default_factory=dict)
+    players: dict[str, list[Wager]] = field(default_factory=dict)
     pending: dict[str, Wager] = field(default_factory=dict)
-    # Those that counted until a ruling took their seat out.
-    voided: list[Wager] = field(default_factory=list)
+    # The sums that a table may cap, and the positions of the crowd on each seat.
+    totals: Counter[Total] = field(default_factory=Counter)
+    crowd: Counter[int] = field(default_factory=Counter)
+    # Those that counted until a ruling took their position out.
+    voided: dict[Place, list[Wager]] = field(default_factory=dict)
     # By supervisors' rulings.
     moved: list[pb.Moved] = field(default_factory=list)
 
     @property
     def seats(self) -> set[int]:
-        return {wager.seat for wager in self.wagers}
+        """Those whose own player has a stake."""
+        return {seat for seat in SEATS if (seat, "") in self.places}
+
+    @property
+    def crowd_is_pending(self) -> bool:
+        return any(wager.in_crowd for wager in self.pending.values())
+
+    def at(self, place: Place) -> list[Wager]:
+        return list(self.places.get(place, ()))
 
     def of_seat(self, seat: int) -> list[Wager]:
-        return [wager for wager in self.wagers if wager.seat == seat]
+        return self.at(Place(seat))
+
+    def places_of(self, player: str) -> list[Place]:
+        return sorted({wager.place for wager in self.players.get(player, ())})
+
+    def is_pending(self, place: Place) -> bool:
+        return any(wager.id in self.pending for wager in self.places.get(place, ()))
+
+    def bet_at(self, place: Place) -> Wager:
+        return next(wager for wager in self.places[place] if wager.kind == pb.WAGER_KIND_BET)
 
     def pending_debits(self) -> list[pb.Transfer]:
         return [debit_of(self.round_id, wager) for wager in self.pending.values()]
@@ -50,29 +76,36 @@ class Ledger:
 
     def beside_bet(
         self,
-        seat: int,
+        place: Place,
         kind: pb.WagerKind.ValueType,
         amount: int,
         *,
-        by_dealer: bool,
+        by_dealer: bool = False,
         hand: int = 1,
         birth: int = 0,
     ) -> Wager:
-        """A further wager, with the player and the currency of the seat's bet."""
-        bet = next(wager for wager in self.wagers if wager.seat == seat and wager.kind == pb.WAGER_KIND_BET)
-        wager = Wager(self.new_id(), seat, bet.player, kind, bet.currency, amount, by_dealer, hand, birth)
-        wager.bettor, wager.decimal_places = bet.bettor, bet.decimal_places
-        return wager
+        """A further wager, with the player and the currency of the position's bet."""
+        return replace(
+            self.bet_at(place),
+            id=self.new_id(),
+            kind=kind,
+            amount=amount,
+            by_dealer=by_dealer,
+            hand=hand,
+            birth=birth,
+            state=pb.WAGER_STATE_PENDING,
+            replaces=None,
+        )
 
     def place(self, wager: Wager, *, wallet: bool) -> bool:
         """True if it counts at once: there is no wallet to ask."""
-        self.wagers.append(wager)
+        self._add(wager)
         self.pending[wager.id] = wager
         wager.by_wallet = wallet and bool(wager.player)
         if not wager.by_wallet:
             self.confirm(wager)
             return True
-        wager.fill(self.out.emit().wager)
+        self._announce(wager)
         self.transfers.debit(self.round_id, wager)
         return False
 
@@ -80,7 +113,7 @@ class Ledger:
         del self.pending[wager.id]
         self.refund_replaced(wager)
         wager.state = pb.WAGER_STATE_CONFIRMED
-        wager.fill(self.out.emit().wager)
+        self._announce(wager)
 
     def fail(self, wager: Wager, reason: Phrase, *, nothing_taken: bool = False) -> None:
         """The rollback goes at once, so a debit that lands later is undone whatever becomes of the table."""
@@ -88,8 +121,8 @@ class Ledger:
         if not nothing_taken:
             self.transfers.return_stake(self.round_id, wager)
 
-    def refund_seat(self, seat: int, reason: Phrase) -> None:
-        for wager in self.of_seat(seat):
+    def refund_place(self, place: Place, reason: Phrase) -> None:
+        for wager in self.at(place):
             self.refund(wager, reason)
 
     def refund_replaced(self, wager: Wager) -> bool:
@@ -103,19 +136,52 @@ class Ledger:
         self._drop(wager, pb.WAGER_STATE_REFUNDED, reason)
         self.transfers.return_stake(self.round_id, wager)
 
-    def void_seat(self, seat: int, reason: Phrase) -> None:
+    def void(self, place: Place, reason: Phrase) -> None:
         """A refund that the round's result will list."""
-        self.voided += [wager for wager in self.of_seat(seat) if wager.id not in self.pending]
-        self.refund_seat(seat, reason)
+        if counted := [wager for wager in self.at(place) if wager.id not in self.pending]:
+            self.voided[place] = counted
+        self.refund_place(place, reason)
 
-    def follow_split(self, box: Box) -> None:
-        """A new hand moves the later ones along."""
-        places = {hand.birth: place for place, hand in enumerate(box.hands, 1)}
-        for wager in self.of_seat(box.seat):
-            wager.hand = places[wager.birth]
+    def pay(self, wager: Wager, amount: int) -> None:
+        self._remove(wager)
+        self.transfers.pay(self.round_id, wager, amount)
+
+    def renumber(self, place: Place, box: Box) -> None:
+        """A split moves the later hands along."""
+        if len(box.hands) > 1:
+            for wager in self.places.get(place, ()):
+                wager.hand = box.number_of(wager.birth)
+
+    def _announce(self, wager: Wager) -> None:
+        out = self.out
+        event = out.tell(wager.player, wager.operator, self.round_id) if wager.in_crowd else out.emit()
+        wager.fill(event.wager)
+
+    def _add(self, wager: Wager) -> None:
+        place = wager.place
+        self.wagers[wager.id] = wager
+        if wager.in_crowd and place not in self.places:
+            self.crowd[wager.seat] += 1
+        self.places.setdefault(place, []).append(wager)
+        self.players.setdefault(wager.player, []).append(wager)
+        for total in totals_of(wager):
+            self.totals[total] += wager.amount
+
+    def _remove(self, wager: Wager) -> None:
+        place = wager.place
+        del self.wagers[wager.id]
+        self.places[place].remove(wager)
+        if not self.places[place]:
+            del self.places[place]
+            self.crowd[wager.seat] -= wager.in_crowd
+        self.players[wager.player].remove(wager)
+        if not self.players[wager.player]:
+            del self.players[wager.player]
+        for total in totals_of(wager):
+            self.totals[total] -= wager.amount
 
     def _drop(self, wager: Wager, ending: pb.WagerState.ValueType, reason: Phrase) -> None:
-        self.wagers.remove(wager)
+        self._remove(wager)
         self.pending.pop(wager.id, None)
         wager.state, wager.reason = ending, reason
-        wager.fill(self.out.emit().wager)
+        self._announce(wager)

@@ -75,6 +75,12 @@ def stakes_of(
     return stakes
 
 
+def require_tip(amount: int, limits: pb.Limits) -> None:
+    if not limits.max_tip:
+        raise Refused(pb.REASON_OUTSIDE_LIMITS, phrase("no-tips", currency=limits.currency))
+    _require_within(phrase("a-tip"), amount, [(limits.min_tip, limits.max_tip)], limits)
+
+
 def _side_stakes(request: pb.PlaceBetRequest) -> dict[str, int]:
     amounts: dict[str, int] = {}
     for name, amount in (

@@ -1,10 +1,11 @@
 """Works out what each wager of a finished round pays, and pays it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from cutcard import v1 as pb
-from cutcard.blackjack.round.box import Box
 from cutcard.blackjack.round.felt import Felt
+from cutcard.blackjack.round.position import Place, Position
 from cutcard.blackjack.rules import payouts
 from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.payouts import Stake
@@ -15,37 +16,101 @@ from cutcard.table.stakes.ledger import Ledger
 from cutcard.table.stakes.wager import Wager
 
 _VOID = phrase("pays-void")
-_ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_SPLIT, pb.WAGER_KIND_DOUBLE)
+ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_SPLIT, pb.WAGER_KIND_DOUBLE)
 
 
-def settle(result: pb.RoundResult, ledger: Ledger, felt: Felt | None) -> None:
-    """Lists the payouts in the result, and orders each win. A wager that was voided has gone back already."""
-    by_seat: dict[int, list[Wager]] = {}
-    for wager in ledger.wagers + ledger.voided:
-        by_seat.setdefault(wager.seat, []).append(wager)
-    counted = {wager.id for wager in ledger.wagers}
-    for number, own in sorted(by_seat.items()):
-        seat = result.seats.add(
-            seat=number,
-            player=own[0].player,
-            currency=own[0].currency,
-            decimal_places=own[0].decimal_places,
-            operator=own[0].operator,
-        )
-        for wager in own:
-            wager.fill(seat.payouts.add().wager)
-        if felt:
-            messages.add_hands(seat, felt.boxes[number])
-        if felt and own[0].id in counted:
-            _pay(seat.payouts, own, felt.boxes[number], felt.dealer)
-        else:
-            for payout in seat.payouts:
-                mark_void(payout)
-        add_up(seat)
-    result.void = not (felt and counted)
-    paid = {payout.wager.id: payout.amount for seat in result.seats for payout in seat.payouts}
-    for wager in ledger.wagers:
-        ledger.transfers.pay(ledger.round_id, wager, paid[wager.id])
+class _Back(NamedTuple):
+    """What one wager pays."""
+
+    outcome: pb.Outcome.ValueType
+    amount: int
+    why: Phrase
+    line: str = ""
+    free_win: int = 0
+
+
+class Settlement:
+    """Of a round whose cards are all out. A wager that was voided has gone back already."""
+
+    def __init__(self, ledger: Ledger, felt: Felt | None) -> None:
+        self._ledger = ledger
+        self._felt = felt
+        self.void = not (felt and ledger.wagers)
+        self._wagers = ledger.voided | {place: ledger.at(place) for place in ledger.places}
+        # Each player of the crowd, with their positions.
+        self.crowd: dict[str, list[Place]] = {}
+        for place in self._wagers:
+            if place.player:
+                self.crowd.setdefault(place.player, []).append(place)
+        self._known: dict[Hashable, list[_Back]] = {}
+
+    def list_seats(self, result: pb.RoundResult) -> None:
+        for place in sorted(place for place in self._wagers if not place.player):
+            self._fill(result.seats.add(), place)
+
+    def total_crowd(self, result: pb.RoundResult) -> None:
+        sums: dict[tuple[int, str], list[int]] = {}
+        for place, wagers in self._wagers.items():
+            if place.player:
+                backs = self._backs(place)
+                total = sums.setdefault((place.seat, wagers[0].currency), [0, 0, 0, 0])
+                total[0] += 1
+                total[1] += backs[0].outcome == pb.OUTCOME_VOID
+                for wager, back in zip(wagers, backs, strict=True):
+                    total[2] += wager.amount
+                    total[3] += back.amount
+        for (seat, currency), (positions, void, staked, paid) in sorted(sums.items()):
+            result.crowd.add(
+                seat=seat,
+                currency=currency,
+                positions=positions,
+                void_positions=void,
+                staked=staked,
+                paid=paid,
+            )
+
+    def pay_player(self, player: str) -> None:
+        """All of one player's positions in the crowd."""
+        ledger = self._ledger
+        for place in sorted(self.crowd[player]):
+            wagers = self._wagers[place]
+            backs = self._fill(ledger.out.tell(player, wagers[0].operator, ledger.round_id).settled, place)
+            for wager, back in zip(wagers, backs, strict=True):
+                if wager.id in ledger.wagers:
+                    ledger.pay(wager, back.amount)
+
+    def pay_seats(self, result: pb.RoundResult) -> None:
+        paid = {payout.wager.id: payout.amount for seat in result.seats for payout in seat.payouts}
+        for wager in list(self._ledger.wagers.values()):
+            self._ledger.pay(wager, paid[wager.id])
+
+    def _fill(self, into: pb.SeatResult, place: Place) -> list[_Back]:
+        wagers, backs = self._wagers[place], self._backs(place)
+        first = wagers[0]
+        into.seat, into.player, into.operator = place.seat, first.player, first.operator
+        into.currency, into.behind = first.currency, first.behind
+        if first.decimal_places is not None:
+            into.decimal_places = first.decimal_places
+        if self._felt:
+            position = self._felt.positions[place]
+            self._ledger.renumber(place, position.box)
+            messages.add_own_hands(into, position)
+        for wager, back in zip(wagers, backs, strict=True):
+            payout = into.payouts.add(line=back.line, free_win=back.free_win)
+            wager.fill(payout.wager)
+            set_payout(payout, back.outcome, back.amount, back.why)
+        add_up(into)
+        return backs
+
+    def _backs(self, place: Place) -> list[_Back]:
+        wagers, felt = self._wagers[place], self._felt
+        if felt is None or place not in self._ledger.places:
+            return [_Back(pb.OUTCOME_VOID, wager.amount, _VOID) for wager in wagers]
+        position = felt.positions[place]
+        alike = position.shape, wagers[0].currency, *((w.spot, w.birth, w.amount) for w in wagers)
+        if (backs := self._known.get(alike)) is None:
+            backs = self._known[alike] = list(_pay(wagers, position, felt.dealer))
+        return backs
 
 
 def set_payout(payout: pb.Payout, outcome: pb.Outcome.ValueType, amount: int, why: Phrase) -> None:
@@ -67,21 +132,23 @@ def add_up(seat: pb.SeatResult) -> None:
     seat.staked, seat.paid, seat.net = staked, paid, paid - staked
 
 
-def _pay(into: Sequence[pb.Payout], wagers: Sequence[Wager], box: Box, dealer: Sequence[Card]) -> None:
-    """One player's wagers on one box, in the order in which they were placed."""
-    on_hands = [wager for wager in wagers if wager.kind in _ON_A_HAND]
-    stakes = [Stake(box.hands[wager.hand - 1], wager.amount) for wager in on_hands]
+def _pay(wagers: Sequence[Wager], position: Position, dealer: Sequence[Card]) -> Iterator[_Back]:
+    """One position's wagers, in the order in which they were placed."""
+    box, hands = position.box, position.hands
+    born = {hand.birth: hand for hand in hands}
+    stakes = [Stake(born[wager.birth], wager.amount) for wager in wagers if wager.kind in ON_A_HAND]
     paid_on_hands = iter(payouts.pay_stakes(box.rules, stakes, dealer))
-    for payout, wager in zip(into, wagers, strict=True):
+    for wager in wagers:
         if wager.side_bet:
             paid = wager.side_bet.pay(wager.amount, box.first_two, dealer)
         elif wager.kind == pb.WAGER_KIND_INSURANCE:
             paid = payouts.pay_insurance(wager.amount, dealer)
         else:
             paid = next(paid_on_hands)
-        outcome, amount, why, payout.line = paid
-        if wager.kind == pb.WAGER_KIND_BET:
-            payout.free_win = won = payouts.free_win(box.rules, wager.amount, box.hands, dealer)
-            if won:
-                amount, why = amount + won, phrase("pays-with-free", why=why, won=Money.of(won, wager))
-        set_payout(payout, messages.OUTCOMES[outcome], amount, why)
+        outcome, amount, why, line = paid
+        won = (
+            payouts.free_win(box.rules, wager.amount, hands, dealer) if wager.kind == pb.WAGER_KIND_BET else 0
+        )
+        if won:
+            why = phrase("pays-with-free", why=why, won=Money.of(won, wager))
+        yield _Back(messages.OUTCOMES[outcome], amount + won, why, line, won)

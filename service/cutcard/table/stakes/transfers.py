@@ -1,6 +1,6 @@
 """Orders debits, wins and rollbacks from the wallet. Each id comes from its wager's, so none repeats."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Transfers:
     def __post_init__(self) -> None:
         self.hold = Hold(self.out)
 
-    def debit(self, round_id: str, wager: Wager) -> None:
+    def debit(self, round_id: str, wager: Wager | pb.Wager) -> None:
         self._order(debit_of(round_id, wager))
 
     def pay(self, round_id: str, wager: Wager | pb.Wager, amount: int, revision: int = 0) -> None:
@@ -50,10 +50,10 @@ class Transfers:
     def take_back_win(self, round_id: str, payout: pb.Payout) -> None:
         self._roll_back(round_id, payout.wager, _win_id(payout.wager.id, payout.revision), payout.amount)
 
-    def close_rounds(self, engine: Engine, taking_bets: str, staked: Callable[[], Iterable[Purse]]) -> None:
+    def close_rounds(self, engine: Engine, taking_bets: str, in_play: Callable[[Purse], bool]) -> None:
         """After an input: flags the last transfer of each purse that has no more to come in its round.
 
-        Anyone may yet bet in the round `taking_bets`. `staked` gives the purses of the stakes in play.
+        Anyone may yet bet in the round `taking_bets`. A purse with no currency stands for all the player's.
         """
 
         def key(purse: Purse) -> Purse:
@@ -63,14 +63,12 @@ class Transfers:
         closes: list[pb.Transfer] = []
         if any(each.round != taking_bets for each in islice(self.closes.values(), 1)):
             closes, self.closes = list(self.closes.values()), {}
-        if last or closes:
-            in_play = set(map(key, staked()))
-            for close in closes if engine.closes_each_currency else ():
-                if (purse := _purse(close)) not in last and purse not in in_play:
-                    self._order(close)
-                    last[purse] = self.ordered[-1]
-            for purse, transfer in last.items():
-                transfer.round_closed = purse not in in_play
+        for close in closes if engine.closes_each_currency else ():
+            if (purse := _purse(close)) not in last and not in_play(purse):
+                self._order(close)
+                last[purse] = self.ordered[-1]
+        for purse, transfer in last.items():
+            transfer.round_closed = not in_play(purse)
         self.hold.check(engine, self.ordered)
         self.ordered.clear()
 
@@ -93,9 +91,9 @@ class Transfers:
         self.ordered.append(event.transfer)
 
 
-def debit_of(round_id: str, wager: Wager) -> pb.Transfer:
+def debit_of(round_id: str, wager: Wager | pb.Wager) -> pb.Transfer:
     debit = _transfer(wager.id, pb.TRANSFER_KIND_DEBIT, "", round_id, wager, wager.amount)
-    if wager.replaces:
+    if isinstance(wager, Wager) and wager.replaces:
         debit.replaced_amount = wager.replaces.amount
     return debit
 

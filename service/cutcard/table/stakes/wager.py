@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.position import Place
 from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.phrases import Phrase
 from cutcard.phrases.encoding import encode
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Wager:
     id: str
     seat: int
@@ -29,6 +30,13 @@ class Wager:
     decimal_places: int | None = None
     # The smaller stake that stands until this one is confirmed.
     replaces: "Wager | None" = None
+    # It is not the seat's own player's: it is behind the seat, or on a common hand.
+    in_crowd: bool = False
+    behind: bool = False
+
+    @property
+    def place(self) -> Place:
+        return Place(self.seat, self.player if self.in_crowd else "")
 
     @property
     def operator(self) -> str:
@@ -40,7 +48,7 @@ class Wager:
 
     @property
     def spot(self) -> tuple[pb.WagerKind.ValueType, str]:
-        """Which of a seat's bets it is."""
+        """Which of a position's bets it is."""
         return self.kind, self.side_bet.name if self.side_bet else ""
 
     def fill(self, into: pb.Wager) -> None:
@@ -58,6 +66,8 @@ class Wager:
             into.reason_phrase.CopyFrom(encode(self.reason))
         if self.side_bet:
             into.side_bet = self.side_bet.name
+        if self.behind:
+            into.behind = True
         if self.by_dealer:
             into.by_dealer = True
         if self.by_wallet:
