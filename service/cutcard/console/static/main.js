@@ -97,6 +97,7 @@ function header(page) {
         h("a", { href: path, "aria-current": path === location.pathname && "page" }, name),
       ),
     ),
+    session.caller.operator && badge("quiet", session.caller.operator),
     simulated && badge("quiet", "Simulated"),
     link.up ? badge("good", "Connected") : badge("warn", link.problem ? "Offline" : "Connecting"),
     languagePicker(),

@@ -1,19 +1,24 @@
 // One past round: step by step, its arithmetic, whether it verifies, and its proof.
 
-import { call, hasRole } from "../../bridge/api.js";
+import { call, hasRole, session } from "../../bridge/api.js";
 import { settledRulings } from "../../rulings/rulings.js";
 import { feltView, settledSeats } from "../../table/felt.js";
 import { wagerTitle } from "../../table/side-bets.js";
 import { attempt, badge, button, empty, fact, grid } from "../../ui/controls.js";
 import { h, redraw } from "../../ui/dom.js";
 import { money, signedMoney } from "../../wording/money.js";
+import { say } from "../../wording/say.js";
 import { capital, clockTime, dateTime, enumWords, sentence } from "../../wording/words.js";
+import { paymentBadge, transfersView } from "./payments.js";
 
 const NOTABLE = /^(irregularity|halt|proposal_|transfer_parked|ruling_|round_amended|round_mended|refused)/;
 
+// A proof's records name every operator's players, so an operator's auditor gets a statement instead.
 async function downloadProof(round) {
-  const { bundle } = await call("AuditService/GetProof", { round });
-  const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(bundle), (char) => char.charCodeAt(0))]));
+  const file = session.caller.operator
+    ? (await call("AuditService/GetStatement", { round })).statement
+    : (await call("AuditService/GetProof", { round })).bundle;
+  const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(file), (char) => char.charCodeAt(0))]));
   Object.assign(document.createElement("a"), { href, download: `${round}.jsonl` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -21,13 +26,13 @@ async function downloadProof(round) {
 // The explanation ends with the amounts, which the next two columns show.
 const whyText = (explanation) => capital(explanation.replace(/: [^:]+ staked, [^:]+ back$/, ""));
 
-const arithmeticView = ({ seats }) =>
+const arithmeticView = ({ seats }, payments) =>
   h(
     "section.panel.flush",
     { "aria-label": "Arithmetic" },
     h("h2", "Arithmetic"),
     grid(
-      ["Seat", "Player", "Wager", "Outcome", "Why", "Staked>", "Paid>", "Net>"],
+      ["Seat", "Player", "Wager", "Outcome", "Why", "Staked>", "Payout>", "Net>", say("payment-wallet")],
       seats.flatMap(({ seat, player, payouts }) =>
         payouts.map(({ wager, outcome, amount, explanation }) => [
           seat,
@@ -38,6 +43,7 @@ const arithmeticView = ({ seats }) =>
           money(wager.amount, wager),
           money(amount, wager),
           signedMoney(BigInt(amount) - BigInt(wager.amount), wager),
+          paymentBadge(payments.find((payment) => payment.wager === wager.id)),
         ]),
       ),
     ),
@@ -52,9 +58,13 @@ const checkView = ({ check, shoeRetired, result }) =>
       h("h2", "Proof"),
       h(
         "div.tools",
-        button("Download proof", () => attempt(() => downloadProof(result.round)), {
-          disabled: !shoeRetired,
-        }),
+        button(
+          session.caller.operator ? say("statement-download") : "Download proof",
+          () => attempt(() => downloadProof(result.round)),
+          {
+            disabled: !shoeRetired && !session.caller.operator,
+          },
+        ),
       ),
     ),
     check.verified &&
@@ -62,8 +72,10 @@ const checkView = ({ check, shoeRetired, result }) =>
         "p",
         "The records hash to the signed checkpoint, replay gives the same events, and the money balances.",
       ),
-    !shoeRetired &&
-      h("p.muted", "The proof holds burned cards, so it can be downloaded once this shoe is retired."),
+    session.caller.operator
+      ? h("p.muted", say("statement-about", { operator: session.caller.operator }))
+      : !shoeRetired &&
+          h("p.muted", "The proof holds burned cards, so it can be downloaded once this shoe is retired."),
     h(
       "details",
       h("summary", "Checkpoint and key"),
@@ -112,7 +124,7 @@ export function roundPage(round) {
     const last = at === steps.length - 1;
     const currencyOf = (seat) => result.seats.find((played) => played.seat === seat);
     const seats = last
-      ? settledSeats(result)
+      ? [...settledSeats(result), ...step.seats.filter(({ seat }) => !currencyOf(seat))]
       : step.seats.map((seat) => ({ ...seat, currency: currencyOf(seat.seat) }));
     const active = (step.seat > 0 || /^(card_dealt|revealed|peeked)$/.test(step.kind)) && step;
     const move = (label, onclick, shortcut, disabled) =>
@@ -190,6 +202,7 @@ export function roundPage(round) {
         check.verified ? badge("good", "Verified") : badge("bad", "Does not verify"),
         result.void && badge("bad", "Void"),
         result.revision > 0 && badge("warn", "Amended"),
+        story.payments[0]?.state === "TRANSFER_STATE_PARKED" && paymentBadge(story.payments[0]),
         h("div.tools", hasRole("SUPERVISOR") && settledRulings(table, result, load)),
       ),
       !check.verified &&
@@ -208,7 +221,8 @@ export function roundPage(round) {
         result.assumed.length > 0 && fact("Assumed, so not checked", result.assumed.join(", ")),
       ),
       stepperView(),
-      arithmeticView(result),
+      arithmeticView(result, story.payments),
+      transfersView(story),
       checkView(story),
     );
   }
