@@ -62,6 +62,13 @@ async def watching(t):
     assert (await several.read()).updates[0].sequence == 1
 
 
+@case("WatchGame", "RegisterPlayers")
+async def many_players(t):
+    assert not (await t.call("RegisterPlayers", players=[{"player": "p7"}, {"player": "p8"}])).warnings
+    game = t.call("WatchGame", cursors=[{"table": t.table, "after_sequence": 0}])
+    assert "table_started" in kinds(pb.Update.FromString((await game.read()).updates[0].public))
+
+
 @case("SignIn", "ChangeShoe", "SignOut")
 async def a_shift(t):
     assert await t.open_table()

@@ -51,36 +51,42 @@ class SqlAccounts:
         sql = "UPDATE tokens SET revoked_ms = ? WHERE id = ? AND revoked_ms IS NULL RETURNING 1"
         return bool(self._database.run(sql, [time_ms, escape(token_id)]))
 
-    def put_player(self, player: Player) -> None:
+    def put_player(self, *players: Player) -> None:
+        rows = [
+            (key, *map(escape, (each.name, each.wallet_user, each.wallet_token)), _checksum(each))
+            for key, each in sorted({lookup_key(each.reference): each for each in players}.items())
+        ]
         # Gateways register a player at every visit, and unchanged details should cost no write.
         self._database.run(
             "INSERT INTO players (reference, name, wallet_user, wallet_token, checksum)"
-            " VALUES (?, ?, ?, ?, ?) ON CONFLICT (reference) DO UPDATE"
+            f" VALUES {', '.join(f'({marks(row)})' for row in rows)} ON CONFLICT (reference) DO UPDATE"
             " SET name = excluded.name, wallet_user = excluded.wallet_user,"
             " wallet_token = excluded.wallet_token, checksum = excluded.checksum"
             " WHERE (players.name, players.wallet_user, players.wallet_token, players.checksum)"
             " <> (excluded.name, excluded.wallet_user, excluded.wallet_token, excluded.checksum)",
-            [
-                lookup_key(player.reference),
-                *map(escape, (player.name, player.wallet_user, player.wallet_token)),
-                _checksum(player),
-            ],
+            [value for row in rows for value in row],
         )
 
     def player(self, reference: str) -> Player | None:
-        sql = "SELECT name, wallet_user, wallet_token, checksum FROM players WHERE reference = ?"
-        found = self._database.run(sql, [lookup_key(reference)])
-        if not found:
-            return None
-        *details, checksum = found[0]
-        player = Player(reference, *(unescape(str(each)) for each in details))
-        # The first release wrote no checksum.
-        if checksum not in (b"", _checksum(player)):
-            raise Damaged(
-                f"the wallet account of player {reference[:80]!r} is damaged: it does not match its checksum."
-                " Call RegisterPlayer for the player again"
-            )
-        return player
+        return _sound(self.players([reference]).get(reference))
+
+    def players(self, references: Collection[str]) -> dict[str, Player | Damaged]:
+        by_key = {lookup_key(reference): reference for reference in references}
+        found: dict[str, Player | Damaged] = {}
+        for key, *details, checksum in self._database.run(
+            "SELECT reference, name, wallet_user, wallet_token, checksum FROM players"
+            f" WHERE reference IN ({marks(list(by_key))})",
+            list(by_key),
+        ):
+            reference = by_key[key]
+            found[reference] = player = Player(reference, *(unescape(str(each)) for each in details))
+            # The first release wrote no checksum.
+            if checksum not in (b"", _checksum(player)):
+                found[reference] = Damaged(
+                    f"the wallet account of player {reference[:80]!r} is damaged:"
+                    " it does not match its checksum. Call RegisterPlayer for the player again"
+                )
+        return found
 
     def erase_player(self, reference: str) -> bool:
         sql = "DELETE FROM players WHERE reference = ? RETURNING 1"
@@ -118,15 +124,25 @@ class SqlAccounts:
         return {by_key[key]: session_id for session_id, key, *_ in rows} | sessions
 
     def session(self, reference: str, session_id: str) -> Player | None:
-        sql = "SELECT wallet_user, wallet_token, checksum FROM sessions WHERE id = ?"
-        for user, token, checksum in self._database.run(sql, [escape(session_id)]):
-            player = Player(reference, "", unescape(str(user)), unescape(str(token)))
-            if checksum != _checksum(player):
-                raise Damaged(
-                    f"session {session_id} of player {reference[:80]!r} does not match its checksum"
+        return _sound(self.sessions([(reference, session_id)]).get((reference, session_id)))
+
+    def sessions(self, sessions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Player | Damaged]:
+        ids = [escape(session_id) for _, session_id in sessions]
+        sql = f"SELECT id, wallet_user, wallet_token, checksum FROM sessions WHERE id IN ({marks(ids)})"
+        rows = {stored_id: rest for stored_id, *rest in self._database.run(sql, ids)}
+        found: dict[tuple[str, str], Player | Damaged] = {}
+        for (reference, session_id), stored_id in zip(sessions, ids, strict=True):
+            if stored_id in rows:
+                user, token, checksum = rows[stored_id]
+                player = Player(reference, "", unescape(str(user)), unescape(str(token)))
+                found[reference, session_id] = (
+                    player
+                    if checksum == _checksum(player)
+                    else Damaged(
+                        f"session {session_id} of player {reference[:80]!r} does not match its checksum"
+                    )
                 )
-            return player
-        return None
+        return found
 
     def newest_token(self, reference: str, wallet_user: str) -> str | None:
         account = [lookup_key(reference), escape(wallet_user)]
@@ -167,6 +183,12 @@ class SqlAccounts:
 
     def close(self) -> None:
         self._database.close()
+
+
+def _sound(found: Player | Damaged | None) -> Player | None:
+    if isinstance(found, Damaged):
+        raise found
+    return found
 
 
 def _checksum(player: Player) -> bytes:

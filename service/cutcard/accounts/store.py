@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from cutcard import v1 as pb
+from cutcard.journal.store import Damaged
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,11 @@ class Accounts(Protocol):
     def revoke_token(self, token_id: str, time_ms: int) -> bool:
         """False if there is no such token, or it was revoked already."""
 
-    def put_player(self, player: Player) -> None: ...
+    def put_player(self, *players: Player) -> None:
+        """In one write. Of two with one reference, the later stands."""
+
+    def players(self, references: Collection[str]) -> dict[str, Player | Damaged]:
+        """Those who are registered, each as `player` gives or raises it."""
 
     def player(self, reference: str) -> Player | None:
         """Raises Damaged if the wallet account is not the one that was put."""
@@ -64,6 +69,9 @@ class Accounts(Protocol):
 
     def session(self, reference: str, session_id: str) -> Player | None:
         """The details that the session was opened with, less the name. Raises Damaged as `player` does."""
+
+    def sessions(self, sessions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Player | Damaged]:
+        """By reference and session id, each as `session` gives or raises it."""
 
     def newest_token(self, reference: str, wallet_user: str) -> str | None:
         """The last that the player was registered with for that account."""

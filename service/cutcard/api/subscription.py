@@ -5,12 +5,13 @@ elsewhere, and when that source ends the next one starts from the cursor.
 """
 
 import asyncio
+import copy
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 from cutcard import v1 as pb
-from cutcard.api.access.views import Viewer
 from cutcard.api.locating import find
 from cutcard.api.rpc import Call, Rpc
 from cutcard.journal.store import StoreAway
@@ -20,8 +21,12 @@ from cutcard.runtime.runner.runner import Runner
 
 # A subscriber is cut off when this many updates wait for it, and ten more for each of its tables.
 MAX_BACKLOG = 5_000
+# Or this many events, since one update at a crowded table holds hundreds.
+MAX_BACKLOG_EVENTS = 200_000
 _PAGE = 100
 _MAX_BATCH = 200
+# A batch ends once it is this large: tables wait while it is made, and gRPC takes 4 MiB by default.
+_FULL_BATCH_BYTES = 64 * 1024
 _POLL_S = 0.1
 _PASSING = (pb.REASON_UNAVAILABLE, pb.REASON_SLOW_SUBSCRIBER, pb.REASON_UNKNOWN_TABLE)
 
@@ -37,11 +42,20 @@ class _QueuedState:
     is_first: bool
 
 
-Item = Committed | pb.Update | _QueuedState
+Item = Committed | pb.Update | pb.GameUpdate | _QueuedState
+WatchRequest = pb.WatchTablesRequest | pb.WatchGameRequest
+
+
+class View(Protocol):
+    def update(self, committed: Committed) -> pb.Update | pb.GameUpdate | None:
+        """None leaves the record out."""
+
+    def state(self, full: pb.TableState) -> pb.TableState: ...
 
 
 class Subscription:
-    def __init__(self, call: Call, request: pb.WatchTablesRequest, viewer: Viewer, relay_by: Rpc) -> None:
+    def __init__(self, call: Call, request: WatchRequest, viewer: View, relay_by: Rpc) -> None:
+        """`relay_by` takes such a request, and its response is what the batches are."""
         self._call = call
         self._request = request
         self._viewer = viewer
@@ -55,6 +69,7 @@ class Subscription:
         self._held: dict[str, list[Committed]] = {}
         self._relays: dict[str, tuple[frozenset[str], asyncio.Task[None]]] = {}
         self._queue: deque[Item] = deque()
+        self._events_waiting = 0
         self._newest_state: dict[str, _QueuedState] = {}
         self._max_backlog = MAX_BACKLOG + 10 * len(self._cursors)
         self._news = asyncio.Event()
@@ -66,6 +81,7 @@ class Subscription:
 
     def deliver(self, runner: Runner, records: list[Committed]) -> None:
         held = self._held.get(runner.id)
+        self._events_waiting += _events_in(records)
         if held is not None:
             held += records
         else:
@@ -75,7 +91,9 @@ class Subscription:
                 self._put_state(runner.state(), is_cut=False)
             self._news.set()
         if len(self._queue) + len(held or ()) > self._max_backlog:
-            self._cut_off()
+            self._cut_off(f"{self._max_backlog} updates")
+        elif self._events_waiting > MAX_BACKLOG_EVENTS:
+            self._cut_off(f"{MAX_BACKLOG_EVENTS} events")
 
     def detach(self, runner: Runner) -> None:
         runner.subscribers.discard(self)
@@ -84,12 +102,13 @@ class Subscription:
 
     # The stream's side
 
-    async def next_batch(self, at_most: int = _MAX_BATCH) -> pb.WatchTablesResponse:
-        batch = pb.WatchTablesResponse()
+    async def next_batch(self, at_most: int = _MAX_BATCH) -> Any:
+        batch: Any = self._relay_by.response_type()
         stated: set[str] = set()
-        count = 0
-        while not count or (self._queue and count < at_most):
+        count = size = 0
+        while not count or (self._queue and count < at_most and size < _FULL_BATCH_BYTES):
             while not self._queue:
+                self._room.set()
                 if self._ending:
                     raise self._ending()
                 self._news.clear()
@@ -100,8 +119,11 @@ class Subscription:
                 break
             self._queue.popleft()
             if not isinstance(item, _QueuedState):
-                batch.updates.append(self._viewer.update(item) if isinstance(item, Committed) else item)
                 self._sent[item.table] = item.sequence
+                if (update := self._rendered(item)) is None:
+                    continue
+                batch.updates.append(update)
+                size += update.ByteSize()
             elif (state := item.state) is not None:
                 batch.states.append(state if item.is_cut else self._viewer.state(state))
                 stated.add(item.table)
@@ -111,6 +133,12 @@ class Subscription:
             count += 1
         self._room.set()
         return batch
+
+    def _rendered(self, item: Committed | pb.Update | pb.GameUpdate) -> pb.Update | pb.GameUpdate | None:
+        if not isinstance(item, Committed):
+            return item
+        self._events_waiting -= len(item.events)
+        return self._viewer.update(item)
 
     async def follow(self) -> None:
         """Keeps every table attached to its source, until it is cancelled."""
@@ -158,7 +186,7 @@ class Subscription:
                 if isinstance(error, Refused) and error.reason not in _PASSING:
                     raise
             finally:
-                self._held.pop(runner.id, None)
+                self._events_waiting -= _events_in(self._held.pop(runner.id, []))
 
     async def _attach(self, runner: Runner) -> None:
         table = runner.id
@@ -209,14 +237,15 @@ class Subscription:
                 pb.REASON_INTERNAL, f"the journal of table {table} lacks records from {first} to {last}"
             )
         self._queue += records
+        self._events_waiting += _events_in(records)
         self._cursors[table] = last
         self._news.set()
 
     async def _relay(self, address: str, tables: frozenset[str]) -> None:
-        request = pb.WatchTablesRequest(
-            cursors=[pb.Cursor(table=table, after_sequence=self._cursors[table]) for table in tables],
-            player=self._request.player,
-            with_states=self._request.with_states,
+        request = copy.deepcopy(self._request)
+        del request.cursors[:]
+        request.cursors.extend(
+            pb.Cursor(table=table, after_sequence=self._cursors[table]) for table in tables
         )
         try:
             async for batch in self._call.stream_from_peer(address, self._relay_by, request):
@@ -241,11 +270,11 @@ class Subscription:
         self._news.set()
 
     async def _wait_for_room(self) -> None:
-        while len(self._queue) > _PAGE:
+        while len(self._queue) > _PAGE or (self._queue and self._events_waiting > MAX_BACKLOG_EVENTS // 10):
             self._room.clear()
             await self._room.wait()
 
-    def _cut_off(self) -> None:
+    def _cut_off(self, limit: str) -> None:
         def why() -> Refused:
             where = (
                 f"sequence {next(iter(self._sent.values()))}"
@@ -254,7 +283,7 @@ class Subscription:
             )
             return Refused(
                 pb.REASON_SLOW_SUBSCRIBER,
-                f"the subscriber fell more than {self._max_backlog} updates behind: resume after {where}",
+                f"the subscriber fell more than {limit} behind: resume after {where}",
             )
 
         self._ending = self._ending or why
@@ -274,3 +303,7 @@ class Subscription:
             task.cancel()
         self._news.set()
         self._room.set()
+
+
+def _events_in(records: list[Committed]) -> int:
+    return sum(len(record.events) for record in records)

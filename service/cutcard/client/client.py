@@ -12,11 +12,13 @@ from cutcard import v1 as pb
 from cutcard.client.batches import CommandStream
 from cutcard.client.failures import Unavailable
 from cutcard.client.nodes import Node, Nodes, Tls, is_local
-from cutcard.client.subscription import subscribe
+from cutcard.client.subscription import Tables, cursors_of, subscribe
 from cutcard.errors import CutcardError
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
+
+_REGISTERED_IN_A_CALL = 250
 
 # The RPC for each field of `Command`.
 _RPCS = {
@@ -125,7 +127,7 @@ class Client:
 
     def watch(
         self,
-        tables: str | Iterable[str] | Mapping[str, int | None],
+        tables: Tables,
         *,
         player: str = "",
         states: bool = False,
@@ -135,14 +137,16 @@ class Client:
         A mapping gives the last sequence number already seen at each table. A table without one
         starts with its state. With `states`, a state also follows each burst of a table's updates.
         """
-        after = (
-            tables
-            if isinstance(tables, Mapping)
-            else dict.fromkeys([tables] if isinstance(tables, str) else tables)
-        )
-        cursors = [pb.Cursor(table=table, after_sequence=sequence) for table, sequence in after.items()]
-        request = pb.WatchTablesRequest(cursors=cursors, player=player, with_states=states)
-        return subscribe(self._nodes, request, self.metadata)
+        request = pb.WatchTablesRequest(cursors=cursors_of(tables), player=player, with_states=states)
+        return subscribe(self._nodes, lambda node: node.tables.WatchTables, request, self.metadata)
+
+    def watch_game(self, tables: Tables, *, states: bool = False) -> AsyncGenerator[pb.WatchGameResponse]:
+        """As `watch`, for a busy gateway: the public game once, and its players' events by player.
+
+        `pb.Update.FromString(update.public)` reads an update's public part.
+        """
+        request = pb.WatchGameRequest(cursors=cursors_of(tables), with_states=states)
+        return subscribe(self._nodes, lambda node: node.gateway.WatchGame, request, self.metadata)
 
     async def updates(self, table: str, after: int, *, player: str = "") -> AsyncGenerator[pb.Update]:
         """Every update of one table after that sequence number; 0 for its whole log."""
@@ -303,6 +307,14 @@ class Client:
             player=player, name=name, wallet_user=wallet_user, wallet_token=wallet_token
         )
         return str((await self._ask(lambda node: node.players.RegisterPlayer, request)).warning)
+
+    async def register_players(self, players: Iterable[pb.RegisterPlayerRequest]) -> dict[str, str]:
+        """Any number, some hundreds to a call. Gives the service's warnings, by player."""
+        listed, warnings = list(players), dict[str, str]()
+        for start in range(0, len(listed), _REGISTERED_IN_A_CALL):
+            request = pb.RegisterPlayersRequest(players=listed[start : start + _REGISTERED_IN_A_CALL])
+            warnings.update((await self._ask(lambda node: node.players.RegisterPlayers, request)).warnings)
+        return warnings
 
     async def block_player(self, player: str, *, unblock: bool = False) -> None:
         await self._ask(

@@ -1,26 +1,41 @@
 """A subscription that outlives its connections: it resumes each table after the last update handed on."""
 
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
+from typing import Any
 
 import grpc
 
 from cutcard import v1 as pb
 from cutcard.client.failures import Unavailable, from_status
-from cutcard.client.nodes import ATTEMPT_S, Nodes, Tries
+from cutcard.client.nodes import ATTEMPT_S, Node, Nodes, Tries
 from cutcard.refusal import Refused
+
+Tables = str | Iterable[str] | Mapping[str, int | None]
+
+
+def cursors_of(tables: Tables) -> list[pb.Cursor]:
+    after = (
+        tables
+        if isinstance(tables, Mapping)
+        else dict.fromkeys([tables] if isinstance(tables, str) else tables)
+    )
+    return [pb.Cursor(table=table, after_sequence=sequence) for table, sequence in after.items()]
 
 
 async def subscribe(
-    nodes: Nodes, request: pb.WatchTablesRequest, metadata: tuple[tuple[str, str], ...]
-) -> AsyncGenerator[pb.WatchTablesResponse]:
+    nodes: Nodes,
+    rpc: Callable[[Node], Any],
+    request: pb.WatchTablesRequest | pb.WatchGameRequest,
+    metadata: tuple[tuple[str, str], ...],
+) -> AsyncGenerator[Any]:
     cursors = {cursor.table: cursor for cursor in request.cursors}
     tries = Tries(nodes)
     while True:
         node = nodes.current
         opened_s = time.monotonic()
         heard = False
-        call = node.tables.WatchTables(request, metadata=metadata)
+        call = rpc(node)(request, metadata=metadata)
         failure: Refused | Unavailable = Unavailable("the service ended the stream")
         try:
             async for batch in call:

@@ -1,11 +1,11 @@
 """Finds what a table must know of a player to take their stake: their operator, session and limits."""
 
-import asyncio
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from cutcard import v1 as pb
+from cutcard.accounts.gathering import Gatherer
 from cutcard.accounts.store import Accounts, Restrictions
 from cutcard.clock import now_ms
 from cutcard.config.service import Config
@@ -13,9 +13,6 @@ from cutcard.journal.store import StoreAway
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.runner.runner import Runner
 from cutcard.wallet.protocols.protocol import Trait
-
-# It keeps a statement within what a database takes.
-_MAX_IN_A_LOOKUP = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +22,7 @@ class _Found:
 
 
 class Bettors:
-    """It keeps nothing between commands, so a block that any node has stored holds for the next bet.
-
-    Those who ask while one lookup is under way share the next, so that a rush of bets costs few.
-    """
+    """It keeps nothing between commands, so a block that any node has stored holds for the next bet."""
 
     def __init__(
         self, accounts: Accounts, config: Callable[[], Config], runner: Callable[[str], Runner | None]
@@ -36,8 +30,7 @@ class Bettors:
         self._accounts = accounts
         self._config = config
         self._runner = runner
-        self._waiting: dict[str, asyncio.Future[_Found | Exception]] = {}
-        self._looking: asyncio.Task[None] | None = None
+        self._lookups = Gatherer(self._read)
 
     async def of(self, command: pb.Command) -> pb.Bettor | None:
         """For a command as it is admitted. None if it stakes nothing. Raises Refused."""
@@ -51,11 +44,9 @@ class Bettors:
         """`prefix` goes before each command's player."""
         requests = [_staking_request(command) for command in commands]
         players = [self._player(request, prefix) if request else "" for request in requests]
-        lookups = {player: self._ask(player) for player in players if player}
-        if lookups:
-            await asyncio.wait(lookups.values())
+        found = await self._lookups.ask_all(filter(None, players))
         return [
-            request and self._bettor(request, player, lookups[player].result() if player else _Found())
+            request and self._bettor(request, player, found.get(player) or _Found())
             for request, player in zip(requests, players, strict=True)
         ]
 
@@ -89,25 +80,8 @@ class Bettors:
             bettor.limits.extend(each for each in limits if named in ("", each.currency))
         return bettor
 
-    def _ask(self, player: str) -> "asyncio.Future[_Found | Exception]":
-        if player not in self._waiting:
-            self._waiting[player] = asyncio.get_running_loop().create_future()
-        if self._looking is None or self._looking.done():
-            self._looking = asyncio.create_task(self._look_up())
-        return self._waiting[player]
-
-    async def _look_up(self) -> None:
-        while self._waiting:
-            asked = {player: self._waiting.pop(player) for player in list(self._waiting)[:_MAX_IN_A_LOOKUP]}
-            found: Mapping[str, _Found | Exception]
-            try:
-                found = await asyncio.to_thread(self._read, asked.keys(), self._config())
-            except Exception as error:
-                found = dict.fromkeys(asked, error)
-            for player, answer in asked.items():
-                answer.set_result(found[player])
-
-    def _read(self, players: Collection[str], config: Config) -> dict[str, _Found]:
+    def _read(self, players: Collection[str]) -> dict[str, _Found]:
+        config = self._config()
         aliases = {player: config.operators.aliases(player) for player in players}
         stored = self._accounts.restrictions([alias for each in aliases.values() for alias in each])
         sessions = self._accounts.open_sessions(players, now_ms()) if config.wallets else {}

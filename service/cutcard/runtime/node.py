@@ -11,6 +11,7 @@ import structlog
 
 from cutcard import v1 as pb
 from cutcard.accounts.opening import open_accounts
+from cutcard.accounts.registering import Registrar
 from cutcard.clock import now_ms
 from cutcard.config.service import Config, ConfigError, TableConfig
 from cutcard.errors import CutcardError
@@ -77,6 +78,7 @@ class Node:
         self.cashier = Cashier(self.store, self.accounts, self._report, self.registry)
         stack.push_async_callback(self.cashier.close)
         self.cashier.configure(config.wallets, self._operator_of)
+        self.registrar = Registrar(self.accounts)
         self.bettors = Bettors(self.accounts, lambda: self.config, self.runner)
         self.bookkeeper = Bookkeeper(self.store, signer, self.metrics)
         await self.bookkeeper.configure(config.operators)

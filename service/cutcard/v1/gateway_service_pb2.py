@@ -25,21 +25,31 @@ _sym_db = _symbol_database.Default()
 from cutcard.v1 import commands_pb2 as cutcard_dot_v1_dot_commands__pb2
 from cutcard.v1 import events_pb2 as cutcard_dot_v1_dot_events__pb2
 from cutcard.v1 import reason_pb2 as cutcard_dot_v1_dot_reason__pb2
+from cutcard.v1 import state_pb2 as cutcard_dot_v1_dot_state__pb2
+from cutcard.v1 import table_service_pb2 as cutcard_dot_v1_dot_table__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n cutcard/v1/gateway_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x17\x63utcard/v1/reason.proto\">\n\x15StreamCommandsRequest\x12%\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x13.cutcard.v1.Command\"\x83\x01\n\x06\x41nswer\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12$\n\x06update\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.UpdateH\x00\x12&\n\x07refusal\x18\x04 \x01(\x0b\x32\x13.cutcard.v1.RefusalH\x00\x42\x08\n\x06result\"=\n\x16StreamCommandsResponse\x12#\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Answer2m\n\x0eGatewayService\x12[\n\x0eStreamCommands\x12!.cutcard.v1.StreamCommandsRequest\x1a\".cutcard.v1.StreamCommandsResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n cutcard/v1/gateway_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x17\x63utcard/v1/reason.proto\x1a\x16\x63utcard/v1/state.proto\x1a\x1e\x63utcard/v1/table_service.proto\">\n\x15StreamCommandsRequest\x12%\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x13.cutcard.v1.Command\"\x83\x01\n\x06\x41nswer\x12\r\n\x05table\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12$\n\x06update\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.UpdateH\x00\x12&\n\x07refusal\x18\x04 \x01(\x0b\x32\x13.cutcard.v1.RefusalH\x00\x42\x08\n\x06result\"=\n\x16StreamCommandsResponse\x12#\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Answer\"L\n\x10WatchGameRequest\x12#\n\x07\x63ursors\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Cursor\x12\x13\n\x0bwith_states\x18\x02 \x01(\x08\"d\n\x11WatchGameResponse\x12\'\n\x07updates\x18\x01 \x03(\x0b\x32\x16.cutcard.v1.GameUpdate\x12&\n\x06states\x18\x02 \x03(\x0b\x32\x16.cutcard.v1.TableState\"y\n\nGameUpdate\x12\r\n\x05table\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x0e\n\x06public\x18\x04 \x01(\x0c\x12)\n\x07players\x18\x05 \x03(\x0b\x32\x18.cutcard.v1.PlayerUpdate\"A\n\x0cPlayerUpdate\x12\x0e\n\x06player\x18\x01 \x01(\t\x12!\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x11.cutcard.v1.Event2\xb9\x01\n\x0eGatewayService\x12[\n\x0eStreamCommands\x12!.cutcard.v1.StreamCommandsRequest\x1a\".cutcard.v1.StreamCommandsResponse(\x01\x30\x01\x12J\n\tWatchGame\x12\x1c.cutcard.v1.WatchGameRequest\x1a\x1d.cutcard.v1.WatchGameResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.gateway_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_STREAMCOMMANDSREQUEST']._serialized_start=125
-  _globals['_STREAMCOMMANDSREQUEST']._serialized_end=187
-  _globals['_ANSWER']._serialized_start=190
-  _globals['_ANSWER']._serialized_end=321
-  _globals['_STREAMCOMMANDSRESPONSE']._serialized_start=323
-  _globals['_STREAMCOMMANDSRESPONSE']._serialized_end=384
-  _globals['_GATEWAYSERVICE']._serialized_start=386
-  _globals['_GATEWAYSERVICE']._serialized_end=495
+  _globals['_STREAMCOMMANDSREQUEST']._serialized_start=181
+  _globals['_STREAMCOMMANDSREQUEST']._serialized_end=243
+  _globals['_ANSWER']._serialized_start=246
+  _globals['_ANSWER']._serialized_end=377
+  _globals['_STREAMCOMMANDSRESPONSE']._serialized_start=379
+  _globals['_STREAMCOMMANDSRESPONSE']._serialized_end=440
+  _globals['_WATCHGAMEREQUEST']._serialized_start=442
+  _globals['_WATCHGAMEREQUEST']._serialized_end=518
+  _globals['_WATCHGAMERESPONSE']._serialized_start=520
+  _globals['_WATCHGAMERESPONSE']._serialized_end=620
+  _globals['_GAMEUPDATE']._serialized_start=622
+  _globals['_GAMEUPDATE']._serialized_end=743
+  _globals['_PLAYERUPDATE']._serialized_start=745
+  _globals['_PLAYERUPDATE']._serialized_end=810
+  _globals['_GATEWAYSERVICE']._serialized_start=813
+  _globals['_GATEWAYSERVICE']._serialized_end=998
 # @@protoc_insertion_point(module_scope)

@@ -40,6 +40,11 @@ class GatewayServiceStub:
                 request_serializer=cutcard_dot_v1_dot_gateway__service__pb2.StreamCommandsRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_gateway__service__pb2.StreamCommandsResponse.FromString,
                 _registered_method=True)
+        self.WatchGame = channel.unary_stream(
+                '/cutcard.v1.GatewayService/WatchGame',
+                request_serializer=cutcard_dot_v1_dot_gateway__service__pb2.WatchGameRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_gateway__service__pb2.WatchGameResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -54,6 +59,14 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WatchGame(self, request, context):
+        """Streams the public game of many tables once, and beside it the events of the gateway's own players, by
+        player. Each table's updates are in order, with no repeat. One with nothing for this gateway is left out.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GatewayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -61,6 +74,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.StreamCommands,
                     request_deserializer=cutcard_dot_v1_dot_gateway__service__pb2.StreamCommandsRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_gateway__service__pb2.StreamCommandsResponse.SerializeToString,
+            ),
+            'WatchGame': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchGame,
+                    request_deserializer=cutcard_dot_v1_dot_gateway__service__pb2.WatchGameRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_gateway__service__pb2.WatchGameResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,6 +109,33 @@ class GatewayService:
             '/cutcard.v1.GatewayService/StreamCommands',
             cutcard_dot_v1_dot_gateway__service__pb2.StreamCommandsRequest.SerializeToString,
             cutcard_dot_v1_dot_gateway__service__pb2.StreamCommandsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/cutcard.v1.GatewayService/WatchGame',
+            cutcard_dot_v1_dot_gateway__service__pb2.WatchGameRequest.SerializeToString,
+            cutcard_dot_v1_dot_gateway__service__pb2.WatchGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

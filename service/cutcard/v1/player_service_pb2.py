@@ -30,13 +30,15 @@ from cutcard.v1 import payment_pb2 as cutcard_dot_v1_dot_payment__pb2
 from cutcard.v1 import settings_pb2 as cutcard_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63utcard/v1/player_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x16\x63utcard/v1/crowd.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x18\x63utcard/v1/payment.proto\x1a\x19\x63utcard/v1/settings.proto\"6\n\x10TakeSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11LeaveSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"6\n\x10PlaceBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11\x43\x61ncelBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"3\n\rReadyResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"9\n\x13\x41nswerOfferResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"4\n\x0e\x44\x65\x63ideResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"`\n\x15RegisterPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0bwallet_user\x18\x03 \x01(\t\x12\x14\n\x0cwallet_token\x18\x04 \x01(\t\")\n\x16RegisterPlayerResponse\x12\x0f\n\x07warning\x18\x01 \x01(\t\"$\n\x12\x45rasePlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"%\n\x13\x45rasePlayerResponse\x12\x0e\n\x06\x65rased\x18\x01 \x01(\x08\"5\n\x11GetBalanceRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"7\n\x12GetBalanceResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"9\n\x13\x44\x65\x63ideAheadResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"1\n\x0bTipResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"5\n\x13GetPositionsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\"V\n\x14GetPositionsResponse\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12,\n\tpositions\x18\x02 \x03(\x0b\x32\x19.cutcard.v1.PositionState\"5\n\x12\x42lockPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0f\n\x07unblock\x18\x02 \x01(\x08\"\x15\n\x13\x42lockPlayerResponse\"L\n\x16SetPlayerLimitsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\"\n\x06limits\x18\x02 \x03(\x0b\x32\x12.cutcard.v1.Limits\"\x19\n\x17SetPlayerLimitsResponse\".\n\x1cGetPlayerRestrictionsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"T\n\x1dGetPlayerRestrictionsResponse\x12\x0f\n\x07\x62locked\x18\x01 \x01(\x08\x12\"\n\x06limits\x18\x02 \x03(\x0b\x32\x12.cutcard.v1.Limits\"\xa5\x01\n\x15GetHandHistoryRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\x15\n\x08since_ms\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x04 \x01(\x03H\x01\x88\x01\x01\x12\x11\n\tpage_size\x18\x05 \x01(\r\x12\x12\n\npage_token\x18\x06 \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"|\n\x0bPlayedRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12%\n\x08payments\x18\x03 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x0e\n\x06\x64\x61mage\x18\x04 \x01(\t\"Z\n\x16GetHandHistoryResponse\x12\'\n\x06rounds\x18\x01 \x03(\x0b\x32\x17.cutcard.v1.PlayedRound\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xe9\x08\n\rPlayerService\x12\x45\n\x08TakeSeat\x12\x1b.cutcard.v1.TakeSeatRequest\x1a\x1c.cutcard.v1.TakeSeatResponse\x12H\n\tLeaveSeat\x12\x1c.cutcard.v1.LeaveSeatRequest\x1a\x1d.cutcard.v1.LeaveSeatResponse\x12\x45\n\x08PlaceBet\x12\x1b.cutcard.v1.PlaceBetRequest\x1a\x1c.cutcard.v1.PlaceBetResponse\x12H\n\tCancelBet\x12\x1c.cutcard.v1.CancelBetRequest\x1a\x1d.cutcard.v1.CancelBetResponse\x12<\n\x05Ready\x12\x18.cutcard.v1.ReadyRequest\x1a\x19.cutcard.v1.ReadyResponse\x12N\n\x0b\x41nswerOffer\x12\x1e.cutcard.v1.AnswerOfferRequest\x1a\x1f.cutcard.v1.AnswerOfferResponse\x12?\n\x06\x44\x65\x63ide\x12\x19.cutcard.v1.DecideRequest\x1a\x1a.cutcard.v1.DecideResponse\x12W\n\x0eRegisterPlayer\x12!.cutcard.v1.RegisterPlayerRequest\x1a\".cutcard.v1.RegisterPlayerResponse\x12N\n\x0b\x45rasePlayer\x12\x1e.cutcard.v1.ErasePlayerRequest\x1a\x1f.cutcard.v1.ErasePlayerResponse\x12K\n\nGetBalance\x12\x1d.cutcard.v1.GetBalanceRequest\x1a\x1e.cutcard.v1.GetBalanceResponse\x12W\n\x0eGetHandHistory\x12!.cutcard.v1.GetHandHistoryRequest\x1a\".cutcard.v1.GetHandHistoryResponse\x12N\n\x0b\x42lockPlayer\x12\x1e.cutcard.v1.BlockPlayerRequest\x1a\x1f.cutcard.v1.BlockPlayerResponse\x12Z\n\x0fSetPlayerLimits\x12\".cutcard.v1.SetPlayerLimitsRequest\x1a#.cutcard.v1.SetPlayerLimitsResponse\x12l\n\x15GetPlayerRestrictions\x12(.cutcard.v1.GetPlayerRestrictionsRequest\x1a).cutcard.v1.GetPlayerRestrictionsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63utcard/v1/player_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x16\x63utcard/v1/crowd.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x18\x63utcard/v1/payment.proto\x1a\x19\x63utcard/v1/settings.proto\"6\n\x10TakeSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11LeaveSeatResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"6\n\x10PlaceBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"7\n\x11\x43\x61ncelBetResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"3\n\rReadyResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"9\n\x13\x41nswerOfferResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"4\n\x0e\x44\x65\x63ideResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"`\n\x15RegisterPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0bwallet_user\x18\x03 \x01(\t\x12\x14\n\x0cwallet_token\x18\x04 \x01(\t\")\n\x16RegisterPlayerResponse\x12\x0f\n\x07warning\x18\x01 \x01(\t\"L\n\x16RegisterPlayersRequest\x12\x32\n\x07players\x18\x01 \x03(\x0b\x32!.cutcard.v1.RegisterPlayerRequest\"\x8f\x01\n\x17RegisterPlayersResponse\x12\x43\n\x08warnings\x18\x01 \x03(\x0b\x32\x31.cutcard.v1.RegisterPlayersResponse.WarningsEntry\x1a/\n\rWarningsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"$\n\x12\x45rasePlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"%\n\x13\x45rasePlayerResponse\x12\x0e\n\x06\x65rased\x18\x01 \x01(\x08\"5\n\x11GetBalanceRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"7\n\x12GetBalanceResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\"9\n\x13\x44\x65\x63ideAheadResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"1\n\x0bTipResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"5\n\x13GetPositionsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\"V\n\x14GetPositionsResponse\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12,\n\tpositions\x18\x02 \x03(\x0b\x32\x19.cutcard.v1.PositionState\"5\n\x12\x42lockPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0f\n\x07unblock\x18\x02 \x01(\x08\"\x15\n\x13\x42lockPlayerResponse\"L\n\x16SetPlayerLimitsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\"\n\x06limits\x18\x02 \x03(\x0b\x32\x12.cutcard.v1.Limits\"\x19\n\x17SetPlayerLimitsResponse\".\n\x1cGetPlayerRestrictionsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"T\n\x1dGetPlayerRestrictionsResponse\x12\x0f\n\x07\x62locked\x18\x01 \x01(\x08\x12\"\n\x06limits\x18\x02 \x03(\x0b\x32\x12.cutcard.v1.Limits\"\xa5\x01\n\x15GetHandHistoryRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\x15\n\x08since_ms\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x04 \x01(\x03H\x01\x88\x01\x01\x12\x11\n\tpage_size\x18\x05 \x01(\r\x12\x12\n\npage_token\x18\x06 \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"|\n\x0bPlayedRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12%\n\x08payments\x18\x03 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x0e\n\x06\x64\x61mage\x18\x04 \x01(\t\"Z\n\x16GetHandHistoryResponse\x12\'\n\x06rounds\x18\x01 \x03(\x0b\x32\x17.cutcard.v1.PlayedRound\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xc5\t\n\rPlayerService\x12\x45\n\x08TakeSeat\x12\x1b.cutcard.v1.TakeSeatRequest\x1a\x1c.cutcard.v1.TakeSeatResponse\x12H\n\tLeaveSeat\x12\x1c.cutcard.v1.LeaveSeatRequest\x1a\x1d.cutcard.v1.LeaveSeatResponse\x12\x45\n\x08PlaceBet\x12\x1b.cutcard.v1.PlaceBetRequest\x1a\x1c.cutcard.v1.PlaceBetResponse\x12H\n\tCancelBet\x12\x1c.cutcard.v1.CancelBetRequest\x1a\x1d.cutcard.v1.CancelBetResponse\x12<\n\x05Ready\x12\x18.cutcard.v1.ReadyRequest\x1a\x19.cutcard.v1.ReadyResponse\x12N\n\x0b\x41nswerOffer\x12\x1e.cutcard.v1.AnswerOfferRequest\x1a\x1f.cutcard.v1.AnswerOfferResponse\x12?\n\x06\x44\x65\x63ide\x12\x19.cutcard.v1.DecideRequest\x1a\x1a.cutcard.v1.DecideResponse\x12W\n\x0eRegisterPlayer\x12!.cutcard.v1.RegisterPlayerRequest\x1a\".cutcard.v1.RegisterPlayerResponse\x12Z\n\x0fRegisterPlayers\x12\".cutcard.v1.RegisterPlayersRequest\x1a#.cutcard.v1.RegisterPlayersResponse\x12N\n\x0b\x45rasePlayer\x12\x1e.cutcard.v1.ErasePlayerRequest\x1a\x1f.cutcard.v1.ErasePlayerResponse\x12K\n\nGetBalance\x12\x1d.cutcard.v1.GetBalanceRequest\x1a\x1e.cutcard.v1.GetBalanceResponse\x12W\n\x0eGetHandHistory\x12!.cutcard.v1.GetHandHistoryRequest\x1a\".cutcard.v1.GetHandHistoryResponse\x12N\n\x0b\x42lockPlayer\x12\x1e.cutcard.v1.BlockPlayerRequest\x1a\x1f.cutcard.v1.BlockPlayerResponse\x12Z\n\x0fSetPlayerLimits\x12\".cutcard.v1.SetPlayerLimitsRequest\x1a#.cutcard.v1.SetPlayerLimitsResponse\x12l\n\x15GetPlayerRestrictions\x12(.cutcard.v1.GetPlayerRestrictionsRequest\x1a).cutcard.v1.GetPlayerRestrictionsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.player_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_REGISTERPLAYERSRESPONSE_WARNINGSENTRY']._loaded_options = None
+  _globals['_REGISTERPLAYERSRESPONSE_WARNINGSENTRY']._serialized_options = b'8\001'
   _globals['_TAKESEATRESPONSE']._serialized_start=199
   _globals['_TAKESEATRESPONSE']._serialized_end=253
   _globals['_LEAVESEATRESPONSE']._serialized_start=255
@@ -55,40 +57,46 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REGISTERPLAYERREQUEST']._serialized_end=687
   _globals['_REGISTERPLAYERRESPONSE']._serialized_start=689
   _globals['_REGISTERPLAYERRESPONSE']._serialized_end=730
-  _globals['_ERASEPLAYERREQUEST']._serialized_start=732
-  _globals['_ERASEPLAYERREQUEST']._serialized_end=768
-  _globals['_ERASEPLAYERRESPONSE']._serialized_start=770
-  _globals['_ERASEPLAYERRESPONSE']._serialized_end=807
-  _globals['_GETBALANCEREQUEST']._serialized_start=809
-  _globals['_GETBALANCEREQUEST']._serialized_end=862
-  _globals['_GETBALANCERESPONSE']._serialized_start=864
-  _globals['_GETBALANCERESPONSE']._serialized_end=919
-  _globals['_DECIDEAHEADRESPONSE']._serialized_start=921
-  _globals['_DECIDEAHEADRESPONSE']._serialized_end=978
-  _globals['_TIPRESPONSE']._serialized_start=980
-  _globals['_TIPRESPONSE']._serialized_end=1029
-  _globals['_GETPOSITIONSREQUEST']._serialized_start=1031
-  _globals['_GETPOSITIONSREQUEST']._serialized_end=1084
-  _globals['_GETPOSITIONSRESPONSE']._serialized_start=1086
-  _globals['_GETPOSITIONSRESPONSE']._serialized_end=1172
-  _globals['_BLOCKPLAYERREQUEST']._serialized_start=1174
-  _globals['_BLOCKPLAYERREQUEST']._serialized_end=1227
-  _globals['_BLOCKPLAYERRESPONSE']._serialized_start=1229
-  _globals['_BLOCKPLAYERRESPONSE']._serialized_end=1250
-  _globals['_SETPLAYERLIMITSREQUEST']._serialized_start=1252
-  _globals['_SETPLAYERLIMITSREQUEST']._serialized_end=1328
-  _globals['_SETPLAYERLIMITSRESPONSE']._serialized_start=1330
-  _globals['_SETPLAYERLIMITSRESPONSE']._serialized_end=1355
-  _globals['_GETPLAYERRESTRICTIONSREQUEST']._serialized_start=1357
-  _globals['_GETPLAYERRESTRICTIONSREQUEST']._serialized_end=1403
-  _globals['_GETPLAYERRESTRICTIONSRESPONSE']._serialized_start=1405
-  _globals['_GETPLAYERRESTRICTIONSRESPONSE']._serialized_end=1489
-  _globals['_GETHANDHISTORYREQUEST']._serialized_start=1492
-  _globals['_GETHANDHISTORYREQUEST']._serialized_end=1657
-  _globals['_PLAYEDROUND']._serialized_start=1659
-  _globals['_PLAYEDROUND']._serialized_end=1783
-  _globals['_GETHANDHISTORYRESPONSE']._serialized_start=1785
-  _globals['_GETHANDHISTORYRESPONSE']._serialized_end=1875
-  _globals['_PLAYERSERVICE']._serialized_start=1878
-  _globals['_PLAYERSERVICE']._serialized_end=3007
+  _globals['_REGISTERPLAYERSREQUEST']._serialized_start=732
+  _globals['_REGISTERPLAYERSREQUEST']._serialized_end=808
+  _globals['_REGISTERPLAYERSRESPONSE']._serialized_start=811
+  _globals['_REGISTERPLAYERSRESPONSE']._serialized_end=954
+  _globals['_REGISTERPLAYERSRESPONSE_WARNINGSENTRY']._serialized_start=907
+  _globals['_REGISTERPLAYERSRESPONSE_WARNINGSENTRY']._serialized_end=954
+  _globals['_ERASEPLAYERREQUEST']._serialized_start=956
+  _globals['_ERASEPLAYERREQUEST']._serialized_end=992
+  _globals['_ERASEPLAYERRESPONSE']._serialized_start=994
+  _globals['_ERASEPLAYERRESPONSE']._serialized_end=1031
+  _globals['_GETBALANCEREQUEST']._serialized_start=1033
+  _globals['_GETBALANCEREQUEST']._serialized_end=1086
+  _globals['_GETBALANCERESPONSE']._serialized_start=1088
+  _globals['_GETBALANCERESPONSE']._serialized_end=1143
+  _globals['_DECIDEAHEADRESPONSE']._serialized_start=1145
+  _globals['_DECIDEAHEADRESPONSE']._serialized_end=1202
+  _globals['_TIPRESPONSE']._serialized_start=1204
+  _globals['_TIPRESPONSE']._serialized_end=1253
+  _globals['_GETPOSITIONSREQUEST']._serialized_start=1255
+  _globals['_GETPOSITIONSREQUEST']._serialized_end=1308
+  _globals['_GETPOSITIONSRESPONSE']._serialized_start=1310
+  _globals['_GETPOSITIONSRESPONSE']._serialized_end=1396
+  _globals['_BLOCKPLAYERREQUEST']._serialized_start=1398
+  _globals['_BLOCKPLAYERREQUEST']._serialized_end=1451
+  _globals['_BLOCKPLAYERRESPONSE']._serialized_start=1453
+  _globals['_BLOCKPLAYERRESPONSE']._serialized_end=1474
+  _globals['_SETPLAYERLIMITSREQUEST']._serialized_start=1476
+  _globals['_SETPLAYERLIMITSREQUEST']._serialized_end=1552
+  _globals['_SETPLAYERLIMITSRESPONSE']._serialized_start=1554
+  _globals['_SETPLAYERLIMITSRESPONSE']._serialized_end=1579
+  _globals['_GETPLAYERRESTRICTIONSREQUEST']._serialized_start=1581
+  _globals['_GETPLAYERRESTRICTIONSREQUEST']._serialized_end=1627
+  _globals['_GETPLAYERRESTRICTIONSRESPONSE']._serialized_start=1629
+  _globals['_GETPLAYERRESTRICTIONSRESPONSE']._serialized_end=1713
+  _globals['_GETHANDHISTORYREQUEST']._serialized_start=1716
+  _globals['_GETHANDHISTORYREQUEST']._serialized_end=1881
+  _globals['_PLAYEDROUND']._serialized_start=1883
+  _globals['_PLAYEDROUND']._serialized_end=2007
+  _globals['_GETHANDHISTORYRESPONSE']._serialized_start=2009
+  _globals['_GETHANDHISTORYRESPONSE']._serialized_end=2099
+  _globals['_PLAYERSERVICE']._serialized_start=2102
+  _globals['_PLAYERSERVICE']._serialized_end=3323
 # @@protoc_insertion_point(module_scope)

@@ -77,6 +77,11 @@ class PlayerServiceStub:
                 request_serializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayerRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayerResponse.FromString,
                 _registered_method=True)
+        self.RegisterPlayers = channel.unary_unary(
+                '/cutcard.v1.PlayerService/RegisterPlayers',
+                request_serializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayersRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayersResponse.FromString,
+                _registered_method=True)
         self.ErasePlayer = channel.unary_unary(
                 '/cutcard.v1.PlayerService/ErasePlayer',
                 request_serializer=cutcard_dot_v1_dot_player__service__pb2.ErasePlayerRequest.SerializeToString,
@@ -170,6 +175,13 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RegisterPlayers(self, request, context):
+        """Does the same for up to 1,000 players. If any is refused, none is stored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ErasePlayer(self, request, context):
         """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way.
         """
@@ -254,6 +266,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.RegisterPlayer,
                     request_deserializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayerRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayerResponse.SerializeToString,
+            ),
+            'RegisterPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.RegisterPlayers,
+                    request_deserializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayersRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayersResponse.SerializeToString,
             ),
             'ErasePlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.ErasePlayer,
@@ -504,6 +521,33 @@ class PlayerService:
             '/cutcard.v1.PlayerService/RegisterPlayer',
             cutcard_dot_v1_dot_player__service__pb2.RegisterPlayerRequest.SerializeToString,
             cutcard_dot_v1_dot_player__service__pb2.RegisterPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RegisterPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/RegisterPlayers',
+            cutcard_dot_v1_dot_player__service__pb2.RegisterPlayersRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.RegisterPlayersResponse.FromString,
             options,
             channel_credentials,
             insecure,

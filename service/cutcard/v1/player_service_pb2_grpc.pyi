@@ -52,6 +52,8 @@ class PlayerServiceStub:
     """Hits, stands, doubles, splits or surrenders."""
     RegisterPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayerRequest, _player_service_pb2.RegisterPlayerResponse]
     """Stores or replaces a player's details, outside the journal. With a wallet, call it before the first bet."""
+    RegisterPlayers: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayersRequest, _player_service_pb2.RegisterPlayersResponse]
+    """Does the same for up to 1,000 players. If any is refused, none is stored."""
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.ErasePlayerRequest, _player_service_pb2.ErasePlayerResponse]
     """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]
@@ -88,6 +90,8 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Hits, stands, doubles, splits or surrenders."""
     RegisterPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayerRequest, _player_service_pb2.RegisterPlayerResponse]  # type: ignore[assignment]
     """Stores or replaces a player's details, outside the journal. With a wallet, call it before the first bet."""
+    RegisterPlayers: _aio.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayersRequest, _player_service_pb2.RegisterPlayersResponse]  # type: ignore[assignment]
+    """Does the same for up to 1,000 players. If any is refused, none is stored."""
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.ErasePlayerRequest, _player_service_pb2.ErasePlayerResponse]  # type: ignore[assignment]
     """Erases those details. With a wallet, refused while the player has a stake in play or a transfer on its way."""
     GetBalance: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetBalanceRequest, _player_service_pb2.GetBalanceResponse]  # type: ignore[assignment]
@@ -169,6 +173,14 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.RegisterPlayerResponse, _abc.Awaitable[_player_service_pb2.RegisterPlayerResponse]]:
         """Stores or replaces a player's details, outside the journal. With a wallet, call it before the first bet."""
+
+    @_abc_1.abstractmethod
+    def RegisterPlayers(
+        self,
+        request: _player_service_pb2.RegisterPlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.RegisterPlayersResponse, _abc.Awaitable[_player_service_pb2.RegisterPlayersResponse]]:
+        """Does the same for up to 1,000 players. If any is refused, none is stored."""
 
     @_abc_1.abstractmethod
     def ErasePlayer(

@@ -1,15 +1,14 @@
 """One measured attempt at an operation on a player's behalf, with the account that staked."""
 
-import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import structlog
 
 from cutcard import v1 as pb
+from cutcard.accounts.gathering import Gatherer
 from cutcard.accounts.store import Accounts
 from cutcard.currencies import UnknownCurrency, decimal_places
 from cutcard.journal.store import Damaged
@@ -25,8 +24,6 @@ from cutcard.wallet.protocols.calls import (
     Silence,
     Unsent,
 )
-
-T = TypeVar("T")
 
 LOOKUP_THREADS = 2
 # The wallet is down once calls for this many players have timed out, with no answer in between.
@@ -50,6 +47,9 @@ class Teller:
         self._metrics = metrics
         self._unanswered: set[str] = set()
         self._threads = ThreadPoolExecutor(LOOKUP_THREADS, "wallet")
+        self._players = Gatherer(accounts.players, self._threads)
+        self._sessions = Gatherer(accounts.sessions, self._threads)
+        self._newest_tokens = Gatherer(self._read_newest_tokens, self._threads)
         # A series that starts at 1 hides its first step from rate().
         self._damaged = metrics.damaged.labels(operator)
         for operation in Operation:
@@ -129,27 +129,27 @@ class Teller:
 
         Both are read for every attempt, since another node or process may have renewed or erased them.
         """
-        details = await self._read(
-            lambda: self._accounts.session(player, session) if session else self._accounts.player(player)
-        )
-        if details is None or isinstance(details, Reply):
-            return self.count(operation, details or Reply(Unsent.UNKNOWN_PLAYER))
+        details = await (self._sessions.ask((player, session)) if session else self._players.ask(player))
+        if isinstance(details, Exception):
+            return self.count(operation, self._unread(details))
+        if details is None:
+            return self.count(operation, Reply(Unsent.UNKNOWN_PLAYER))
         user = details.wallet_user or player
         reply = await attempt(Account(user, details.wallet_token))
         if session and reply.outcome is Outcome.RENEW:
-            newest = await self._read(lambda: self._accounts.newest_token(player, details.wallet_user))
+            newest = await self._newest_tokens.ask((player, details.wallet_user))
             if isinstance(newest, str) and newest != details.wallet_token:
                 return await attempt(Account(user, newest))
         return reply
 
-    async def _read(self, read: Callable[[], T]) -> T | Reply:
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._threads, read)
-        except Damaged as damage:
-            self._damaged.inc()
-            structlog.get_logger().error("damage found", damage=str(damage))
-            # As for a player who was erased, nothing is sent.
-            return Reply(Unsent.UNKNOWN_PLAYER, detail="the wallet account is damaged")
-        except Exception as error:
+    def _read_newest_tokens(self, accounts: Collection[tuple[str, str]]) -> dict[tuple[str, str], str | None]:
+        return {account: self._accounts.newest_token(*account) for account in accounts}
+
+    def _unread(self, error: Exception) -> Reply:
+        if not isinstance(error, Damaged):
             # Whatever ails the store, the transfer must live to be tried again.
             return Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
+        self._damaged.inc()
+        structlog.get_logger().error("damage found", damage=str(error))
+        # As for a player who was erased, nothing is sent.
+        return Reply(Unsent.UNKNOWN_PLAYER, detail="the wallet account is damaged")

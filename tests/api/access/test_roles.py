@@ -12,6 +12,7 @@ PEOPLE = "gateway dealer supervisor auditor"
 ALLOWED = {
     **dict.fromkeys(["GetCaller", "ListTables", "GetTable", "WatchTable", "WatchTables"], PEOPLE),
     **dict.fromkeys(["TakeSeat", "LeaveSeat", "Ready", "RegisterPlayer", "GetBalance"], "gateway"),
+    **dict.fromkeys(["WatchGame", "RegisterPlayers"], "gateway"),
     **dict.fromkeys(["BlockPlayer", "SetPlayerLimits", "GetPlayerRestrictions"], "gateway"),
     **dict.fromkeys(["PlaceBet", "CancelBet", "AnswerOffer", "Decide"], "gateway dealer"),
     **dict.fromkeys(["SignIn", "ChangeShoe", "Act"], "dealer"),

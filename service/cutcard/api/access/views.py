@@ -53,7 +53,7 @@ class Viewer:
                 table=committed.table,
                 sequence=committed.sequence,
                 time_ms=committed.time_ms,
-                events=[event for event in committed.events if self._is_told(event, committed.caller)],
+                events=[event for event in committed.events if self.is_told(event, committed.caller)],
                 checkpoint=committed.checkpoint,
             )
             # A record that a later release wrote may have fields that this one cannot judge.
@@ -88,7 +88,7 @@ class Viewer:
             return pb.Event(round_amended=pb.RoundAmended(before=before, after=after)) if changed else None
         if kind in ("wager", "seat_changed") and not self.owns(getattr(event, kind)):
             return None
-        return self.seen(event) if self._is_told(event, caller) else None
+        return self.seen(event) if self.is_told(event, caller) else None
 
     def own_result(self, result: pb.RoundResult) -> pb.RoundResult:
         own = self.seen(result)
@@ -108,6 +108,11 @@ class Viewer:
         own.transfer.CopyFrom(self.seen(news.transfer))
         return own
 
+    def cut(self, event: pb.Event) -> None:
+        """In place, for an event that this viewer is told of."""
+        event.DiscardUnknownFields()
+        self._cut(event, self._audiences)
+
     @property
     def _audiences(self) -> _Audiences:
         return _PIT if self.pit else _DEALER if self.dealer else _PUBLIC
@@ -123,7 +128,7 @@ class Viewer:
             own = next((player[len(each) :] for each in self.prefixes if player.startswith(each)), "")
         return own if not self.player or own == self.player else ""
 
-    def _is_told(self, event: pb.Event, caller: str) -> bool:
+    def is_told(self, event: pb.Event, caller: str) -> bool:
         kind = event.WhichOneof("kind")
         if kind in ("transfer", "player_event") and not self.pit:
             return not self.dealer and bool(self._own(getattr(event, kind)))
@@ -148,9 +153,26 @@ class Viewer:
         if cuts.deeper:
             for field, value in message.ListFields():
                 if field.name in cuts.deeper:
-                    parts = (value.values() if _is_map(field) else value) if field.is_repeated else (value,)
-                    for part in parts:
+                    for part in _parts(field, value):
                         self._cut(part, audiences)
+
+
+# It has no players, and a name that no caller can have.
+EVERYONE = Viewer(name=" ", prefixes=())
+
+
+def players_in(message: Any) -> set[str]:
+    """Those who see more of it than everyone does."""
+    cuts = _cuts(message.DESCRIPTOR, _PUBLIC)
+    players = {message.player} - {""} if cuts.owners else set()
+    for field, value in message.ListFields():
+        if field.name in cuts.deeper and field.name not in cuts.hidden:
+            players.update(*map(players_in, _parts(field, value)))
+    return players
+
+
+def _parts(field: FieldDescriptor, value: Any) -> Any:
+    return (value.values() if _is_map(field) else value) if field.is_repeated else (value,)
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,5 +219,6 @@ def _message_in(field: FieldDescriptor) -> Descriptor | None:
     return _message_in(inner.fields_by_name["value"]) if inner and _is_map(field) else inner
 
 
+@cache
 def _is_map(field: FieldDescriptor) -> bool:
     return bool(field.message_type and field.message_type.GetOptions().map_entry)

@@ -1,7 +1,7 @@
 """Players' details, which live beside the journal so that they can be erased; their balances and limits."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Sequence
 
 import structlog
 
@@ -11,49 +11,71 @@ from cutcard.api.access.admission import MAX_ID_LENGTH, MAX_REFERENCE_LENGTH, ch
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.tables import list_tables
 from cutcard.currencies import UnknownCurrency
-from cutcard.journal.store import Damaged
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
 
 _MAX_LIMITS = 200
+_MAX_REGISTERED = 1_000
+_SHARED_ACCOUNT = (
+    "another gateway has registered this player's id for the same account at the same wallet."
+    " If they are two people, give each its own wallet_user, or each gateway its own operator"
+)
 
 
 @rpc("cutcard.v1.PlayerService/RegisterPlayer", pb.ROLE_GATEWAY)
 async def register_player(call: Call, request: pb.RegisterPlayerRequest) -> pb.RegisterPlayerResponse:
-    reference = _reference(call, request.player)
-    check_text("name", request.name, 100)
-    check_text("wallet_user", request.wallet_user, 100)
-    check_text("wallet_token", request.wallet_token, 2_000)
-    before = None
-    with suppress(Damaged):
-        before = await asyncio.to_thread(call.node.accounts.player, reference)
-    wallet_user = request.wallet_user or (before.wallet_user if before else request.player)
-    if before and before.wallet_user != wallet_user:
-        await _require_settled(call, request.player, "wallet_user cannot change")
-    player = Player(reference, request.name, wallet_user, request.wallet_token)
-    await asyncio.to_thread(call.node.accounts.put_player, player)
-    call.node.cashier.forget(reference)
-    if not await asyncio.to_thread(_shares_an_account, call, player):
-        return pb.RegisterPlayerResponse()
-    structlog.get_logger().warning("two gateways' players share a wallet account", player=reference)
-    return pb.RegisterPlayerResponse(
-        warning="another gateway has registered this player's id for the same account at the same wallet."
-        " If they are two people, give each its own wallet_user, or each gateway its own operator"
-    )
+    return pb.RegisterPlayerResponse(warning=(await _register(call, [request])).get(request.player, ""))
 
 
-def _shares_an_account(call: Call, player: Player) -> bool:
+@rpc("cutcard.v1.PlayerService/RegisterPlayers", pb.ROLE_GATEWAY)
+async def register_players(call: Call, request: pb.RegisterPlayersRequest) -> pb.RegisterPlayersResponse:
+    if len(request.players) > _MAX_REGISTERED:
+        raise Refused(pb.REASON_LIMIT_EXCEEDED, f"one call registers at most {_MAX_REGISTERED:,} players")
+    if len({each.player for each in request.players}) < len(request.players):
+        raise bad_request("players names a player twice")
+    return pb.RegisterPlayersResponse(warnings=await _register(call, request.players))
+
+
+async def _register(call: Call, requests: Sequence[pb.RegisterPlayerRequest]) -> dict[str, str]:
+    """Gives the warnings, by player."""
+    by_reference = {_reference(call, request.player): request for request in requests}
+    for request in requests:
+        check_text("name", request.name, 100)
+        check_text("wallet_user", request.wallet_user, 100)
+        check_text("wallet_token", request.wallet_token, 2_000)
+    known, players = await call.node.registrar.known(by_reference), []
+    for reference, request in by_reference.items():
+        before = known.get(reference)
+        wallet_user = request.wallet_user or (before.wallet_user if before else request.player)
+        if before and before.wallet_user != wallet_user:
+            await _require_settled(call, request.player, "wallet_user cannot change")
+        players.append(Player(reference, request.name, wallet_user, request.wallet_token))
+    await call.node.registrar.put(players)
+    for reference in by_reference:
+        call.node.cashier.forget(reference)
+    sharing = await _sharing_an_account(call, players)
+    for reference in sharing:
+        structlog.get_logger().warning("two gateways' players share a wallet account", player=reference)
+    return {by_reference[reference].player: _SHARED_ACCOUNT for reference in sharing}
+
+
+async def _sharing_an_account(call: Call, players: Sequence[Player]) -> set[str]:
     """One operator's gateways are meant to. Those that no operator names may be two casinos' own."""
-    caller, config, accounts = call.caller, call.node.config, call.node.accounts
+    caller, config = call.caller, call.node.config
     if caller.operator or not config.wallet or not caller.prefix:
-        return False
-    own_id = player.reference.removeprefix(caller.prefix)
-    for gateway in {token.name for token in accounts.tokens() if token.role == "gateway"} - {caller.name}:
-        with suppress(Damaged):
-            other = None if config.operators.of_gateway(gateway) else accounts.player(f"{gateway}:{own_id}")
-            if other and other.wallet_user == player.wallet_user:
-                return True
-    return False
+        return set()
+    tokens = await asyncio.to_thread(call.node.accounts.tokens)
+    namesakes = {
+        f"{gateway}:{player.reference.removeprefix(caller.prefix)}": player
+        for gateway in {token.name for token in tokens if token.role == "gateway"} - {caller.name}
+        if not config.operators.of_gateway(gateway)
+        for player in players
+    }
+    return {
+        namesakes[reference].reference
+        for reference, other in (await call.node.registrar.known(namesakes)).items()
+        if other.wallet_user == namesakes[reference].wallet_user
+    }
 
 
 @rpc("cutcard.v1.PlayerService/ErasePlayer", pb.ROLE_GATEWAY, pb.ROLE_SUPERVISOR)
@@ -209,4 +231,12 @@ async def _has_other_tables(call: Call) -> bool:
     )
 
 
-RPCS = (register_player, erase_player, get_balance, block_player, set_player_limits, get_player_restrictions)
+RPCS = (
+    register_player,
+    register_players,
+    erase_player,
+    get_balance,
+    block_player,
+    set_player_limits,
+    get_player_restrictions,
+)

@@ -5,10 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from cutcard import v1 as pb
+from cutcard.api.game_view import GameView
 from cutcard.api.locating import check_table
 from cutcard.api.rpc import PEOPLE, Call, rpc
 from cutcard.api.services.tables import viewer_for
-from cutcard.api.subscription import Subscription
+from cutcard.api.subscription import Subscription, WatchRequest
 from cutcard.refusal import Refused, bad_request
 
 MAX_TABLES = 2_000
@@ -36,15 +37,25 @@ async def watch_tables(call: Call, request: pb.WatchTablesRequest) -> None:
             await call.send(await subscription.next_batch())
 
 
+@rpc("cutcard.v1.GatewayService/WatchGame", pb.ROLE_GATEWAY)
+async def watch_game(call: Call, request: pb.WatchGameRequest) -> None:
+    async with _subscribed(call, request) as subscription:
+        while True:
+            await call.send(await subscription.next_batch())
+
+
 @asynccontextmanager
-async def _subscribed(call: Call, request: pb.WatchTablesRequest) -> AsyncIterator[Subscription]:
+async def _subscribed(call: Call, request: WatchRequest) -> AsyncIterator[Subscription]:
     if len(request.cursors) > MAX_TABLES:
         raise Refused(pb.REASON_LIMIT_EXCEEDED, f"one stream carries at most {MAX_TABLES} tables")
     if not request.cursors or len({cursor.table for cursor in request.cursors}) < len(request.cursors):
         raise bad_request("cursors must name at least one table, and each table once")
     for cursor in request.cursors:
         check_table(call, cursor.table)
-    subscription = Subscription(call, request, viewer_for(call, request.player), watch_tables)
+    if isinstance(request, pb.WatchGameRequest):
+        subscription = Subscription(call, request, GameView(call.caller), watch_game)
+    else:
+        subscription = Subscription(call, request, viewer_for(call, request.player), watch_tables)
     # So that a caller can tell a quiet table from a node that is not there.
     await call.open()
     async with asyncio.TaskGroup() as tasks:
@@ -52,4 +63,4 @@ async def _subscribed(call: Call, request: pb.WatchTablesRequest) -> AsyncIterat
         yield subscription
 
 
-RPCS = (watch_table, watch_tables)
+RPCS = (watch_table, watch_tables, watch_game)

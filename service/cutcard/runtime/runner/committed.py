@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import structlog
 
@@ -22,7 +23,7 @@ class Committed:
     events: Sequence[pb.Event]
     checkpoint: str
     # What each kind of viewer sees, made once however many of them watch.
-    views: dict[object, pb.Update] = field(default_factory=dict)
+    views: dict[object, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for event in self.events:
@@ -35,6 +36,11 @@ class Committed:
     @property
     def refusal(self) -> pb.Refusal | None:
         return refusal_in(self.events)
+
+
+def is_private(event: pb.Event) -> bool:
+    """It concerns one player, and the others are not even told that it happened."""
+    return event.WhichOneof("kind") in ("player_event", "transfer")
 
 
 def refusal_in(events: Sequence[pb.Event]) -> pb.Refusal | None:
