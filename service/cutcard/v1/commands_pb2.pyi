@@ -45,6 +45,10 @@ class _ActEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Act.ValueType], _
     """The cut card has come out."""
     ACT_CALL_SUPERVISOR: _Act.ValueType  # 7
     """Halts the table."""
+    ACT_DONE: _Act.ValueType  # 8
+    """The orders in `Due` have been carried out."""
+    ACT_KEEP_SHOE: _Act.ValueType  # 9
+    """Takes back `ACT_CUT_CARD`, unless the reader or the count also says that the cut card is out."""
 
 class Act(_Act, metaclass=_ActEnumTypeWrapper):
     """Something that the dealer does."""
@@ -59,6 +63,10 @@ ACT_CUT_CARD: Act.ValueType  # 6
 """The cut card has come out."""
 ACT_CALL_SUPERVISOR: Act.ValueType  # 7
 """Halts the table."""
+ACT_DONE: Act.ValueType  # 8
+"""The orders in `Due` have been carried out."""
+ACT_KEEP_SHOE: Act.ValueType  # 9
+"""Takes back `ACT_CUT_CARD`, unless the reader or the count also says that the cut card is out."""
 Global___Act: _TypeAlias = Act  # noqa: Y015
 
 @_typing.final
@@ -315,6 +323,7 @@ class AnswerOfferRequest(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     OFFER_FIELD_NUMBER: _builtins.int
     BY_DEALER_FIELD_NUMBER: _builtins.int
+    TAKE_BACK_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     request_id: _builtins.str
     round: _builtins.str
@@ -322,6 +331,8 @@ class AnswerOfferRequest(_message.Message):
     player: _builtins.str
     offer: _game_pb2.Offer.ValueType
     by_dealer: _builtins.bool
+    take_back: _builtins.bool
+    """With `by_dealer`, and in place of `offer`: undoes the seat's answer while the offers are still open."""
     def __init__(
         self,
         *,
@@ -332,10 +343,11 @@ class AnswerOfferRequest(_message.Message):
         player: _builtins.str = ...,
         offer: _game_pb2.Offer.ValueType = ...,
         by_dealer: _builtins.bool = ...,
+        take_back: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_dealer", b"by_dealer", "offer", b"offer", "player", b"player", "request_id", b"request_id", "round", b"round", "seat", b"seat", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_dealer", b"by_dealer", "offer", b"offer", "player", b"player", "request_id", b"request_id", "round", b"round", "seat", b"seat", "table", b"table", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -460,11 +472,14 @@ class ActRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     ACT_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     request_id: _builtins.str
     round: _builtins.str
     """Optional for the cut card and for calling the supervisor."""
     act: Global___Act.ValueType
+    order: _builtins.int
+    """For `ACT_DONE`: the latest `Order.sequence` that the dealer has seen. Later orders stand."""
     def __init__(
         self,
         *,
@@ -472,10 +487,11 @@ class ActRequest(_message.Message):
         request_id: _builtins.str = ...,
         round: _builtins.str = ...,
         act: Global___Act.ValueType = ...,
+        order: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "request_id", b"request_id", "round", b"round", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "order", b"order", "request_id", b"request_id", "round", b"round", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -70,6 +70,7 @@ class Event(_message.Message):
     PLAYER_EVENT_FIELD_NUMBER: _builtins.int
     PATHS_CHANGED_FIELD_NUMBER: _builtins.int
     ROUND_DECIDED_FIELD_NUMBER: _builtins.int
+    TAKEN_BACK_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def due(self) -> _game_pb2.Due:
         """Comes last in an update, whenever what is due, its wording or its deadline has changed."""
@@ -176,6 +177,8 @@ class Event(_message.Message):
     def round_decided(self) -> _game_pb2.RoundResult:
         """A round with a crowd has its cards and totals. Its payouts follow, and `round_ended` comes with the last."""
 
+    @_builtins.property
+    def taken_back(self) -> Global___TakenBack: ...
     def __init__(
         self,
         *,
@@ -219,12 +222,13 @@ class Event(_message.Message):
         player_event: _crowd_pb2.PlayerEvent | None = ...,
         paths_changed: _game_pb2.CommonHand | None = ...,
         round_decided: _game_pb2.RoundResult | None = ...,
+        taken_back: Global___TakenBack | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "paths_changed", b"paths_changed", "peeked", b"peeked", "player_event", b"player_event", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_decided", b"round_decided", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "paths_changed", b"paths_changed", "peeked", b"peeked", "player_event", b"player_event", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_decided", b"round_decided", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "taken_back", b"taken_back", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "paths_changed", b"paths_changed", "peeked", b"peeked", "player_event", b"player_event", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_decided", b"round_decided", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "card_dealt", b"card_dealt", "card_set_aside", b"card_set_aside", "clock_jumped", b"clock_jumped", "cut_card_reached", b"cut_card_reached", "dealer_changed", b"dealer_changed", "decided", b"decided", "due", b"due", "halt_extended", b"halt_extended", "halted", b"halted", "irregularity", b"irregularity", "kind", b"kind", "offer_answered", b"offer_answered", "offers_closed", b"offers_closed", "overdue", b"overdue", "paths_changed", b"paths_changed", "peeked", b"peeked", "player_event", b"player_event", "proposal_closed", b"proposal_closed", "reader_noted", b"reader_noted", "refused", b"refused", "resumed", b"resumed", "revealed", b"revealed", "round_amended", b"round_amended", "round_decided", b"round_decided", "round_ended", b"round_ended", "round_mended", b"round_mended", "round_opened", b"round_opened", "round_withdrawn", b"round_withdrawn", "ruling_made", b"ruling_made", "ruling_proposed", b"ruling_proposed", "seat_changed", b"seat_changed", "settings_changed", b"settings_changed", "shoe_loaded", b"shoe_loaded", "shoe_retired", b"shoe_retired", "status_changed", b"status_changed", "table_started", b"table_started", "taken_back", b"taken_back", "transfer", b"transfer", "transfer_outcome", b"transfer_outcome", "transfer_parked", b"transfer_parked", "wager", b"wager"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome", "clock_jumped", "proposal_closed", "halt_extended", "player_event", "paths_changed", "round_decided"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["due", "card_dealt", "wager", "decided", "round_opened", "betting_closed", "offer_answered", "offers_closed", "peeked", "revealed", "round_ended", "transfer", "seat_changed", "card_set_aside", "refused", "round_withdrawn", "irregularity", "overdue", "halted", "resumed", "ruling_made", "ruling_proposed", "round_mended", "round_amended", "dealer_changed", "shoe_loaded", "shoe_retired", "cut_card_reached", "settings_changed", "status_changed", "table_started", "reader_noted", "transfer_parked", "transfer_outcome", "clock_jumped", "proposal_closed", "halt_extended", "player_event", "paths_changed", "round_decided", "taken_back"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -900,6 +904,35 @@ class CutCardReached(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CutCardReached: _TypeAlias = CutCardReached  # noqa: Y015
+
+@_typing.final
+class TakenBack(_message.Message):
+    """The dealer undid an entry that was made by mistake."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    OFFER_FIELD_NUMBER: _builtins.int
+    CUT_CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """This seat's answer, whose offers are open again."""
+    offer: _game_pb2.Offer.ValueType
+    cut_card: _builtins.bool
+    """Or the report of the cut card."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        offer: _game_pb2.Offer.ValueType = ...,
+        cut_card: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_card", b"cut_card", "offer", b"offer", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TakenBack: _TypeAlias = TakenBack  # noqa: Y015
 
 @_typing.final
 class SettingsChanged(_message.Message):

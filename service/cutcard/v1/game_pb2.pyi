@@ -222,6 +222,50 @@ DUE_KIND_PAYOUTS: DueKind.ValueType  # 14
 """The round is decided, and the table is writing the payouts of its crowd."""
 Global___DueKind: _TypeAlias = DueKind  # noqa: Y015
 
+class _OrderKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OrderKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OrderKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ORDER_KIND_UNSPECIFIED: _OrderKind.ValueType  # 0
+    ORDER_KIND_BURN: _OrderKind.ValueType  # 1
+    ORDER_KIND_HOLD: _OrderKind.ValueType  # 2
+    """Keep the card face down: it is the next to be dealt."""
+    ORDER_KIND_GIVE: _OrderKind.ValueType  # 3
+    """Put a card that is already out of the shoe on the hand named."""
+    ORDER_KIND_KEEP: _OrderKind.ValueType  # 4
+    """Keep the card for the supervisor."""
+    ORDER_KIND_SCAN: _OrderKind.ValueType  # 5
+    """Pass the unread card over the reader again."""
+    ORDER_KIND_LAY_OUT: _OrderKind.ValueType  # 6
+    """A ruling has changed the felt: make the real one match."""
+    ORDER_KIND_SETTLE: _OrderKind.ValueType  # 7
+    """Take and pay the chips."""
+    ORDER_KIND_NOTE: _OrderKind.ValueType  # 8
+    """An act was out of turn. No card moves."""
+
+class OrderKind(_OrderKind, metaclass=_OrderKindEnumTypeWrapper):
+    """What an order asks of the dealer."""
+
+ORDER_KIND_UNSPECIFIED: OrderKind.ValueType  # 0
+ORDER_KIND_BURN: OrderKind.ValueType  # 1
+ORDER_KIND_HOLD: OrderKind.ValueType  # 2
+"""Keep the card face down: it is the next to be dealt."""
+ORDER_KIND_GIVE: OrderKind.ValueType  # 3
+"""Put a card that is already out of the shoe on the hand named."""
+ORDER_KIND_KEEP: OrderKind.ValueType  # 4
+"""Keep the card for the supervisor."""
+ORDER_KIND_SCAN: OrderKind.ValueType  # 5
+"""Pass the unread card over the reader again."""
+ORDER_KIND_LAY_OUT: OrderKind.ValueType  # 6
+"""A ruling has changed the felt: make the real one match."""
+ORDER_KIND_SETTLE: OrderKind.ValueType  # 7
+"""Take and pay the chips."""
+ORDER_KIND_NOTE: OrderKind.ValueType  # 8
+"""An act was out of turn. No card moves."""
+Global___OrderKind: _TypeAlias = OrderKind  # noqa: Y015
+
 class _TableStatus:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -725,6 +769,7 @@ class Due(_message.Message):
     CROWD_OFFERS_FIELD_NUMBER: _builtins.int
     PATHS_FIELD_NUMBER: _builtins.int
     COUNTDOWN_MS_FIELD_NUMBER: _builtins.int
+    ORDERS_FIELD_NUMBER: _builtins.int
     kind: Global___DueKind.ValueType
     prompt: _builtins.int
     """Numbers this asking of what is due; a decision must quote it. A halt or a new deadline keeps it.
@@ -767,6 +812,10 @@ class Due(_message.Message):
     def paths(self) -> _containers.RepeatedCompositeFieldContainer[Global___Path]:
         """For a decision at a common table: the paths that are asked. `hand`, `choices` and `total` are then unset."""
 
+    @_builtins.property
+    def orders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Order]:
+        """What the dealer must do before this, oldest first. A change to them brings a new `Due` with the same prompt."""
+
     def __init__(
         self,
         *,
@@ -787,14 +836,118 @@ class Due(_message.Message):
         crowd_offers: _abc.Iterable[Global___SeatOffers] | None = ...,
         paths: _abc.Iterable[Global___Path] | None = ...,
         countdown_ms: _builtins.int = ...,
+        orders: _abc.Iterable[Global___Order] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "countdown_ms", b"countdown_ms", "crowd_offers", b"crowd_offers", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "free_choices", b"free_choices", "hand", b"hand", "kind", b"kind", "offers", b"offers", "paths", b"paths", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "text_phrase", b"text_phrase", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "countdown_ms", b"countdown_ms", "crowd_offers", b"crowd_offers", "deadline_ms", b"deadline_ms", "face_down", b"face_down", "free_choices", b"free_choices", "hand", b"hand", "kind", b"kind", "offers", b"offers", "orders", b"orders", "paths", b"paths", "prompt", b"prompt", "round", b"round", "seat", b"seat", "soft", b"soft", "text", b"text", "text_phrase", b"text_phrase", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Due: _TypeAlias = Due  # noqa: Y015
+
+@_typing.final
+class Order(_message.Message):
+    """Something that the dealer must do, and that the table cannot see done. It stands until the dealer reports
+    `ACT_DONE` or draws a card that is due. Nothing that a player or a timer does can remove it.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    SEQUENCE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
+    READ_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    FACE_DOWN_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    CHIPS_FIELD_NUMBER: _builtins.int
+    IRREGULARITY_FIELD_NUMBER: _builtins.int
+    kind: Global___OrderKind.ValueType
+    sequence: _builtins.int
+    """The record that gave it."""
+    text: _builtins.str
+    """In plain words. It never names a card."""
+    read: _builtins.int
+    """The read that brought the card, if it is about one."""
+    seat: _builtins.int
+    """For `GIVE`, as in `Due`."""
+    hand: _builtins.int
+    face_down: _builtins.bool
+    round: _builtins.str
+    """For `SETTLE`: the round, and each wager that the dealer entered."""
+    irregularity: _builtins.str
+    """The code of the irregularity that it remedies, if any."""
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
+    @_builtins.property
+    def chips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chips]: ...
+    def __init__(
+        self,
+        *,
+        kind: Global___OrderKind.ValueType = ...,
+        sequence: _builtins.int = ...,
+        text: _builtins.str = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
+        read: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        hand: _builtins.int = ...,
+        face_down: _builtins.bool = ...,
+        round: _builtins.str = ...,
+        chips: _abc.Iterable[Global___Chips] | None = ...,
+        irregularity: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "face_down", b"face_down", "hand", b"hand", "irregularity", b"irregularity", "kind", b"kind", "read", b"read", "round", b"round", "seat", b"seat", "sequence", b"sequence", "text", b"text", "text_phrase", b"text_phrase"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Order: _TypeAlias = Order  # noqa: Y015
+
+@_typing.final
+class Chips(_message.Message):
+    """What the dealer takes or pays on one wager."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    SIDE_BET_FIELD_NUMBER: _builtins.int
+    NET_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    hand: _builtins.int
+    kind: Global___WagerKind.ValueType
+    side_bet: _builtins.str
+    net: _builtins.int
+    """To pay beside the stake; or, if it is negative, to take from it."""
+    currency: _builtins.str
+    decimal_places: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        hand: _builtins.int = ...,
+        kind: Global___WagerKind.ValueType = ...,
+        side_bet: _builtins.str = ...,
+        net: _builtins.int = ...,
+        currency: _builtins.str = ...,
+        decimal_places: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "kind", b"kind", "net", b"net", "seat", b"seat", "side_bet", b"side_bet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+    _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
+
+Global___Chips: _TypeAlias = Chips  # noqa: Y015
 
 @_typing.final
 class Irregularity(_message.Message):

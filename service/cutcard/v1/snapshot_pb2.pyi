@@ -46,6 +46,7 @@ class Snapshot(_message.Message):
         UNSEEN_FIELD_NUMBER: _builtins.int
         CONTINUOUS_FIELD_NUMBER: _builtins.int
         PHYSICAL_FIELD_NUMBER: _builtins.int
+        CAN_BE_KEPT_FIELD_NUMBER: _builtins.int
         id: _builtins.str
         decks: _builtins.int
         drawn: _builtins.int
@@ -57,6 +58,7 @@ class Snapshot(_message.Message):
         """Of those, how many were put away unseen."""
         continuous: _builtins.bool
         """It is a continuous shuffler, so the counts are of the cards since the last round ended."""
+        can_be_kept: _builtins.bool
         @_builtins.property
         def physical(self) -> Global___Snapshot.PhysicalCards: ...
         def __init__(
@@ -71,10 +73,11 @@ class Snapshot(_message.Message):
             unseen: _builtins.bytes = ...,
             continuous: _builtins.bool = ...,
             physical: Global___Snapshot.PhysicalCards | None = ...,
+            can_be_kept: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["physical", b"physical"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "continuous", b"continuous", "copies", b"copies", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "id", b"id", "physical", b"physical", "unseen", b"unseen"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "can_be_kept", b"can_be_kept", "continuous", b"continuous", "copies", b"copies", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "id", b"id", "physical", b"physical", "unseen", b"unseen"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -247,6 +250,7 @@ class Snapshot(_message.Message):
     PENDING_TIPS_FIELD_NUMBER: _builtins.int
     TIPS_FIELD_NUMBER: _builtins.int
     TIPS_MADE_FIELD_NUMBER: _builtins.int
+    ORDERS_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """A version that does not know this number refuses the snapshot."""
     lineage: _builtins.str
@@ -335,6 +339,8 @@ class Snapshot(_message.Message):
 
     @_builtins.property
     def tips(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.TipTotal]: ...
+    @_builtins.property
+    def orders(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Order]: ...
     def __init__(
         self,
         *,
@@ -384,10 +390,11 @@ class Snapshot(_message.Message):
         pending_tips: _abc.Iterable[_crowd_pb2.Tip] | None = ...,
         tips: _abc.Iterable[_game_pb2.TipTotal] | None = ...,
         tips_made: _builtins.int = ...,
+        orders: _abc.Iterable[_game_pb2.Order] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["halt", b"halt", "latest_settings", b"latest_settings", "notice_phrase", b"notice_phrase", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe", "timer", b"timer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "closes", b"closes", "codes", b"codes", "dealer", b"dealer", "earlier_proposals", b"earlier_proposals", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "moved", b"moved", "nonce", b"nonce", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "overdue", b"overdue", "pending_tips", b"pending_tips", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "restore_sequence", b"restore_sequence", "restored_round", b"restored_round", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "tips", b"tips", "tips_made", b"tips_made", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "closes", b"closes", "codes", b"codes", "dealer", b"dealer", "earlier_proposals", b"earlier_proposals", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "moved", b"moved", "nonce", b"nonce", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "orders", b"orders", "overdue", b"overdue", "pending_tips", b"pending_tips", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "restore_sequence", b"restore_sequence", "restored_round", b"restored_round", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "tips", b"tips", "tips_made", b"tips_made", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

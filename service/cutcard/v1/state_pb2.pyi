@@ -79,6 +79,7 @@ class ShoeState(_message.Message):
     DRAWN_FIELD_NUMBER: _builtins.int
     CUT_CARD_OUT_FIELD_NUMBER: _builtins.int
     CONTINUOUS_FIELD_NUMBER: _builtins.int
+    CAN_BE_KEPT_FIELD_NUMBER: _builtins.int
     shoe: _builtins.str
     decks: _builtins.int
     drawn: _builtins.int
@@ -86,6 +87,8 @@ class ShoeState(_message.Message):
     cut_card_out: _builtins.bool
     continuous: _builtins.bool
     """It is a continuous shuffler, and `drawn` starts again each round."""
+    can_be_kept: _builtins.bool
+    """Only the dealer has said that the cut card is out, and may take that back."""
     def __init__(
         self,
         *,
@@ -94,10 +97,11 @@ class ShoeState(_message.Message):
         drawn: _builtins.int = ...,
         cut_card_out: _builtins.bool = ...,
         continuous: _builtins.bool = ...,
+        can_be_kept: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["continuous", b"continuous", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "shoe", b"shoe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["can_be_kept", b"can_be_kept", "continuous", b"continuous", "cut_card_out", b"cut_card_out", "decks", b"decks", "drawn", b"drawn", "shoe", b"shoe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -168,6 +172,7 @@ class TableState(_message.Message):
     PROPOSALS_FIELD_NUMBER: _builtins.int
     CROWD_FIELD_NUMBER: _builtins.int
     COMMON_FIELD_NUMBER: _builtins.int
+    NEXT_DEALER_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     sequence: _builtins.int
     """The last record that this state includes. Watch from here to miss nothing."""
@@ -192,6 +197,8 @@ class TableState(_message.Message):
     """The read that brought the hole card, while it is face down."""
     damage: _builtins.str
     """For supervisors, in `ListTables`: the damaged data for which the table is not run, and the way out."""
+    next_dealer: _builtins.str
+    """Present while a handover waits for the round to end. Empty if the dealer is signing out."""
     @_builtins.property
     def due(self) -> _game_pb2.Due: ...
     @_builtins.property
@@ -269,11 +276,14 @@ class TableState(_message.Message):
         proposals: _abc.Iterable[_ruling_pb2.Proposal] | None = ...,
         crowd: _crowd_pb2.CrowdState | None = ...,
         common: _game_pb2.CommonHand | None = ...,
+        next_dealer: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "crowd", b"crowd", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "last_result", b"last_result", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next_dealer", b"_next_dealer", "common", b"common", "crowd", b"crowd", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "last_result", b"last_result", "next_dealer", b"next_dealer", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "crowd", b"crowd", "damage", b"damage", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "proposals", b"proposals", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_dealer", b"_next_dealer", "common", b"common", "crowd", b"crowd", "damage", b"damage", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "due", b"due", "halt", b"halt", "hole_read", b"hole_read", "irregularities", b"irregularities", "last_result", b"last_result", "next_dealer", b"next_dealer", "next_status", b"next_status", "node", b"node", "overdue", b"overdue", "proposal", b"proposal", "proposals", b"proposals", "queued", b"queued", "reader_up", b"reader_up", "round", b"round", "rounds_per_hour", b"rounds_per_hour", "seats", b"seats", "sequence", b"sequence", "set_aside", b"set_aside", "settings", b"settings", "shoe", b"shoe", "status", b"status", "table", b"table", "time_left_ms", b"time_left_ms", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__next_dealer: _TypeAlias = _typing.Literal["next_dealer"]  # noqa: Y015
+    _WhichOneofArgType__next_dealer: _TypeAlias = _typing.Literal["_next_dealer", b"_next_dealer"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next_dealer) -> _WhichOneofReturnType__next_dealer | None: ...
 
 Global___TableState: _TypeAlias = TableState  # noqa: Y015

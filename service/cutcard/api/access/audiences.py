@@ -28,14 +28,14 @@ FIELDS: dict[str, dict[Audience, str]] = {
             offer_answered offers_closed peeked revealed round_ended round_mended round_amended
             seat_changed irregularity overdue halted resumed dealer_changed shoe_loaded shoe_retired
             cut_card_reached settings_changed status_changed table_started clock_jumped transfer
-            refused halt_extended player_event paths_changed round_decided""",
+            refused halt_extended player_event paths_changed round_decided taken_back""",
         DEALERS: "reader_noted",
         PIT: "ruling_made ruling_proposed transfer_parked transfer_outcome proposal_closed",
     },
     "TableState": {
         ALL: """table sequence status next_status round due time_left_ms dealer dealer_hand seats shoe
             settings halt irregularities overdue last_result reader_up rounds_per_hour node title
-            hole_read crowd common""",
+            hole_read crowd common next_dealer""",
         DEALERS: "queued set_aside",
         PIT: "damage proposal proposals",
     },
@@ -74,8 +74,11 @@ FIELDS: dict[str, dict[Audience, str]] = {
     # The round.
     "Due": {
         ALL: """kind prompt round text seat hand face_down choices free_choices total soft offers
-            deadline_ms crowd_offers paths countdown_ms"""
+            deadline_ms crowd_offers paths countdown_ms orders"""
     },
+    "Order": {ALL: "kind sequence text read seat hand face_down round chips irregularity"},
+    "Chips": {ALL: "seat hand kind side_bet net currency decimal_places"},
+    "TakenBack": {ALL: "seat offer cut_card"},
     "SeatOffers": {ALL: "seat offers"},
     "Hand": {
         ALL: "cards total soft blackjack bust face_down stake free_stake doubled surrendered charlie reads"
@@ -94,7 +97,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "ClockJumped": {ALL: "from_ms"},
     "StatusChanged": {ALL: "status next_status"},
     "DealerChanged": {ALL: "dealer previous"},
-    "ShoeState": {ALL: "shoe decks drawn cut_card_out continuous"},
+    "ShoeState": {ALL: "shoe decks drawn cut_card_out continuous can_be_kept"},
     "ShoeLoaded": {ALL: "shoe decks continuous"},
     "ShoeRetired": {ALL: "shoe decks dealt burned left"},
     "CutCardReached": {ALL: "source"},
