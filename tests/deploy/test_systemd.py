@@ -52,8 +52,10 @@ def test_a_report_is_made_whether_or_not_the_filter_lets_it_give_way(may_give_wa
     env = confined(tmp_path, UNIT_FILTER if may_give_way else [*UNIT_FILTER, "~setpriority"])
     script = f"""if True:
         import asyncio, os
-        from cutcard.audit.reports.process import RoundQuery, latest_apart
-        print(asyncio.run(latest_apart({data!r}, RoundQuery(), 5)).rounds)
+        from functools import partial
+        from cutcard.audit.reports.process import report_apart
+        from cutcard.audit.reports.report import RoundQuery, latest
+        print(asyncio.run(report_apart({data!r}, partial(latest, query=RoundQuery(), max_rounds=5))).rounds)
         os.nice(1)
     """
     ended = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)

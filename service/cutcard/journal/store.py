@@ -300,6 +300,9 @@ class Store(Protocol):
     def add_key(self, position: int, entry: KeyEntry) -> None:
         """Puts the entry at that place in `keys`, unless the place is taken."""
 
+    def operators(self) -> list[str]:
+        """The named operators whose players have ended a round."""
+
     def last_bookmarks(self) -> dict[str, int]:
         """The place of each operator's last bookmark."""
 

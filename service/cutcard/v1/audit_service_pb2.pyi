@@ -519,6 +519,10 @@ class GetReportRequest(_message.Message):
     SINCE_MS_FIELD_NUMBER: _builtins.int
     UNTIL_MS_FIELD_NUMBER: _builtins.int
     MAX_ROUNDS_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    BY_GAMING_DAY_FIELD_NUMBER: _builtins.int
+    SINCE_DAY_FIELD_NUMBER: _builtins.int
+    UNTIL_DAY_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     """Empty for every table that the caller may see."""
     since_ms: _builtins.int
@@ -526,6 +530,13 @@ class GetReportRequest(_message.Message):
     until_ms: _builtins.int
     max_rounds: _builtins.int
     """How many rounds to read. Default 2,000, at most 20,000. `cutcard audit report` has no limit."""
+    operator: _builtins.str
+    """Only its players' money. "default" is the gateways that no operator names. An operator's auditor gets its own."""
+    by_gaming_day: _builtins.bool
+    """Gives `days` in place of `currencies` and `dealers`: whole dates, up to 62, until `max_rounds` is reached."""
+    since_day: _builtins.str
+    """With it, in place of the times: the first gaming day, and the one after the last, as in "2026-03-01"."""
+    until_day: _builtins.str
     def __init__(
         self,
         *,
@@ -533,10 +544,14 @@ class GetReportRequest(_message.Message):
         since_ms: _builtins.int | None = ...,
         until_ms: _builtins.int | None = ...,
         max_rounds: _builtins.int = ...,
+        operator: _builtins.str = ...,
+        by_gaming_day: _builtins.bool = ...,
+        since_day: _builtins.str = ...,
+        until_day: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "since_ms", b"since_ms", "until_ms", b"until_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "max_rounds", b"max_rounds", "since_ms", b"since_ms", "table", b"table", "until_ms", b"until_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "by_gaming_day", b"by_gaming_day", "max_rounds", b"max_rounds", "operator", b"operator", "since_day", b"since_day", "since_ms", b"since_ms", "table", b"table", "until_day", b"until_day", "until_ms", b"until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__since_ms: _TypeAlias = _typing.Literal["since_ms"]  # noqa: Y015
     _WhichOneofArgType__since_ms: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms"]  # noqa: Y015
@@ -548,6 +563,79 @@ class GetReportRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__until_ms) -> _WhichOneofReturnType__until_ms | None: ...
 
 Global___GetReportRequest: _TypeAlias = GetReportRequest  # noqa: Y015
+
+@_typing.final
+class DayReport(_message.Message):
+    """One currency on one gaming day of an operator. The amounts include what that day's rulings changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    GAMING_DAY_FIELD_NUMBER: _builtins.int
+    STARTS_FIELD_NUMBER: _builtins.int
+    TIMEZONE_FIELD_NUMBER: _builtins.int
+    CLOSED_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
+    DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    WAGERS_FIELD_NUMBER: _builtins.int
+    TURNOVER_FIELD_NUMBER: _builtins.int
+    PAID_FIELD_NUMBER: _builtins.int
+    HOUSE_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
+    AMENDED_WAGERS_FIELD_NUMBER: _builtins.int
+    HOUSE_BY_RULINGS_FIELD_NUMBER: _builtins.int
+    operator: _builtins.str
+    gaming_day: _builtins.str
+    """The date on which it starts, and when."""
+    starts: _builtins.str
+    timezone: _builtins.str
+    closed: _builtins.bool
+    """It will never change."""
+    currency: _builtins.str
+    decimal_places: _builtins.int
+    """Absent if neither the journal nor ISO 4217 gives them."""
+    rounds: _builtins.int
+    """Those that were settled on the day, void ones included."""
+    wagers: _builtins.int
+    turnover: _builtins.int
+    """The stakes that were not void, and all that came back on them."""
+    paid: _builtins.int
+    house: _builtins.int
+    """`turnover` less `paid`."""
+    voided: _builtins.int
+    """The stakes that went back."""
+    amended_wagers: _builtins.int
+    """The day's rulings on settled wagers, whenever those were settled, and their part of `house`."""
+    house_by_rulings: _builtins.int
+    def __init__(
+        self,
+        *,
+        operator: _builtins.str = ...,
+        gaming_day: _builtins.str = ...,
+        starts: _builtins.str = ...,
+        timezone: _builtins.str = ...,
+        closed: _builtins.bool = ...,
+        currency: _builtins.str = ...,
+        decimal_places: _builtins.int | None = ...,
+        rounds: _builtins.int = ...,
+        wagers: _builtins.int = ...,
+        turnover: _builtins.int = ...,
+        paid: _builtins.int = ...,
+        house: _builtins.int = ...,
+        voided: _builtins.int = ...,
+        amended_wagers: _builtins.int = ...,
+        house_by_rulings: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amended_wagers", b"amended_wagers", "closed", b"closed", "currency", b"currency", "decimal_places", b"decimal_places", "gaming_day", b"gaming_day", "house", b"house", "house_by_rulings", b"house_by_rulings", "operator", b"operator", "paid", b"paid", "rounds", b"rounds", "starts", b"starts", "timezone", b"timezone", "turnover", b"turnover", "voided", b"voided", "wagers", b"wagers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+    _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
+
+Global___DayReport: _TypeAlias = DayReport  # noqa: Y015
 
 @_typing.final
 class Return(_message.Message):
@@ -630,12 +718,15 @@ class CurrencyReport(_message.Message):
     MAIN_GAME_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
     SIDE_BETS_FIELD_NUMBER: _builtins.int
+    TURNOVER_FIELD_NUMBER: _builtins.int
     currency: _builtins.str
     rounds: _builtins.int
     staked: _builtins.int
     paid: _builtins.int
     house: _builtins.int
     """`staked` less `paid`."""
+    turnover: _builtins.int
+    """`staked` without the void stakes."""
     @_builtins.property
     def main_game(self) -> Global___Return:
         """Absent if every bet was void."""
@@ -659,10 +750,11 @@ class CurrencyReport(_message.Message):
         main_game: Global___Return | None = ...,
         points: _abc.Iterable[Global___ReturnPoint] | None = ...,
         side_bets: _abc.Iterable[Global___SideBetReport] | None = ...,
+        turnover: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["main_game", b"main_game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "house", b"house", "main_game", b"main_game", "paid", b"paid", "points", b"points", "rounds", b"rounds", "side_bets", b"side_bets", "staked", b"staked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "house", b"house", "main_game", b"main_game", "paid", b"paid", "points", b"points", "rounds", b"rounds", "side_bets", b"side_bets", "staked", b"staked", "turnover", b"turnover"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -785,6 +877,7 @@ class GetReportResponse(_message.Message):
     LAST_MS_FIELD_NUMBER: _builtins.int
     CURRENCIES_FIELD_NUMBER: _builtins.int
     DEALERS_FIELD_NUMBER: _builtins.int
+    DAYS_FIELD_NUMBER: _builtins.int
     rounds: _builtins.int
     truncated: _builtins.bool
     """Older rounds match too, and were not read."""
@@ -795,6 +888,10 @@ class GetReportResponse(_message.Message):
     def currencies(self) -> _containers.RepeatedCompositeFieldContainer[Global___CurrencyReport]: ...
     @_builtins.property
     def dealers(self) -> _containers.RepeatedCompositeFieldContainer[Global___DealerReport]: ...
+    @_builtins.property
+    def days(self) -> _containers.RepeatedCompositeFieldContainer[Global___DayReport]:
+        """Newest first. `rounds` is then the sum of theirs."""
+
     def __init__(
         self,
         *,
@@ -804,10 +901,11 @@ class GetReportResponse(_message.Message):
         last_ms: _builtins.int = ...,
         currencies: _abc.Iterable[Global___CurrencyReport] | None = ...,
         dealers: _abc.Iterable[Global___DealerReport] | None = ...,
+        days: _abc.Iterable[Global___DayReport] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "dealers", b"dealers", "first_ms", b"first_ms", "last_ms", b"last_ms", "rounds", b"rounds", "truncated", b"truncated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "days", b"days", "dealers", b"dealers", "first_ms", b"first_ms", "last_ms", b"last_ms", "rounds", b"rounds", "truncated", b"truncated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -97,7 +97,7 @@ class AuditServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetReport(self, request, context):
-        """Sums up the latest rounds: return against theory, and irregularities by dealer.
+        """Sums up the latest rounds: return against theory, and irregularities by dealer. Or gives the operators' books.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,7 +44,7 @@ class AuditServiceStub:
     GetStatement: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetStatementRequest, _audit_service_pb2.GetStatementResponse]
     """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof."""
     GetReport: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]
-    """Sums up the latest rounds: return against theory, and irregularities by dealer."""
+    """Sums up the latest rounds: return against theory, and irregularities by dealer. Or gives the operators' books."""
 
 @_typing.type_check_only
 class AuditServiceAsyncStub(AuditServiceStub):
@@ -62,7 +62,7 @@ class AuditServiceAsyncStub(AuditServiceStub):
     GetStatement: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetStatementRequest, _audit_service_pb2.GetStatementResponse]  # type: ignore[assignment]
     """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof."""
     GetReport: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]  # type: ignore[assignment]
-    """Sums up the latest rounds: return against theory, and irregularities by dealer."""
+    """Sums up the latest rounds: return against theory, and irregularities by dealer. Or gives the operators' books."""
 
 class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
     """For supervisors and auditors. Only rounds that have ended are shown, and never a card that is still secret.
@@ -107,6 +107,6 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _audit_service_pb2.GetReportRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.GetReportResponse, _abc.Awaitable[_audit_service_pb2.GetReportResponse]]:
-        """Sums up the latest rounds: return against theory, and irregularities by dealer."""
+        """Sums up the latest rounds: return against theory, and irregularities by dealer. Or gives the operators' books."""
 
 def add_AuditServiceServicer_to_server(servicer: AuditServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

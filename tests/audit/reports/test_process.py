@@ -4,18 +4,23 @@ import asyncio
 import multiprocessing
 import signal
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from cutcard.audit.reports import process
-from cutcard.audit.reports.process import latest_apart
+from cutcard.audit.reports.process import report_apart
 from cutcard.audit.reports.report import latest
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
 from cutcard.sim.direct.history import write_history
 from tests.audit.journals import LIVELY
 from tests.rig import until
+
+
+def latest_apart(location, query, max_rounds):
+    return report_apart(location, partial(latest, query=query, max_rounds=max_rounds))
 
 
 async def test_it_is_the_same_report(location, tmp_path):

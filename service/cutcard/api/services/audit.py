@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import date
+from functools import partial
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -18,7 +20,9 @@ from cutcard.audit.export.selection import header_of, round_segment, shoes_in_us
 from cutcard.audit.export.signed_statement import write_statement
 from cutcard.audit.recall.round import recall
 from cutcard.audit.records import table_of
-from cutcard.audit.reports.process import latest_apart
+from cutcard.audit.reports.books import BooksQuery, find_operator, latest_days
+from cutcard.audit.reports.process import report_apart
+from cutcard.audit.reports.report import latest
 from cutcard.audit.rounds import find, read_round, require_code
 from cutcard.audit.view import View
 from cutcard.config.operators import OPERATOR_NAME
@@ -108,9 +112,7 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
 
 @rpc("cutcard.v1.AuditService/GetStatement", *_ROLES)
 async def get_statement(call: Call, request: pb.GetStatementRequest) -> pb.GetStatementResponse:
-    caller, operator = call.caller, request.operator.strip().lower() or call.caller.operator
-    if caller.operator not in ("", operator):
-        raise Refused(pb.REASON_FORBIDDEN, f"this token is for the players of {caller.operator}")
+    caller, operator = call.caller, _operator(call.caller, request.operator)
     if not OPERATOR_NAME.fullmatch(operator):
         raise bad_request("operator must be an operator's name: a statement is of one operator's wagers")
     query = replace(lookups.span(caller, request), operator=operator)
@@ -138,13 +140,29 @@ async def get_statement(call: Call, request: pb.GetStatementRequest) -> pb.GetSt
 
 @rpc("cutcard.v1.AuditService/GetReport", *_ROLES)
 async def get_report(call: Call, request: pb.GetReportRequest) -> pb.GetReportResponse:
-    query = replace(lookups.span(call.caller, request), operator=call.caller.operator)
+    query, named = lookups.span(call.caller, request), _operator(call.caller, request.operator)
     max_rounds = min(request.max_rounds or DEFAULT_REPORT_ROUNDS, MAX_REPORT_ROUNDS)
+    since, until = (
+        _day("since_day", request.since_day, date.min),
+        _day("until_day", request.until_day, date.max),
+    )
+    if request.by_gaming_day and (query.since_ms is not None or query.until_ms is not None):
+        raise bad_request("the books are of whole gaming days: give since_day and until_day, and no times")
+    if not request.by_gaming_day and (request.since_day or request.until_day):
+        raise bad_request("since_day and until_day need by_gaming_day")
+
+    def plan(store: Store) -> Callable[[Store], pb.GetReportResponse]:
+        lookups.require_known(store, request.table)
+        # That an operator is unknown is said with the others' names, which only the studio may read.
+        operator = call.caller.operator or (find_operator(store, named) if named else None)
+        if request.by_gaming_day:
+            books = BooksQuery(operator, query.tables, since, until)
+            return partial(latest_days, query=books, max_rounds=max_rounds)
+        return partial(latest, query=query, max_rounds=max_rounds, operator=operator)
 
     async def report() -> pb.GetReportResponse:
-        loop = asyncio.get_running_loop()
-        await loop.run_in_executor(_RECALLING, lookups.require_known, call.node.store, request.table)
-        return await latest_apart(call.node.config.data, query, max_rounds)
+        planned = await asyncio.get_running_loop().run_in_executor(_RECALLING, plan, call.node.store)
+        return await report_apart(call.node.config.data, planned)
 
     return await lookups.answer(report())
 
@@ -154,6 +172,21 @@ RPCS = (search_rounds, get_round, get_proof, get_statement, get_report)
 
 async def _read(call: Call, work: Callable[[Store], _Response]) -> _Response:
     return await lookups.answer(asyncio.get_running_loop().run_in_executor(_RECALLING, work, call.node.store))
+
+
+def _operator(caller: Caller, named: str) -> str:
+    """An operator's auditor can name no other, and need name none."""
+    operator = lookups.text("operator", named).strip().lower() or caller.operator
+    if caller.operator not in ("", operator):
+        raise Refused(pb.REASON_FORBIDDEN, f"this token is for the players of {caller.operator}")
+    return operator
+
+
+def _day(name: str, text: str, default: date) -> date:
+    try:
+        return date.fromisoformat(text.strip()) if text else default
+    except ValueError:
+        raise bad_request(f"{name} must be a date, as in 2026-03-01") from None
 
 
 def _view(caller: Caller) -> View | None:

@@ -2,13 +2,13 @@
 
 import asyncio
 import os
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 
 from cutcard import v1 as pb
-from cutcard.audit.reports.report import latest
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import RoundQuery
+from cutcard.journal.store import Store
 from cutcard.processes import process_pool
 
 _NICENESS = 5
@@ -16,14 +16,16 @@ _NICENESS = 5
 _REPORTING = ThreadPoolExecutor(1, "report")
 
 
-async def latest_apart(location: str, query: RoundQuery, max_rounds: int) -> pb.GetReportResponse:
-    """As `report.latest`. Cancelling it ends the process."""
+async def report_apart(
+    location: str, report: Callable[[Store], pb.GetReportResponse]
+) -> pb.GetReportResponse:
+    """`report` is pickled. Cancelling this ends the process."""
     unwanted: Future[bytes] = Future()
 
     def make() -> bytes:
         with process_pool(1, _give_way) as pool:
-            report = pool.submit(_report, location, query, max_rounds)
-            return wait([report, unwanted], return_when=FIRST_COMPLETED).done.pop().result()
+            made = pool.submit(_report, location, report)
+            return wait([made, unwanted], return_when=FIRST_COMPLETED).done.pop().result()
 
     try:
         return pb.GetReportResponse.FromString(await asyncio.wrap_future(_REPORTING.submit(make)))
@@ -37,6 +39,6 @@ def _give_way() -> None:
         os.nice(_NICENESS)
 
 
-def _report(location: str, query: RoundQuery, max_rounds: int) -> bytes:
+def _report(location: str, report: Callable[[Store], pb.GetReportResponse]) -> bytes:
     with closing(open_store(location)) as store:
-        return latest(store, query, max_rounds).SerializeToString()
+        return report(store).SerializeToString()

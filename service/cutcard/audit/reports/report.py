@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 from functools import lru_cache
 
@@ -17,13 +17,14 @@ from cutcard.audit.times import local
 from cutcard.blackjack.maths.cache import analyse
 from cutcard.blackjack.maths.side_bets import odds_of
 from cutcard.blackjack.rules.options import Rules
+from cutcard.config.operators import UNNAMED
 from cutcard.currencies import journaled_places
 from cutcard.journal.store import RoundQuery, Store
 from cutcard.journal.times import spans
 from cutcard.table import rules_from_proto, side_bets_of
 from cutcard.wording.events import in_words
 
-GROUPINGS = ("day", "table", "dealer", "player")
+GROUPINGS = ("day", "table", "dealer", "player", "operator")
 MAX_POINTS = 100
 _SIGNIFICANT = frozenset(
     {
@@ -67,15 +68,15 @@ class Totals:
         self._by = by
         self._zone = zone
 
-    def add_money(self, ended: Ended, operator: str = "") -> None:
-        """With an operator, only that of its players."""
+    def add_money(self, ended: Ended, operator: str | None = None) -> None:
+        """With an operator, only that of its players. The default operator is ""."""
         result = ended.result
         names = {"table": ended.entry.table, "dealer": result.dealer}
         if "day" in self._by:
             names["day"] = local(result.ended_ms, self._zone).date().isoformat()
         lines: defaultdict[tuple[str, ...], list[pb.SeatResult]] = defaultdict(list)
-        for seat in (seat for seat in result.seats if operator in ("", seat.operator)):
-            names["player"] = seat.player
+        for seat in (seat for seat in result.seats if operator in (None, seat.operator)):
+            names["player"], names["operator"] = seat.player, seat.operator or UNNAMED
             if (places := journaled_places(seat)) is not None:
                 self.decimal_places[seat.currency].add(places)
             lines[(*(names[grouping] for grouping in self._by), seat.currency)].append(seat)
@@ -132,9 +133,12 @@ def scan(
                 progress(done, total)
 
 
-def latest(store: Store, query: RoundQuery, max_rounds: int) -> pb.GetReportResponse:
+def latest(
+    store: Store, query: RoundQuery, max_rounds: int, operator: str | None = None
+) -> pb.GetReportResponse:
     """The report on the latest rounds that match, with the return as it went along."""
-    entries = store.rounds(query, max_rounds + 1)
+    operator = query.operator or operator
+    entries = store.rounds(replace(query, operator=operator or ""), max_rounds + 1)
     report = pb.GetReportResponse(truncated=len(entries) > max_rounds)
     entries = entries[:max_rounds][::-1]
     totals = Totals(store)
@@ -142,7 +146,7 @@ def latest(store: Store, query: RoundQuery, max_rounds: int) -> pb.GetReportResp
     stride = -(-len(entries) // MAX_POINTS)
     for count, entry in enumerate(entries, 1):
         ended = read_round(store, entry)
-        totals.add_money(ended, query.operator)
+        totals.add_money(ended, operator)
         totals.add_work(ended)
         if (len(entries) - count) % stride == 0:
             for (currency,), takings in totals.money.items():
@@ -163,6 +167,7 @@ def latest(store: Store, query: RoundQuery, max_rounds: int) -> pb.GetReportResp
             staked=takings.staked,
             paid=takings.paid,
             house=takings.house,
+            turnover=takings.turnover,
             main_game=takings.main_game(),
             points=points[currency],
             side_bets=[

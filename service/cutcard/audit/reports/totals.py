@@ -21,6 +21,8 @@ class Takings:
     amended_rounds: int = 0
     staked: int = 0
     paid: int = 0
+    # The stakes that were not void.
+    turnover: int = 0
     # The main game alone. The seats of a round share the dealer's hand, so the round is the unit of chance.
     _samples: int = 0
     _bets: int = 0
@@ -37,6 +39,7 @@ class Takings:
         self.amended_rounds += any(payout.revision for payout in payouts)
         self.staked += sum(seat.staked for seat in seats)
         self.paid += sum(seat.paid for seat in seats)
+        self.turnover += sum(p.wager.amount for p in payouts if p.outcome != pb.OUTCOME_VOID)
         main = [p for p in payouts if not side_bet_name(p.wager) and p.outcome != pb.OUTCOME_VOID]
         if bets := sum(p.wager.amount for p in main if p.wager.kind == pb.WAGER_KIND_BET):
             net = sum(p.amount - p.wager.amount for p in main)

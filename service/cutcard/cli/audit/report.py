@@ -1,25 +1,32 @@
 """`cutcard audit report`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from functools import cached_property
 from typing import Any
 
 import click
 
 from cutcard.audit.progress import Progress
+from cutcard.audit.reports.books import find_operator
 from cutcard.audit.reports.protection import Findings, Flag, Protection
 from cutcard.audit.reports.report import GROUPINGS, Totals, scan
 from cutcard.audit.rounds import require_tables, search
 from cutcard.audit.times import iso_time
+from cutcard.cli.audit.books import Books
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options
 from cutcard.cli.terminal.output import count, counted, progress, say, write_csv, write_json, write_table
+from cutcard.config.operators import UNNAMED
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
 from cutcard.wording.amounts import total
 
-SECTIONS = ("money", "side_bets", "dealers", "events", "protection")
+_OF_THE_STUDIO = ("money", "side_bets", "dealers", "events", "protection")
+_BY_GAMING_DAY = ("books", "wagers")
+SECTIONS = (*_OF_THE_STUDIO, *_BY_GAMING_DAY)
+# The other sections name every operator's players.
+_OF_AN_OPERATOR = ("money", "side_bets", *_BY_GAMING_DAY)
 _RETURN = ("actual_percent", "low_percent", "high_percent", "theoretical_percent")
 _COLUMNS = {
     "money": ("currency", "rounds", "amended_rounds", "staked", "paid", "house", "hold_percent", *_RETURN),
@@ -54,40 +61,53 @@ _COLUMNS = {
 @click.option(
     "--by",
     multiple=True,
-    type=click.Choice(GROUPINGS, case_sensitive=False),
-    help="How to break the money down. May be repeated.  [default: table]",
+    type=click.Choice((*GROUPINGS, "gaming-day"), case_sensitive=False),
+    help="How to break the money down. May be repeated. gaming-day gives the books.  [default: table]",
+)
+@click.option(
+    "--operator", metavar="NAME", help=f"Only its players. {UNNAMED} is those of no named operator."
 )
 @click.option(
     "--section",
     "sections",
     multiple=True,
     type=click.Choice(SECTIONS, case_sensitive=False),
-    help="Only this part. May be repeated.  [default: all; money for --csv]",
+    help="Only this part. May be repeated.  [default: all but books and wagers; money for --csv]",
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print one section as CSV.")
 @json_option
 def report(
-    data: str, span: Span, by: tuple[str, ...], sections: tuple[str, ...], as_csv: bool, as_json: bool
+    data: str,
+    span: Span,
+    by: tuple[str, ...],
+    operator: str | None,
+    sections: tuple[str, ...],
+    as_csv: bool,
+    as_json: bool,
 ) -> None:
-    """Report on money, side bets, dealers, significant events and game protection.
+    """Report on money, side bets, dealers, events, game protection and operators' books.
 
-    Rounds count as last amended, and currencies are never added together.
+    In money and side_bets, rounds count as last amended. The books and their wagers go by each operator's
+    gaming days, where a ruling counts on the day on which it is made. Currencies are never added together.
     CSV and JSON give money in minor units.
 
     \b
     Examples:
       cutcard audit report --since 2026-03-01 --until 2026-04-01 --by day
       cutcard audit report --by player --csv > players.csv
+      cutcard audit report --operator north --by gaming-day --since 2026-03-01
+      cutcard audit report --operator north --section wagers --csv > wagers.csv
     """
-    wanted = [name for name in SECTIONS if name in (sections or (SECTIONS[:1] if as_csv else SECTIONS))]
+    wanted = _wanted(sections, by, operator, as_csv)
     if as_csv and (as_json or len(wanted) > 1):
         raise click.UsageError("--csv takes one --section, and does not go with --json")
     with closing(open_store(data)) as store, progress("Reading", streaming=as_csv or as_json) as advance:
         require_tables(store, span.tables)
-        parts = _Parts(store, span, tuple(dict.fromkeys(by or ("table",))), wanted, advance)
+        own = None if operator is None else find_operator(store, operator)
+        parts = _Parts(store, span, tuple(dict.fromkeys(by)), own, wanted, advance)
         if as_csv:
             [name] = wanted
-            write_csv(parts.by * (name in ("money", "side_bets")) + _COLUMNS[name], parts.rows(name))
+            write_csv(parts.columns(name), parts.rows(name))
         elif as_json:
             write_json((n, asdict(parts.findings) if n == "protection" else parts.rows(n)) for n in wanted)
         else:
@@ -97,18 +117,50 @@ def report(
                 _TELLERS[name](parts)
 
 
+def _wanted(sections: Sequence[str], by: Sequence[str], operator: str | None, as_csv: bool) -> list[str]:
+    if "gaming-day" in by:
+        sections = sections or ("books",)
+        if other := [name for name in sections if name not in _BY_GAMING_DAY]:
+            raise click.UsageError(
+                f"--by gaming-day is for the sections books and wagers, and not {other[0]}"
+            )
+    if operator is not None and (other := [name for name in sections if name not in _OF_AN_OPERATOR]):
+        raise click.UsageError(f"--operator does not go with {other[0]}, which is about the whole table")
+    usual = ("money",) if as_csv else _OF_THE_STUDIO if operator is None else ("money", "side_bets")
+    return [name for name in SECTIONS if name in (sections or usual)]
+
+
 class _Parts:
     """Reads the journal when a section is first asked for, and no more of it than the wanted ones need."""
 
     def __init__(
-        self, store: Store, span: Span, by: tuple[str, ...], wanted: Sequence[str], advance: Progress
+        self,
+        store: Store,
+        span: Span,
+        by: tuple[str, ...],
+        operator: str | None,
+        wanted: Sequence[str],
+        advance: Progress,
     ) -> None:
-        self.by = by
+        self.by = by or ("table",)
+        self._operator = operator
+        # Only an operator's lines have it, so that the columns of the others stay as they were released.
+        self.turnover = ("turnover",) if operator is not None or "operator" in by else ()
+        if set(wanted) & set(_BY_GAMING_DAY):
+            self.books = Books(store, span, operator, by, advance)
         self._store, self._span, self._wanted, self._advance = store, span, wanted, advance
         self._protection = Protection() if "protection" in wanted else None
         self._scan = scan(store, span.query, self._protection, advance)
 
+    def columns(self, section: str) -> tuple[str, ...]:
+        if section in _BY_GAMING_DAY:
+            return self.books.columns(section)
+        by = self.by * (section in ("money", "side_bets"))
+        return by + _COLUMNS[section] + self.turnover * (section == "money")
+
     def rows(self, section: str) -> Iterator[dict[str, Any]]:
+        if section in _BY_GAMING_DAY:
+            return self.books.sums() if section == "books" else self.books.wagers()
         if section == "protection":
             return map(asdict, self.findings.flags)
         parts = {
@@ -129,9 +181,10 @@ class _Parts:
     @cached_property
     def _totals(self) -> Totals:
         totals = Totals(self._store, self.by, self._span.zone)
-        for ended in counted(search(self._store, self._span.query), self._advance):
+        query = replace(self._span.query, operator=self._operator or "")
+        for ended in counted(search(self._store, query), self._advance):
             if "money" in self._wanted or "side_bets" in self._wanted:
-                totals.add_money(ended)
+                totals.add_money(ended, self._operator)
             if "dealers" in self._wanted:
                 totals.add_work(ended)
         return totals
@@ -154,6 +207,7 @@ class _Parts:
                 "house": takings.house,
                 "hold_percent": _rounded(takings.hold_percent),
                 **{name: _rounded(given.get(name)) for name in _RETURN},
+                **dict.fromkeys(self.turnover, takings.turnover),
             }
 
     def _side_bets(self) -> Iterator[dict[str, Any]]:
@@ -216,6 +270,7 @@ def _tell_money(parts: _Parts) -> None:
         "currency",
         ">rounds",
         ">amended",
+        *(f">{name}" for name in parts.turnover),
         ">staked",
         ">paid",
         ">house",
@@ -227,7 +282,10 @@ def _tell_money(parts: _Parts) -> None:
     rows = (
         (
             *(row[name] for name in (*parts.by, "currency", "rounds", "amended_rounds")),
-            *(parts.amount(row[name], row["currency"]) for name in ("staked", "paid", "house")),
+            *(
+                parts.amount(row[name], row["currency"])
+                for name in (*parts.turnover, "staked", "paid", "house")
+            ),
             _fixed(row["hold_percent"]),
             _fixed(row["actual_percent"]),
             "-" if row["low_percent"] is None else f"{row['low_percent']:.1f} to {row['high_percent']:.1f}",
@@ -288,10 +346,12 @@ def _tell_protection(parts: _Parts) -> None:
     write_table(("kind", "subject", ">false-alarm rate", "evidence"), rows)
 
 
-_TELLERS = {
+_TELLERS: dict[str, Callable[[_Parts], None]] = {
     "money": _tell_money,
     "side_bets": _tell_side_bets,
     "dealers": _tell_dealers,
     "events": _tell_events,
     "protection": _tell_protection,
+    "books": lambda parts: parts.books.tell_sums(),
+    "wagers": lambda parts: parts.books.tell_wagers(),
 }

@@ -69,7 +69,7 @@ def bookmark_at(store: Store, operator: str, place: int) -> Bookmark:
 
 def operators_with_books(store: Store) -> list[str]:
     """The gateways that no operator names always have books, under the name ""."""
-    return sorted({"", *store.last_bookmarks()})
+    return sorted({"", *store.operators(), *store.last_bookmarks()})
 
 
 def _signed_text(store_id: str, operator: str, place: int, body: str) -> str:

@@ -12,7 +12,7 @@ from itertools import pairwise
 from cutcard.journal.books.bookmarks import Bookmark, bookmark_at, bookmarks
 from cutcard.journal.books.calendar import ONE_DAY, GamingDay
 from cutcard.journal.books.timeline import Timeline
-from cutcard.journal.store import RoundQuery, Store
+from cutcard.journal.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def change_of_calendar(store: Store, operator: str, calendar: GamingDay) -> Book
     if not last.place:
         # A new operator need not close the days of the studio's whole history.
         heads = {table: store.head(table) for table in store.tables()}
-        if not store.rounds(RoundQuery(operator=operator), 1):
+        if operator not in store.operators():
             last = replace(last, booked=heads)
     return replace(last, place=last.place + 1, calendar=calendar)
 

@@ -229,6 +229,16 @@ class Queries:
         found = self._run("SELECT verifier, handover FROM signing_keys ORDER BY place")
         return [KeyEntry(_text(key), _text(handover)) for key, handover in found]
 
+    def operators(self) -> list[str]:
+        prefix = tag("operator", "")
+        found = self._run(
+            "WITH RECURSIVE hop(name) AS (SELECT min(tag) FROM round_tags WHERE tag > ? UNION ALL"
+            " SELECT (SELECT min(tag) FROM round_tags WHERE tag > name) FROM hop WHERE name LIKE ?)"
+            " SELECT name FROM hop WHERE name LIKE ?",
+            [prefix, f"{prefix}%", f"{prefix}%"],
+        )
+        return [unescape(_text(name).removeprefix(prefix)) for (name,) in found]
+
     def last_bookmarks(self) -> dict[str, int]:
         found = self._run(
             "WITH RECURSIVE hop(name) AS (SELECT min(operator) FROM bookmarks UNION ALL"
