@@ -118,12 +118,14 @@ async def a_round_and_its_audit(t):
         assert int((await page.json())["rounds"]) == 1
 
 
-@case("PreviewRuling", "Rule", "ListParkedTransfers")
+@case("PreviewRuling", "Rule", "ListParkedTransfers", "ListRulings", "ListIncidents")
 async def the_pit(t):
     await t.open_table()
     halt = pb.Ruling(supervisor="supervisor-1", reason="a check", halt={})
     assert (await t.call("PreviewRuling", ruling=halt)).effect.lines
     assert "halted" in kinds((await t.call("Rule", ruling=halt)).update)
+    assert (await t.call("ListRulings")).options[0].ruling.HasField("resume")
+    assert "halted" in kinds((await t.call("ListIncidents")).updates[-1])
     assert not (await t.call("ListParkedTransfers")).transfers
 
 

@@ -18,7 +18,7 @@ def test_a_corrected_bust_gives_the_hand_its_turn_back():
     game = Game({"decks": 1})
     game.deal("Th 9d 6c 9s hit Ks halt")
     lines = game.preview(correct_card={"read": game.read_of("Ks"), "card": "4s"}).lines
-    assert "Seat 1: Th 6c Ks (26) becomes Th 6c 4s (20)." in lines
+    assert "Seat 1: 10♥ 6♣ K♠ (26) becomes 10♥ 6♣ 4♠ (20)." in lines
     assert one(correct(game, "Ks", "4s"), "round_mended").seats[0].hands[0].total == 20
     assert nets(game.play("resume stand reveal end")) == {1: 1000}
     assert codes(game.deal("Ks 4s")) == ["impossible_card"]

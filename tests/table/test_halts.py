@@ -74,10 +74,10 @@ def test_the_preview_warns_of_a_misread_that_is_keyed_in_twice_or_not_at_all():
     game = Game()
     game.deal("Th 9d ?? 8s")
     resume = {"reads": {game.read_of("8s"): "FATE_DEAL"}}
-    assert "No card has been keyed in" in str(game.preview(resume=resume).lines)
+    assert "no card has been keyed in" in str(game.preview(resume=resume).lines)
     assert "already been keyed" not in str(game.preview(key_card={"card": "9c"}).lines)
     game.rule(key_card={"card": "9c"})
-    assert "No card has been keyed in" not in str(game.preview(resume=resume).lines)
+    assert "no card has been keyed in" not in str(game.preview(resume=resume).lines)
     assert "already been keyed" in str(game.preview(key_card={"card": "9c"}).lines)
 
 

@@ -70,7 +70,7 @@ def test_the_catalogue_and_the_code_have_the_same_phrases():
     [
         (phrase("do-burn", cards=1), "Burn a card."),
         (phrase("do-burn", cards=3), "Burn 3 cards."),
-        (phrase("effect-burned", read=1234567), "Read 1234567 is burned."),
+        (phrase("the-burned-card", number=1234567), "Burned card 1234567"),
         (awaited(Phase.CARD, 0), "a card for the dealer"),
         (listed(1, "two", Money(300, "EUR"), Choice.HIT.phrase), "1, two, 3.00 EUR, hit"),
         (either(Offer.INSURANCE.phrase, Offer.EVEN_MONEY.phrase), "insurance or even money"),

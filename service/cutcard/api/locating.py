@@ -13,10 +13,10 @@ _LOCATE_TRIES, _LOCATE_PAUSE_S = 30, 0.05
 
 def check_table(call: Call, table: str) -> None:
     if not table:
-        raise Refused(pb.REASON_BAD_REQUEST, "table is missing: ListTables gives the ids")
+        raise Refused(pb.REASON_BAD_REQUEST, "table is missing")
     call.caller.require(table)
     if not call.node.knows(table):
-        raise Refused(pb.REASON_UNKNOWN_TABLE, f"there is no table {table[:40]!r}: ListTables gives the ids")
+        raise Refused(pb.REASON_UNKNOWN_TABLE, f"there is no table {table[:40]!r}")
 
 
 def find(call: Call, table: str) -> Runner | str | None:

@@ -6,6 +6,8 @@ elsewhere, and when that source ends the next one starts from the cursor.
 
 import asyncio
 import copy
+import math
+import time
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,6 +30,8 @@ _MAX_BATCH = 200
 # A batch ends once it is this large: tables wait while it is made, and gRPC takes 4 MiB by default.
 _FULL_BATCH_BYTES = 64 * 1024
 _POLL_S = 0.1
+# A table that is only being handed over is back sooner than this.
+_NOT_RUNNING_AFTER_S = 2.0
 _PASSING = (pb.REASON_UNAVAILABLE, pb.REASON_SLOW_SUBSCRIBER, pb.REASON_UNKNOWN_TABLE)
 
 
@@ -42,7 +46,12 @@ class _QueuedState:
     is_first: bool
 
 
-Item = Committed | pb.Update | pb.GameUpdate | _QueuedState
+@dataclass(frozen=True, slots=True)
+class _NotRunning:
+    table: str
+
+
+Item = Committed | pb.Update | pb.GameUpdate | _QueuedState | _NotRunning
 WatchRequest = pb.WatchTablesRequest | pb.WatchGameRequest
 
 
@@ -68,6 +77,9 @@ class Subscription:
         # The updates that came while a table's past was being read.
         self._held: dict[str, list[Committed]] = {}
         self._relays: dict[str, tuple[frozenset[str], asyncio.Task[None]]] = {}
+        # The tables whose relays have answered; and since when each has had no source, until that is told.
+        self._heard: set[str] = set()
+        self._silent_s: dict[str, float] = {}
         self._queue: deque[Item] = deque()
         self._events_waiting = 0
         self._newest_state: dict[str, _QueuedState] = {}
@@ -118,7 +130,10 @@ class Subscription:
             if item.table in stated:
                 break
             self._queue.popleft()
-            if not isinstance(item, _QueuedState):
+            if isinstance(item, _NotRunning):
+                batch.not_running.append(item.table)
+                stated.add(item.table)
+            elif not isinstance(item, _QueuedState):
                 self._sent[item.table] = item.sequence
                 if (update := self._rendered(item)) is None:
                     continue
@@ -151,6 +166,7 @@ class Subscription:
                 if loose and (loose != relayed or (cluster and cluster.version != version)):
                     version = cluster.version if cluster else 0
                     await self._attach_all()
+                self._tell_of_silence()
                 if len(self._runners) < len(self._cursors):
                     await asyncio.sleep(_POLL_S)
                 else:
@@ -159,6 +175,18 @@ class Subscription:
             self._end(refusal)
         finally:
             self._let_go()
+
+    def _tell_of_silence(self) -> None:
+        """Only to a stream that is sent states, since a state tells that the table is back."""
+        if not (isinstance(self._request, pb.WatchTablesRequest) and self._request.with_states):
+            return
+        now_s, silent = time.monotonic(), self._cursors.keys() - self._runners.keys() - self._heard
+        self._silent_s = {table: self._silent_s.get(table, now_s) for table in silent}
+        for table, since_s in self._silent_s.items():
+            if now_s - since_s >= _NOT_RUNNING_AFTER_S:
+                self._silent_s[table] = math.inf
+                self._queue.append(_NotRunning(table))
+                self._news.set()
 
     async def _attach_all(self) -> None:
         here: list[Runner] = []
@@ -252,6 +280,8 @@ class Subscription:
                 for item in (*batch.updates, *batch.states):
                     self._cursors[item.table] = item.sequence
                 self._queue += batch.updates
+                self._heard.update(state.table for state in batch.states)
+                self._heard.difference_update(getattr(batch, "not_running", ()))
                 for state in batch.states:
                     self._put_state(state, is_cut=True)
                 self._news.set()
@@ -259,6 +289,8 @@ class Subscription:
         except Refused as refusal:
             if refusal.reason not in _PASSING:
                 self._end(refusal)
+        finally:
+            self._heard -= tables
 
     def _put_state(self, state: pb.TableState, *, is_cut: bool) -> None:
         older = self._newest_state.get(state.table)

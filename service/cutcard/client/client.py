@@ -295,6 +295,16 @@ class Client:
         request = pb.PreviewRulingRequest(table=table, ruling=ruling, round=round, halt=halt)
         return (await self._ask(lambda node: node.pit.PreviewRuling, request)).effect
 
+    async def rulings(self, table: str, round: str = "") -> pb.ListRulingsResponse:
+        """Those that the table would take now, or those on one of its settled rounds."""
+        request = pb.ListRulingsRequest(table=table, round=round)
+        response: pb.ListRulingsResponse = await self._ask(lambda node: node.pit.ListRulings, request)
+        return response
+
+    async def incidents(self, table: str = "") -> list[pb.Update]:
+        request = pb.ListIncidentsRequest(table=table)
+        return list((await self._ask(lambda node: node.pit.ListIncidents, request)).updates)
+
     async def parked_transfers(self, table: str = "") -> list[pb.ParkedTransfer]:
         request = pb.ListParkedTransfersRequest(table=table)
         return list((await self._ask(lambda node: node.pit.ListParkedTransfers, request)).transfers)

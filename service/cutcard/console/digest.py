@@ -5,30 +5,19 @@ would cost them more than the game does.
 """
 
 from cutcard import v1 as pb
-
-MAX_UPDATES = 100
-
-_NOTABLE = frozenset(
-    {
-        "irregularity",
-        "halted",
-        "halt_extended",
-        "ruling_made",
-        "ruling_proposed",
-        "proposal_closed",
-        "transfer_parked",
-    }
-)
+from cutcard.audit.incidents import MAX_UPDATES, Incidents
 
 
 class Digest:
     def __init__(self) -> None:
         self._states: dict[str, pb.TableState] = {}
         self._updates: list[pb.Update] = []
+        self._not_running: set[str] = set()
+        self._incidents = Incidents()
 
     def add(self, batch: pb.WatchTablesResponse) -> None:
         for update in batch.updates:
-            if events := [event for event in update.events if event.WhichOneof("kind") in _NOTABLE]:
+            if events := self._incidents.among(update.events):
                 self._updates.append(
                     pb.Update(
                         table=update.table, sequence=update.sequence, time_ms=update.time_ms, events=events
@@ -36,14 +25,20 @@ class Digest:
                 )
         del self._updates[:-MAX_UPDATES]
         self._states.update((state.table, state) for state in batch.states)
+        self._not_running.difference_update(state.table for state in batch.states)
+        for table in batch.not_running:
+            self._not_running.add(table)
+            self._states.pop(table, None)
 
     def take(self, max_states: int) -> pb.WatchTablesResponse:
-        """The notable events, and the states that have waited longest, those of halted tables first."""
+        """The incidents, and the states that have waited longest, those of halted tables first."""
         tables = sorted(self._states, key=lambda table: not self._states[table].HasField("halt"))[:max_states]
         batch = pb.WatchTablesResponse(
-            updates=self._updates, states=[_outline(self._states.pop(table)) for table in tables]
+            updates=self._updates,
+            states=[_outline(self._states.pop(table)) for table in tables],
+            not_running=sorted(self._not_running),
         )
-        self._updates = []
+        self._updates, self._not_running = [], set()
         return batch
 
 
@@ -65,9 +60,16 @@ def _outline(state: pb.TableState) -> pb.TableState:
         halt=state.halt if state.HasField("halt") else None,
         irregularities=state.irregularities[-1:],
         overdue=state.overdue,
-        proposal=pb.Proposal(id=state.proposal.id) if state.HasField("proposal") else None,
+        proposals=[
+            pb.Proposal(id=each.id, standing=pb.RoundResult(round=each.standing.round))
+            for each in state.proposals
+        ],
         reader_up=state.reader_up,
         rounds_per_hour=state.rounds_per_hour,
         node=state.node,
         damage=state.damage,
     )
+
+
+def _proposal(proposal: pb.Proposal) -> pb.Proposal:
+    return pb.Proposal(id=proposal.id, standing=pb.RoundResult(round=proposal.standing.round))

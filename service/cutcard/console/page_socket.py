@@ -19,6 +19,7 @@ from cutcard.console.failure import Failure, bad_request, signed_out
 from cutcard.console.sessions import Session, Sessions
 
 HEARTBEAT_S = 1.0
+TOKEN_CHECK_S = 2.0
 SEND_TIMEOUT_S = 10.0
 DIGEST_PERIOD_S = 0.25
 DIGEST_STATES = 50
@@ -37,6 +38,7 @@ class PageSocket:
         self._bridge = bridge
         self._sessions = sessions
         self._session = session
+        self._asked = False
         self._asker = Asker(session.token if session else None, language)
 
     async def run(self) -> None:
@@ -47,6 +49,7 @@ class PageSocket:
                 tasks.create_task(self._listen(tasks))
                 if self._session:
                     tasks.create_task(self._await_sign_out(self._session))
+                    tasks.create_task(self._check_token())
         except* Failure as failures:
             failure = failures.exceptions[0]
             assert isinstance(failure, Failure)
@@ -73,14 +76,20 @@ class PageSocket:
         await session.ended.wait()
         raise signed_out()
 
+    async def _check_token(self) -> None:
+        """A stream ends when its token is revoked. A page with no stream would never hear of that."""
+        await asyncio.sleep(TOKEN_CHECK_S)
+        while not self._asked:
+            await self._bridge.call("TableService/GetCaller", {}, self._asker)
+            await asyncio.sleep(TOKEN_CHECK_S)
+
     async def _listen(self, tasks: asyncio.TaskGroup) -> None:
-        asked = False
         async for frame in self._socket:
             if frame.type is WSMsgType.ERROR:
                 break
-            if asked or frame.type is not WSMsgType.TEXT:
+            if self._asked or frame.type is not WSMsgType.TEXT:
                 raise bad_request("a stream takes one JSON message")
-            asked = True
+            self._asked = True
             tasks.create_task(self._relay(frame.data, tasks))
         raise ConnectionResetError
 
@@ -107,5 +116,5 @@ class PageSocket:
         while True:
             await asyncio.sleep(DIGEST_PERIOD_S)
             batch = digest.take(DIGEST_STATES)
-            if batch.states or batch.updates:
+            if batch.ListFields():
                 await self._send({"message": to_json(batch)})

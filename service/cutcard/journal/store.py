@@ -259,6 +259,9 @@ class Store(Protocol):
     def amendments(self, table: str, records: range) -> list[tuple[int, str]]:
         """Each of those records that amended a round, in order, with that round."""
 
+    def tag_from(self, tag: str) -> str:
+        """The first of the round index's tags that is not before this one, or ""."""
+
     def index_entries(self) -> Iterator[IndexEntry]:
         """The whole round index, in no useful order, a page at a time."""
 

@@ -133,6 +133,10 @@ class Table:
         except Refused as refused:
             return refused.as_message()
 
+    def options(self, supervisor: str = "", settled: pb.RoundResult | None = None) -> pb.ListRulingsResponse:
+        """What that supervisor could rule now: on the table, or else on that settled round."""
+        return self._pit.options(supervisor, settled)
+
     def is_early(self, input: pb.Input) -> bool:
         """The input would be irregular now, but another that is still on its way could make it right."""
         return early_inputs.is_early(self._state, input)

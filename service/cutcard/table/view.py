@@ -22,7 +22,7 @@ def table_state(state: State, pit: Pit, due: pb.Due) -> pb.TableState:
         dealer=session.dealer,
         seats=[_seat(rounds.current, number, seat) for number, seat in sorted(session.seats.taken.items())],
         settings=session.settings.current,
-        halt=state.halt.cause,
+        halt=state.halt.shown(),
         irregularities=state.procedure.recent,
         overdue=state.prompts.overdue and state.halt.cause is None,
         last_result=rounds.last_result,

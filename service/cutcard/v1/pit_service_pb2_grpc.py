@@ -36,6 +36,16 @@ class PitServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.ListRulings = channel.unary_unary(
+                '/cutcard.v1.PitService/ListRulings',
+                request_serializer=cutcard_dot_v1_dot_pit__service__pb2.ListRulingsRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_pit__service__pb2.ListRulingsResponse.FromString,
+                _registered_method=True)
+        self.ListIncidents = channel.unary_unary(
+                '/cutcard.v1.PitService/ListIncidents',
+                request_serializer=cutcard_dot_v1_dot_pit__service__pb2.ListIncidentsRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_pit__service__pb2.ListIncidentsResponse.FromString,
+                _registered_method=True)
         self.PreviewRuling = channel.unary_unary(
                 '/cutcard.v1.PitService/PreviewRuling',
                 request_serializer=cutcard_dot_v1_dot_pit__service__pb2.PreviewRulingRequest.SerializeToString,
@@ -56,6 +66,20 @@ class PitServiceStub:
 class PitServiceServicer:
     """For supervisors.
     """
+
+    def ListRulings(self, request, context):
+        """Lists the rulings that a table would take now, or those on one of its settled rounds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListIncidents(self, request, context):
+        """Gives the latest irregularities, halts, rulings, proposals and parked transfers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def PreviewRuling(self, request, context):
         """Says what a ruling would do, or why it would be refused. It changes nothing.
@@ -82,6 +106,16 @@ class PitServiceServicer:
 
 def add_PitServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'ListRulings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRulings,
+                    request_deserializer=cutcard_dot_v1_dot_pit__service__pb2.ListRulingsRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_pit__service__pb2.ListRulingsResponse.SerializeToString,
+            ),
+            'ListIncidents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListIncidents,
+                    request_deserializer=cutcard_dot_v1_dot_pit__service__pb2.ListIncidentsRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_pit__service__pb2.ListIncidentsResponse.SerializeToString,
+            ),
             'PreviewRuling': grpc.unary_unary_rpc_method_handler(
                     servicer.PreviewRuling,
                     request_deserializer=cutcard_dot_v1_dot_pit__service__pb2.PreviewRulingRequest.FromString,
@@ -108,6 +142,60 @@ def add_PitServiceServicer_to_server(servicer, server):
 class PitService:
     """For supervisors.
     """
+
+    @staticmethod
+    def ListRulings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PitService/ListRulings',
+            cutcard_dot_v1_dot_pit__service__pb2.ListRulingsRequest.SerializeToString,
+            cutcard_dot_v1_dot_pit__service__pb2.ListRulingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListIncidents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PitService/ListIncidents',
+            cutcard_dot_v1_dot_pit__service__pb2.ListIncidentsRequest.SerializeToString,
+            cutcard_dot_v1_dot_pit__service__pb2.ListIncidentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def PreviewRuling(request,

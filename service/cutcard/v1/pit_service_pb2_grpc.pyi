@@ -34,6 +34,10 @@ class PitServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PitServiceAsyncStub: ...
+    ListRulings: _grpc.UnaryUnaryMultiCallable[_pit_service_pb2.ListRulingsRequest, _pit_service_pb2.ListRulingsResponse]
+    """Lists the rulings that a table would take now, or those on one of its settled rounds."""
+    ListIncidents: _grpc.UnaryUnaryMultiCallable[_pit_service_pb2.ListIncidentsRequest, _pit_service_pb2.ListIncidentsResponse]
+    """Gives the latest irregularities, halts, rulings, proposals and parked transfers."""
     PreviewRuling: _grpc.UnaryUnaryMultiCallable[_pit_service_pb2.PreviewRulingRequest, _pit_service_pb2.PreviewRulingResponse]
     """Says what a ruling would do, or why it would be refused. It changes nothing."""
     Rule: _grpc.UnaryUnaryMultiCallable[_commands_pb2.RuleRequest, _pit_service_pb2.RuleResponse]
@@ -48,6 +52,10 @@ class PitServiceAsyncStub(PitServiceStub):
     """For supervisors."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    ListRulings: _aio.UnaryUnaryMultiCallable[_pit_service_pb2.ListRulingsRequest, _pit_service_pb2.ListRulingsResponse]  # type: ignore[assignment]
+    """Lists the rulings that a table would take now, or those on one of its settled rounds."""
+    ListIncidents: _aio.UnaryUnaryMultiCallable[_pit_service_pb2.ListIncidentsRequest, _pit_service_pb2.ListIncidentsResponse]  # type: ignore[assignment]
+    """Gives the latest irregularities, halts, rulings, proposals and parked transfers."""
     PreviewRuling: _aio.UnaryUnaryMultiCallable[_pit_service_pb2.PreviewRulingRequest, _pit_service_pb2.PreviewRulingResponse]  # type: ignore[assignment]
     """Says what a ruling would do, or why it would be refused. It changes nothing."""
     Rule: _aio.UnaryUnaryMultiCallable[_commands_pb2.RuleRequest, _pit_service_pb2.RuleResponse]  # type: ignore[assignment]
@@ -59,6 +67,22 @@ class PitServiceAsyncStub(PitServiceStub):
 
 class PitServiceServicer(metaclass=_abc_1.ABCMeta):
     """For supervisors."""
+
+    @_abc_1.abstractmethod
+    def ListRulings(
+        self,
+        request: _pit_service_pb2.ListRulingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pit_service_pb2.ListRulingsResponse, _abc.Awaitable[_pit_service_pb2.ListRulingsResponse]]:
+        """Lists the rulings that a table would take now, or those on one of its settled rounds."""
+
+    @_abc_1.abstractmethod
+    def ListIncidents(
+        self,
+        request: _pit_service_pb2.ListIncidentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pit_service_pb2.ListIncidentsResponse, _abc.Awaitable[_pit_service_pb2.ListIncidentsResponse]]:
+        """Gives the latest irregularities, halts, rulings, proposals and parked transfers."""
 
     @_abc_1.abstractmethod
     def PreviewRuling(

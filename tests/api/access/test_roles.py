@@ -18,6 +18,7 @@ ALLOWED = {
     **dict.fromkeys(["SignIn", "ChangeShoe", "Act"], "dealer"),
     **dict.fromkeys(["Rule", "PreviewRuling"], "supervisor"),
     **dict.fromkeys(["SearchRounds", "GetRound", "GetProof", "GetReport"], "supervisor auditor"),
+    **dict.fromkeys(["ListRulings", "ListIncidents"], "supervisor auditor"),
     "GetStatement": "supervisor auditor",
     "GetHandHistory": "gateway",
     "ListParkedTransfers": "gateway supervisor auditor",

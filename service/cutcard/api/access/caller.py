@@ -52,9 +52,7 @@ class Caller:
 
     def require(self, table: str) -> None:
         if not self.allows(table):
-            raise Refused(
-                pb.REASON_FORBIDDEN, f"this token is not for table {table[:40]!r}: GetCaller lists its tables"
-            )
+            raise Refused(pb.REASON_FORBIDDEN, f"this token is not for table {table[:40]!r}")
 
     @property
     def prefix(self) -> str:

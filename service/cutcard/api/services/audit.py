@@ -18,6 +18,7 @@ from cutcard.api.rpc import Call, rpc
 from cutcard.audit.export.bundle import Selection, write_bundle
 from cutcard.audit.export.selection import header_of, round_segment, shoes_in_use
 from cutcard.audit.export.signed_statement import write_statement
+from cutcard.audit.names import as_spelled, rounds_of_any
 from cutcard.audit.recall.round import recall
 from cutcard.audit.records import table_of
 from cutcard.audit.reports.books import BooksQuery, find_operator, latest_days
@@ -29,6 +30,7 @@ from cutcard.config.operators import OPERATOR_NAME
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Damaged, RoundEntry, Store
 from cutcard.refusal import Refused, bad_request
+from cutcard.wording import fill
 
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
@@ -55,7 +57,12 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
     except CutcardError as error:
         raise bad_request(str(error)) from None
     caller = call.caller
-    if caller.operator and request.player and not request.player.startswith(caller.operators_prefixes):
+    prefixes = caller.operators_prefixes if caller.operator else ()
+    if (
+        prefixes
+        and ":" in request.player
+        and not request.player.lower().startswith(tuple(map(str.lower, prefixes)))
+    ):
         raise Refused(
             pb.REASON_FORBIDDEN,
             f"this token is for the players of {caller.operator}: write one as {caller.gateways[0]}:PLAYER",
@@ -66,8 +73,10 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
 
     def search(store: Store) -> pb.SearchRoundsResponse:
         lookups.require_known(store, request.table)
-        entries = store.rounds(query, size + 1, after)
-        found = [_found(store, entry, _view(caller)) for entry in entries[:size]]
+        queries = as_spelled(store, query, prefixes)
+        entries = rounds_of_any(store, queries, size + 1, after)
+        players = sorted({each.player for each in queries if each.player})
+        found = [_found(store, entry, _view(caller), players) for entry in entries[:size]]
         token = lookups.write_token(entries[size - 1]) if len(entries) > size else ""
         return pb.SearchRoundsResponse(rounds=found, next_page_token=token)
 
@@ -193,10 +202,13 @@ def _view(caller: Caller) -> View | None:
     return Viewer.of(caller) if caller.operator else None
 
 
-def _found(store: Store, entry: RoundEntry, view: View | None) -> pb.FoundRound:
+def _found(store: Store, entry: RoundEntry, view: View | None, players: list[str]) -> pb.FoundRound:
     try:
         result = read_round(store, entry).result
-        return pb.FoundRound(table=entry.table, result=view.own_result(result) if view else result)
+        own = pb.RoundResult(seats=(each for each in result.seats if each.player in players))
+        if view:
+            result, own = view.own_result(result), view.own_result(own)
+        return pb.FoundRound(table=entry.table, result=result, positions=fill(own).seats)
     except Damaged as damage:
         known = pb.RoundResult(round=entry.round, ended_ms=entry.ended_ms)
         return pb.FoundRound(table=entry.table, result=known, damage=str(damage))

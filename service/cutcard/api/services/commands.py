@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 from cutcard import v1 as pb
+from cutcard.api import removed_tables
 from cutcard.api.access.admission import admit
 from cutcard.api.access.views import Viewer
 from cutcard.api.locating import locate
@@ -44,6 +45,8 @@ def _carrier(kind: str, method: str, roles: tuple[pb.Role.ValueType, ...]) -> Rp
     @rpc(f"cutcard.v1.{method}", *roles)
     async def carry(call: Call, request: Any) -> Any:
         command = admit(call.caller, pb.Command(**{kind: request}))
+        if kind == "rule":
+            await removed_tables.take_up_for(call, command.rule)
         place = await locate(call, request.table)
         if isinstance(place, str):
             return await call.ask_peer(place, request)

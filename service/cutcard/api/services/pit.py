@@ -2,16 +2,71 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 from cutcard import v1 as pb
+from cutcard.api import lookups, removed_tables
 from cutcard.api.access.admission import admit
 from cutcard.api.access.views import Viewer
 from cutcard.api.locating import check_table, locate
 from cutcard.api.rpc import Call, rpc
+from cutcard.audit import incidents
+from cutcard.audit.rounds import NotInJournal, read_round
 from cutcard.journal.store import Store
+from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
+from cutcard.runtime.runner.committed import Committed
+from cutcard.table import Table
+from cutcard.wording import fill
+from cutcard.wording.parked import why_parked
 
 _MAX_PARKED = 1_000
+
+
+@rpc("cutcard.v1.PitService/ListRulings", pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
+async def list_rulings(call: Call, request: pb.ListRulingsRequest) -> pb.ListRulingsResponse:
+    caller = call.caller
+    removed = await removed_tables.as_journaled(call, request.table) if request.round else None
+    place = removed or await locate(call, request.table)
+    if isinstance(place, str):
+        response: pb.ListRulingsResponse = await call.ask_peer(place, request)
+        return response
+    if caller.operator:
+        # Rulings are the studio's business.
+        return pb.ListRulingsResponse()
+    settled = None
+    if lookups.text("round", request.round):
+        settled = await lookups.answer(asyncio.to_thread(_settled, call.node.store, request))
+    name = "" if caller.role == pb.ROLE_LOCAL else caller.name
+    if isinstance(place, Table):
+        response = place.options(name, settled)
+    else:
+        response = await place.ask(partial(place.table.options, name, settled))
+    if caller.role == pb.ROLE_AUDITOR:
+        del response.options[:]
+    return fill(response)
+
+
+def _settled(store: Store, request: pb.ListRulingsRequest) -> pb.RoundResult:
+    entry = store.round(request.round)
+    if entry is None or entry.table != request.table:
+        raise NotInJournal(f"this table has no settled round {request.round[:80]!r}")
+    return read_round(store, entry).result
+
+
+@rpc("cutcard.v1.PitService/ListIncidents", pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
+async def list_incidents(call: Call, request: pb.ListIncidentsRequest) -> pb.ListIncidentsResponse:
+    if request.table:
+        check_table(call, request.table)
+    tables = [request.table] if request.table else sorted(filter(call.caller.allows, call.node.tables()))
+    viewer = Viewer.of(call.caller)
+
+    def read() -> pb.ListIncidentsResponse:
+        found = incidents.latest(call.node.store, tables)
+        told = (viewer.update(Committed(u.table, u.sequence, u.time_ms, "", u.events, "")) for u in found)
+        return pb.ListIncidentsResponse(updates=(update for update in told if update.events))
+
+    return await lookups.answer(asyncio.to_thread(read))
 
 
 @rpc("cutcard.v1.PitService/PreviewRuling", pb.ROLE_SUPERVISOR)
@@ -22,11 +77,13 @@ async def preview_ruling(call: Call, request: pb.PreviewRulingRequest) -> pb.Pre
     if request.HasField("halt"):
         rule.halt = request.halt
     command = admit(call.caller, pb.Command(rule=rule))
-    place = await locate(call, request.table)
-    if isinstance(place, str):
+    if (outcome := await removed_tables.preview(call, command)) is not None:
+        fill(outcome)
+    elif isinstance(place := await locate(call, request.table), str):
         response: pb.PreviewRulingResponse = await call.ask_peer(place, request)
         return response
-    outcome = await place.preview(call.caller.name, command)
+    else:
+        outcome = await place.preview(call.caller.name, command)
     if isinstance(outcome, pb.Refusal):
         raise Refused(outcome.reason, outcome.message)
     return pb.PreviewRulingResponse(effect=outcome)
@@ -38,7 +95,7 @@ async def list_parked(call: Call, request: pb.ListParkedTransfersRequest) -> pb.
         check_table(call, request.table)
     tables = (request.table,) if request.table else call.caller.tables
     found = await asyncio.to_thread(_parked, call.node.store, tables, Viewer.of(call.caller))
-    return pb.ListParkedTransfersResponse(transfers=found)
+    return fill(pb.ListParkedTransfersResponse(transfers=found))
 
 
 def _parked(store: Store, tables: Sequence[str], viewer: Viewer) -> list[pb.ParkedTransfer]:
@@ -47,7 +104,10 @@ def _parked(store: Store, tables: Sequence[str], viewer: Viewer) -> list[pb.Park
     ]
     listed = {
         item.transfer.id: pb.ParkedTransfer(
-            table=item.table, transfer=viewer.seen(item.transfer), cause=item.parked
+            table=item.table,
+            transfer=viewer.seen(item.transfer),
+            cause=item.parked,
+            text_phrase=encode(why_parked(item.parked)),
         )
         for item in found
     }
@@ -61,4 +121,4 @@ def _parked(store: Store, tables: Sequence[str], viewer: Viewer) -> list[pb.Park
     return list(listed.values())
 
 
-RPCS = (preview_ruling, list_parked)
+RPCS = (list_rulings, list_incidents, preview_ruling, list_parked)

@@ -47,7 +47,10 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
 @rpc("cutcard.v1.TableService/ListTables", *PEOPLE)
 async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
     # The token of a page is the last id of the page before.
-    later = sorted(t for t in call.node.tables() if t > request.page_token and call.caller.allows(t))
+    known = call.node.tables()
+    if request.with_removed:
+        known |= set(await asyncio.to_thread(call.node.store.tables))
+    later = sorted(t for t in known if t > request.page_token and call.caller.allows(t))
     page = later[: min(request.page_size or MAX_PAGE_SIZE, MAX_PAGE_SIZE)]
     states = await _states(call, page, request)
     titles = call.node.config.tables

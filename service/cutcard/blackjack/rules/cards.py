@@ -21,6 +21,11 @@ class CardError(CutcardError):
     """The text names no card."""
 
 
+def face(card: Card) -> str:
+    """As it is printed on the card, and shown on a screen: `10♥`."""
+    return ("10" if card[0] == "T" else card[0]) + "♠♥♦♣"[SUITS.index(card[1])]
+
+
 def parse_card(text: str) -> Card:
     """Reads a card as people write it: any letter case, `10d`, `A♠`."""
     plain = text.strip().translate(_SUIT_SYMBOLS)

@@ -164,6 +164,10 @@ class Queries:
         )
         return sorted((self._whole(sequence, table), unescape(_text(name))) for sequence, name in found)
 
+    def tag_from(self, tag: str) -> str:
+        found = self._run("SELECT tag FROM round_tags WHERE tag >= ? ORDER BY tag LIMIT 1", [tag])
+        return str(found[0][0]) if found else ""
+
     def index_entries(self) -> Iterator[IndexEntry]:
         for kind, (relation, key, fields) in _INDEX.items():
             width, where = key.count(",") + 1, ""

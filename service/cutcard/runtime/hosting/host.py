@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -37,6 +38,8 @@ class Hosting:
     checkpoint_file: Path | None
     # Why each table that is held here is not being run.
     damage: dict[str, str] = field(default_factory=dict)
+    # A table that has left the config file is not let go before this, on the monotonic clock.
+    wanted_until_s: dict[str, float] = field(default_factory=dict)
 
 
 class Host:
@@ -219,6 +222,8 @@ class Host:
     async def _finished(self, runner: Runner) -> bool:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._nudge.wait(), _RETIRING_POLL_S)
+        if time.monotonic() < self._hosting.wanted_until_s.get(self.id, 0):
+            return False
         with suppress(StoreAway):
             if runner.idle and runner.table.retired:
                 owed = await asyncio.to_thread(self._hosting.around.store.stored_outbox, self.id)

@@ -17,6 +17,7 @@ from cutcard_drivers import DriverError
 
 _RETRY_AFTER_FAULT_S = 3.0
 _STOP_TIMEOUT_S = 3.0
+_TAKEN_UP_S = 15.0
 
 
 class HostedTables:
@@ -41,6 +42,11 @@ class HostedTables:
         self.plans = {**retiring, **tables}
         for table, host in self.hosts.items():
             host.replan(self.plans[table])
+
+    def take_up(self, table: str) -> None:
+        """Runs a table that has left the config file, for long enough to take a ruling."""
+        self.plans.setdefault(table, None)
+        self._hosting.wanted_until_s[table] = time.monotonic() + _TAKEN_UP_S
 
     def startable(self) -> list[str]:
         now_s = time.monotonic()
@@ -85,6 +91,7 @@ class HostedTables:
         match None if task.cancelled() else task.exception():
             case None if host.retired and self.plans[host.id] is None:
                 del self.plans[host.id]
+                self._hosting.wanted_until_s.pop(host.id, None)
                 log.info("table removed")
             case None | StoreAway():
                 pass

@@ -8,6 +8,7 @@ from cutcard import v1 as pb
 from cutcard.currencies import journaled_places
 from cutcard.phrases import Money, Phrase, phrase
 from cutcard.phrases.encoding import encode
+from cutcard.phrases.names import wager_named
 from cutcard.refusal import Refused
 from cutcard.table.bounds import MAX_STAKE
 from cutcard.table.pit.plan import Plan, cannot_rule
@@ -63,9 +64,10 @@ def adjust(state: State, ruling: pb.Ruling, standing: pb.RoundResult, erased: Co
         why = phrase("bad-payout", most=Money.of(_MAX_PAYOUT, old.wager), given=Money.of(amount, old.wager))
         raise Refused(pb.REASON_BAD_REQUEST, why)
     if old.outcome == pb.OUTCOME_VOID:
-        raise cannot_rule(phrase("wager-was-voided", wager=wager))
+        raise cannot_rule(phrase("wager-was-voided", wager=wager_named(old.wager)))
     if amount == old.amount:
-        raise cannot_rule(phrase("wager-already-pays", wager=wager, amount=Money.of(old.amount, old.wager)))
+        paid = Money.of(old.amount, old.wager)
+        raise cannot_rule(phrase("wager-already-pays", wager=wager_named(old.wager), amount=paid))
     changes = _changes(
         ruling, standing, lambda each: _adjusted(each, amount) if each.wager.id == wager else None
     )
@@ -193,19 +195,21 @@ def _lines(changes: list[_Change], erased: Container[str]) -> list[Phrase]:
             wager = old.wager
             was, now = Money.of(old.amount, wager), Money.of(new.amount, wager)
             if change.in_crowd:
-                line = phrase("effect-player-amended", player=wager.player, wager=wager.id, was=was, now=now)
+                line = phrase(
+                    "effect-player-amended", player=wager.player, wager=wager_named(wager), was=was, now=now
+                )
             else:
                 line = phrase(
                     "effect-amended",
                     seat=wager.seat,
-                    wager=wager.id,
+                    wager=wager_named(wager),
                     was=was,
                     now=now,
                     currency=wager.currency,
                 )
             lines.append(line)
             if wager.id in erased:
-                lines.append(phrase("effect-cannot-be-paid", seat=wager.seat, wager=wager.id))
+                lines.append(phrase("effect-cannot-be-paid", seat=wager.seat, wager=wager_named(wager)))
     if summed:
         lines += _summed(crowd)
         if unpayable := sum(old.wager.id in erased for old, _ in crowd):

@@ -1,16 +1,19 @@
 """Rulings that correct the open round after a wrong, missed or doubled read."""
 
+from functools import partial
+
 from cutcard import v1 as pb
 from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.redeal import CannotRedeal, Redeal
 from cutcard.blackjack.round.steps import Drawn, Held, Placed, Step
-from cutcard.blackjack.rules.cards import Card
+from cutcard.blackjack.rules.cards import Card, face
 from cutcard.blackjack.rules.hands import total
 from cutcard.phrases import Phrase, listed, phrase
 from cutcard.refusal import Refused
 from cutcard.table import messages
 from cutcard.table.dealing import cards
+from cutcard.table.pit.card_names import card_names
 from cutcard.table.pit.plan import Plan, cannot_rule, keyed, require_card, require_halted
 from cutcard.table.players import ahead
 from cutcard.table.procedure.irregularities import IMPOSSIBLE_CARD
@@ -23,16 +26,17 @@ def correct(state: State, ruling: pb.Ruling.CorrectCard) -> Plan:
     require_halted(state, phrase("to-correct-card"))
     card = require_card(ruling.card)
     felt, old = _find(state, ruling.read)
+    name = card_names(state)[old.read]
     if old in felt.secrets:
-        raise cannot_rule(phrase("read-face-down", read=old.read))
+        raise cannot_rule(phrase("card-face-down", card=name))
     if card == old.card:
-        raise cannot_rule(phrase("read-is-that-card", read=old.read))
+        raise cannot_rule(phrase("card-is-that-card", card=name))
     new = old._replace(card=card, keyed=True)
     steps = [
         step._replace(drawn=new) if isinstance(step, Placed | Held) and step.drawn == old else step
         for step in felt.steps
     ]
-    return _plan(state, phrase("effect-corrected", read=old.read), steps, old, new)
+    return _plan(state, phrase("effect-corrected", card=name), steps, old, new)
 
 
 def insert(state: State, ruling: pb.Ruling.InsertCard) -> Plan:
@@ -41,17 +45,27 @@ def insert(state: State, ruling: pb.Ruling.InsertCard) -> Plan:
     felt, following = _find(state, ruling.before_read)
     place = next(index for index, step in enumerate(felt.steps) if _draws(step, following))
     steps = [*felt.steps[:place], Placed(new), *felt.steps[place:]]
-    return _plan(state, phrase("effect-inserted", read=following.read), steps, None, new)
+    return _plan(state, phrase("effect-inserted", card=card_names(state)[following.read]), steps, None, new)
 
 
 def strike(state: State, ruling: pb.Ruling.StrikeCard) -> Plan:
     require_halted(state, phrase("to-strike-card"))
     shoe = state.session.shoe
     if shoe and (burned := next((drawn for drawn in shoe.recent_burns if drawn.read == ruling.read), None)):
-        return Plan([phrase("effect-struck", read=burned.read)], lambda: _strike_burned(state, shoe, burned))
+        line = phrase("effect-struck", card=card_names(state)[burned.read])
+        return Plan([line], lambda: _strike_burned(state, shoe, burned))
     felt, old = _find(state, ruling.read)
     steps = [step for step in felt.steps if not _draws(step, old)]
-    return _plan(state, phrase("effect-struck", read=old.read), steps, old, None)
+    return _plan(state, phrase("effect-struck", card=card_names(state)[old.read]), steps, old, None)
+
+
+def all_dealt(state: State, card: Card) -> bool:
+    """As far as anyone may know: a secret card counts as still in the shoe."""
+    shoe, felt = state.session.shoe, state.rounds.felt
+    if shoe is None or felt is None:
+        return False
+    unseen = shoe.unseen[card] + sum(drawn.card == card for drawn in felt.secrets)
+    return shoe.copies[card] - unseen >= shoe.decks
 
 
 def _draws(step: Step, drawn: Drawn) -> bool:
@@ -74,10 +88,8 @@ def _plan(state: State, line: Phrase, steps: list[Step], old: Drawn | None, new:
     assert shoe
     if round.ledger.pending:
         raise cannot_rule(phrase("stake-waits-for-wallet"))
-    if new:
-        unseen = shoe.unseen[new.card] + sum(drawn.card == new.card for drawn in before.secrets)
-        if shoe.copies[new.card] - unseen >= shoe.decks:
-            raise cannot_rule(phrase("every-copy-dealt"))
+    if new and all_dealt(state, new.card):
+        raise cannot_rule(phrase("every-copy-dealt"))
     try:
         redeal = Redeal(before, steps)
     except CannotRedeal as error:
@@ -86,19 +98,17 @@ def _plan(state: State, line: Phrase, steps: list[Step], old: Drawn | None, new:
     def carry_out() -> None:
         if old:
             shoe.draw(old.card, -1)
-        if new and not shoe.holds(new.card):
-            # Only a secret card shows this, so it goes on record and is not in the preview.
-            if old:
-                shoe.draw(old.card)
-            state.procedure.report(IMPOSSIBLE_CARD, phrase("not-mended"))
-            return
         if new:
             cards.count(state, new)
         elif old:
             state.session.strike(old.read, "ruling")
         _replace_felt(state, redeal.felt)
 
-    return Plan([line, *_changes(before, redeal), phrase("effect-stays-halted")], carry_out)
+    lines = [line, *_changes(before, redeal, card_names(state)), phrase("effect-stays-halted")]
+    if new and not shoe.holds(new.card):
+        report = partial(state.procedure.report, IMPOSSIBLE_CARD, phrase("not-mended"))
+        return Plan(lines, report, failure=phrase("effect-not-corrected"))
+    return Plan(lines, carry_out)
 
 
 def _replace_felt(state: State, felt: Felt) -> None:
@@ -122,10 +132,14 @@ def _strike_burned(state: State, shoe: Shoe, drawn: Drawn) -> None:
     state.session.strike(drawn.read, "ruling")
 
 
-def _changes(before: Felt, redeal: Redeal) -> list[Phrase]:
+def _changes(before: Felt, redeal: Redeal, names: dict[int, Phrase]) -> list[Phrase]:
     after, lines = redeal.felt, []
-    if before.hole and after.hole and before.hole.read != after.hole.read:
-        lines.append(phrase("effect-hole-card-changes"))
+    was_hole, hole = (felt.hole.read if felt.hole else None for felt in (before, after))
+    if hole is not None and hole != was_hole:
+        card = names.get(hole, phrase("the-inserted-card"))
+        lines.append(phrase("warning-new-hole-card", card=card))
+    elif hole != was_hole:
+        lines.append(phrase("warning-no-hole-card"))
     if redeal.shows_secret:
         return [*lines, phrase("effect-secret-comes-up")]
     if isinstance(before, CommonFelt) and isinstance(after, CommonFelt):
@@ -147,7 +161,7 @@ def _changes(before: Felt, redeal: Redeal) -> list[Phrase]:
 
 
 def _run(felt: CommonFelt) -> Phrase:
-    return listed(*(drawn.card for drawn in felt.run)) if felt.run else phrase("no-card")
+    return listed(*(face(drawn.card) for drawn in felt.run)) if felt.run else phrase("no-card")
 
 
 def _dealer_hand(felt: Felt) -> Phrase:
@@ -155,5 +169,9 @@ def _dealer_hand(felt: Felt) -> Phrase:
 
 
 def _hands(first: list[Card], *others: list[Card]) -> Phrase:
-    hand = phrase("cards", cards=" ".join(first), total=total(first).phrase) if first else phrase("no-card")
+    hand = (
+        phrase("cards", cards=" ".join(map(face, first)), total=total(first).phrase)
+        if first
+        else phrase("no-card")
+    )
     return phrase("split-hands", first=hand, second=_hands(*others)) if others else hand

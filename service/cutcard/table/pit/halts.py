@@ -1,18 +1,15 @@
 """Rulings that halt a table and get it going again, and a card keyed in for the reader."""
 
-from collections.abc import Iterator
-
 from cutcard import v1 as pb
 from cutcard.blackjack.round.phases import Phase
-from cutcard.blackjack.round.steps import Drawn
-from cutcard.phrases import Phrase, listed, phrase
+from cutcard.phrases import listed, phrase
 from cutcard.phrases.encoding import decode
 from cutcard.refusal import Refused
 from cutcard.table import flow
 from cutcard.table.dealing import cards
 from cutcard.table.pit.plan import Plan, cannot_rule, keyed
+from cutcard.table.pit.waiting_cards import where_they_go
 from cutcard.table.procedure.halt import MAX_QUEUED_READS
-from cutcard.table.procedure.irregularities import MISREAD
 from cutcard.table.state import State
 
 _FATES = (pb.FATE_DEAL, pb.FATE_BURN, pb.FATE_STRIKE)
@@ -64,43 +61,35 @@ def resume(state: State, ruling: pb.Ruling.Resume, *, names_halt: bool) -> Plan:
     else:
         lines = [phrase("effect-resume", awaited=state.rounds.awaited)]
         lines += [phrase("effect-also-answers", cause=decode(each.text_phrase)) for each in further]
-    lines += _warnings(state, fates)
     if (round := state.rounds.staked) and state.procedure.gap_in_round == round.id:
         lines.append(phrase("effect-confirm-felt"))
-    return Plan(lines + [_fate(drawn, fate) for drawn, fate in fates], carry_out)
+    return Plan([*lines, *where_they_go(state, fates, halts_again=bool(unseen))], carry_out)
 
 
-def key_card(state: State, ruling: pb.Ruling.KeyCard) -> Plan:
+def key_card(state: State, ruling: pb.Ruling.KeyCard, *, names_halt: bool) -> Plan:
+    """One misread is one card: for one who names the halt, a second card for it replaces the first."""
     drawn = keyed(state, ruling.card)
     if state.halt.cause is None:
         awaited = state.rounds.awaited
         if state.rounds.due.phase not in (Phase.CARD, Phase.BURN):
             raise cannot_rule(phrase("no-card-due", awaited=awaited))
         return Plan([phrase("effect-keyed-dealt", awaited=awaited)], lambda: cards.arrive(state, drawn))
+    if names_halt and (replaced := state.halt.keyed_for_misread):
+
+        def replace() -> None:
+            state.halt.unqueue(replaced)
+            state.session.strike(replaced.read, "ruling")
+            state.halt.queue_keyed(drawn)
+
+        return Plan([phrase("warning-replaces-keyed"), phrase("effect-keyed-queued")], replace)
     if state.halt.queue_is_full:
         raise cannot_rule(phrase("queue-full", most=MAX_QUEUED_READS))
     lines = [phrase("effect-keyed-queued")]
-    lines += [phrase("effect-also-keyed", read=each.read) for each in state.halt.queue if each.keyed]
+    if any(each.keyed for each in state.halt.queue):
+        lines.append(phrase("warning-also-keyed"))
     return Plan(lines, lambda: state.halt.queue_keyed(drawn))
 
 
 def end_halt(state: State) -> None:
     state.session.seats.restart_idle_time()
     state.procedure.resume()
-
-
-def _warnings(state: State, fates: list[tuple[Drawn, pb.Fate.ValueType]]) -> Iterator[Phrase]:
-    assert state.halt.cause
-    dealt = [drawn for drawn, fate in fates if fate == pb.FATE_DEAL]
-    if state.halt.cause.code == MISREAD.code and dealt and not dealt[0].keyed:
-        yield phrase("effect-nothing-keyed", read=dealt[0].read, awaited=state.rounds.awaited)
-
-
-def _fate(drawn: Drawn, fate: pb.Fate.ValueType) -> Phrase:
-    if fate == pb.FATE_STRIKE:
-        return phrase("effect-struck", read=drawn.read)
-    if fate == pb.FATE_BURN:
-        return phrase("effect-burned", read=drawn.read)
-    return (
-        phrase("effect-dealt", read=drawn.read) if drawn.card else phrase("effect-misread", read=drawn.read)
-    )

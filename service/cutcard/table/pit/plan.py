@@ -16,6 +16,8 @@ class Plan:
     lines: list[Phrase]
     carry_out: Callable[[], object]
     moved: dict[str, int] = field(default_factory=dict)
+    # What happens in place of `lines`, because of a secret card. So it is in no preview and no proposal.
+    failure: Phrase | None = None
 
 
 def cannot_rule(why: Phrase) -> Refused:

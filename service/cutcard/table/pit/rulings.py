@@ -7,9 +7,10 @@ from cutcard import v1 as pb
 from cutcard.currencies import journaled_places
 from cutcard.phrases import Money, listed, phrase
 from cutcard.phrases.encoding import encode
+from cutcard.phrases.names import transfer_named
 from cutcard.refusal import Refused
 from cutcard.table.bounds import require_name
-from cutcard.table.pit import amendments, corrections, halts, voids
+from cutcard.table.pit import amendments, corrections, halts, options, voids
 from cutcard.table.pit.plan import Plan, cannot_rule, hide_card, require_card
 from cutcard.table.pit.proposals import Proposals
 from cutcard.table.pit.second_supervisor import always_needs_second, moved_by, over_threshold, same_person
@@ -31,6 +32,24 @@ class Pit:
 
     def preview(self, input: pb.Input) -> pb.RulingEffect:
         return self._check(input)[0]
+
+    def options(self, supervisor: str, settled: pb.RoundResult | None) -> pb.ListRulingsResponse:
+        state, proposals = self._state, self.proposals.shown()
+        if settled is None:
+            offered = list(options.on_the_table(state, self._allows))
+            offered += options.on_a_settled_round(state.rounds.last_result or pb.RoundResult())
+        else:
+            offered = list(options.on_a_settled_round(settled))
+            proposals = [each for each in proposals if each.standing.round == settled.round]
+        offered += options.on_proposals(proposals, supervisor, dismiss=self.proposals.stand)
+        return pb.ListRulingsResponse(options=offered, proposals=proposals)
+
+    def _allows(self, ruling: pb.Ruling) -> bool:
+        try:
+            _plan(self._state, ruling, pb.Input(), names_halt=True)
+        except Refused:
+            return False
+        return True
 
     def rule(self, input: pb.Input) -> None:
         _, carry_out = self._check(input)
@@ -127,7 +146,8 @@ class Pit:
 
     def _make(self, ruling: pb.Ruling, plan: Plan, approved_by: str = "") -> None:
         self.proposals.give_way()
-        made = pb.RulingMade(ruling=ruling, effect=_effect(plan), approved_by=approved_by)
+        effect = _effect(replace(plan, lines=[plan.failure]) if plan.failure else plan)
+        made = pb.RulingMade(ruling=ruling, effect=effect, approved_by=approved_by, failed=bool(plan.failure))
         hide_card(made.ruling)
         self._state.out.add(pb.Event(ruling_made=made))
         plan.carry_out()
@@ -150,7 +170,7 @@ def _plan(state: State, ruling: pb.Ruling, input: pb.Input, *, names_halt: bool)
     planners: dict[str, Callable[[], Plan]] = {
         "halt": lambda: halts.halt(state, ruling),
         "resume": lambda: halts.resume(state, ruling.resume, names_halt=names_halt),
-        "key_card": lambda: halts.key_card(state, ruling.key_card),
+        "key_card": lambda: halts.key_card(state, ruling.key_card, names_halt=names_halt),
         "correct_card": lambda: corrections.correct(state, ruling.correct_card),
         "insert_card": lambda: corrections.insert(state, ruling.insert_card),
         "strike_card": lambda: corrections.strike(state, ruling.strike_card),
@@ -173,12 +193,11 @@ def _plan(state: State, ruling: pb.Ruling, input: pb.Input, *, names_halt: bool)
 
 def _resolve_transfer(state: State, ruling: pb.Ruling.ResolveTransfer, parked: pb.Transfer) -> Plan:
     """The outbox acts on the ruling's event: the table has nothing to change."""
+    transfer = parked if parked.id else pb.Transfer(id=ruling.transfer)
     if ruling.settled_outside:
-        effect, now = (
-            phrase("effect-settled-outside", transfer=ruling.transfer[:200]),
-            pb.TRANSFER_STATE_SETTLED_OUTSIDE,
-        )
+        effect = phrase("effect-settled-outside", transfer=transfer_named(transfer))
+        outcome = pb.TransferOutcome(transfer=transfer, state=pb.TRANSFER_STATE_SETTLED_OUTSIDE)
     else:
-        effect, now = phrase("effect-sent-again", transfer=ruling.transfer[:200]), pb.TRANSFER_STATE_OWED
-    outcome = pb.TransferOutcome(transfer=parked if parked.id else pb.Transfer(id=ruling.transfer), state=now)
+        effect = phrase("effect-sent-again", transfer=transfer_named(transfer))
+        outcome = pb.TransferOutcome(transfer=transfer, state=pb.TRANSFER_STATE_OWED)
     return Plan([effect], lambda: wallet_answers.announce(state, outcome))

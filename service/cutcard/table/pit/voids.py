@@ -112,7 +112,8 @@ def void_round(state: State, by: str) -> Plan:
 
     lines = [phrase("effect-round-void", round=round.id) if round else phrase("effect-no-stakes")]
     lines += [*_refunds(stakes), *_held(state, stakes)]
-    lines += [phrase("effect-burned", read=drawn.read) for drawn in queue]
+    if queue:
+        lines.append(phrase("effect-waiting-burned", cards=len(queue)))
     return Plan([*lines, phrase("effect-halt-ends")], carry_out, _by_currency(stakes))
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.steps import Drawn
-from cutcard.phrases import Phrase, phrase
+from cutcard.phrases import Phrase, led_by, phrase
 from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
 from cutcard.table.messages import drawn_from_proto, drawn_to_proto
 from cutcard.table.output import Output
+from cutcard.table.procedure.irregularities import MISREAD, READER_GAP
 from cutcard.table.session.settings import Settings
 
 MAX_QUEUED_READS = 100
@@ -33,6 +34,30 @@ class Halt:
     def id(self) -> int:
         """0 while the table runs."""
         return 0 if self.cause is None else self.sequence
+
+    @property
+    def has_misread(self) -> bool:
+        return self.cause is not None and any(each.code == MISREAD.code for each in self.cause.causes)
+
+    @property
+    def keyed_for_misread(self) -> Drawn | None:
+        """The last keyed card, if each misread has its card and the reader can have missed no other."""
+        keyed = [drawn for drawn in self.queue if drawn.keyed]
+        misreads = 1 + sum(not drawn.card for drawn in self.queue)
+        alone = self.cause is not None and all(each.code != READER_GAP.code for each in self.cause.causes)
+        return keyed[-1] if self.has_misread and alone and len(keyed) >= misreads else None
+
+    def shown(self) -> pb.Halt | None:
+        """Once a misread card has been keyed in, nobody is told to key it in."""
+        if self.cause is None or not (self.has_misread and any(drawn.keyed for drawn in self.queue)):
+            return self.cause
+        halt = pb.Halt()
+        halt.CopyFrom(self.cause)
+        causes: list[pb.Halt | pb.HaltCause] = [halt, *halt.causes]
+        for cause in causes:
+            if cause.code == MISREAD.code:
+                cause.text_phrase.CopyFrom(encode(led_by(MISREAD.happened, phrase("misread-is-keyed"))))
+        return halt
 
     def require_running(self) -> None:
         if self.cause is not None:
@@ -70,6 +95,9 @@ class Halt:
         """It goes ahead of the reader's cards."""
         self.queue.insert(sum(queued.keyed for queued in self.queue), drawn)
         self.out.set_aside(drawn.read, pb.FATE_QUEUE, "ruling")
+
+    def unqueue(self, drawn: Drawn) -> None:
+        self.queue.remove(drawn)
 
     def save(self, snapshot: pb.Snapshot) -> None:
         snapshot.halt_sequence = self.sequence

@@ -51,7 +51,7 @@ effect-players-out = { $players ->
 }
 effect-crowd-refund = Players with no seat get back { $amount } in all.
 effect-common-becomes = The common cards: { $was } become { $now }.
-effect-player-amended = { $player }, wager { $wager }: { $now } comes back in place of { $was }.
+effect-player-amended = { $player }, { $wager }: { $now } comes back in place of { $was }.
 effect-crowd-amended = On { $wagers } wagers of players with no seat, { $now } comes back in place of { $was }.
 effect-some-cannot-be-paid = Of those, { $wagers } cannot be paid through the wallet, since the account has been erased.
 players-decided = { $others ->

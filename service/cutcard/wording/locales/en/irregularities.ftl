@@ -31,6 +31,7 @@ remedy-impossible_card = The read is struck, and any card that was due is still 
 
 happened-misread = The reader saw a card and could not read it.
 remedy-misread = Key the card in, or resume and scan it again.
+misread-is-keyed = A supervisor has keyed it in: resume to deal it.
 
 happened-reader_gap = The reader was out of touch in mid-round, so a card may have been missed.
 remedy-reader_gap = Resume once the felt matches the screen.

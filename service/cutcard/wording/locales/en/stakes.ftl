@@ -40,3 +40,21 @@ wallet-too-slow = the wallet did not answer in time
 no-such-side-bet = this table has no side bet { $given }: it has { $offered }
 side-bet-not-taken = this table does not take { $title } in { $currency }
 side-bet-twice = the side bet { $given } is given twice
+
+## Wagers and transfers, by kind and amount.
+
+stake-bet = bet
+stake-double = double
+stake-split = split
+stake-insurance = insurance
+stake-side-bet = { $title } side bet
+named-wager = { $hand ->
+    [1] { $kind } of { $amount }
+   *[other] { $kind } of { $amount } on hand { $hand }
+}
+transfer-debit = debit
+transfer-win = win
+transfer-rollback = rollback
+transfer-close = closing transfer
+named-transfer = { $kind } of { $amount } for { $player }
+transfer-by-id = transfer { $id }
