@@ -255,6 +255,52 @@ tests:
               summary: Over a tenth of the calls from a to the wallet fail.
               runbook_url: docs/monitoring.md#cutcardwalletfailing
 
+  - name: one operator's trouble is not hidden by another's, nor by another's health
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_wallet_requests_total{job="cutcard", instance="a", operator="north", result="ok"}', values: 0+900x9}
+      - {series: 'cutcard_outbox_parked{job="cutcard", instance="a", operator="north"}', values: 2x9}
+      - {series: 'cutcard_wallet_requests_total{job="cutcard", instance="a", operator="south", result="timeout"}', values: 0+5x9}
+      - {series: 'cutcard_outbox_parked{job="cutcard", instance="a", operator="south"}', values: 0x9}
+      - {series: 'cutcard_outbox_oldest_seconds{job="cutcard", instance="a", operator="south"}', values: 0+60x9}
+    alert_rule_test:
+      - eval_time: 9m
+        alertname: CutcardWalletFailing
+        exp_alerts:
+          - exp_labels: {job: cutcard, instance: a, operator: south, severity: critical}
+            exp_annotations:
+              summary: Over a tenth of the calls from a to the wallet of south fail.
+              runbook_url: docs/monitoring.md#cutcardwalletfailing
+      - eval_time: 9m
+        alertname: CutcardOutboxStuck
+        exp_alerts:
+          - exp_labels: {job: cutcard, instance: a, operator: south, severity: critical}
+            exp_annotations:
+              summary: Wins or refunds on a are not reaching the wallet of south.
+              runbook_url: docs/monitoring.md#cutcardoutboxstuck
+      - eval_time: 9m
+        alertname: CutcardTransfersParked
+        exp_alerts:
+          - exp_labels: {job: cutcard, operator: north, severity: critical}
+            exp_annotations:
+              summary: 'Transfers that the wallet of north refused wait for a supervisor: 2.'
+              runbook_url: docs/monitoring.md#cutcardtransfersparked
+
+  - name: a gaming day that stays open, and not one that is closed a little late
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_gaming_day_overdue{job="cutcard", instance="a", operator="north"}', values: 1x70}
+      - {series: 'cutcard_gaming_day_overdue{job="cutcard", instance="a", operator="south"}', values: 1x10 0x59}
+    alert_rule_test:
+      - {eval_time: 30m, alertname: CutcardGamingDayOverdue, exp_alerts: []}
+      - eval_time: 65m
+        alertname: CutcardGamingDayOverdue
+        exp_alerts:
+          - exp_labels: {job: cutcard, operator: north, severity: warning}
+            exp_annotations:
+              summary: A gaming day of north ended over an hour ago, and is not closed.
+              runbook_url: docs/monitoring.md#cutcardgamingdayoverdue
+
   - name: a node that is down, and not one that restarts or another job's
     interval: 1m
     input_series:

@@ -81,27 +81,36 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: Wins or refunds on {{ $labels.instance }} are not reaching the wallet.
+          summary: Wins or refunds on {{ $labels.instance }} are not reaching the wallet{{ with $labels.operator }} of {{ . }}{{ end }}.
           runbook_url: docs/monitoring.md#cutcardoutboxstuck
 
       - alert: CutcardTransfersParked
-        expr: sum by (job) (cutcard_outbox_parked) > 0
+        expr: sum by (job, operator) (cutcard_outbox_parked) > 0
         labels: {severity: critical}
         annotations:
-          summary: "Transfers that the wallet refused wait for a supervisor: {{ $value }}."
+          summary: "Transfers that the wallet{{ with $labels.operator }} of {{ . }}{{ end }} refused wait for a supervisor: {{ $value }}."
           runbook_url: docs/monitoring.md#cutcardtransfersparked
 
       # A refusal, such as for lack of money, is the wallet working.
       - alert: CutcardWalletFailing
         expr: |
-          sum by (job, instance) (rate(cutcard_wallet_requests_total{result=~"error|timeout|unsent"}[5m]))
-          / sum by (job, instance) (rate(cutcard_wallet_requests_total[5m])) > 0.1
-          and sum by (job, instance) (increase(cutcard_wallet_requests_total{result=~"error|timeout|unsent"}[5m])) >= 5
+          sum by (job, instance, operator) (rate(cutcard_wallet_requests_total{result=~"error|timeout|unsent"}[5m]))
+          / sum by (job, instance, operator) (rate(cutcard_wallet_requests_total[5m])) > 0.1
+          and sum by (job, instance, operator) (increase(cutcard_wallet_requests_total{result=~"error|timeout|unsent"}[5m])) >= 5
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: Over a tenth of the calls from {{ $labels.instance }} to the wallet fail.
+          summary: Over a tenth of the calls from {{ $labels.instance }} to the wallet{{ with $labels.operator }} of {{ . }}{{ end }} fail.
           runbook_url: docs/monitoring.md#cutcardwalletfailing
+
+      # Any node may close a day, and each sees that within a minute.
+      - alert: CutcardGamingDayOverdue
+        expr: min by (job, operator) (cutcard_gaming_day_overdue) == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: A gaming day of {{ $labels.operator }} ended over an hour ago, and is not closed.
+          runbook_url: docs/monitoring.md#cutcardgamingdayoverdue
 
   - name: cutcard-service-alerts
     rules:

@@ -22,7 +22,14 @@ QUERIES = [
     target["expr"] for board in DASHBOARDS for panel in board["panels"] for target in panel.get("targets", ())
 ]
 # What Grafana would put in.
-VARIABLES = {"job": "cutcard", "table": ".*", "instance": ".*", "__rate_interval": "1m", "__range": "1h"}
+VARIABLES = {
+    "job": "cutcard",
+    "table": ".*",
+    "instance": ".*",
+    "operator": ".*",
+    "__rate_interval": "1m",
+    "__range": "1h",
+}
 DOCUMENTED = {
     name: (kind, set(re.findall(r"\w+", labels)))
     for name, kind, labels in re.findall(
@@ -148,7 +155,7 @@ def test_rules_and_dashboards_name_only_series_that_exist():
 
 
 def test_the_panels_fit_the_grid_and_do_not_overlap():
-    assert [board["uid"] for board in DASHBOARDS] == ["cutcard-floor", "cutcard-service"]
+    assert [board["uid"] for board in DASHBOARDS] == ["cutcard-floor", "cutcard-operators", "cutcard-service"]
     for board in DASHBOARDS:
         places = [panel["gridPos"] for panel in board["panels"]]
         cells = [(p["x"] + x, p["y"] + y) for p in places for x in range(p["w"]) for y in range(p["h"])]
