@@ -111,7 +111,7 @@ class Cashier:
                     share.debits.start(
                         table,
                         event.transfer,
-                        after=share.outbox.arriving(player),
+                        arriving=share.outbox.arriving,
                         outbox_full=share.outbox.is_full(player),
                     )
                 case "transfer":

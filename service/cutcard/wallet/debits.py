@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import structlog
 
 from cutcard import v1 as pb
+from cutcard.wallet.line import Line, Pace
 from cutcard.wallet.protocols.calls import (
     Operation,
     Outcome,
@@ -24,11 +25,14 @@ MAX_AT_ONCE_FOR_A_PLAYER = 8
 # How long a debit lets the same player's earlier transfers go first.
 GIVE_WAY_S = 0.5
 ASK_A_DOWN_WALLET_EVERY_S = 5.0
-MAX_REMEMBERED = 10_000
+MAX_REMEMBERED = 100_000
+_CHECK_THE_LINE_EVERY_S = 0.1
 # The wallet has said that it took nothing.
 _DECLINED = (Status.NOT_ENOUGH_MONEY, Status.LIMIT_REACHED, Status.USER_DISABLED)
 
 Report = Callable[[str, pb.Input], None]
+# Hurries the work that is bringing a player money, and gives its tasks.
+Arriving = Callable[[str], Collection[asyncio.Task[None]]]
 
 log = structlog.get_logger()
 
@@ -55,7 +59,9 @@ class Debits:
         self._teller = teller
         self._report = report
         self._asked_s = 0.0
-        self._slots = asyncio.Semaphore(MAX_AT_ONCE)
+        self._line = Line(MAX_AT_ONCE)
+        self._answers = Pace()
+        self._checking: asyncio.TimerHandle | None = None
         self._players: dict[str, _Player] = {}
         # By table and wager, the debits that were refused at the first asking: True if certainly untaken.
         self._refused: dict[tuple[str, str], bool] = {}
@@ -66,17 +72,17 @@ class Debits:
         transfer: pb.Transfer,
         *,
         repeat: bool = False,
-        after: Collection[asyncio.Task[None]] = (),
+        arriving: Arriving = lambda _: (),
         outbox_full: bool = False,
     ) -> None:
-        """`after` is the work that is bringing the player money, which this stake may need."""
+        """The stake may need the money that is `arriving`."""
         player = self._players.setdefault(transfer.player, _Player())
         if transfer.id in player.debits:
             return
         # Earlier debits go first too, so that a side bet does not take the money meant for its main bet.
-        ahead = [*after, *(debit.task for debit in player.debits.values())]
+        ahead = [debit.task for debit in player.debits.values()]
         debit = player.debits[transfer.id] = _Debit(table, transfer, repeat)
-        debit.task = asyncio.create_task(self._run(debit, player.slots, ahead, outbox_full))
+        debit.task = asyncio.create_task(self._run(debit, player.slots, ahead, arriving, outbox_full))
 
     async def make_way_for(self, rollback: pb.Transfer) -> None:
         """Returns once the debit that it undoes is no longer on its way. One not yet sent never will be."""
@@ -113,24 +119,52 @@ class Debits:
         return [debit for player in self._players.values() for debit in player.debits.values()]
 
     async def _run(
-        self, debit: _Debit, slots: asyncio.Semaphore, ahead: list[asyncio.Task[None]], outbox_full: bool
+        self,
+        debit: _Debit,
+        slots: asyncio.Semaphore,
+        ahead: list[asyncio.Task[None]],
+        arriving: Arriving,
+        outbox_full: bool,
     ) -> None:
         if outbox_full or not self._worth_asking():
-            why = Unsent.OUTBOX_FULL if outbox_full else Unsent.WALLET_DOWN
-            self._answer(debit, self._teller.count(Operation.BET, Reply(why)))
-            return
-        if ahead:
-            await asyncio.wait(ahead, timeout=GIVE_WAY_S)
-            ahead.clear()
+            return self._give_up(debit, Unsent.OUTBOX_FULL if outbox_full else Unsent.WALLET_DOWN)
         try:
-            async with asyncio.timeout(self._teller.timeout_s) as queueing, slots, self._slots:
+            async with asyncio.timeout(self._teller.timeout_s) as queueing, slots:
                 queueing.reschedule(None)
-                reply = await self._send(debit)
-                if reply.status is Status.NOT_ENOUGH_MONEY and debit.transfer.replaced_amount:
-                    debit.needs_replaced_stake = await self._could_pay_instead(debit)
+                self._watch_the_line()
+                if not await self._line.enter(debit):
+                    return self._give_up(debit, Unsent.BUSY)
+                try:
+                    if first := [*arriving(debit.transfer.player), *ahead]:
+                        await asyncio.wait(first, timeout=GIVE_WAY_S)
+                    ahead.clear()
+                    reply = await self._send(debit)
+                    if reply.status is Status.NOT_ENOUGH_MONEY and debit.transfer.replaced_amount:
+                        debit.needs_replaced_stake = await self._could_pay_instead(debit)
+                finally:
+                    self._line.leave()
         except TimeoutError:
-            reply = self._teller.count(Operation.BET, Reply(Unsent.BUSY))
-        self._answer(debit, reply)
+            return self._give_up(debit, Unsent.BUSY)
+        if isinstance(reply.status, Status):
+            self._answers.note()
+        return self._answer(debit, reply)
+
+    def _give_up(self, debit: _Debit, why: Unsent) -> None:
+        self._answer(debit, self._teller.count(Operation.BET, Reply(why)))
+
+    def _watch_the_line(self) -> None:
+        if self._checking is None:
+            self._checking = asyncio.get_running_loop().call_later(
+                _CHECK_THE_LINE_EVERY_S, self._check_the_line
+            )
+
+    def _check_the_line(self) -> None:
+        """A crowd makes the line long, which is no reason to fail a stake. A slow wallet is."""
+        self._checking = None
+        if not self._answers.is_brisk:
+            self._line.turn_away(self._teller.timeout_s)
+        if self._line:
+            self._watch_the_line()
 
     def _worth_asking(self) -> bool:
         """A table waits for each debit, so a wallet that hangs would slow every operator's game."""

@@ -13,6 +13,7 @@ from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.store import Store
 from cutcard.wallet.debits import Debits, Report
+from cutcard.wallet.line import Line
 from cutcard.wallet.metrics import WalletMetrics
 from cutcard.wallet.protocols.calls import Operation, Outcome, Reply, Status, Unsent, transaction_uuid
 from cutcard.wallet.teller import Teller
@@ -26,8 +27,8 @@ MAX_BACKOFF_S = 30.0
 RETRY_REST_S = 0.1
 # How long a transfer waits for RegisterPlayer to bring good details before it is parked.
 RENEWAL_WAIT_S = 600.0
-# Past these, new stakes are refused: that is what bounds the outbox.
-MAX_DEPTH = 10_000
+# Past these, new stakes are refused: that is what bounds the outbox. One crowded round fits.
+MAX_DEPTH = 100_000
 MAX_DEPTH_FOR_A_PLAYER = 500
 
 log = structlog.get_logger()
@@ -78,7 +79,7 @@ class Outbox:
         self._taken = taken
         self._entries: dict[str, _Entry] = {}
         self._players: dict[str, _Player] = {}
-        self._first_attempts = asyncio.Semaphore(MAX_FIRST_ATTEMPTS)
+        self._first_attempts = Line(MAX_FIRST_ATTEMPTS)
         self._retries = asyncio.Semaphore(MAX_RETRIES)
         metrics.depth.labels(teller.operator).set_function(lambda: len(self._entries))
         metrics.oldest_s.labels(teller.operator).set_function(self._oldest_s)
@@ -122,8 +123,11 @@ class Outbox:
         return len(self._entries) >= MAX_DEPTH or owed >= MAX_DEPTH_FOR_A_PLAYER
 
     def arriving(self, player: str) -> list[asyncio.Task[None]]:
-        """The work on the player's transfers that has met no trouble, and so should soon be done."""
-        return [lane.task for lane in self._lanes(player) if lane.task and not lane.entries[0].retry]
+        """The work on the player's transfers that has met no trouble, which goes first from now."""
+        lanes = [lane for lane in self._lanes(player) if not lane.entries[0].retry]
+        for lane in lanes:
+            self._first_attempts.send_to_front(lane.entries[0])
+        return [lane.task for lane in lanes if lane.task]
 
     def hurry(self, player: str | None = None) -> None:
         """Cuts short the backoff of one player's transfers, or of all."""
@@ -211,8 +215,11 @@ class Outbox:
 
     async def _attempt(self, player: _Player, entry: _Entry) -> Reply:
         if not entry.retry:
-            async with self._first_attempts:
+            await self._first_attempts.enter(entry)
+            try:
                 return await self._send(entry)
+            finally:
+                self._first_attempts.leave()
         async with player.retrying, self._retries:
             reply = await self._send(entry)
             if reply.status is not Status.OK:

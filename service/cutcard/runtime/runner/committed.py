@@ -25,13 +25,14 @@ class Committed:
     # What each kind of viewer sees, made once however many of them watch.
     views: dict[object, Any] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        for event in self.events:
-            fill(event)
-
     @classmethod
     def stored(cls, row: Row, record: pb.Record) -> "Committed":
-        return cls(row.table, row.sequence, row.time_ms, record.input.caller, record.events, row.checkpoint)
+        events = [fill(event) for event in record.events]
+        return cls(row.table, row.sequence, row.time_ms, record.input.caller, events, row.checkpoint)
+
+    def part(self, caller: str, events: Sequence[pb.Event]) -> "Committed":
+        """What one input of a shared record caused, which is all that its caller is answered with."""
+        return Committed(self.table, self.sequence, self.time_ms, caller, events, self.checkpoint)
 
     @property
     def refusal(self) -> pb.Refusal | None:

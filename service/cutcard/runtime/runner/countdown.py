@@ -7,6 +7,7 @@ from cutcard.table import Timer
 
 _STALL_S = 0.02
 _MAX_CATCH_UP_S = 1.0
+_PUT_OFF_S = 0.1
 
 
 def catch_up_s(late_s: float) -> float:
@@ -18,9 +19,12 @@ def catch_up_s(late_s: float) -> float:
 
 
 class Countdown:
-    def __init__(self, on_expiry: Callable[[Timer | None], None]) -> None:
+    def __init__(
+        self, on_expiry: Callable[[Timer | None], None], is_put_off: Callable[[Timer], bool]
+    ) -> None:
         """`on_expiry` is given the timer when it runs out, and None when that no longer holds."""
         self._on_expiry = on_expiry
+        self._is_put_off = is_put_off
         self._loop = asyncio.get_running_loop()
         self._timer: Timer | None = None
         self._handle: asyncio.TimerHandle | None = None
@@ -39,7 +43,13 @@ class Countdown:
 
     def _ring(self) -> None:
         if wait_s := catch_up_s(self._loop.time() - self._ends_s):
-            self._handle = self._loop.call_later(wait_s, self.expire)
+            self._handle = self._loop.call_later(wait_s, self._run_out)
+        else:
+            self._run_out()
+
+    def _run_out(self) -> None:
+        if self._timer and self._is_put_off(self._timer):
+            self._handle = self._loop.call_later(_PUT_OFF_S, self._run_out)
         else:
             self.expire()
 

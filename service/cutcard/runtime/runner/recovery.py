@@ -10,13 +10,15 @@ from cutcard.journal.integrity.outside import check_table
 from cutcard.journal.integrity.rows import open_checked
 from cutcard.journal.keys import Signer
 from cutcard.journal.log import Log
+from cutcard.journal.records import inputs_of
 from cutcard.journal.store import Damaged, OutboxItem, Row, Store
-from cutcard.runtime.runner.retries import KEEP_AT_MOST, Requests, worth_keeping
+from cutcard.runtime.runner import retries
+from cutcard.runtime.runner.retries import Request, Requests
 from cutcard.table import Table, replay
 
 _PAGE = 250
 # A table that only hears from its reader has few commands to find: the search for them must end somewhere.
-_MAX_RECORDS_SEARCHED = 10 * KEEP_AT_MOST
+_RECORDS_SEARCHED_FOR_AN_ID = 10
 
 
 @dataclass(slots=True)
@@ -39,7 +41,7 @@ def recover(
     if checkpoints:
         check_table(store, table_id, checkpoints)
     table, mismatch = replay_tail(store, table_id, log.size)
-    requests, last_raw = _recent(store, table_id, log.size)
+    requests, last_raw = _recent(store, table_id, log.size, table.most_players)
     return Recovered(table, log, requests, store.outbox(table_id), mismatch, last_raw)
 
 
@@ -54,27 +56,35 @@ def replay_tail(store: Store, table_id: str, head: int) -> tuple[Table, str]:
     return table, mismatch
 
 
-def _recent(store: Store, table_id: str, head: int) -> tuple[Requests, bytes]:
-    found: list[pb.Input] = []
+def _recent(store: Store, table_id: str, head: int, most_players: int) -> tuple[Requests, bytes]:
+    found: list[Request] = []
+    openings: list[int] = []
     last_raw, today_ms = b"", now_ms()
-    for past in _backwards(store, table_id, head):
-        if past.HasField("command"):
-            if not worth_keeping(len(found), today_ms - past.time_ms):
+    searched = _RECORDS_SEARCHED_FOR_AN_ID * retries.kept_in_rounds(most_players)
+    for record in _backwards(store, table_id, head, searched):
+        past = record.input
+        if commands := [Request.of(given) for given, _ in inputs_of(record) if given.HasField("command")]:
+            in_rounds = len(openings) < retries.KEEP_ROUNDS
+            if not (in_rounds or retries.worth_keeping(len(found), today_ms - past.time_ms)):
                 break
-            found.append(past)
+            found += reversed(commands)
         elif not last_raw and past.read.kind in (pb.READ_KIND_CARD, pb.READ_KIND_MISREAD):
             last_raw = past.read.raw
+        if any(event.HasField("round_opened") for event in record.events):
+            openings.append(past.sequence)
     requests = Requests()
+    for sequence in reversed(openings):
+        requests.round_opened(sequence)
     for request in reversed(found):
-        requests.remember(request)
+        requests.remember(request, most_players)
     return requests, last_raw
 
 
-def _backwards(store: Store, table_id: str, head: int) -> Iterator[pb.Input]:
-    for last in range(head, max(0, head - _MAX_RECORDS_SEARCHED), -_PAGE):
+def _backwards(store: Store, table_id: str, head: int, at_most: int) -> Iterator[pb.Record]:
+    for last in range(head, max(0, head - at_most), -_PAGE):
         for row in reversed(list(store.stored_rows(table_id, max(1, last - _PAGE + 1), last))):
             try:
-                yield open_checked(row).input
+                yield open_checked(row)
             except Damaged:
                 # Only its request id is lost, and a restore has accepted greater losses than that.
                 if not _is_from_before_a_restore(store, row):

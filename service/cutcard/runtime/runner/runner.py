@@ -12,25 +12,28 @@ from typing import Protocol, TypeVar
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.journal.committer import Committer
-from cutcard.journal.store import Damaged, Row, Store, StoreAway
+from cutcard.journal.store import Damaged, Store, StoreAway
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.metrics import Metrics
 from cutcard.runtime.rate_limit import Bucket
-from cutcard.runtime.runner.committed import Committed, read_record, refusal_in, refuse_for
+from cutcard.runtime.runner.committed import Committed, refusal_in, refuse_for
 from cutcard.runtime.runner.countdown import Countdown
+from cutcard.runtime.runner.drafts import Draft, ends_sharing, may_share
 from cutcard.runtime.runner.inbox import ROOM, Inbox
 from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
 from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
-from cutcard.runtime.runner.retries import request_key, same_request
+from cutcard.runtime.runner.retries import Request, read_answers, request_key, same_request
 from cutcard.runtime.runner.table_clock import TableClock
 from cutcard.runtime.runner.turns import Answer, Job, Party, party_of
-from cutcard.table import SEATS, Timer
+from cutcard.table import Timer
+from cutcard.wallet.line import Pace
 from cutcard.wording import fill
 
 T = TypeVar("T")
+_Answers = dict[str, tuple[pb.Command, Committed]]
 
 # The node's other tables wait while one table takes this many inputs.
 _MAX_BATCH = 100
@@ -39,6 +42,7 @@ _REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST = 5, 50
 _ASK_TIMEOUT_S = 3.0
 # A supervisor must be within reach even when the reader is not.
 _ACTS_THAT_DO_NOT_WAIT = (pb.ACT_CALL_SUPERVISOR, pb.ACT_CUT_CARD)
+_FOR_WALLETS = ("wallet", "follow")
 _BETTOR = pb.Input.DESCRIPTOR.fields_by_name["bettor"]
 _NAMED_SIDE_BETS = pb.PlaceBetRequest.DESCRIPTOR.fields_by_name["side_bets"]
 
@@ -84,12 +88,18 @@ class Runner:
         self._clock = TableClock(last_ms, rested_too_long=0 < last_ms <= around.long_rest_ms)
         self._loop = asyncio.get_running_loop()
         self._observer = Observer(table_id, self.table, around.metrics)
-        self._inbox = Inbox(around.grace_ms / 1000, self._is_early, most_players=lambda: len(SEATS))
-        self._countdown = Countdown(self._on_expiry)
+        self._inbox = Inbox(around.grace_ms / 1000, self._is_early, lambda: self.table.most_players)
+        self._debits = Pace()
+        self._countdown = Countdown(self._on_expiry, self._is_put_off)
         self._refusals = {
             party: Bucket(_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST) for party in Party
         }
+        self._draft = Draft()
+        # The records that wait for the commit, and the answer to each of their inputs.
+        self._records: list[Committed] = []
         self._sealed: list[tuple[Job, Committed]] = []
+        # The records that are being read for retries, which a crowd sends together.
+        self._rereading: dict[int, asyncio.Future[_Answers]] = {}
         # What must not be answered until the sealed records are on disk.
         self._after_commit: list[tuple[Job, Callable[[], None]]] = []
         # The job last taken from the inbox, which a fault would otherwise leave unanswered.
@@ -99,7 +109,7 @@ class Runner:
         # While subscribers are being told, the one state that they all share.
         self._shared_state: Callable[[], pb.TableState] | None = None
         self._since_snapshot = 0
-        self._link_known = self._frozen = self._stopping = self._ended = False
+        self._link_known = self._started = self._frozen = self._stopping = self._ended = False
 
     # Inputs
 
@@ -138,6 +148,8 @@ class Runner:
 
     def tell(self, given: pb.Input, answer: Answer | None = None) -> None:
         """An input from the service itself."""
+        if given.wallet_answer.debited:
+            self._debits.note()
         self._inbox.add_other(Job(given, time.monotonic(), answer))
         self._wake()
 
@@ -243,6 +255,7 @@ class Runner:
         try:
             while True:
                 await self._fill()
+                self._seal()
                 if self._sealed:
                     await self._around.committer.commit(self._log.take())
                 elif self._after_commit:
@@ -261,6 +274,10 @@ class Runner:
     def _must_store_reads(self) -> bool:
         return self._inbox.reads_waiting > 0 and not self.reader.resends
 
+    @property
+    def _taken(self) -> int:
+        return len(self._draft.parts) + len(self._sealed) + len(self._after_commit)
+
     def _clock_jump(self) -> pb.ClockJumped | None:
         return self._clock.jump() if self.table.engine.journals_clock_jumps else None
 
@@ -268,23 +285,30 @@ class Runner:
         if jump := self._clock_jump():
             self._apply(Job(pb.Input(clock_jumped=jump), time.monotonic()))
         now_s = time.monotonic()
+        # The start comes first, since after a restore it holds what the backlog pays.
+        if self.table.has_backlog and self._started:
+            self._apply(Job(pb.Input(carry_on=pb.CarryOn()), now_s))
+            return
         if stranded := self._inbox.stranded(now_s):
             for act in stranded:
                 _tell(act, unavailable(f"table {self.id} is waiting for its reader's agent, which is silent"))
             # The reader remembers only so many syncs.
             if timer := self._inbox.unsynced_timer:
                 self._sync(timer)
-        while len(self._sealed) + len(self._after_commit) < _MAX_BATCH and (job := self._inbox.next(now_s)):
+        while self._taken < _MAX_BATCH and (job := self._inbox.next(now_s)):
             self._in_hand = job
             if job.key and (first := self._requests.sequence_of(job.key)):
                 self._after_commit.append((job, partial(self._repeat, job, first)))
             elif not (job.key and needs_lookup(job.input)):
                 self._apply(job)
-            elif self._sealed:
+            elif self._sealed or self._draft.parts:
                 self._inbox.put_back(job)
                 return
             elif await self._look_up(job):
                 self._apply(job)
+            # A page of the backlog is as much as the node's other tables should wait for.
+            if self.table.has_backlog:
+                return
 
     async def _look_up(self, job: Job) -> bool:
         try:
@@ -306,7 +330,13 @@ class Runner:
         return not (job.key and self._requests.sequence_of(job.key)) and self.table.is_early(job.input)
 
     def _apply(self, job: Job) -> None:
-        given = self._stamp(job.input)
+        given, timer, shares = job.input, self.table.timer, may_share(self.table, job)
+        if shares and self._draft.parts:
+            first = self._draft.parts[0][0].input
+            given.sequence, given.time_ms = first.sequence, first.time_ms
+        else:
+            self._seal()
+            self._stamp(given)
         if given.HasField("timeout") and not (
             self.table.timer and self.table.timer.id == given.timeout.timer
         ):
@@ -318,22 +348,44 @@ class Runner:
         except Exception:
             _tell(job, Refused(pb.REASON_INTERNAL, f"table {self.id} failed on this input, and will restart"))
             raise
-        if job.key and (refusal := refusal_in(events)) and not self._journals_refusal(job):
-            refused = Refused(refusal.reason, fill(refusal).message)
-            self._after_commit.append((job, partial(_tell, job, refused)))
+        if refusal := refusal_in(events):
+            if job.key and not self._journals_refusal(job):
+                refused = Refused(refusal.reason, fill(refusal).message)
+                self._after_commit.append((job, partial(_tell, job, refused)))
+                return
+            # It is for its caller alone. It changed nothing, so it can as well be the next record.
+            if self._draft.parts:
+                self._seal()
+                self._stamp(given)
+        self._draft.parts.append((job, events))
+        self._started |= given.HasField("start")
+        if job.key:
+            request = Request(job.key, given.caller, job.party, given.sequence, given.time_ms)
+            self._requests.remember(request, self.table.most_players)
+        if not shares or ends_sharing(events) or self.table.timer is not timer or self.table.has_backlog:
+            self._seal()
+
+    def _seal(self) -> None:
+        if not self._draft.parts:
             return
-        record = pb.Record(input=given, events=events, engine=self.table.engine.number)
+        record = self._draft.record()
+        record.engine = self.table.engine.number
+        events = [event for _, caused in self._draft.parts for event in caused]
+        kinds = {event.WhichOneof("kind") for event in events}
         self._since_snapshot += 1
-        wanted = self._since_snapshot >= _SNAPSHOT_EVERY or any(e.HasField("round_ended") for e in events)
+        wanted = self._since_snapshot >= _SNAPSHOT_EVERY or "round_ended" in kinds
         if wanted and (snapshot := self.table.snapshot()) is not None:
             record.snapshot.CopyFrom(snapshot)
             self._since_snapshot = 0
         row = self._log.seal(record)
-        if job.key:
-            self._requests.remember(given)
-        self._sealed.append(
-            (job, Committed(self.id, row.sequence, row.time_ms, given.caller, events, row.checkpoint))
-        )
+        if "round_opened" in kinds:
+            self._requests.round_opened(row.sequence)
+        worded = [fill(event) for event in events]
+        whole = Committed(self.id, row.sequence, row.time_ms, record.input.caller, worded, row.checkpoint)
+        parts, self._draft = self._draft.parts, Draft()
+        self._records.append(whole)
+        for job, caused in parts:
+            self._sealed.append((job, whole if len(parts) == 1 else whole.part(job.input.caller, caused)))
 
     def _journals_refusal(self, job: Job) -> bool:
         # An older node would replay the command without its bettor, and might accept it.
@@ -342,12 +394,12 @@ class Runner:
         return self._refusals[job.party].take()
 
     def _publish(self) -> None:
+        records, self._records = self._records, []
         done, self._sealed = self._sealed, []
         later, self._after_commit = self._after_commit, []
         self.published = self._log.size
         try:
             self._follow_timer()
-            records = [committed for _, committed in done]
             for committed in records:
                 self._around.on_committed(committed)
             if records:
@@ -379,26 +431,32 @@ class Runner:
             self._deliver([])
 
     def _repeat(self, job: Job, sequence: int) -> None:
-        def reply(found: "asyncio.Future[tuple[Row, pb.Record]]") -> None:
+        def reply(found: "asyncio.Future[_Answers]") -> None:
             if not found.cancelled() and isinstance(damage := found.exception(), Damaged):
                 return _tell(job, refuse_for(damage))
             if found.cancelled() or found.exception():
                 return _tell(job, unavailable("the store is away"))
-            row, record = found.result()
-            if same_request(record.input.command, job.input.command):
-                return _tell(job, Committed.stored(row, record))
+            first, answer = found.result()[job.key]
+            if same_request(first, job.input.command):
+                return _tell(job, answer)
             reused = "this request id has been used for another command: give each command its own"
             return _tell(job, Refused(pb.REASON_REQUEST_ID_REUSED, reused))
 
-        self._loop.run_in_executor(
-            None, read_record, self._around.store, self.id, sequence
-        ).add_done_callback(reply)
+        if sequence not in self._rereading:
+            reading = self._loop.run_in_executor(None, read_answers, self._around.store, self.id, sequence)
+            reading.add_done_callback(lambda _: self._rereading.pop(sequence))
+            self._rereading[sequence] = reading
+        self._rereading[sequence].add_done_callback(reply)
 
     def _follow_timer(self) -> None:
         if self._frozen or self._stopping or self._ended:
             self._countdown.follow(None)
         elif not self._sealed:
             self._countdown.follow(self.table.timer)
+
+    def _is_put_off(self, timer: Timer) -> bool:
+        """A wallet's timer is for a slow wallet, and not for the time that a crowd's debits take."""
+        return timer.wait in _FOR_WALLETS and self._debits.is_brisk
 
     def _on_expiry(self, timer: Timer | None) -> None:
         job = Job(pb.Input(timeout=pb.Timeout(timer=timer.id)), time.monotonic()) if timer else None
@@ -430,7 +488,7 @@ class Runner:
         self._follow_timer()
         self._observer.close()
         refusal = unavailable(f"table {self.id} has stopped here")
-        taken = [job for job, _ in (*self._sealed, *self._after_commit)]
+        taken = [job for job, _ in (*self._draft.parts, *self._sealed, *self._after_commit)]
         for job in filter(None, (*taken, self._in_hand, *self._inbox.clear())):
             _tell(job, refusal)
         for subscriber in tuple(self.subscribers):
