@@ -14,7 +14,14 @@ from cutcard.blackjack.side_bets.built_in import UNNAMED
 from cutcard.config.returns import ALLOW, check_returns
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.side_bets import add_side_bets
-from cutcard.table import MAX_STAKE, SECOND_SUPERVISOR_FOR, rules_to_proto, side_bets_taken
+from cutcard.table import (
+    DEFAULT_PLAYERS,
+    MAX_PLAYERS,
+    MAX_STAKE,
+    SECOND_SUPERVISOR_FOR,
+    rules_to_proto,
+    side_bets_taken,
+)
 from cutcard_drivers.framing import MAX_REPEAT_MS, Framing
 from cutcard_drivers.port import PortSettings
 from cutcard_drivers.registry import lookup
@@ -29,6 +36,7 @@ TABLE_KEYS = (
     ALLOW,
     "limits",
     "timers",
+    "max_players",
     "burn_cards",
     "cut_card_after",
     "shuffler",
@@ -39,7 +47,9 @@ TABLE_KEYS = (
 )
 _PORT_KEYS = ("baud", "card_table", "prefix", "ignore", "repeat_ms", "rtscts")
 _READER_KEYS = ("protocol", "port", *_PORT_KEYS, "agent", "emulated")
-_LIMIT_KEYS = ("min_bet", "max_bet", "min_side_bet", "max_side_bet", "second_supervisor_above")
+_CAPS = ("max_behind_seat", "max_side_bet_total", "max_round_payout")
+_RANGES = ("min_bet", "max_bet", "min_side_bet", "max_side_bet", "min_tip", "max_tip")
+_LIMIT_KEYS = (*_RANGES, *_CAPS, "second_supervisor_above")
 _ASSUMABLE = ("peek", "reveal", "end")
 _MAX_CURRENCIES = 200
 _MAX_TIMER_MS = 24 * 3_600_000
@@ -55,6 +65,8 @@ _TIMERS_MS = {
     "overdue_ms": (15_000, 0),
     "idle_seat_ms": (300_000, 0),
     "assumed_end_ms": (3_000, 1),
+    "video_lag_ms": (0, 0),
+    "follow_ms": (0, 0),
 }
 
 
@@ -106,6 +118,9 @@ def parse_table(table_id: str, own: Section, defaults: Section, base: Path, *, w
         second_supervisor_for=_any_of(table, "second_supervisor_for", SECOND_SUPERVISOR_FOR),
         continuous_shuffler=_is_continuous(table),
     )
+    if "max_players" in table:
+        most = table.number("max_players", DEFAULT_PLAYERS, 1, MAX_PLAYERS)
+        settings.max_players = most if rules.allows_crowd else 0
     reader = _reader(table, base)
     add_side_bets(settings, table, rules)
     _pin_engine(table, settings, reader)
@@ -180,6 +195,11 @@ def _limits(table: Section) -> list[pb.Limits]:
         limits.max_side_bet = amounts.number("max_side_bet", 0, 0, MAX_STAKE)
         least = min(limits.min_bet, limits.max_side_bet)
         limits.min_side_bet = amounts.number("min_side_bet", least, min(least, 1), limits.max_side_bet)
+        limits.max_tip = amounts.number("max_tip", 0, 0, MAX_STAKE)
+        least = min(1, limits.max_tip)
+        limits.min_tip = amounts.number("min_tip", least, least, limits.max_tip)
+        for key in _CAPS:
+            setattr(limits, key, amounts.number(key, 0, 0, 2**62))
         if "second_supervisor_above" in amounts:
             limits.second_supervisor_above = amounts.number("second_supervisor_above", 0, 0, 2**62)
         found.append(limits)

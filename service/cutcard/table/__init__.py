@@ -1,6 +1,6 @@
 """The table: a pure function of its inputs. No clock, no I/O, no randomness."""
 
-from cutcard.table.bounds import DEFAULT_PLAYERS, MAX_PLAYERS, MAX_STAKE, SEATS
+from cutcard.table.bounds import DEFAULT_PLAYERS, MAX_PLAYERS, MAX_STAKE, PAGE, SEATS
 from cutcard.table.messages import CHOICES, PHASES_BY_KIND, rules_from_proto, rules_to_proto
 from cutcard.table.pit.second_supervisor import SECOND_SUPERVISOR_FOR
 from cutcard.table.pit.targets import concerns
@@ -20,6 +20,7 @@ __all__ = [
     "HELD",
     "MAX_PLAYERS",
     "MAX_STAKE",
+    "PAGE",
     "PHASES_BY_KIND",
     "SEATS",
     "SECOND_SUPERVISOR_FOR",

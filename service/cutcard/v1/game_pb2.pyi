@@ -636,6 +636,7 @@ class RoundResult(_message.Message):
     PAYOUTS_SEQUENCE_FIELD_NUMBER: _builtins.int
     POSITIONS_FIELD_NUMBER: _builtins.int
     TIPS_FIELD_NUMBER: _builtins.int
+    CROWD_OPERATORS_FIELD_NUMBER: _builtins.int
     round: _builtins.str
     shoe: _builtins.str
     dealer: _builtins.str
@@ -689,6 +690,10 @@ class RoundResult(_message.Message):
     def tips(self) -> _containers.RepeatedCompositeFieldContainer[Global___TipTotal]:
         """For supervisors and auditors: the tips confirmed since the round before. They are no part of any total."""
 
+    @_builtins.property
+    def crowd_operators(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For supervisors and auditors: the operators that have a player in the crowd."""
+
     def __init__(
         self,
         *,
@@ -712,10 +717,11 @@ class RoundResult(_message.Message):
         payouts_sequence: _builtins.int = ...,
         positions: _abc.Iterable[Global___SeatResult] | None = ...,
         tips: _abc.Iterable[Global___TipTotal] | None = ...,
+        crowd_operators: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "dealer_hand", b"dealer_hand"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "cards_returned", b"cards_returned", "common", b"common", "crowd", b"crowd", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "moved", b"moved", "payouts_sequence", b"payouts_sequence", "positions", b"positions", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "tips", b"tips", "void", b"void"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "cards_returned", b"cards_returned", "common", b"common", "crowd", b"crowd", "crowd_operators", b"crowd_operators", "dealer", b"dealer", "dealer_hand", b"dealer_hand", "ended_ms", b"ended_ms", "first_sequence", b"first_sequence", "irregularities", b"irregularities", "last_sequence", b"last_sequence", "moved", b"moved", "payouts_sequence", b"payouts_sequence", "positions", b"positions", "revision", b"revision", "round", b"round", "seats", b"seats", "shoe", b"shoe", "started_ms", b"started_ms", "tips", b"tips", "void", b"void"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

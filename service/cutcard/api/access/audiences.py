@@ -51,14 +51,14 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "RoundResult": {
         ALL: """round shoe dealer void dealer_hand seats irregularities assumed first_sequence
             last_sequence started_ms ended_ms revision cards_returned crowd common payouts_sequence""",
-        PIT: "moved positions tips",
+        PIT: "moved positions tips crowd_operators",
     },
     "SeatResult": {
         ALL: "seat currency decimal_places hands payouts staked paid net behind path",
         OWNER: "player operator",
     },
     "Payout": {ALL: "wager outcome amount explanation revision line free_win"},
-    "RoundAmended": {ALL: "before after"},
+    "RoundAmended": {ALL: "before after first_sequence"},
     "Transfer": {
         OWNER: """id kind reference round player currency decimal_places amount round_closed operator
             replaced_amount""",

@@ -6,6 +6,8 @@ from hashlib import sha256
 from cutcard import v1 as pb
 from cutcard.audit.wrong import Wrong
 
+_Result = pb.RoundResult | pb.SeatResult
+
 
 class Standings:
     """Any round may be amended at any time, so a digest of each is kept, on disk once there are many."""
@@ -16,32 +18,68 @@ class Standings:
         self._digests.execute("CREATE TABLE rounds (round TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID")
         # Rounds from before the first record that had to be taken on trust.
         self.assumed = 0
+        # Those whose crowd's payouts were not all seen.
+        self._unseen: set[str] = set()
 
     def ended(self, result: pb.RoundResult) -> None:
-        try:
-            self._digests.execute("INSERT INTO rounds VALUES (?, ?)", (result.round, _digest(result)))
-        except sqlite3.IntegrityError:
-            raise Wrong(f"round {result.round} has ended once already") from None
+        self._add(result.round, result, f"round {result.round} has ended once already")
+
+    def assume(self, result: pb.RoundResult) -> None:
+        self.ended(result)
+        self._unseen.add(result.round)
+
+    def settled(self, round_id: str, position: pb.SeatResult) -> None:
+        self._add(_key(round_id, position), position, f"it settles a position of round {round_id} again")
 
     def check(self, standing: pb.RoundResult) -> None:
-        found = self._digests.execute(
-            "SELECT digest FROM rounds WHERE round = ?", (standing.round,)
-        ).fetchone()
-        if found is None and 0 < standing.last_sequence < self._first_sequence:
+        result = pb.RoundResult()
+        result.CopyFrom(standing)
+        del result.positions[:]
+        found = self._find(result.round)
+        if found is None and 0 < result.last_sequence < self._first_sequence:
             self.assumed += 1
-            self.ended(standing)
-        elif found != (_digest(standing),):
-            raise Wrong(f"it rules on round {standing.round} as if that had ended otherwise than it did")
+            self.assume(result)
+        elif found != _digest(result):
+            raise Wrong(f"it rules on round {result.round} as if that had ended otherwise than it did")
+        for position in standing.positions:
+            self._check_position(result.round, position)
 
     def amended(self, amendment: pb.RoundAmended) -> None:
         self.check(amendment.before)
-        self._digests.execute(
-            "UPDATE rounds SET digest = ? WHERE round = ?", (_digest(amendment.after), amendment.before.round)
-        )
+        self._replace(amendment.before.round, amendment.after)
+
+    def position_amended(self, round_id: str, amendment: pb.PositionAmended) -> None:
+        self._check_position(round_id, amendment.before)
+        self._replace(_key(round_id, amendment.before), amendment.after)
+
+    def note_unseen(self, round_id: str) -> None:
+        """Some of a ruling's changes to its crowd were not given, so their positions cannot be checked."""
+        self._unseen.add(round_id)
+
+    def _check_position(self, round_id: str, position: pb.SeatResult) -> None:
+        if round_id not in self._unseen and self._find(_key(round_id, position)) != _digest(position):
+            raise Wrong(f"it rules on a position of round {round_id} as if that had ended otherwise")
+
+    def _find(self, key: str) -> bytes | None:
+        found = self._digests.execute("SELECT digest FROM rounds WHERE round = ?", (key,)).fetchone()
+        return found[0] if found else None
+
+    def _add(self, key: str, result: _Result, if_known: str) -> None:
+        try:
+            self._digests.execute("INSERT INTO rounds VALUES (?, ?)", (key, _digest(result)))
+        except sqlite3.IntegrityError:
+            raise Wrong(if_known) from None
+
+    def _replace(self, key: str, result: _Result) -> None:
+        self._digests.execute("UPDATE rounds SET digest = ? WHERE round = ?", (_digest(result), key))
 
     def close(self) -> None:
         self._digests.close()
 
 
-def _digest(result: pb.RoundResult) -> bytes:
+def _key(round_id: str, position: pb.SeatResult) -> str:
+    return f"{round_id} {position.seat} {position.player}"
+
+
+def _digest(result: _Result) -> bytes:
     return sha256(result.SerializeToString(deterministic=True)).digest()[:16]

@@ -1,7 +1,7 @@
 """Balances one table's money from its events alone, knowing nothing of the rules or of the table's code."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from cutcard import v1 as pb
 from cutcard.audit.verify.amendments import Standings
@@ -11,6 +11,10 @@ from cutcard.currencies import journaled_places
 
 # Whose money it is, in what currency, and how much.
 _Sum = tuple[str, str, int]
+_Positions = Sequence[pb.SeatResult]
+# A seat, a currency, and one of these fields of their `CrowdTotal`.
+_Figure = tuple[int, str, str]
+_FIGURES = ("positions", "void_positions", "staked", "paid")
 
 
 class Books:
@@ -22,75 +26,137 @@ class Books:
         self._refunded: dict[str, _Sum] = {}
         self._debited: dict[str, _Sum] = {}
         self._wins_due: dict[str, _Sum] = {}
+        # The tips that wait for the wallet.
+        self._tips: dict[str, _Sum] = {}
+        # Of the crowd's positions so far: those settled in the open round, and the changes of a ruling.
+        self._crowd: Counter[_Figure] = Counter()
+        self._crowd_change: Counter[_Figure] = Counter()
+        self._crowd_moved: Counter[str] = Counter()
+        self._amending_since = 0
 
     def open_after(self, record: pb.Record) -> None:
         """For a first record that is taken on trust. No stakes are down after it."""
+        self._tips = {tip.wager.id: _sum(tip.wager) for tip in record.snapshot.pending_tips}
         for event in record.events:
             if event.HasField("round_ended"):
-                self._standings.ended(event.round_ended)
+                self._standings.assume(event.round_ended)
             elif event.HasField("round_amended"):
-                self._standings.ended(event.round_amended.after)
+                self._standings.assume(event.round_amended.after)
 
     def take(self, record: pb.Record) -> None:
         if record.input.HasField("standing"):
             self._standings.check(record.input.standing)
-        amended = ended = False
+        answers = (each.wallet_answer for each in (record.input, *record.input.batch.inputs))
+        untaken = {answer.wager for answer in answers if answer.nothing_taken}
+        amended = ""
         for event in record.events[:]:
             match event.WhichOneof("kind"):
                 case "wager":
-                    self._wager(event.wager, record.input)
-                case "transfer" if not amended:
+                    self._wager(event.wager, untaken)
+                case "transfer" if event.transfer.round != amended:
                     self._transfer(event.transfer)
+                case "player_event" if event.player_event.HasField("amended"):
+                    amended = event.player_event.round
+                case "player_event":
+                    self._told(event.player_event, untaken)
                 case "round_ended":
                     self._end(event.round_ended)
-                    ended = True
                 case "round_withdrawn":
                     self._close_round()
                 case "round_amended":
-                    self.take_amendment(record)
-                    amended = True
-        if ended and self._wins_due:
+                    amended = event.round_amended.before.round
+        if amended:
+            self.take_amendment(record)
+        if self._wins_due:
             raise Wrong(f"wager {min(self._wins_due)} was debited, and no win is sent for it")
 
     def take_amendment(self, record: pb.Record) -> None:
-        amendment = next((e.round_amended for e in record.events if e.HasField("round_amended")), None)
-        if amendment is None:
+        """A ruling on a crowd may take several records. The last has the round's new result."""
+        last = next((e.round_amended for e in record.events if e.HasField("round_amended")), None)
+        told = [event.player_event for event in record.events if event.player_event.HasField("amended")]
+        if last is None and not told:
             raise Wrong("it is given as an amendment, and amends nothing")
+        if last:
+            self._standings.amended(last)
+        round_id = last.before.round if last else told[0].round
+        if last and last.first_sequence not in (0, self._amending_since or record.input.sequence):
+            self._standings.note_unseen(round_id)
+        self._amending_since = self._amending_since or record.input.sequence
+        for each in told:
+            self._standings.position_amended(round_id, each.amended)
+        crowd_before, crowd_after = [e.amended.before for e in told], [e.amended.after for e in told]
+        before = [*(last.before.seats if last else ()), *crowd_before]
+        after = [*(last.after.seats if last else ()), *crowd_after]
+        if _stakes(before) != _stakes(after) or (last and last.after.round != round_id):
+            raise Wrong(f"it changes the stakes of round {round_id}")
+        post(self._verdict, round_id, before, -1)
+        post(self._verdict, round_id, after, 1)
+        transfers = [
+            e.transfer for e in record.events if e.HasField("transfer") and e.transfer.round == round_id
+        ]
+        if _moved(transfers, before) != _owed(before, after):
+            raise Wrong(f"its transfers do not add up to the change in round {round_id}")
+        self._crowd_change.update(_figures(crowd_after))
+        self._crowd_change.subtract(_figures(crowd_before))
+        self._crowd_moved += _changed(crowd_before, crowd_after)
+        if last:
+            self._finish_amendment(last)
+
+    def _finish_amendment(self, amendment: pb.RoundAmended) -> None:
         before, after = amendment.before, amendment.after
-        self._standings.amended(amendment)
-        if _stakes(before) != _stakes(after) or before.round != after.round:
-            raise Wrong(f"it changes the stakes of round {before.round}")
-        self._post(before, -1)
-        self._post(after, 1)
-        transfers = [event.transfer for event in record.events if event.HasField("transfer")]
-        if _moved(transfers, before) != _owed(amendment):
-            raise Wrong(f"its transfers do not add up to the change in round {before.round}")
+        whole = amendment.first_sequence in (0, self._amending_since)
+        totals, moved = self._crowd_change, self._crowd_moved + _changed(before.seats, after.seats)
+        self._crowd_change, self._crowd_moved, self._amending_since = Counter(), Counter(), 0
+        totals.update(_stated(before))
+        if whole and totals != _stated(after):
+            raise Wrong(f"the totals of round {before.round} do not follow from its changes")
         # Engine 1 kept no count.
-        if after.moved and _counted(after) != _counted(before) + _changed(amendment):
+        if whole and after.moved and _counted(after) != _counted(before) + moved:
             raise Wrong(f"it miscounts what supervisors have moved in round {before.round}")
 
-    def _wager(self, wager: pb.Wager, input: pb.Input) -> None:
+    def _told(self, told: pb.PlayerEvent, untaken: set[str]) -> None:
+        match told.WhichOneof("kind"):
+            case "wager":
+                self._wager(told.wager, untaken)
+            case "tip" if told.tip.wager.by_wallet:
+                self._tip(told.tip.wager, untaken)
+            case "settled":
+                self._settle(told.round, [told.settled])
+                self._standings.settled(told.round, told.settled)
+                self._crowd.update(_figures([told.settled]))
+
+    def _wager(self, wager: pb.Wager, untaken: set[str]) -> None:
         if wager.state == pb.WAGER_STATE_CONFIRMED:
             self._counted[wager.id] = _sum(wager)
         elif wager.state == pb.WAGER_STATE_REFUNDED and wager.id in self._counted:
             self._refunded[wager.id] = self._counted.pop(wager.id)
-        elif wager.state == pb.WAGER_STATE_FAILED:
-            answer = input.wallet_answer
-            if answer.wager == wager.id and answer.nothing_taken:
-                self._debited.pop(wager.id, None)
+        elif wager.state == pb.WAGER_STATE_FAILED and wager.id in untaken:
+            self._debited.pop(wager.id, None)
+
+    def _tip(self, wager: pb.Wager, untaken: set[str]) -> None:
+        if wager.state == pb.WAGER_STATE_PENDING:
+            return
+        if self._tips.pop(wager.id, None) != _sum(wager):
+            raise Wrong(f"tip {wager.id} is not what was debited for it")
+        if wager.state == pb.WAGER_STATE_CONFIRMED:
+            self._wins_due[wager.id] = (wager.player, wager.currency, 0)
+        elif wager.id not in untaken:
+            self._debited[wager.id] = _sum(wager)
 
     def _transfer(self, transfer: pb.Transfer) -> None:
         if transfer.kind == pb.TRANSFER_KIND_CLOSE and not transfer.amount:
             return
-        if transfer.kind == pb.TRANSFER_KIND_DEBIT and transfer.id not in self._debited:
-            self._debited[transfer.id] = _sum(transfer)
+        # A tip is a round of its own.
+        debits = self._tips if transfer.round == transfer.id else self._debited
+        if transfer.kind == pb.TRANSFER_KIND_DEBIT and transfer.id not in debits:
+            debits[transfer.id] = _sum(transfer)
             return
         due = self._wins_due if transfer.kind == pb.TRANSFER_KIND_WIN else self._debited
         if due.pop(transfer.reference, None) != _sum(transfer):
             raise Wrong(f"transfer {transfer.id} matches no stake or payout")
 
-    def _end(self, result: pb.RoundResult) -> None:
-        for payout in (payout for seat in result.seats for payout in seat.payouts[:]):
+    def _settle(self, round_id: str, positions: Sequence[pb.SeatResult]) -> None:
+        for payout in (payout for seat in positions for payout in seat.payouts[:]):
             wager = payout.wager
             stakes = self._refunded if payout.outcome == pb.OUTCOME_VOID else self._counted
             if stakes.pop(wager.id, None) != _sum(wager):
@@ -99,8 +165,14 @@ class Books:
                 if self._debited.pop(wager.id, None) != _sum(wager):
                     raise Wrong(f"wager {wager.id} is not what was debited for it")
                 self._wins_due[wager.id] = (wager.player, wager.currency, payout.amount)
+        post(self._verdict, round_id, positions, 1)
+
+    def _end(self, result: pb.RoundResult) -> None:
+        self._settle(result.round, result.seats)
         self._close_round()
-        self._post(result, 1)
+        if (self._crowd or result.crowd) and self._crowd != _stated(result):
+            raise Wrong(f"the totals of round {result.round} are not those of its crowd's payouts")
+        self._crowd.clear()
         self._standings.ended(result)
         self._verdict.rounds += 1
 
@@ -108,9 +180,6 @@ class Books:
         if left := self._counted or self._debited:
             raise Wrong(f"the stake of wager {min(left)} is neither settled nor given back")
         self._refunded.clear()
-
-    def _post(self, result: pb.RoundResult, sign: int) -> None:
-        post(self._verdict, result.round, result.seats, sign)
 
 
 def post(verdict: TableVerdict, round_id: str, seats: Iterable[pb.SeatResult], sign: int) -> None:
@@ -139,23 +208,27 @@ def _is_sound(payout: pb.Payout, seat: pb.SeatResult) -> bool:
     return in_range and (wager.player, wager.currency) == (seat.player, seat.currency)
 
 
-def _stakes(result: pb.RoundResult) -> dict[str, _Sum]:
-    return {payout.wager.id: _sum(payout.wager) for seat in result.seats for payout in seat.payouts}
+def _payouts(positions: _Positions) -> Iterator[pb.Payout]:
+    return (payout for position in positions for payout in position.payouts)
 
 
-def _owed(amendment: pb.RoundAmended) -> Counter[tuple[str, str]]:
+def _stakes(positions: _Positions) -> dict[str, _Sum]:
+    return {payout.wager.id: _sum(payout.wager) for payout in _payouts(positions)}
+
+
+def _owed(before: _Positions, after: _Positions) -> Counter[tuple[str, str]]:
     owed: Counter[tuple[str, str]] = Counter()
-    for result, sign in ((amendment.before, -1), (amendment.after, 1)):
-        for payout in (payout for seat in result.seats for payout in seat.payouts):
+    for positions, sign in ((before, -1), (after, 1)):
+        for payout in _payouts(positions):
             if payout.wager.by_wallet:
                 owed[payout.wager.player, payout.wager.currency] += sign * payout.amount
     return owed
 
 
-def _moved(transfers: list[pb.Transfer], result: pb.RoundResult) -> Counter[tuple[str, str]]:
+def _moved(transfers: list[pb.Transfer], positions: _Positions) -> Counter[tuple[str, str]]:
     """Towards each player: a win or the rollback of a debit pays, and the rollback of a win takes back."""
     moved: Counter[tuple[str, str]] = Counter()
-    stakes = _stakes(result)
+    stakes = _stakes(positions)
     for transfer in transfers:
         sign = 1 if transfer.reference in stakes else -1
         moved[transfer.player, transfer.currency] += sign * transfer.amount
@@ -167,9 +240,28 @@ def _counted(result: pb.RoundResult) -> Counter[str]:
     return sum((Counter({each.currency: each.amount}) for each in result.moved), Counter())
 
 
-def _changed(amendment: pb.RoundAmended) -> Counter[str]:
-    was = {payout.wager.id: payout.amount for seat in amendment.before.seats for payout in seat.payouts}
+def _changed(before: _Positions, after: _Positions) -> Counter[str]:
+    was = {payout.wager.id: payout.amount for payout in _payouts(before)}
     changed: Counter[str] = Counter()
-    for payout in (payout for seat in amendment.after.seats for payout in seat.payouts):
+    for payout in _payouts(after):
         changed[payout.wager.currency] += abs(payout.amount - was[payout.wager.id])
     return changed
+
+
+def _figures(positions: _Positions) -> Counter[_Figure]:
+    figures: Counter[_Figure] = Counter()
+    for each in positions:
+        void = all(payout.outcome == pb.OUTCOME_VOID for payout in each.payouts)
+        for name, amount in zip(_FIGURES, (1, void, each.staked, each.paid), strict=True):
+            figures[each.seat, each.currency, name] += amount
+    return figures
+
+
+def _stated(result: pb.RoundResult) -> Counter[_Figure]:
+    return Counter(
+        {
+            (total.seat, total.currency, name): getattr(total, name)
+            for total in result.crowd
+            for name in _FIGURES
+        }
+    )

@@ -93,8 +93,7 @@ def _show_json(result: Result) -> None:
 
 
 def _show_row(result: Result) -> None:
-    seats = result.round.seats if result.round is not None else ()
-    net = "  ".join(f"{seat.seat}: {seat.net:+}" for seat in seats)
+    net = "  ".join(f"{name}: {amount:+}" for name, amount in result.net.items())
     row = _ROW.format(result.line.number, result.status, net, printable(result.line.id[:200]))
     click.secho(row, fg="red" if result.failed else None)
     hands = _hands(result.round) if result.status == "settled" and result.round is not None else ""
@@ -106,6 +105,7 @@ def _show_row(result: Result) -> None:
 
 def _hands(round: pb.RoundResult) -> str:
     owners = [(f"seat {seat.seat}", list(seat.hands)) for seat in round.seats]
+    owners += [(f"path {path.name}".strip(), list(path.hands)) for path in round.common.paths]
     return "; ".join(
         f"{owner}: " + ", ".join(f"{' '.join(hand.cards)} ({hand.total})" for hand in hands)
         for owner, hands in [*owners, ("dealer", [round.dealer_hand])]

@@ -1,6 +1,7 @@
 """Holds records against signed checkpoints, which shows a change even if the hashes were changed with it."""
 
 from cutcard.journal.integrity.rows import damaged
+from cutcard.journal.positions import amendment_records
 from cutcard.journal.store import WAY_OUT, Damaged, KeyEntry, RoundEntry, Row, Store
 from cutcard.journal.tlog.merkle import Frontier, verify_consistency
 from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Verifier
@@ -65,7 +66,7 @@ def prove_round(store: Store, entry: RoundEntry) -> None:
     if entry.unindexed:
         raise damaged(entry.table, entry.unindexed, "amended a round, and is missing from the index")
     signatures = Signatures(store)
-    spans = ((sequence, sequence) for sequence in entry.amendments)
+    spans = ((amendment_records(store, entry.table, last).start, last) for last in entry.amendments)
     for first, last in ((entry.first_sequence, entry.last_sequence), *spans):
         root = _grown(store, entry.table, first, last).root()
         if root != signatures.stored_with(store.row(entry.table, last)).root:

@@ -5,11 +5,13 @@ from functools import cache
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.journal.integrity.tree import prove_round
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, Store
 from cutcard.refusal import Refused
 from cutcard.runtime.runner.committed import read_record, refuse_for
+from cutcard.table import concerns
 
-_ON_THE_PAST = ("void_settled", "adjust", "resolve_transfer")
+_ON_THE_PAST = ("void_settled", "adjust", "adjust_hand", "resolve_transfer")
 
 
 def needs_lookup(given: pb.Input) -> bool:
@@ -31,7 +33,9 @@ def _erased_wagers(accounts: Accounts, given: pb.Input) -> list[str]:
         return not (accounts.session(player, session) if session else accounts.player(player))
 
     named = given.command.rule.ruling.adjust.wager
-    wagers = (payout.wager for seat in given.standing.seats for payout in seat.payouts)
+    wagers = (
+        payout.wager for seat in (*given.standing.seats, *given.standing.positions) for payout in seat.payouts
+    )
     return [w.id for w in wagers if w.by_wallet and named in ("", w.id) and is_erased(w.player, w.session)]
 
 
@@ -46,7 +50,7 @@ def _look_up(store: Store, table: str, given: pb.Input) -> None:
             )
         given.parked.CopyFrom(item.transfer)
         return
-    found = store.round(ruling.adjust.round or ruling.void_settled.round)
+    found = store.round(ruling.adjust.round or ruling.adjust_hand.round or ruling.void_settled.round)
     if found and found.table == table:
         prove_round(store, found)
         _, record = read_record(store, table, max((found.last_sequence, *found.amendments)))
@@ -54,3 +58,5 @@ def _look_up(store: Store, table: str, given: pb.Input) -> None:
             result = event.round_amended.after if event.HasField("round_amended") else event.round_ended
             if result.round == found.round:
                 given.standing.CopyFrom(result)
+        crowd = positions_of(store, found, ruling.adjust.player or ruling.void_settled.player)
+        given.standing.positions.extend(position for position in crowd if concerns(ruling, position))

@@ -10,6 +10,7 @@ from cutcard.sim.scripts.script import SEAT_NAMES, BadLine, Script
 from cutcard.sim.scripts.venue import ScriptTable, Venue
 from cutcard.table import (
     CHOICES,
+    MAX_PLAYERS,
     MAX_STAKE,
     PHASES_BY_KIND,
     SEATS,
@@ -50,12 +51,9 @@ def _settings(script: Script) -> pb.Settings:
         side_bets=[side_bet_to_proto(bet) for bet in script.pay_tables],
         limits=[no_limits],
         timers=pb.Timers(decision_ms=_DECISION_MS),
+        max_players=MAX_PLAYERS if script.rules.allows_crowd else 0,
         engine=engines.CURRENT.number,
     )
-
-
-def _awaited(due: pb.Due) -> str:
-    return sentence(awaited(PHASES_BY_KIND[due.kind], due.seat))
 
 
 def _player(seat: int) -> str:
@@ -69,6 +67,11 @@ class _Performance:
         self._due = pb.Due()
         self._codes: list[str] = []
         self._ended: pb.RoundResult | None = None
+        self._positions: list[pb.SeatResult] = []
+        self._common = script.rules.common
+        # The players with no seat, as a token spells them, and those of them who have taken an offer.
+        self._names = {name.lower(): name for name in (script.bets if self._common else script.behind)}
+        self._answered: set[str] = set()
         # What was due when the token in hand was played.
         self._was_due = ""
 
@@ -87,7 +90,10 @@ class _Performance:
             return Result(self._script, "refused", tuple(self._codes), error=error)
         codes = tuple(self._codes)
         if self._ended is not None:
-            return Result(self._script, "void" if self._ended.void else "settled", codes, self._ended)
+            ended, positions = self._ended, tuple(self._positions)
+            return Result(
+                self._script, "void" if ended.void else "settled", codes, ended, positions=positions
+            )
         return Result(
             self._script, "halted" if self._halted else "unfinished", codes, prompt=fill(self._due).text
         )
@@ -96,17 +102,27 @@ class _Performance:
     def _halted(self) -> bool:
         return self._due.kind == pb.DUE_KIND_RULING
 
+    @property
+    def _awaited(self) -> str:
+        return sentence(awaited(PHASES_BY_KIND[self._due.kind], self._due.seat, common=self._common))
+
     async def _place_bets(self) -> None:
         await self._send(pb.Command(sign_in=pb.SignInRequest(dealer="dealer")))
         await self._send(pb.Command(change_shoe=pb.ChangeShoeRequest()))
-        for seat, amount in self._script.bets.items():
-            side_bets = self._script.side_bets.get(seat, {})
+        for key, amount in self._script.bets.items():
+            side_bets, seat = self._script.side_bets.get(key, {}), SEAT_NAMES.get(key, 0)
             bet = pb.PlaceBetRequest(
                 round=self._due.round,
                 seat=seat,
-                player=_player(seat),
+                player=_player(seat) if seat else key,
                 amount=amount,
                 side_bets=[pb.SideStake(name=name, amount=stake) for name, stake in side_bets.items()],
+            )
+            await self._send(pb.Command(place_bet=bet))
+        for name, (seat, amount, follow) in self._script.behind.items():
+            behind = pb.Behind(skip_doubles="double" not in follow, skip_splits="split" not in follow)
+            bet = pb.PlaceBetRequest(
+                round=self._due.round, seat=seat, player=name, amount=amount, behind=behind
             )
             await self._send(pb.Command(place_bet=bet))
         await self._act(pb.ACT_CLOSE_BETTING)
@@ -124,6 +140,8 @@ class _Performance:
             await self._rule(word)
         elif word == "??":
             self._take(await self._table.draw(None))
+        elif word.partition(":")[0] in self._names and ":" in word:
+            await self._play_named(*word.split(":", 1))
         elif ":" in word:
             await self._take_offer(word)
         else:
@@ -144,19 +162,39 @@ class _Performance:
                 raise _Refused(f"it is neither a card, such as As or 10d, nor one of {words}") from None
             self._take(await self._table.draw(card))
 
-    async def _decide(self, word: str) -> None:
+    async def _play_named(self, spelled: str, word: str) -> None:
+        name = self._names[spelled]
+        offered = {offer for each in self._due.crowd_offers for offer in each.offers}
+        is_offer = _OFFERS.get(word) in offered and name not in self._answered
+        if self._common and word in _CHOICES and not is_offer:
+            await self._decline_offers()
+            self._require_open()
+            await self._decide(word, name)
+        elif word in _OFFERS:
+            self._answered.add(name)
+            seat = 0 if self._common else self._script.behind[name].seat
+            answer = pb.AnswerOfferRequest(round=self._due.round, seat=seat, player=name, offer=_OFFERS[word])
+            await self._send(pb.Command(answer_offer=answer))
+        else:
+            words = dict.fromkeys([*_CHOICES, *_OFFERS] if self._common else ["insure", "even_money"])
+            raise _Refused(f"after {name} and a colon, write one of {', '.join(words)}")
+
+    async def _decide(self, word: str, name: str = "") -> None:
         if self._due.kind != pb.DUE_KIND_DECISION:
             raise _Refused("no decision is due")
         if word == "timeout":
             self._take(await self._table.time_out())
             return
-        decide = pb.DecideRequest(
-            prompt=self._due.prompt, player=_player(self._due.seat), choice=_CHOICES[word]
-        )
+        if self._common and not name:
+            raise _Refused(f"at a common table a decision has its player's name, as in NAME:{word}")
+        player = name or _player(self._due.seat)
+        decide = pb.DecideRequest(prompt=self._due.prompt, player=player, choice=_CHOICES[word])
         await self._send(pb.Command(decide=decide))
 
     async def _take_offer(self, word: str) -> None:
         name, _, offer = word.partition(":")
+        if self._common or (self._names and name not in SEAT_NAMES):
+            raise _Refused(f"nobody called {name[:40]!r} has a bet")
         if name not in SEAT_NAMES or offer not in _OFFERS:
             raise _Refused(
                 f"write an offer as a seat, 1 to {SEATS[-1]}, a colon and one of {', '.join(_OFFERS)}"
@@ -184,7 +222,7 @@ class _Performance:
             await self._act(_IMPLIED[self._due.kind])
 
     def _require_open(self) -> None:
-        self._was_due = "nothing" if self._ended is not None else _awaited(self._due)
+        self._was_due = "nothing" if self._ended is not None else self._awaited
         if self._ended is not None:
             raise _Refused("the round has already ended")
 
@@ -201,6 +239,8 @@ class _Performance:
                     self._due = event.due
                 case "round_ended":
                     self._ended = event.round_ended
+                case "player_event" if event.player_event.HasField("settled"):
+                    self._positions.append(event.player_event.settled)
                 case "refused":
                     raise _Refused(fill(event.refused.refusal).message)
                 case "irregularity":

@@ -28,7 +28,11 @@ class OfflineTable:
     def _apply(self, input: pb.Input) -> list[pb.Event]:
         self._sequence += 1
         input.sequence = self._sequence
-        return self._table.apply(input)
+        events = self._table.apply(input)
+        while self._table.has_backlog:
+            self._sequence += 1
+            events += self._table.apply(pb.Input(sequence=self._sequence, carry_on=pb.CarryOn()))
+        return events
 
 
 class Offline:

@@ -9,7 +9,7 @@ from cutcard.blackjack.rules.cards import Card
 
 
 class ScriptTable(Protocol):
-    """Each call gives the table one input, and returns that input's events once it has taken it."""
+    """Each call gives the table one input, and returns its events, with those of any backlog."""
 
     async def send(self, command: pb.Command) -> Sequence[pb.Event]:
         """Fills in the table and the request id. A refusal is one `refused` event."""

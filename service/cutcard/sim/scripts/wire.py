@@ -16,6 +16,7 @@ from cutcard.config.service import parse_config
 from cutcard.errors import CutcardError
 from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.studio.view import brought_a_read
+from cutcard.table import PAGE
 from cutcard_drivers.emulator import EmulatedReader
 
 TABLE = "script"
@@ -48,7 +49,7 @@ class Wire:
         """Voids a round that a script, or an earlier run, left unfinished."""
         state = await self._client.table(TABLE)
         halted = state.HasField("halt")
-        if not (halted or any(seat.wagers for seat in state.seats)):
+        if not (halted or state.crowd.players or any(seat.wagers for seat in state.seats)):
             return
         ruling = pb.Ruling(supervisor="supervisor", reason="the script ended before the round did")
         if not halted:
@@ -65,20 +66,25 @@ class Wire:
             refusal = pb.Refusal(reason=refused.reason, message=refused.message)
             return [pb.Event(refused=pb.Refused(refusal=refusal))]
         self._sequence = update.sequence
-        return update.events
+        return [*update.events, *await self._backlog(update.events)]
+
+    async def _backlog(self, events: Sequence[pb.Event]) -> list[pb.Event]:
+        """An input that leaves one has more players' events than any other, and ends with no prompt."""
+        if sum(event.HasField("player_event") for event in events) < PAGE - 1 or _prompts(events):
+            return []
+        return await self._events_until(lambda update: _prompts(update.events), "the rest of the crowd")
 
     async def draw(self, card: Card | None) -> Sequence[pb.Event]:
         if card:
             self._reader.present(card)
         else:
             self._reader.misread()
-        return await self._events_until(brought_a_read, "a card from the emulated reader")
+        events = await self._events_until(brought_a_read, "a card from the emulated reader")
+        return events + await self._backlog(events)
 
     async def time_out(self) -> Sequence[pb.Event]:
         self._service.node.expire_timer(TABLE)
-        return await self._events_until(
-            lambda update: any(event.decided.timed_out for event in update.events), "a timeout"
-        )
+        return await self._events_until(lambda update: _prompts(update.events), "a timeout")
 
     async def _events_until(self, arrived: Callable[[pb.Update], bool], what: str) -> list[pb.Event]:
         events: list[pb.Event] = []
@@ -93,6 +99,10 @@ class Wire:
                             return events
         except TimeoutError:
             raise CutcardError(f"{what} did not reach the table in {_PATIENCE_S:g} s") from None
+
+
+def _prompts(events: Sequence[pb.Event]) -> bool:
+    return any(event.due.kind not in (pb.DUE_KIND_UNSPECIFIED, pb.DUE_KIND_PAYOUTS) for event in events)
 
 
 @asynccontextmanager

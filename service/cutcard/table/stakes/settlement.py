@@ -49,6 +49,8 @@ class Settlement:
             self._fill(result.seats.add(), place)
 
     def total_crowd(self, result: pb.RoundResult) -> None:
+        operators = {wagers[0].operator for wagers in self._wagers.values() if wagers[0].in_crowd}
+        result.crowd_operators.extend(sorted(operators - {""}))
         sums: dict[tuple[int, str], list[int]] = {}
         for place, wagers in self._wagers.items():
             if place.player:
