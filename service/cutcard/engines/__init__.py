@@ -50,6 +50,10 @@ class Engine:
     journals_outcomes: bool = False
     # A seat may decide ahead, and a ruling may name a player, a path or a hand.
     knows_positions: bool = False
+    # What to do with a card or chips that are already out is an order, which stands until it has been done.
+    gives_orders: bool = False
+    # The dealer can take back an answer to the offers, and a report of the cut card.
+    takes_entries_back: bool = False
 
     # The rest are not about how a round is played, so they hold from the moment that they are configured.
     # New ids have the random part that came with the last start.
@@ -113,6 +117,8 @@ CURRENT = replace(
     plays_for_leavers=True,
     journals_outcomes=True,
     knows_positions=True,
+    gives_orders=True,
+    takes_entries_back=True,
 )
 
 ENGINES = {engine.number: engine for engine in (ENGINE_1, CURRENT)}

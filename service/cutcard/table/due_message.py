@@ -9,7 +9,7 @@ from cutcard.blackjack.round.phases import Phase
 from cutcard.blackjack.round.position import Place
 from cutcard.blackjack.rules.choices import Choice, is_free
 from cutcard.blackjack.rules.hands import Total, is_blackjack, total
-from cutcard.phrases import Phrase, either, led_by, listed, phrase
+from cutcard.phrases import Phrase, either, listed, phrase
 from cutcard.phrases.encoding import encode
 from cutcard.table.messages import CHOICES, KINDS, OFFERS, fill_path
 from cutcard.table.prompts.timers import DEADLINES, WINDOWS
@@ -29,11 +29,14 @@ _ALWAYS_THE_SAME = {
 
 def outline(state: State) -> tuple[object, ...]:
     """Changes whenever the message would. It holds no wording, so new wording replays to the same events."""
+    standing = state.procedure.orders.standing
+    orders = [(order.sequence, order.kind, order.read) for order in standing] if standing else None
     if state.halt.cause is not None:
-        return state.halt.sequence, state.procedure.remedy_sequence, state.rounds.id
+        return state.halt.sequence, state.procedure.remedy_sequence, state.rounds.id, orders
     timer, round = state.prompts.timer, state.rounds.current
     return (
         state.prompts.number,
+        orders,
         state.procedure.remedy_sequence,
         timer.id if timer and timer.wait in DEADLINES else 0,
         len(round.open_offers()) if round and round.felt and round.felt.offers else 0,
@@ -44,10 +47,11 @@ def fill(due: pb.Due, state: State) -> None:
     round, procedure, prompts = state.rounds.current, state.procedure, state.prompts
     if round:
         due.round = round.id
+    if procedure.orders.standing:
+        due.orders.extend(procedure.orders.standing)
     if state.halt.cause is not None:
         due.kind, due.prompt = pb.DUE_KIND_RULING, state.halt.sequence
-        remedy = procedure.remedy if procedure.remedy_sequence == state.halt.sequence else None
-        due.text_phrase.CopyFrom(encode(led_by(remedy, phrase("do-wait-for-supervisor"))))
+        due.text_phrase.CopyFrom(encode(procedure.leading(phrase("do-wait-for-supervisor"))))
         return
     phase, seat, hand = prompts.asked
     due.kind, due.prompt = KINDS[phase], prompts.number
@@ -60,7 +64,7 @@ def fill(due: pb.Due, state: State) -> None:
     text = _ALWAYS_THE_SAME.get(phase) or (
         _in_play(due, round, round.felt) if round and round.felt else _before_the_deal(state.session, phase)
     )
-    due.text_phrase.CopyFrom(encode(led_by(procedure.remedy, text)))
+    due.text_phrase.CopyFrom(encode(procedure.leading(text)))
 
 
 def _before_the_deal(session: Session, phase: Phase) -> Phrase:

@@ -122,8 +122,10 @@ def _step(state: State, round: Round, felt: Felt) -> bool:
     elif due is REVEAL and session.settings.current.assume_reveal:
         reveal.reveal(state, assumed=True)
     elif due is END and felt.held:
+        remedy = phrase("burn-held-card")
+        state.procedure.tell_dealer(remedy)
+        state.procedure.orders.give(pb.ORDER_KIND_BURN, remedy, felt.held.read)
         cards.burn_on_felt(state, felt, felt.held, "not_needed")
-        state.procedure.tell_dealer(phrase("burn-held-card"))
     else:
         return False
     return True

@@ -91,6 +91,7 @@ class Table:
         if state.out.backlog and not (state.rounds.current and state.rounds.current.over):
             return
         state.prompts.ask()
+        state.procedure.orders.follow_engine()
         outline = due_message.outline(state)
         if outline != self._outline:
             self._outline, self._due = outline, state.out.emit().due

@@ -20,6 +20,7 @@ def table_state(state: State, pit: Pit, due: pb.Due) -> pb.TableState:
         round=rounds.id,
         due=due,
         dealer=session.dealer,
+        next_dealer=None if session.next_dealer == session.dealer else session.next_dealer,
         seats=[_seat(rounds.current, number, seat) for number, seat in sorted(session.seats.taken.items())],
         settings=session.settings.current,
         halt=state.halt.shown(),
@@ -37,7 +38,7 @@ def table_state(state: State, pit: Pit, due: pb.Due) -> pb.TableState:
         view.shoe.CopyFrom(
             pb.ShoeState(shoe=shoe.id, decks=shoe.decks, drawn=shoe.drawn, cut_card_out=shoe.cut_card_out)
         )
-        view.shoe.continuous = shoe.continuous
+        view.shoe.continuous, view.shoe.can_be_kept = shoe.continuous, shoe.can_be_kept
         aside += [(drawn, pb.FATE_BURN) for drawn in shoe.recent_burns]
     if felt := rounds.felt:
         messages.fill_dealer_hand(view.dealer_hand, felt)

@@ -129,7 +129,12 @@ class _Redeal:
 
     def __init__(self, ended: Ended, seats: list[pb.SeatResult], events: Iterable[pb.Event]) -> None:
         self._result = ended.original
-        told = [e for e in events if e.HasField("decided") or e.offer_answered.offer in _OFFERS]
+        told: list[pb.Event] = []
+        for event in events:
+            if event.HasField("decided") or event.offer_answered.offer in _OFFERS:
+                told.append(event)
+            elif undone := event.taken_back.seat:
+                told = [e for e in told if e.offer_answered.seat != undone]
         self._seats = {s.seat: _Seat(s, [e.decided for e in told if e.decided.seat == s.seat]) for s in seats}
         self._offers = [e.offer_answered for e in told if e.offer_answered.seat in self._seats]
         self._dealer = deque(self._result.dealer_hand.cards)

@@ -129,6 +129,16 @@ class Felt:
             self.boxes[place.seat].answer(offer)
         self._step(steps.Answered(place, offer, self.basis(place, 1)))
 
+    def take_back_answer(self, place: Place) -> None:
+        """For a seat's own position, while others have yet to answer, so that nothing rests on it."""
+        box = self.boxes[place.seat]
+        box.answer(Offer.DECLINE)
+        self.positions[place].offer = None
+        self.offers[place] = choices.offers(self.rules, box.hands[0], self.dealer[0])
+        self.steps = [
+            step for step in self.steps if not (isinstance(step, steps.Answered) and step.place == place)
+        ]
+
     def close_offers(self) -> None:
         self.offers.clear()
         self._step(steps.OffersClosed())

@@ -71,6 +71,8 @@ class TableView:
                 self.shoe = pb.ShoeState(shoe=loaded.shoe, decks=loaded.decks, continuous=loaded.continuous)
             case "cut_card_reached":
                 self.shoe = pb.ShoeState(shoe=self.shoe.shoe, decks=self.shoe.decks, cut_card_out=True)
+            case "taken_back" if event.taken_back.cut_card:
+                self.shoe = pb.ShoeState(shoe=self.shoe.shoe, decks=self.shoe.decks)
             case "settings_changed":
                 self.settings = event.settings_changed.after
             case "transfer_parked":

@@ -30,6 +30,13 @@ def change_shoe(state: State, request: pb.ChangeShoeRequest) -> None:
     state.session.change_shoe()
 
 
+def keep_shoe(state: State) -> None:
+    shoe = state.session.shoe
+    if shoe is None or not shoe.can_be_kept:
+        raise state.rounds.not_due(phrase("shoe-cannot-be-kept"))
+    shoe.keep()
+
+
 def aim_for(state: State, ruled: pb.TableStatus.ValueType, *, retiring: bool) -> None:
     state.session.status.aim_for(ruled, retiring=retiring, stakes_down=state.rounds.staked is not None)
 

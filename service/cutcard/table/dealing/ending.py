@@ -11,6 +11,7 @@ from cutcard.table.state import State
 def check(state: State, round: Round) -> None:
     due, felt = round.due, round.felt
     if due is END:
+        state.procedure.orders.carried_out()
         end(state)
     elif felt and felt.turns_over and due is DEALER_CARD:
         state.procedure.report(UNDERDRAW, phrase("dealer-must-draw", total=total(felt.dealer).phrase))
@@ -21,4 +22,10 @@ def check(state: State, round: Round) -> None:
 def end(state: State) -> None:
     result, settlement = state.rounds.decide(state.procedure.codes)
     state.procedure.end_round()
-    state.out.then(lambda: state.rounds.end(result, settlement))
+
+    def finish() -> None:
+        state.rounds.end(result, settlement)
+        assert state.rounds.last_result
+        state.procedure.orders.settle(state.rounds.last_result)
+
+    state.out.then(finish)

@@ -52,6 +52,7 @@ def _is_new(state: State, card: pb.PhysicalCard) -> bool:
         _note(state, "repeat", phrase("card-read-again"))
     elif cheat := _CHEATS.get(sighting):
         state.procedure.report(cheat)
+        cards.order_handed_in(state, state.out.sequence, cheat)
         # Its mark is kept, so that it halts the table once however long it lies there.
         state.out.set_aside(state.out.sequence, pb.FATE_STRIKE, cheat.code)
     return sighting is Sighting.NEW

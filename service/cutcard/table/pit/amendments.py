@@ -177,6 +177,7 @@ def _plan(
             crowd_is_void = all(total.void_positions == total.positions for total in after.crowd)
             after.void = crowd_is_void and all(map(_is_void, after.seats))
             state.rounds.amend(before, after)
+            state.procedure.orders.follow_amendment(after)
             for change in seats.values():
                 order(change)
 

@@ -102,6 +102,8 @@ def _plan(state: State, line: Phrase, steps: list[Step], old: Drawn | None, new:
             cards.count(state, new)
         elif old:
             state.session.strike(old.read, "ruling")
+        if new and not old:
+            state.procedure.orders.forget_misread()
         _replace_felt(state, redeal.felt)
 
     lines = [line, *_changes(before, redeal, card_names(state)), phrase("effect-stays-halted")]
@@ -122,12 +124,23 @@ def _replace_felt(state: State, felt: Felt) -> None:
             state.out.set_aside(drawn.read, pb.FATE_BURN, "ruling")
     if felt.held and felt.held != before.held:
         state.out.set_aside(felt.held.read, pb.FATE_HOLD, "ruling")
+    orders, placed = (
+        state.procedure.orders,
+        {step.drawn.read for step in before.steps if isinstance(step, Placed | Held)},
+    )
+    orders.drop(lambda order: order.read in placed)
+    orders.give(pb.ORDER_KIND_LAY_OUT, phrase("order-lay-out"))
+    if felt.held:
+        orders.give(
+            pb.ORDER_KIND_HOLD, phrase("order-hold", card=orders.name(felt.held, held=True)), felt.held.read
+        )
     state.out.add(messages.mended(felt))
     ahead.drop_outdated(state, round)
 
 
 def _strike_burned(state: State, shoe: Shoe, drawn: Drawn) -> None:
     shoe.strike_burn(drawn)
+    state.procedure.orders.drop(lambda order: order.read == drawn.read)
     state.procedure.forget_strays(keep=lambda read: read != drawn.read)
     state.session.strike(drawn.read, "ruling")
 

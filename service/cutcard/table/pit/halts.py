@@ -44,7 +44,10 @@ def resume(state: State, ruling: pb.Ruling.Resume, *, names_halt: bool) -> Plan:
     unseen = [] if names_halt else further
 
     def carry_out() -> None:
-        end_halt(state)
+        dealt = [drawn for drawn, fate in fates if fate == pb.FATE_DEAL]
+        if any(drawn.keyed for drawn in dealt):
+            state.procedure.orders.forget_misread()
+        end_halt(state, scan_again=not dealt)
         if unseen:
             state.halt.begin_for(unseen)
         for drawn, fate in fates:
@@ -90,6 +93,6 @@ def key_card(state: State, ruling: pb.Ruling.KeyCard, *, names_halt: bool) -> Pl
     return Plan(lines, lambda: state.halt.queue_keyed(drawn))
 
 
-def end_halt(state: State) -> None:
+def end_halt(state: State, *, scan_again: bool = False) -> None:
     state.session.seats.restart_idle_time()
-    state.procedure.resume()
+    state.procedure.resume(scan_again=scan_again)

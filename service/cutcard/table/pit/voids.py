@@ -108,6 +108,9 @@ def void_round(state: State, by: str) -> Plan:
     def finish(round: Round) -> None:
         if round.felt and round.felt.held:
             cards.burn_on_felt(state, round.felt, round.felt.held, "ruling")
+        if round.felt:
+            state.procedure.orders.drop(lambda order: order.kind != pb.ORDER_KIND_KEEP)
+            state.procedure.orders.give(pb.ORDER_KIND_LAY_OUT, phrase("order-clear-felt"))
         ending.end(state)
 
     lines = [phrase("effect-round-void", round=round.id) if round else phrase("effect-no-stakes")]

@@ -20,6 +20,9 @@ def answer(state: State, request: pb.AnswerOfferRequest) -> None:
     state.halt.require_running()
     round = state.rounds.require(request.round)
     place = seating.require_place(state, request.seat, request.player, by_dealer=request.by_dealer)
+    if request.take_back and state.session.settings.engine.takes_entries_back:
+        _take_back(state, round, place, by_dealer=request.by_dealer)
+        return
     offer = _FROM_MESSAGE.get(request.offer)
     if offer is None:
         raise Refused(pb.REASON_BAD_REQUEST, phrase("must-be-one-of", field="offer", valid=listed(*Offer)))
@@ -58,6 +61,21 @@ def take(state: State, place: Place, offer: Offer, by_dealer: bool) -> None:
         state.out.add(pb.Event(offer_answered=answered))
     if not felt.offers:
         announce_closed(state)
+
+
+def _take_back(state: State, round: Round, place: Place, *, by_dealer: bool) -> None:
+    felt = round.felt
+    position = felt.positions.get(place) if felt and felt.due is OFFERS and not round.offers_closed else None
+    if felt is None or position is None or position.void or position.offer is None:
+        raise state.rounds.not_due(phrase("no-answer-to-take-back", seat=place.seat))
+    wagers = round.ledger.at(place)
+    if place.player or not (by_dealer and all(wager.by_dealer for wager in wagers)):
+        raise Refused(pb.REASON_FORBIDDEN, phrase("only-dealer-takes-back"))
+    state.out.add(pb.Event(taken_back=pb.TakenBack(seat=place.seat, offer=messages.OFFERS[position.offer])))
+    felt.take_back_answer(place)
+    for wager in wagers:
+        if wager.kind == pb.WAGER_KIND_INSURANCE:
+            round.ledger.refund(wager, phrase("refund-taken-back"))
 
 
 def close(state: State, round: Round) -> None:

@@ -10,6 +10,7 @@ from cutcard.table.messages import KINDS
 from cutcard.table.output import Output
 from cutcard.table.procedure.halt import Halt
 from cutcard.table.procedure.irregularities import READER_GAP, Irregularity
+from cutcard.table.procedure.orders import Orders
 from cutcard.table.rounds.rounds import Rounds
 from cutcard.table.session.session import Session
 
@@ -20,11 +21,12 @@ _IRREGULARITIES_SHOWN = 20
 class Procedure:
     def __init__(self, session: Session, rounds: Rounds, out: Output) -> None:
         self.halt = Halt(out, session.settings)
+        self.orders = Orders(out, session.settings)
         self.codes: list[str] = []
         self.recent: deque[pb.Irregularity] = deque(maxlen=_IRREGULARITIES_SHOWN)
         # The reads of the first two stray cards, in this round or since the last.
         self.strays: list[int] = []
-        # It leads the dealer's prompt. The sequence is that of the record that gave it.
+        # Where there are no orders, it leads the dealer's prompt. With it, the record that gave it.
         self.remedy: Phrase | None = None
         self.remedy_sequence = 0
         # The round in which the reader has been out of touch since the table last ran.
@@ -33,8 +35,15 @@ class Procedure:
         self._rounds = rounds
         self._out = out
 
-    def report(self, kind: Irregularity, tell_dealer: Phrase | None = None, *, halts: bool = False) -> None:
-        """`tell_dealer` is the remedy as it applies now."""
+    def report(
+        self,
+        kind: Irregularity,
+        tell_dealer: Phrase | None = None,
+        *,
+        halts: bool = False,
+        about_card: bool = False,
+    ) -> None:
+        """`tell_dealer` is the remedy as it applies now. One about a card needs an order of its own."""
         remedy = tell_dealer or kind.remedy
         text = led_by(kind.happened, remedy)
         irregularity = pb.Irregularity(
@@ -51,6 +60,8 @@ class Procedure:
         if len(self.codes) < MAX_CODES_IN_A_RESULT:
             self.codes.append(kind.code)
         self.tell_dealer(tell_dealer)
+        if tell_dealer and not about_card:
+            self.orders.give(pb.ORDER_KIND_NOTE, tell_dealer, code=kind.code)
         if irregularity.halts:
             self.halt.begin(kind.code, text)
 
@@ -67,6 +78,14 @@ class Procedure:
     def drop_old_remedy(self) -> None:
         if self.remedy_sequence != self._out.sequence:
             self.remedy = None
+        self.orders.carried_out(pb.ORDER_KIND_NOTE)
+
+    def leading(self, due: Phrase) -> Phrase:
+        """What the dealer must do first, and then what is due."""
+        if self._session.settings.engine.gives_orders:
+            return self.orders.leading(due) if self.orders.standing else due
+        current = self.halt.cause is None or self.remedy_sequence == self.halt.sequence
+        return led_by(self.remedy if current else None, due)
 
     def note_stray(self, read: int) -> None:
         if len(self.strays) < 2:
@@ -75,7 +94,8 @@ class Procedure:
     def forget_strays(self, keep: Callable[[int], bool] = lambda read: False) -> None:
         self.strays = [read for read in self.strays if keep(read)]
 
-    def resume(self) -> None:
+    def resume(self, *, scan_again: bool) -> None:
+        self.orders.end_halt(scan_again=scan_again)
         self.remedy, self.gap_in_round = None, ""
         self.halt.end()
 
@@ -91,6 +111,7 @@ class Procedure:
         snapshot.notice_sequence = self.remedy_sequence
         if self.remedy:
             snapshot.notice_phrase.CopyFrom(encode(self.remedy))
+        snapshot.orders.extend(self.orders.standing)
         self.halt.save(snapshot)
 
     def restore(self, snapshot: pb.Snapshot) -> None:
@@ -101,4 +122,5 @@ class Procedure:
             self.remedy = decode(snapshot.notice_phrase)
         elif snapshot.notice:
             self.remedy = verbatim(snapshot.notice)
+        self.orders.standing = list(snapshot.orders)
         self.halt.restore(snapshot)

@@ -26,6 +26,8 @@ class Shoe:
     drawn: int = 0
     burned: int = 0
     cut_card_out: bool = False
+    # Only the dealer has said so, and may take it back.
+    can_be_kept: bool = False
     copies: dict[Card, int] = field(default_factory=_no_cards)
     # Of those copies, the ones that were put away unseen. What a ruling says may rest only on the others.
     unseen: dict[Card, int] = field(default_factory=_no_cards)
@@ -48,10 +50,15 @@ class Shoe:
         if card:
             self.copies[card] += count
 
-    def reach_cut_card(self, source: str) -> None:
+    def reach_cut_card(self, source: str, *, can_be_kept: bool = False) -> None:
+        self.can_be_kept &= can_be_kept
         if not (self.cut_card_out or self.continuous):
-            self.cut_card_out = True
+            self.cut_card_out, self.can_be_kept = True, can_be_kept
             self.out.add(pb.Event(cut_card_reached=pb.CutCardReached(source=source)))
+
+    def keep(self) -> None:
+        self.cut_card_out = self.can_be_kept = False
+        self.out.add(pb.Event(taken_back=pb.TakenBack(cut_card=True)))
 
     def burn(self, drawn: Drawn) -> None:
         """For a card that has been drawn, and is not on the felt."""
@@ -78,6 +85,7 @@ class Shoe:
         shoe = snapshot.shoe
         shoe.id, shoe.decks, shoe.drawn, shoe.burned = self.id, self.decks, self.drawn, self.burned
         shoe.cut_card_out, shoe.continuous = self.cut_card_out, self.continuous
+        shoe.can_be_kept = self.can_be_kept
         self.physical.save(shoe)
         shoe.copies, shoe.unseen = bytes(self.copies.values()), bytes(self.unseen.values())
         snapshot.burned.extend(drawn_to_proto(drawn) for drawn in self.recent_burns)
@@ -86,7 +94,10 @@ class Shoe:
     def restored(cls, out: Output, snapshot: pb.Snapshot) -> Self:
         saved = snapshot.shoe
         copies, unseen = (dict(zip(DECK, counts, strict=True)) for counts in (saved.copies, saved.unseen))
-        shoe = cls(out, saved.id, saved.decks, saved.drawn, saved.burned, saved.cut_card_out, copies, unseen)
+        shoe = cls(
+            out, saved.id, saved.decks, saved.drawn, saved.burned, saved.cut_card_out, saved.can_be_kept
+        )
+        shoe.copies, shoe.unseen = copies, unseen
         shoe.continuous, shoe.physical = saved.continuous, PhysicalCards.restored(saved)
         shoe.recent_burns.extend(drawn_from_proto(drawn) for drawn in snapshot.burned)
         return shoe
