@@ -20,7 +20,7 @@ def keep_the_log_as_it_is(monkeypatch):
 def scripts():
     lines = [
         line
-        for name in ("rules", "more-rules", "procedure")
+        for name in ("rules", "more-rules", "many-players", "procedure")
         for line in (CASES / f"{name}.jsonl").read_text().splitlines()
     ]
     return [parse_line(line, number) for number, line in enumerate(lines, 1)]

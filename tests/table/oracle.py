@@ -13,7 +13,7 @@ POINTS = dict(zip("A23456789TJQK", (11, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10),
 
 
 def random_rules(random):
-    return {key: random.choice(values) for key, values in OPTIONS.items()}
+    return {key: random.choice(values) for key, values in OPTIONS.items() if key != "seating"}
 
 
 def count(cards):

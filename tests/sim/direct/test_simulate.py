@@ -150,7 +150,7 @@ def test_under_any_mix_of_rules_each_round_nets_what_the_rule_book_says():
     # Another game's chart is not the best one, but asks for every act whether or not it is allowed.
     rng, strategy = Random(1), analyse(PRESETS["american"]).strategy
     for _ in range(30):
-        rules = Rules(**{key: rng.choice(values) for key, values in OPTIONS.items()})
+        rules = Rules(**{key: rng.choice(values) for key, values in OPTIONS.items() if key != "seating"})
         check_against_the_rule_book(rules, strategy, rng, 60)
 
 
