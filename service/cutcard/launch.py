@@ -45,4 +45,12 @@ def console_for(service: Service, address: str) -> Console:
     config = service.config
     tls = renewing_context(lambda: service.config.security) if config.security.cert else None
     digits = config.currencies
-    return Console(address, service.private_address, tls, config.security.tokens, config.http_hosts, digits)
+    return Console(
+        address,
+        service.private_address,
+        tls,
+        config.security.tokens,
+        config.http_hosts,
+        digits,
+        lambda: service.config.languages,
+    )

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
-from cutcard.phrases import Phrase
-from cutcard.phrases.encoding import encode
+from cutcard.phrases import Phrase, phrase
+from cutcard.phrases.encoding import decode, encode
 from cutcard.text import printable
 
 if TYPE_CHECKING:
@@ -24,6 +24,11 @@ class Refused(CutcardError):
         self.message = message.code if isinstance(message, Phrase) else message
         super().__init__(printable(self.message))
 
+    @classmethod
+    def of(cls, refusal: pb.Refusal) -> "Refused":
+        worded = refusal.HasField("message_phrase")
+        return cls(refusal.reason, decode(refusal.message_phrase) if worded else refusal.message)
+
     def as_message(self) -> pb.Refusal:
         if self.phrase:
             return pb.Refusal(reason=self.reason, message_phrase=encode(self.phrase))
@@ -38,9 +43,10 @@ def refusal_of(error: "grpc.aio.AioRpcError") -> Refused | None:
     return Refused(pb.Reason.Value(name), error.details() or error.code().name)
 
 
-def unavailable(why: str) -> Refused:
-    return Refused(pb.REASON_UNAVAILABLE, f"{why}: try again with the same request id")
+def unavailable(why: Phrase) -> Refused:
+    return Refused(pb.REASON_UNAVAILABLE, phrase("try-again", why=why))
 
 
-def bad_request(why: str) -> Refused:
+def bad_request(why: str | Phrase) -> Refused:
+    """A text, which stays in English, is for a mistake that only a caller's program can make."""
     return Refused(pb.REASON_BAD_REQUEST, why)

@@ -165,7 +165,9 @@ def test_every_kind_of_event_has_words():
 @pytest.mark.parametrize("seed", range(8))
 async def test_any_round_under_any_rules_verifies_and_its_script_gives_the_same_nets(tmp_path, seed):
     dice = random.Random(seed)
-    rules = Rules(**{name: dice.choice(values) for name, values in OPTIONS.items()} | {"seating": "seats", "decks": 4})
+    rules = Rules(
+        **{name: dice.choice(values) for name, values in OPTIONS.items()} | {"seating": "seats", "decks": 4}
+    )
     with open_history(str(tmp_path)) as (store, signer):
         Scribe(
             store, signer, "t1", Play(seed, rules, careless=True, slip_rate=0.04, wallet=bool(seed % 2))
@@ -238,7 +240,9 @@ def rule_at_random(scribe, dice):
 @pytest.mark.parametrize("seed", range(4))
 async def test_any_round_after_any_rulings_verifies_and_its_script_gives_the_same_nets(tmp_path, seed):
     dice = random.Random(seed)
-    rules = Rules(**{name: dice.choice(values) for name, values in OPTIONS.items()} | {"seating": "seats", "decks": 8})
+    rules = Rules(
+        **{name: dice.choice(values) for name, values in OPTIONS.items()} | {"seating": "seats", "decks": 8}
+    )
     with open_history(str(tmp_path)) as (store, signer):
         scribe = Scribe(
             store, signer, "t1", Play(seed, rules, careless=True, slip_rate=0.04, wallet=bool(seed % 2))

@@ -8,6 +8,7 @@ from typing import Any
 
 import grpc
 import structlog
+from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.api.access.call_limits import Allowance
@@ -18,11 +19,15 @@ from cutcard.api.rpc import Call, Rpc
 from cutcard.api.statuses import to_status
 from cutcard.config.operators import Operators
 from cutcard.journal.store import Damaged, StoreAway
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.node import Node
 from cutcard.runtime.ops.logs import fault
 from cutcard.runtime.ops.metrics import label
 from cutcard.runtime.runner.committed import refuse_for
+from cutcard.wording import ENGLISH, Language, reword
+from cutcard.wording.catalogues import LANGUAGE_HEADER
+from cutcard.wording.sentences import load
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
@@ -39,6 +44,7 @@ class Gate:
         self._allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(security))
         # For each open stream: what ends it from outside, and its caller.
         self._streams: dict[asyncio.Future[Refused], Caller] = {}
+        self._loaded = {ENGLISH}
 
     def handlers(self, rpcs: Iterable[Rpc]) -> list[grpc.GenericRpcHandler]:
         services: dict[str, dict[str, grpc.RpcMethodHandler[Any, Any]]] = defaultdict(dict)
@@ -55,7 +61,7 @@ class Gate:
 
     def end_streams(self) -> None:
         for ending in self._streams:
-            _end(ending, unavailable("this node is stopping"))
+            _end(ending, unavailable(phrase("node-stopping")))
 
     def follow_operators(self, before: Operators) -> None:
         """Ends each stream whose caller has another operator or other tables now, to be opened anew."""
@@ -65,17 +71,23 @@ class Gate:
                 for each in map(caller.operator_among, (before, self._node.config.operators))
             )
             if was != now:
-                _end(ending, unavailable("the caller's operator has been changed"))
+                _end(ending, unavailable(phrase("operator-changed")))
 
     def _on_revoked(self, token_ids: set[str]) -> None:
         for ending, caller in self._streams.items():
             if caller.token_id in token_ids:
-                _end(ending, Refused(pb.REASON_BAD_TOKEN, "the token has been revoked"))
+                _end(ending, Refused(pb.REASON_BAD_TOKEN, phrase("token-revoked")))
 
     async def _serve(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
         code = "CANCELLED"
+        headers: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
+        language = self._node.config.languages.choose(headers.get(LANGUAGE_HEADER, ""))
         try:
-            response = await self._answer(rpc, request, context)
+            if language not in self._loaded:
+                # Tables do not wait while a catalogue is read.
+                await asyncio.to_thread(load, language)
+                self._loaded.add(language)
+            response = await self._answer(rpc, request, context, headers, language)
             code = "OK"
             return response
         except Exception as error:
@@ -83,24 +95,27 @@ class Gate:
                 return None
             refusal = _refusal(rpc, error)
             self._metrics.refusals.labels(label(pb.Reason.Name(refusal.reason), "REASON_")).inc()
-            status, message, trailers = to_status(refusal)
+            status, message, trailers = to_status(refusal, language)
             code = status.name
         finally:
             self._metrics.calls.labels(rpc.method.partition("/")[2], code).inc()
         return await context.abort(status, message, trailers)
 
-    async def _answer(self, rpc: Rpc, request: Any, context: Context) -> bytes | None:
-        headers: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
+    async def _answer(
+        self, rpc: Rpc, request: Any, context: Context, headers: dict[str, Any], language: Language
+    ) -> bytes | None:
         authorization = headers.get("authorization", "")
         caller = (await self.authenticator.identify(authorization)).under(self._node.config)
         allowance = self._allowances[caller.name]
         allowance.spend()
         rpc.authorise(caller)
         forwarded = FORWARDED_HEADER in headers
-        call = Call(rpc, caller, self._node, self._peers, allowance, authorization, forwarded, context)
+        call = Call(
+            rpc, caller, self._node, self._peers, allowance, authorization, forwarded, context, language
+        )
         if not rpc.streams_responses:
-            response: bytes = (await rpc.handler(call, rpc.parse(request))).SerializeToString()
-            return response
+            response: Message = await rpc.handler(call, rpc.parse(request))
+            return reword(response, language).SerializeToString()
         with allowance.stream(), self._metrics.streams.track_inprogress():
             await self._stream(call, request)
         return None
@@ -143,8 +158,8 @@ def _refusal(rpc: Rpc, error: Exception) -> Refused:
         case Damaged():
             return refuse_for(error)
         case StoreAway():
-            return unavailable("the store is away")
+            return unavailable(phrase("store-away"))
         case grpc.aio.BaseError() | asyncio.InvalidStateError():
-            return unavailable("the stream broke")
+            return unavailable(phrase("stream-broke"))
     structlog.get_logger().error("a call failed", method=rpc.method, **fault(error))
-    return Refused(pb.REASON_INTERNAL, "the service failed on this call: its log has the details")
+    return Refused(pb.REASON_INTERNAL, phrase("call-failed"))

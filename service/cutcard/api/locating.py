@@ -4,6 +4,7 @@ import asyncio
 
 from cutcard import v1 as pb
 from cutcard.api.rpc import Call
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.runner.runner import Runner
 
@@ -16,7 +17,7 @@ def check_table(call: Call, table: str) -> None:
         raise Refused(pb.REASON_BAD_REQUEST, "table is missing")
     call.caller.require(table)
     if not call.node.knows(table):
-        raise Refused(pb.REASON_UNKNOWN_TABLE, f"there is no table {table[:40]!r}")
+        raise Refused(pb.REASON_UNKNOWN_TABLE, phrase("no-such-table", table=repr(table[:40])))
 
 
 def find(call: Call, table: str) -> Runner | str | None:
@@ -25,7 +26,7 @@ def find(call: Call, table: str) -> Runner | str | None:
 
 
 def not_running(table: str) -> Refused:
-    return unavailable(f"no node runs table {table} just now")
+    return unavailable(phrase("table-not-running", table=table))
 
 
 async def locate(call: Call, table: str) -> Runner | str:
@@ -34,7 +35,7 @@ async def locate(call: Call, table: str) -> Runner | str:
         if found := find(call, table):
             return found
         if damage := call.node.hosted.damage.get(table):
-            raise Refused(pb.REASON_UNAVAILABLE, f"table {table} is stopped, since {damage}")
+            raise Refused(pb.REASON_UNAVAILABLE, phrase("table-is-damaged", table=table, damage=damage))
         if call.forwarded and table not in call.node.hosted.hosts:
             break
         await asyncio.sleep(_LOCATE_PAUSE_S)

@@ -11,6 +11,7 @@ from cutcard import v1 as pb
 from cutcard.api.access.caller import Caller
 from cutcard.audit.rounds import NotInJournal
 from cutcard.journal.store import RoundEntry, RoundQuery, Store, StoreAway
+from cutcard.phrases import Fixed, Phrase, phrase
 from cutcard.refusal import Refused, bad_request
 
 MAX_TEXT_CHARS = 400
@@ -27,16 +28,16 @@ async def answer(reading: Awaitable[_Response]) -> _Response:
     try:
         response = await reading
     except NotInJournal as error:
-        raise Refused(pb.REASON_NOT_FOUND, str(error)) from None
+        raise Refused(pb.REASON_NOT_FOUND, error.phrase) from None
     except StoreAway:
-        raise Refused(pb.REASON_UNAVAILABLE, "the journal's database is away: try again") from None
+        raise Refused(pb.REASON_UNAVAILABLE, phrase("journal-away")) from None
     if response.ByteSize() > MAX_RESPONSE_BYTES:
-        raise too_long(f"the answer is over the limit of {MAX_RESPONSE_BYTES:,} bytes")
+        raise too_long(phrase("answer-too-long", most=Fixed(MAX_RESPONSE_BYTES, 0)))
     return response
 
 
-def too_long(why: str) -> Refused:
-    return Refused(pb.REASON_LIMIT_EXCEEDED, f"{why}: use `cutcard audit` on the journal")
+def too_long(why: Phrase) -> Refused:
+    return Refused(pb.REASON_LIMIT_EXCEEDED, phrase("use-the-command", why=why))
 
 
 def span(caller: Caller, request: _Spanning) -> RoundQuery:
@@ -51,12 +52,12 @@ def span(caller: Caller, request: _Spanning) -> RoundQuery:
 
 def require_known(store: Store, table: str) -> None:
     if table and not store.head(table):
-        raise Refused(pb.REASON_UNKNOWN_TABLE, f"the journal has no table {table[:40]!r}")
+        raise Refused(pb.REASON_UNKNOWN_TABLE, phrase("journal-lacks-table", table=repr(table[:40])))
 
 
 def text(name: str, value: str) -> str:
     if len(value) > MAX_TEXT_CHARS:
-        raise bad_request(f"{name} is longer than the limit of {MAX_TEXT_CHARS} characters")
+        raise bad_request(phrase("search-too-long", field=phrase("field", name=name), most=MAX_TEXT_CHARS))
     return value
 
 

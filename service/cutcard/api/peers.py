@@ -1,4 +1,4 @@
-"""Passes a call on to the node that runs its table, under the caller's own token."""
+"""Passes a call on to the node that runs its table, under the caller's own token and in its language."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -10,9 +10,11 @@ from google.protobuf.message import Message
 
 from cutcard.api.access.tls import Certificates
 from cutcard.api.method import Method
+from cutcard.phrases import phrase
 from cutcard.refusal import refusal_of, unavailable
 
 FORWARDED_HEADER = "cutcard-forwarded"
+Headers = tuple[tuple[str, str], ...]
 
 _OPTIONS = (
     ("grpc.keepalive_time_ms", 10_000),
@@ -32,24 +34,24 @@ class Peers:
         self._material = certificates.material if certificates else None
         self._channels: dict[str, grpc.aio.Channel] = {}
 
-    async def ask(self, address: str, authorization: str, rpc: Method, request: Message) -> Any:
+    async def ask(self, address: str, headers: Headers, rpc: Method, request: Message) -> Any:
         method = self._channel(address).unary_unary(
             f"/{rpc.method}", _serialise, rpc.response_type.FromString
         )
         with _relayed():
-            return await method(request, metadata=_headers(authorization), timeout=_CALL_TIMEOUT_S)
+            return await method(request, metadata=_forwarded(headers), timeout=_CALL_TIMEOUT_S)
 
     async def stream(
-        self, address: str, authorization: str, rpc: Method, requests: Message | AsyncIterator[Message]
+        self, address: str, headers: Headers, rpc: Method, requests: Message | AsyncIterator[Message]
     ) -> AsyncIterator[Any]:
         channel = self._channel(address)
         kind: Any = channel.stream_stream if rpc.streams_requests else channel.unary_stream
         method = kind(f"/{rpc.method}", _serialise, rpc.response_type.FromString)
         if isinstance(requests, Message):
-            responses, writing = method(requests, metadata=_headers(authorization)), None
+            responses, writing = method(requests, metadata=_forwarded(headers)), None
         else:
             # Given the iterator, gRPC would go on waiting for it after the other node had ended the call.
-            responses = method(metadata=_headers(authorization))
+            responses = method(metadata=_forwarded(headers))
             writing = asyncio.create_task(_write(responses, requests))
         try:
             with _relayed():
@@ -89,8 +91,8 @@ def _serialise(message: Message) -> bytes:
     return message.SerializeToString()
 
 
-def _headers(authorization: str) -> tuple[tuple[str, str], ...]:
-    return ((FORWARDED_HEADER, "1"), *([("authorization", authorization)] if authorization else []))
+def _forwarded(headers: Headers) -> Headers:
+    return ((FORWARDED_HEADER, "1"), *headers)
 
 
 @contextmanager
@@ -98,9 +100,9 @@ def _relayed() -> Iterator[None]:
     try:
         yield
     except grpc.aio.AioRpcError as error:
-        raise refusal_of(error) or unavailable("the node that runs the table cannot be reached") from None
+        raise refusal_of(error) or unavailable(phrase("node-unreachable")) from None
     except asyncio.CancelledError:
         # gRPC reports a closed channel as if the task itself had been cancelled.
         if (task := asyncio.current_task()) and task.cancelling():
             raise
-        raise unavailable("the node that ran the table has gone") from None
+        raise unavailable(phrase("node-gone")) from None

@@ -13,9 +13,12 @@ from cutcard import v1 as pb
 from cutcard.api.access.call_limits import Allowance
 from cutcard.api.access.caller import Caller, role_name
 from cutcard.api.method import Method
-from cutcard.api.peers import Peers
+from cutcard.api.peers import Headers, Peers
+from cutcard.phrases import Phrase, listed, phrase
 from cutcard.refusal import Refused, bad_request
 from cutcard.runtime.node import Node
+from cutcard.wording import ENGLISH, Language
+from cutcard.wording.catalogues import LANGUAGE_HEADER
 
 # A unary handler returns its response. A streaming one sends through its call; if the caller streams too,
 # it is given the first request and receives the rest through the call.
@@ -33,8 +36,12 @@ class Rpc(Method):
         if caller.role not in self.roles and caller.role != pb.ROLE_LOCAL:
             raise Refused(
                 pb.REASON_FORBIDDEN,
-                f"the role {role_name(caller.role)} may not call {self.method.partition('/')[2]}:"
-                f" it is for {', '.join(sorted(map(role_name, self.roles)))}",
+                phrase(
+                    "role-may-not",
+                    role=_role(role_name(caller.role)),
+                    call=self.method.partition("/")[2],
+                    roles=listed(*map(_role, sorted(map(role_name, self.roles)))),
+                ),
             )
 
     def parse(self, data: bytes) -> Any:
@@ -42,6 +49,10 @@ class Rpc(Method):
             return self.request_type.FromString(data)
         except DecodeError:
             raise bad_request(f"the request is not a {self.request_type.DESCRIPTOR.full_name}") from None
+
+
+def _role(name: str) -> Phrase:
+    return phrase("role", role=name)
 
 
 def rpc(method: str, *roles: pb.Role.ValueType) -> Callable[[Handler], Rpc]:
@@ -71,6 +82,7 @@ class Call:
     # Another node passed this call on, so it goes no further.
     forwarded: bool
     context: grpc.aio.ServicerContext[bytes, bytes]
+    language: Language = ENGLISH
     # The sending of the response's headers. gRPC never ends a call that is aborted in the middle of that.
     opening: asyncio.Future[None] | None = None
 
@@ -86,12 +98,17 @@ class Call:
 
     async def ask_peer(self, address: str, request: Message, rpc: Rpc | None = None) -> Any:
         """Makes a unary call at another node, as this caller: the same call, unless `rpc` names another."""
-        return await self.peers.ask(address, self.authorization, rpc or self.rpc, request)
+        return await self.peers.ask(address, self._passed_on, rpc or self.rpc, request)
 
     def stream_from_peer(
         self, address: str, rpc: Rpc, requests: Message | AsyncIterator[Message]
     ) -> AsyncIterator[Any]:
-        return self.peers.stream(address, self.authorization, rpc, requests)
+        return self.peers.stream(address, self._passed_on, rpc, requests)
+
+    @property
+    def _passed_on(self) -> Headers:
+        credential = [("authorization", self.authorization)] if self.authorization else []
+        return (*credential, (LANGUAGE_HEADER, self.language.tag))
 
     async def receive(self) -> Any:
         """The next request; None once the caller has sent its last."""

@@ -6,6 +6,7 @@ from google.rpc import error_details_pb2, status_pb2
 
 from cutcard import v1 as pb
 from cutcard.refusal import REASON_TRAILER, Refused
+from cutcard.wording import Language, why_refused
 
 # The text travels in a header, twice, and a peer refuses headers past 8 KiB.
 _MAX_MESSAGE_LENGTH = 400
@@ -36,8 +37,10 @@ def code_of(reason: pb.Reason.ValueType) -> grpc.StatusCode:
     return _CODES.get(reason, _Code.FAILED_PRECONDITION)
 
 
-def to_status(refusal: Refused) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str | bytes], ...]]:
-    code, message = code_of(refusal.reason), refusal.message[:_MAX_MESSAGE_LENGTH]
+def to_status(
+    refusal: Refused, language: Language
+) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str | bytes], ...]]:
+    code, message = code_of(refusal.reason), why_refused(refusal, language)[:_MAX_MESSAGE_LENGTH]
     name = pb.Reason.Name(refusal.reason).removeprefix("REASON_")
     info = any_pb2.Any()
     info.Pack(error_details_pb2.ErrorInfo(reason=name, domain="cutcard"))

@@ -17,9 +17,11 @@ from cutcard import v1 as pb
 from cutcard.api.locating import find
 from cutcard.api.rpc import Call, Rpc
 from cutcard.journal.store import StoreAway
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.runner.committed import Committed, read_committed
 from cutcard.runtime.runner.runner import Runner
+from cutcard.wording import reword
 
 # A subscriber is cut off when this many updates wait for it, and ten more for each of its tables.
 MAX_BACKLOG = 5_000
@@ -140,7 +142,9 @@ class Subscription:
                 batch.updates.append(update)
                 size += update.ByteSize()
             elif (state := item.state) is not None:
-                batch.states.append(state if item.is_cut else self._viewer.state(state))
+                batch.states.append(
+                    state if item.is_cut else reword(self._viewer.state(state), self._call.language)
+                )
                 stated.add(item.table)
                 self._sent[item.table], item.state = state.sequence, None
             else:
@@ -153,7 +157,7 @@ class Subscription:
         if not isinstance(item, Committed):
             return item
         self._events_waiting -= len(item.events)
-        return self._viewer.update(item)
+        return self._viewer.update(item.in_language(self._call.language))
 
     async def follow(self) -> None:
         """Keeps every table attached to its source, until it is cancelled."""
@@ -198,7 +202,7 @@ class Subscription:
                 case str(address):
                     elsewhere[address].add(table)
         if not any(map(self._call.node.knows, self._cursors)):
-            raise Refused(pb.REASON_UNKNOWN_TABLE, "the table has been removed")
+            raise Refused(pb.REASON_UNKNOWN_TABLE, phrase("table-removed"))
         for address, (tables, task) in list(self._relays.items()):
             if task.done() or tables != frozenset(elsewhere.get(address, ())):
                 task.cancel()
@@ -222,7 +226,7 @@ class Subscription:
         # A former owner that has just woken is behind the store, and so may be behind the caller.
         had = self._cursors[table] or 0
         if had > runner.published and had <= await asyncio.to_thread(self._call.node.store.head, table):
-            raise unavailable(f"table {table} has moved on")
+            raise unavailable(phrase("table-stopping", table=table))
         # Far behind, it reads without subscribing: the present would pile up faster than the past drains.
         while (cursor := self._cursors[table]) is not None and runner.published - cursor > _PAGE:
             await self._read_past(table, cursor + 1, cursor + _PAGE)

@@ -8,14 +8,22 @@ from cutcard.errors import CutcardError
 from cutcard.journal.index import ANY_IRREGULARITY
 from cutcard.journal.integrity.rows import damaged, parse
 from cutcard.journal.store import Damaged, RoundEntry, RoundQuery, Row, Store
+from cutcard.phrases import Phrase, phrase
 from cutcard.table import CODES
-from cutcard.wording import fill
+from cutcard.wording import fill, sentence
 
 _PAGE_ROUNDS = 256
 
 
 class NotInJournal(CutcardError):
     """The journal has no such round or table."""
+
+    def __init__(self, why: Phrase) -> None:
+        super().__init__(why)
+        self.phrase = why
+
+    def __str__(self) -> str:
+        return sentence(self.phrase)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +42,7 @@ class Ended:
 def find(store: Store, round_id: str) -> RoundEntry:
     entry = store.round(round_id.strip().lower())
     if entry is None:
-        raise NotInJournal(
-            f"no round {round_id[:80]!r} has ended in this journal: an id reads TABLE-LINEAGE-NUMBER, "
-            "and a round that is open, or that had no bets, has no record to show"
-        )
+        raise NotInJournal(phrase("journal-lacks-round", round=repr(round_id[:80])))
     return entry
 
 
@@ -46,7 +51,9 @@ def require_tables(store: Store, tables: tuple[str, ...]) -> list[str]:
     present = store.tables()
     if unknown := sorted(set(tables) - set(present)):
         some = ", ".join(present[:20]) + ", ..." * (len(present) > 20)
-        raise NotInJournal(f"the journal has no table {unknown[0][:40]!r}: it has {some or 'none'}")
+        raise NotInJournal(
+            phrase("journal-has-other-tables", table=repr(unknown[0][:40]), tables=some or phrase("none"))
+        )
     return sorted(set(tables)) or present
 
 

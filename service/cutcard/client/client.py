@@ -43,6 +43,7 @@ class Client:
     A call is tried for `patience_s` and then raises `Unavailable`; a refusal raises `Refused` at once.
     With `batched`, commands share one stream, which costs a busy caller far less than a call for each.
     A token leaves this computer only over TLS, unless `insecure` allows it.
+    Sentences come in `language`, such as "fi" or a browser's whole Accept-Language, if the service has it.
     """
 
     def __init__(
@@ -54,6 +55,7 @@ class Client:
         patience_s: float = 30.0,
         batched: bool = False,
         insecure: bool = False,
+        language: str = "",
     ) -> None:
         listed = [
             each.strip() for each in (addresses.split(",") if isinstance(addresses, str) else addresses)
@@ -68,6 +70,10 @@ class Client:
         if token and not (token.isascii() and token.isprintable()):
             raise CutcardError("the token holds characters that no token has: copy it again")
         self.metadata: tuple[tuple[str, str], ...] = (("authorization", f"Bearer {token}"),) if token else ()
+        if not (language.isascii() and language.isprintable()):
+            raise CutcardError(f"{language[:40]!r} is not a language: give a tag such as fi or pt-BR")
+        if language:
+            self.metadata += (("accept-language", language),)
         self._nodes = Nodes(listed, tls, patience_s)
         self._batched = batched
         self._streams: dict[Node, CommandStream] = {}

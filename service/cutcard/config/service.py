@@ -16,6 +16,8 @@ from cutcard.journal.keys import key_file_path
 from cutcard.journal.location import is_postgres
 from cutcard.text import host_port, is_loopback, read_text
 from cutcard.wallet.settings import WalletSettings
+from cutcard.wording import Languages
+from cutcard.wording.checking import check, lacking
 
 __all__ = ["Config", "ConfigError", "ReaderConfig", "TableConfig", "load_config", "parse_config"]
 
@@ -33,6 +35,7 @@ _KEYS = (
     "grace_ms",
     "signing_key",
     "checkpoint_file",
+    "locales",
     "security",
     "currencies",
     "wallet",
@@ -94,6 +97,7 @@ class Config:
     grace_ms: int
     signing_key: Path | None
     checkpoint_file: Path | None
+    languages: Languages
     security: Security
     # Decimal places, where ISO 4217 has none or others.
     currencies: Mapping[str, int]
@@ -120,6 +124,12 @@ class Config:
             ]
         if self.operators.named and not (self.security.tokens or self.simulated):
             found.append("a caller with no token belongs to no operator, and sees all: set security.tokens")
+        for language in self.languages.spoken:
+            if language.own and (lacks := lacking(language)):
+                some = ", ".join(lacks[:3]) + ", ..." * (len(lacks) > 3)
+                found.append(
+                    f"locales: {language.tag} lacks {len(lacks)} messages, which stay in English: {some}"
+                )
         if exposed := self._exposed():
             found.append(f"{exposed} is open to the network without both TLS and tokens")
         return found
@@ -188,6 +198,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         grace_ms=top.number("grace_ms", 250, 0, 2_000),
         signing_key=top.path("signing_key", base),
         checkpoint_file=top.path("checkpoint_file", base),
+        languages=_languages(top, base),
         security=security,
         currencies=currencies,
         wallet=wallet,
@@ -204,6 +215,14 @@ def _address(section: Section, key: str, default: str, *, optional: bool = False
         with section.checking(key):
             host_port(address)
     return address
+
+
+def _languages(top: Section, base: Path) -> Languages:
+    with top.checking("locales"):
+        languages = Languages.find(top.path("locales", base))
+        for language in languages.spoken:
+            check(language, language.own)
+    return languages
 
 
 def _security(section: Section, base: Path) -> Security:

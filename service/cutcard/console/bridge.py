@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.console.failure import Failure, bad_request
+from cutcard.wording import Language
 
 CALL_TIMEOUT_S = 120  # A report over a long journal is the slowest call.
 MAX_ANSWER_BYTES = 32 << 20
@@ -61,12 +62,12 @@ class Asker:
     """Whom a call is made for."""
 
     token: str | None = field(repr=False)
-    language: str
+    language: Language
 
     @property
     def metadata(self) -> tuple[tuple[str, str], ...]:
         credential = (("authorization", f"Bearer {self.token}"),) if self.token else ()
-        return (*credential, ("accept-language", self.language))
+        return (*credential, ("accept-language", self.language.tag))
 
 
 class Bridge:

@@ -3,7 +3,9 @@
 import grpc
 
 from cutcard import v1 as pb
+from cutcard.phrases import Phrase, phrase, verbatim
 from cutcard.refusal import refusal_of
+from cutcard.wording import Language, sentence
 
 _HTTP_STATUS = {
     grpc.StatusCode.INVALID_ARGUMENT: 400,
@@ -22,7 +24,8 @@ _HTTP_STATUS = {
 
 
 class Failure(Exception):
-    def __init__(self, status: int, reason: pb.Reason.ValueType, message: str) -> None:
+    def __init__(self, status: int, reason: pb.Reason.ValueType, message: str | Phrase) -> None:
+        self.phrase = message if isinstance(message, Phrase) else verbatim(message)
         super().__init__(message)
         self.status = status
         self.reason = reason
@@ -33,13 +36,16 @@ class Failure(Exception):
         if refusal := refusal_of(error):
             return cls(status, refusal.reason, refusal.message)
         if status == 503:
-            return cls(status, pb.REASON_UNAVAILABLE, "the service does not answer")
+            return cls(status, pb.REASON_UNAVAILABLE, phrase("service-silent"))
         if status == 404:
-            return cls(status, pb.REASON_NOT_FOUND, "this service does not offer that call")
-        return cls(status, pb.REASON_INTERNAL, f"the call failed with {error.code().name}")
+            return cls(status, pb.REASON_NOT_FOUND, phrase("call-not-offered"))
+        return cls(status, pb.REASON_INTERNAL, phrase("call-failed-with", status=error.code().name))
 
-    def to_json(self) -> dict[str, str]:
-        return {"reason": pb.Reason.Name(self.reason).removeprefix("REASON_"), "message": str(self)}
+    def to_json(self, language: Language) -> dict[str, str]:
+        return {
+            "reason": pb.Reason.Name(self.reason).removeprefix("REASON_"),
+            "message": sentence(self.phrase, language),
+        }
 
 
 def bad_request(message: str) -> Failure:
@@ -47,4 +53,4 @@ def bad_request(message: str) -> Failure:
 
 
 def signed_out() -> Failure:
-    return Failure(401, pb.REASON_BAD_TOKEN, "sign in first")
+    return Failure(401, pb.REASON_BAD_TOKEN, phrase("sign-in-first"))

@@ -17,6 +17,8 @@ from cutcard.console.bridge import Asker, Bridge, parse_object, to_json
 from cutcard.console.digest import Digest
 from cutcard.console.failure import Failure, bad_request, signed_out
 from cutcard.console.sessions import Session, Sessions
+from cutcard.phrases import phrase
+from cutcard.wording import Language
 
 HEARTBEAT_S = 1.0
 TOKEN_CHECK_S = 2.0
@@ -32,7 +34,7 @@ class PageSocket:
         bridge: Bridge,
         sessions: Sessions,
         session: Session | None,
-        language: str,
+        language: Language,
     ) -> None:
         self._socket = socket
         self._bridge = bridge
@@ -56,7 +58,7 @@ class PageSocket:
             if failure.reason == pb.REASON_BAD_TOKEN and self._session:
                 self._sessions.end(self._session)
             with contextlib.suppress(OSError):
-                await self._send({"error": failure.to_json()})
+                await self._send({"error": failure.to_json(self._asker.language)})
         except* OSError:
             pass  # The page has gone, or has stopped reading. It catches up when it is back.
 
@@ -102,7 +104,7 @@ class PageSocket:
             else:
                 async for message in messages:
                     await self._send({"message": to_json(message)})
-        raise Failure(503, pb.REASON_UNAVAILABLE, "the stream has ended")
+        raise Failure(503, pb.REASON_UNAVAILABLE, phrase("stream-broke"))
 
     async def _relay_digest(self, messages: AsyncIterator[Message], tasks: asyncio.TaskGroup) -> None:
         digest = Digest()

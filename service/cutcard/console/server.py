@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import ssl
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from aiohttp import WSCloseCode, web
@@ -21,9 +21,10 @@ from cutcard.console.page_socket import PageSocket
 from cutcard.console.sessions import Session, Sessions
 from cutcard.currencies import ISO_DIGITS
 from cutcard.errors import CutcardError
+from cutcard.phrases import phrase
 from cutcard.table import CODES
 from cutcard.text import host_port, join_host_port
-from cutcard.wording.catalogues import choose_language
+from cutcard.wording import Language, Languages
 from cutcard.wording.pages import words_for_pages
 
 MAX_BODY_BYTES = 128 << 10  # Room to name 2,000 tables in one stream.
@@ -51,9 +52,11 @@ class Console:
         tokens_required: bool,
         hosts: Sequence[str],
         minor_digits: Mapping[str, int] | None = None,
+        languages: Callable[[], Languages] = Languages.find,
     ) -> None:
         self._host, self._port = host_port(listen)
         self._api_address = api_address
+        self._languages = languages
         self._ssl_context = ssl_context
         self._tokens_required = tokens_required
         self._guard = Guard([self._host, *hosts])
@@ -115,7 +118,12 @@ class Console:
             self._guard.check(request)
             return await handler(request)
         except Failure as failure:
-            return web.json_response(failure.to_json(), status=failure.status)
+            return web.json_response(failure.to_json(self._language(request)), status=failure.status)
+
+    def _language(self, request: web.Request) -> Language:
+        # A WebSocket, which cannot have a header of the page's own, says it in the address.
+        accepted = request.query.get("language") or request.headers.get("Accept-Language", "")
+        return self._languages().choose(accepted)
 
     async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(HEADERS)
@@ -137,7 +145,9 @@ class Console:
         return web.Response(body=file.body, content_type=file.content_type, charset="utf-8")
 
     async def _words(self, request: web.Request) -> web.Response:
-        return web.json_response(text=await asyncio.to_thread(words_for_pages, _language(request)))
+        return web.json_response(
+            text=await asyncio.to_thread(words_for_pages, self._language(request), self._languages().tags)
+        )
 
     @property
     def _cookie_name(self) -> str:
@@ -156,7 +166,7 @@ class Console:
             raise signed_out()
         return session
 
-    async def _ask(self, method: str, fields: object, session: Session | None, language: str) -> Message:
+    async def _ask(self, method: str, fields: object, session: Session | None, language: Language) -> Message:
         try:
             return await self._bridge.call(
                 method, fields, Asker(session.token if session else None, language)
@@ -170,7 +180,7 @@ class Console:
         session = self._find(request)
         if self._tokens_required and session is None:
             return web.json_response({})
-        caller = await self._ask("TableService/GetCaller", {}, session, _language(request))
+        caller = await self._ask("TableService/GetCaller", {}, session, self._language(request))
         return web.json_response(
             {"caller": to_json(caller), "tag": session.tag if session else "", **self._reference}
         )
@@ -180,8 +190,8 @@ class Console:
         if not self._tokens_required:
             raise bad_request("this service asks for no token")
         if not isinstance(token, str) or not _TOKEN.fullmatch(token := token.strip()):
-            raise Failure(401, pb.REASON_BAD_TOKEN, "that is not a token: scan your badge again")
-        await self._bridge.call("TableService/GetCaller", {}, Asker(token, _language(request)))
+            raise Failure(401, pb.REASON_BAD_TOKEN, phrase("not-a-token"))
+        await self._bridge.call("TableService/GetCaller", {}, Asker(token, self._language(request)))
         if previous := self._find(request):
             self.sessions.end(previous)
         response = web.json_response({})
@@ -210,7 +220,7 @@ class Console:
         fields = await _body(request)
         session = self._require(request, request.headers.get("Cutcard-Session"))
         method = "{service}/{method}".format_map(request.match_info)
-        answer = await self._ask(method, fields, session, _language(request))
+        answer = await self._ask(method, fields, session, self._language(request))
         if "digest" in request.query and isinstance(answer, pb.ListTablesResponse):
             answer = outline_list(answer)
         small = answer.ByteSize() <= INLINE_ANSWER_BYTES
@@ -220,21 +230,19 @@ class Console:
         # A browser cannot add a header to a WebSocket. The tag is useless without the cookie.
         session = self._require(request, request.query.get("session"))
         if len(self._sockets) >= MAX_STREAMS:
-            raise Failure(
-                429, pb.REASON_LIMIT_EXCEEDED, f"the console is at its limit of {MAX_STREAMS} open pages"
-            )
+            raise Failure(429, pb.REASON_LIMIT_EXCEEDED, phrase("too-many-pages", most=MAX_STREAMS))
         token = session.token if session else None
         if token and list(self._sockets.values()).count(token) >= MAX_STREAMS_FOR_A_TOKEN:
             raise Failure(
                 429,
                 pb.REASON_LIMIT_EXCEEDED,
-                f"this token has its limit of {MAX_STREAMS_FOR_A_TOKEN} open pages",
+                phrase("too-many-pages-for-token", most=MAX_STREAMS_FOR_A_TOKEN),
             )
         socket = web.WebSocketResponse(timeout=1, heartbeat=20, compress=False, max_msg_size=MAX_BODY_BYTES)
         self._sockets[socket], transport = token, request.transport
         try:
             await socket.prepare(request)
-            await PageSocket(socket, self._bridge, self.sessions, session, _language(request)).run()
+            await PageSocket(socket, self._bridge, self.sessions, session, self._language(request)).run()
             await socket.close(drain=False)
         finally:
             del self._sockets[socket]
@@ -242,11 +250,6 @@ class Console:
             if transport and transport.get_write_buffer_size():
                 transport.abort()
         return socket
-
-
-def _language(request: web.Request) -> str:
-    # A WebSocket, which cannot have a header of the page's own, says it in the address.
-    return choose_language(request.query.get("language") or request.headers.get("Accept-Language", ""))
 
 
 async def _body(request: web.Request) -> dict[str, Any]:

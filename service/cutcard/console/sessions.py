@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
 from cutcard.console.failure import Failure
+from cutcard.phrases import phrase
 
 IDLE_S = 30 * 60
 LIFETIME_S = 12 * 3600
@@ -38,9 +39,7 @@ class Sessions:
         if len(same) >= MAX_SESSIONS_PER_TOKEN:
             self.end(min(same, key=lambda session: session.active_s))
         if len(self._by_cookie) >= MAX_SESSIONS:
-            raise Failure(
-                429, pb.REASON_LIMIT_EXCEEDED, f"the console is at its limit of {MAX_SESSIONS} sign-ins"
-            )
+            raise Failure(429, pb.REASON_LIMIT_EXCEEDED, phrase("too-many-sign-ins", most=MAX_SESSIONS))
         session = Session(token, began_s=self._clock(), active_s=self._clock())
         self._by_cookie[session.cookie] = session
         return session

@@ -17,13 +17,24 @@ class Money(NamedTuple):
         return cls(amount, like.currency, journaled_places(like))
 
 
+class Fixed(NamedTuple):
+    """A number with so many decimal places: 99.50 is Fixed(9950, 2)."""
+
+    units: int
+    places: int
+
+    @classmethod
+    def rounded(cls, number: float, places: int) -> "Fixed":
+        return cls(round(round(number, places) * 10**places), places)
+
+
 class Phrase(NamedTuple):
     code: str
     # A name that comes several times makes a list.
     arguments: tuple[tuple[str, "Value"], ...] = ()
 
 
-Value: TypeAlias = str | int | Money | Phrase
+Value: TypeAlias = str | int | Fixed | Money | Phrase
 
 
 def phrase(code: str, /, **arguments: Value) -> Phrase:

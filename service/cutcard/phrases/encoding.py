@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from cutcard import v1 as pb
-from cutcard.phrases import Money, Phrase, Value
+from cutcard.phrases import Fixed, Money, Phrase, Value
 
 # A field `x_phrase` stands beside each field `x` that holds a sentence.
 FIELD_SUFFIX = "_phrase"
@@ -19,6 +19,8 @@ def encode(phrase: Phrase) -> pb.Phrase:
                 message.arguments.add(name=name, phrase=encode(value))
             case Money():
                 message.arguments.add(name=name, money=pb.Phrase.Money(**value._asdict()))
+            case Fixed():
+                message.arguments.add(name=name, fixed=pb.Phrase.Fixed(**value._asdict()))
             case str():
                 message.arguments.add(name=name, text=value)
             case int():
@@ -36,6 +38,8 @@ def _value(argument: pb.Phrase.Argument) -> Value:
             return decode(argument.phrase)
         case "money":
             return Money.of(argument.money.amount, argument.money)
+        case "fixed":
+            return Fixed(argument.fixed.units, argument.fixed.places)
         case "number":
             return argument.number
     return argument.text

@@ -10,6 +10,7 @@ from cutcard.accounts.store import Accounts, Restrictions
 from cutcard.clock import now_ms
 from cutcard.config.service import Config
 from cutcard.journal.store import StoreAway
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.runner.runner import Runner
 from cutcard.wallet.protocols.protocol import Trait
@@ -59,7 +60,7 @@ class Bettors:
 
     def _bettor(self, request: Any, player: str, found: _Found | Exception) -> pb.Bettor | Refused:
         if isinstance(found, StoreAway):
-            return unavailable("the store is away")
+            return unavailable(phrase("store-away"))
         if isinstance(found, Exception):
             raise found
         config = self._config()
@@ -73,7 +74,7 @@ class Bettors:
             bettor.currencies.extend(operator.currencies)
             limits += operator.limits
         elif player and not wallet and config.operators.wallets:
-            return Refused(pb.REASON_NO_WALLET, "the player has no wallet: no operator names their gateway")
+            return Refused(pb.REASON_NO_WALLET, phrase("player-has-no-wallet"))
         bettor.close_rounds = bool(wallet and Trait.CLOSES_ROUNDS in wallet.speaks.traits)
         if hasattr(request, "currency"):
             named = request.currency.upper()

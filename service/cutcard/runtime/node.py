@@ -39,7 +39,7 @@ from cutcard_drivers.port import PortSettings
 _TICK_S = 1.0
 _DRAIN_S = 1.0
 _HANDOVER_DRAIN_S = 0.1
-_RELOADED = ("tables", "operators", "wallet", "currencies", "simulated")
+_RELOADED = ("tables", "operators", "wallet", "currencies", "languages", "simulated")
 _RELOAD_WAIT_S = 10.0
 
 
@@ -141,7 +141,7 @@ class Node:
         if fixed:
             raise ConfigError(
                 f"a change to {', '.join(fixed)} needs a restart:"
-                " only the tables, operators, wallets and currencies are reloaded"
+                " only the tables, operators, wallets, currencies and locales are reloaded"
             )
         if config.simulated and not self.store.info.simulated:
             raise ConfigError("the store is live, so it cannot have a simulated or emulated table")

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/phrase.proto\x12\ncutcard.v1\"\xb8\x02\n\x06Phrase\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12.\n\targuments\x18\x02 \x03(\x0b\x32\x1b.cutcard.v1.Phrase.Argument\x1a\x94\x01\n\x08\x41rgument\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x10\n\x06number\x18\x03 \x01(\x03H\x00\x12)\n\x05money\x18\x04 \x01(\x0b\x32\x18.cutcard.v1.Phrase.MoneyH\x00\x12$\n\x06phrase\x18\x05 \x01(\x0b\x32\x12.cutcard.v1.PhraseH\x00\x42\x07\n\x05value\x1aY\n\x05Money\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\x12\x1b\n\x0e\x64\x65\x63imal_places\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x11\n\x0f_decimal_placesb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63utcard/v1/phrase.proto\x12\ncutcard.v1\"\x8b\x03\n\x06Phrase\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12.\n\targuments\x18\x02 \x03(\x0b\x32\x1b.cutcard.v1.Phrase.Argument\x1a\xbf\x01\n\x08\x41rgument\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x10\n\x06number\x18\x03 \x01(\x03H\x00\x12)\n\x05money\x18\x04 \x01(\x0b\x32\x18.cutcard.v1.Phrase.MoneyH\x00\x12$\n\x06phrase\x18\x05 \x01(\x0b\x32\x12.cutcard.v1.PhraseH\x00\x12)\n\x05\x66ixed\x18\x06 \x01(\x0b\x32\x18.cutcard.v1.Phrase.FixedH\x00\x42\x07\n\x05value\x1a&\n\x05\x46ixed\x12\r\n\x05units\x18\x01 \x01(\x03\x12\x0e\n\x06places\x18\x02 \x01(\r\x1aY\n\x05Money\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x02 \x01(\t\x12\x1b\n\x0e\x64\x65\x63imal_places\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x11\n\x0f_decimal_placesb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,9 +32,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.phrase_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PHRASE']._serialized_start=40
-  _globals['_PHRASE']._serialized_end=352
+  _globals['_PHRASE']._serialized_end=435
   _globals['_PHRASE_ARGUMENT']._serialized_start=113
-  _globals['_PHRASE_ARGUMENT']._serialized_end=261
-  _globals['_PHRASE_MONEY']._serialized_start=263
-  _globals['_PHRASE_MONEY']._serialized_end=352
+  _globals['_PHRASE_ARGUMENT']._serialized_end=304
+  _globals['_PHRASE_FIXED']._serialized_start=306
+  _globals['_PHRASE_FIXED']._serialized_end=344
+  _globals['_PHRASE_MONEY']._serialized_start=346
+  _globals['_PHRASE_MONEY']._serialized_end=435
 # @@protoc_insertion_point(module_scope)

@@ -38,6 +38,7 @@ class Phrase(_message.Message):
         NUMBER_FIELD_NUMBER: _builtins.int
         MONEY_FIELD_NUMBER: _builtins.int
         PHRASE_FIELD_NUMBER: _builtins.int
+        FIXED_FIELD_NUMBER: _builtins.int
         name: _builtins.str
         text: _builtins.str
         number: _builtins.int
@@ -45,6 +46,8 @@ class Phrase(_message.Message):
         def money(self) -> Global___Phrase.Money: ...
         @_builtins.property
         def phrase(self) -> Global___Phrase: ...
+        @_builtins.property
+        def fixed(self) -> Global___Phrase.Fixed: ...
         def __init__(
             self,
             *,
@@ -53,14 +56,37 @@ class Phrase(_message.Message):
             number: _builtins.int = ...,
             money: Global___Phrase.Money | None = ...,
             phrase: Global___Phrase | None = ...,
+            fixed: Global___Phrase.Fixed | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["money", b"money", "number", b"number", "phrase", b"phrase", "text", b"text", "value", b"value"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["fixed", b"fixed", "money", b"money", "number", b"number", "phrase", b"phrase", "text", b"text", "value", b"value"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["money", b"money", "name", b"name", "number", b"number", "phrase", b"phrase", "text", b"text", "value", b"value"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["fixed", b"fixed", "money", b"money", "name", b"name", "number", b"number", "phrase", b"phrase", "text", b"text", "value", b"value"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        _WhichOneofReturnType_value: _TypeAlias = _typing.Literal["text", "number", "money", "phrase"]  # noqa: Y015
+        _WhichOneofReturnType_value: _TypeAlias = _typing.Literal["text", "number", "money", "phrase", "fixed"]  # noqa: Y015
         _WhichOneofArgType_value: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType_value) -> _WhichOneofReturnType_value | None: ...
+
+    @_typing.final
+    class Fixed(_message.Message):
+        """A number with so many decimal places: 99.50 is 9950 and 2."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        UNITS_FIELD_NUMBER: _builtins.int
+        PLACES_FIELD_NUMBER: _builtins.int
+        units: _builtins.int
+        places: _builtins.int
+        def __init__(
+            self,
+            *,
+            units: _builtins.int = ...,
+            places: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["places", b"places", "units", b"units"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
     class Money(_message.Message):

@@ -137,9 +137,9 @@ class Cashier:
             case Unsent.UNKNOWN_PLAYER:
                 raise UnknownPlayer("the player has no wallet details: call RegisterPlayer first")
             case Status() if reply.status not in (Status.UNKNOWN, Status.OPERATOR_API):
-                raise WalletRefused(f"the wallet refused to give the balance: {reply.status}")
+                raise WalletRefused(str(reply.status))
             case _:
-                raise WalletAway(f"the wallet gave no balance: {reply.status}")
+                raise WalletAway(str(reply.status))
 
     def forget(self, player: str) -> None:
         """The player's details have changed, so transfers that the old ones held up are tried at once."""

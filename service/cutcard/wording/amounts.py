@@ -9,13 +9,13 @@ from cutcard.phrases import Money
 
 def money(amount: int, of: InCurrency | str, sign: str = "-") -> str:
     """`of` is the message that holds the amount. A bare code will do only for ISO 4217's decimal places."""
-    return f"{Decimal(amount).scaleb(-(_places(of) or 0)):{sign},f}"
+    return f"{Decimal(amount).scaleb(-(places_of(of) or 0)):{sign},f}"
 
 
 def priced(amount: int, of: InCurrency | str, sign: str = "-") -> str:
     """With the currency's code. One whose decimal places nobody gave stays in its minor unit, and says so."""
     code = of if isinstance(of, str) else of.currency
-    return f"{money(amount, of, sign)} {'minor units of ' * (_places(of) is None)}{code}"
+    return f"{money(amount, of, sign)} {'minor units of ' * (places_of(of) is None)}{code}"
 
 
 def total(amount: int, currency: str, places: Collection[int]) -> str:
@@ -25,7 +25,7 @@ def total(amount: int, currency: str, places: Collection[int]) -> str:
     return money(amount, Money(amount, currency, *places))
 
 
-def _places(of: InCurrency | str) -> int | None:
+def places_of(of: InCurrency | str) -> int | None:
     if isinstance(of, str):
         return ISO_DIGITS.get(of)
     places = journaled_places(of)

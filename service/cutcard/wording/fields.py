@@ -8,6 +8,8 @@ from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.phrases.encoding import FIELD_SUFFIX, decode
+from cutcard.refusal import Refused
+from cutcard.wording.catalogues import ENGLISH, Language
 from cutcard.wording.sentences import sentence
 
 M = TypeVar("M", bound=Message)
@@ -19,7 +21,7 @@ class _Route(NamedTuple):
     repeated: bool
 
 
-def fill(message: M) -> M:
+def fill(message: M, language: Language = ENGLISH) -> M:
     """At every depth, and in place. Engine 1's first release stored sentences with no phrase, which stay."""
     routes = _routes(message.DESCRIPTOR)
     for field, value in message.ListFields():
@@ -27,17 +29,28 @@ def fill(message: M) -> M:
             continue
         if not route.fills:
             for inner in value if route.repeated else (value,):
-                fill(inner)
+                fill(inner, language)
         elif route.repeated:
-            getattr(message, route.fills)[:] = [_sentence(each.SerializeToString()) for each in value]
+            getattr(message, route.fills)[:] = [
+                _sentence(each.SerializeToString(), language) for each in value
+            ]
         else:
-            setattr(message, route.fills, _sentence(value.SerializeToString()))
+            setattr(message, route.fills, _sentence(value.SerializeToString(), language))
     return message
 
 
-@lru_cache(maxsize=4096)
-def _sentence(encoded: bytes) -> str:
-    return sentence(decode(pb.Phrase.FromString(encoded)))
+def reword(message: M, language: Language) -> M:
+    """In place, for a message that has its English sentences. So English costs nothing."""
+    return message if language == ENGLISH else fill(message, language)
+
+
+def why_refused(refused: Refused, language: Language) -> str:
+    return sentence(refused.phrase, language) if refused.phrase else refused.message
+
+
+@lru_cache(maxsize=8192)
+def _sentence(encoded: bytes, language: Language) -> str:
+    return sentence(decode(pb.Phrase.FromString(encoded)), language)
 
 
 @cache

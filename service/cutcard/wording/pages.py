@@ -4,37 +4,25 @@ A pattern is a list of parts. Each is a text, {"variable"}, {"message"} or {"sel
 """
 
 import json
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from cutcard.errors import CutcardError
-from cutcard.wording.catalogues import ENGLISH, languages, sources
+from cutcard.wording.catalogues import CONSOLE, Language
 
 if TYPE_CHECKING:
     from fluent.syntax import ast
 
-FOLDER = "console"
 
-
-@cache
-def words_for_pages(language: str) -> str:
+@lru_cache(maxsize=256)
+def words_for_pages(language: Language, tags: tuple[str, ...]) -> str:
     """As JSON. What a language lacks is said in English."""
-    messages = page_messages(ENGLISH) | page_messages(language)
-    return json.dumps({"language": language, "languages": languages(), "messages": messages})
+    entries = (language.fallback or language).entries(CONSOLE) | language.entries(CONSOLE)
+    messages = {name: for_pages(entry.value) for name, entry in entries.items() if entry.value}
+    return json.dumps({"language": language.tag, "languages": tags, "messages": messages})
 
 
-def page_messages(language: str) -> dict[str, list[object]]:
-    from fluent.syntax import ast, parse
-
-    return {
-        "-" * isinstance(entry, ast.Term) + entry.id.name: _pattern(entry.value)
-        for source in sources(language, FOLDER)
-        for entry in parse(source, with_spans=False).body
-        if isinstance(entry, ast.Message | ast.Term) and entry.value
-    }
-
-
-def _pattern(pattern: "ast.Pattern") -> list[object]:
+def for_pages(pattern: "ast.Pattern") -> list[object]:
     return [_part(element) for element in pattern.elements]
 
 
@@ -59,13 +47,13 @@ def _part(node: "ast.SyntaxNode") -> object:
         case ast.SelectExpression(selector=ast.VariableReference() as selector):
             return {
                 "select": selector.id.name,
-                "variants": {_part(each.key): _pattern(each.value) for each in node.variants},
+                "variants": {_part(each.key): for_pages(each.value) for each in node.variants},
                 "default": next(_part(each.key) for each in node.variants if each.default),
             }
     from fluent.syntax.serializer import serialize_expression
 
     assert isinstance(node, ast.Expression)
     raise CutcardError(
-        f"the console's catalogues cannot use {serialize_expression(node).splitlines()[0]}: "
-        "they take variables, references to messages and terms, and a choice by a variable"
+        f"cannot use {serialize_expression(node).splitlines()[0]}: "
+        "the console's messages take variables, references to messages and terms, and a choice by a variable"
     )

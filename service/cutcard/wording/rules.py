@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from cutcard.blackjack.rules.options import Rules
-from cutcard.phrases import Phrase, led_by, phrase
+from cutcard.phrases import Fixed, Phrase, led_by, phrase
 
 _HOLE_CARD = {
     "peek_ace_ten": phrase("rules-peek-ace-ten"),
@@ -52,7 +52,7 @@ def describe(rules: Rules) -> list[Phrase]:
 
 
 def describe_return(percent: float) -> Phrase:
-    return phrase("rules-return", percent=f"{percent:.2f}")
+    return phrase("rules-return", percent=Fixed.rounded(percent, 2))
 
 
 def _blackjack_can_come_late(rules: Rules) -> bool:

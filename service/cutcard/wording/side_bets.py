@@ -4,7 +4,7 @@ from functools import reduce
 
 from cutcard.blackjack.side_bets.bet import Cards, SideBet
 from cutcard.blackjack.side_bets.line import Line
-from cutcard.phrases import Phrase, either, led_by, phrase
+from cutcard.phrases import Fixed, Phrase, either, led_by, phrase
 
 
 def describe_side_bet(bet: SideBet, return_percent: float) -> Phrase:
@@ -15,7 +15,7 @@ def describe_side_bet(bet: SideBet, return_percent: float) -> Phrase:
     }[bet.cards]
     if bet.blackjack_pushes:
         about = led_by(about, phrase("side-bet-blackjack-pushes"))
-    return led_by(about, phrase("side-bet-return", percent=f"{return_percent:.2f}"))
+    return led_by(about, phrase("side-bet-return", percent=Fixed.rounded(return_percent, 2)))
 
 
 def describe_line(line: Line) -> Phrase:

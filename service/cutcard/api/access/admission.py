@@ -5,6 +5,7 @@ from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.api.access.caller import Caller
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, bad_request
 from cutcard.text import is_one_line
 
@@ -22,9 +23,11 @@ def check_text(name: str, value: str, max_length: int, *, required: bool = False
     if required and not value.strip():
         raise bad_request(f"{name} is missing")
     if len(value) > max_length:
-        raise bad_request(f"{name} has {len(value)} characters, and the limit is {max_length}")
+        raise bad_request(
+            phrase("text-too-long", field=phrase("field", name=name), length=len(value), most=max_length)
+        )
     if not is_one_line(value):
-        raise bad_request(f"{name} must be one line of text, with no control characters")
+        raise bad_request(phrase("text-not-one-line", field=phrase("field", name=name)))
 
 
 def admit(caller: Caller, command: pb.Command) -> pb.Command:

@@ -69,7 +69,8 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "Refusal": {ALL: "reason message"},
     # A phrase is for those who may see its sentence.
     "Phrase": {ALL: "code arguments"},
-    "Argument": {ALL: "name text number money phrase"},
+    "Argument": {ALL: "name text number money phrase fixed"},
+    "Fixed": {ALL: "units places"},
     "Money": {ALL: "amount currency decimal_places"},
     # The round.
     "Due": {

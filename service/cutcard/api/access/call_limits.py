@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from cutcard import v1 as pb
 from cutcard.config.service import Security
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused
 from cutcard.runtime.rate_limit import Bucket
 
@@ -30,8 +31,7 @@ class Allowance:
         if not (self._for_players if for_players else self._calls).take():
             raise Refused(
                 pb.REASON_LIMIT_EXCEEDED,
-                f"this caller is over its limit of {self._security.calls_per_second} calls a second"
-                " (security.calls_per_second)",
+                phrase("too-many-calls", most=self._security.calls_per_second),
             )
 
     @contextmanager

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from cutcard import v1 as pb
 from cutcard.config.operators import Operator, Operators
 from cutcard.config.service import Config
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused
 
 # The journal's name for a caller with no token.
@@ -34,12 +35,12 @@ class Caller:
         """The caller with its operator, and with only the tables that its token and its operator share."""
         operator = self.operator_among(config.operators)
         if operator is None and self.operator:
-            raise Refused(pb.REASON_FORBIDDEN, f"this token is for {self.operator}, which is no operator")
+            raise Refused(pb.REASON_FORBIDDEN, phrase("token-for-no-operator", operator=self.operator))
         if operator is None:
             return self
         tables = tuple(filter(self.allows, operator.tables)) if operator.tables else self.tables
         if operator.tables and not tables:
-            raise Refused(pb.REASON_FORBIDDEN, f"this token is for no table of the operator {operator.name}")
+            raise Refused(pb.REASON_FORBIDDEN, phrase("token-for-no-table", operator=operator.name))
         return replace(self, operator=operator.name, gateways=operator.gateways, tables=tables)
 
     def operator_among(self, operators: Operators) -> Operator | None:
@@ -52,7 +53,7 @@ class Caller:
 
     def require(self, table: str) -> None:
         if not self.allows(table):
-            raise Refused(pb.REASON_FORBIDDEN, f"this token is not for table {table[:40]!r}")
+            raise Refused(pb.REASON_FORBIDDEN, phrase("token-not-for-table", table=repr(table[:40])))
 
     @property
     def prefix(self) -> str:

@@ -17,6 +17,7 @@ from cutcard.config.operators import OPERATOR_NAME, UNNAMED
 from cutcard.config.table import TABLE_ID
 from cutcard.errors import CutcardError
 from cutcard.journal.store import StoreAway
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.logs import fault
 
@@ -104,8 +105,8 @@ class Authenticator:
         if caller := self._stored.get(digest):
             return caller
         if not self._current:
-            raise unavailable("the token cannot be checked while the store is away")
-        raise Refused(pb.REASON_BAD_TOKEN, "the token is unknown or has been revoked")
+            raise unavailable(phrase("token-cannot-be-checked"))
+        raise Refused(pb.REASON_BAD_TOKEN, phrase("token-unknown"))
 
     async def refresh(self) -> None:
         tokens = await asyncio.to_thread(self._accounts.tokens)

@@ -29,6 +29,7 @@ from cutcard.audit.view import View
 from cutcard.config.operators import OPERATOR_NAME
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Damaged, RoundEntry, Store
+from cutcard.phrases import Fixed, phrase
 from cutcard.refusal import Refused, bad_request
 from cutcard.wording import fill
 
@@ -65,7 +66,7 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
     ):
         raise Refused(
             pb.REASON_FORBIDDEN,
-            f"this token is for the players of {caller.operator}: write one as {caller.gateways[0]}:PLAYER",
+            phrase("search-own-players", operator=caller.operator, gateway=caller.gateways[0]),
         )
     query = replace(lookups.span(caller, request), operator=caller.operator, **terms)  # type: ignore[arg-type]
     size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
@@ -105,7 +106,7 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
         if shoes := shoes_in_use(store, entry):
             raise Refused(
                 pb.REASON_STILL_SECRET,
-                f"a proof would show the burned cards of shoe {shoes[0]}: ask again once it is retired",
+                phrase("proof-still-secret", shoe=shoes[0]),
             )
         segment = round_segment(store, entry)
         records = list(segment.records)
@@ -137,7 +138,7 @@ async def get_statement(call: Call, request: pb.GetStatementRequest) -> pb.GetSt
             entries = store.rounds(query, MAX_STATEMENT_ROUNDS + 1)
             selection = Selection(query.tables, query.since_ms, query.until_ms)
         if len(entries) > MAX_STATEMENT_ROUNDS:
-            why = f"more than the limit of {MAX_STATEMENT_ROUNDS} rounds match: ask for a shorter time"
+            why = phrase("too-many-rounds", most=MAX_STATEMENT_ROUNDS)
             raise Refused(pb.REASON_LIMIT_EXCEEDED, why)
         lines: list[bytes] = []
         header, view = header_of(store, selection), Viewer(operator=operator)
@@ -187,7 +188,7 @@ def _operator(caller: Caller, named: str) -> str:
     """An operator's auditor can name no other, and need name none."""
     operator = lookups.text("operator", named).strip().lower() or caller.operator
     if caller.operator not in ("", operator):
-        raise Refused(pb.REASON_FORBIDDEN, f"this token is for the players of {caller.operator}")
+        raise Refused(pb.REASON_FORBIDDEN, phrase("token-for-operator", operator=caller.operator))
     return operator
 
 
@@ -221,5 +222,5 @@ def _entry(store: Store, caller: Caller, round_id: str, max_records: int) -> Rou
     caller.require(table_of(round_id.strip().lower()))
     entry = find(store, round_id)
     if entry.last_sequence - entry.first_sequence + len(entry.amendments) >= max_records:
-        raise lookups.too_long(f"the round has more than the limit of {max_records:,} records")
+        raise lookups.too_long(phrase("round-too-long", most=Fixed(max_records, 0)))
     return entry

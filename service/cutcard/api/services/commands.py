@@ -38,7 +38,7 @@ def refusal_of(outcome: Committed | Refused) -> Refused | None:
     if isinstance(outcome, Refused):
         return outcome
     refusal = outcome.refusal
-    return None if refusal is None else Refused(refusal.reason, refusal.message)
+    return None if refusal is None else Refused.of(refusal)
 
 
 def _carrier(kind: str, method: str, roles: tuple[pb.Role.ValueType, ...]) -> Rpc:

@@ -11,10 +11,12 @@ from cutcard.api.access.views import Viewer
 from cutcard.api.locating import check_table, find, not_running
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.commands import BY_KIND, refusal_of
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.runtime.ops.metrics import label
 from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.turns import Party, party_of
+from cutcard.wording import why_refused
 
 MAX_COMMANDS_IN_A_BATCH = 500
 # Past this many commands unanswered, or answers unread, a caller's streams each read one message at a time.
@@ -125,10 +127,11 @@ class _Stream:
     def _render(self, table: str, request_id: str, outcome: Committed | Refused) -> pb.Answer:
         if refused := refusal_of(outcome):
             self._call.node.metrics.refusals.labels(label(pb.Reason.Name(refused.reason), "REASON_")).inc()
-            refusal = pb.Refusal(reason=refused.reason, message=refused.message)
+            refusal = pb.Refusal(reason=refused.reason, message=why_refused(refused, self._call.language))
             return pb.Answer(table=table, request_id=request_id, refusal=refusal)
         assert isinstance(outcome, Committed)
-        return pb.Answer(table=table, request_id=request_id, update=self._viewer.update(outcome))
+        update = self._viewer.update(outcome.in_language(self._call.language))
+        return pb.Answer(table=table, request_id=request_id, update=update)
 
     def _relay(self, address: str) -> "_Relay":
         if address not in self._relays or self._relays[address].task.done():
@@ -160,7 +163,7 @@ class _Relay:
                 yield pb.StreamCommandsRequest(commands=unsent[start : start + MAX_COMMANDS_IN_A_BATCH])
 
     async def _run(self, call: Call, address: str) -> None:
-        why = unavailable("the node that ran the table has gone")
+        why = unavailable(phrase("node-gone"))
         try:
             async for response in call.stream_from_peer(address, stream_commands, self._requests()):
                 for answer in response.answers:

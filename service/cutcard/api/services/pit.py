@@ -13,6 +13,7 @@ from cutcard.api.rpc import Call, rpc
 from cutcard.audit import incidents
 from cutcard.audit.rounds import NotInJournal, read_round
 from cutcard.journal.store import Store
+from cutcard.phrases import phrase
 from cutcard.phrases.encoding import encode
 from cutcard.refusal import Refused
 from cutcard.runtime.runner.committed import Committed
@@ -50,7 +51,7 @@ async def list_rulings(call: Call, request: pb.ListRulingsRequest) -> pb.ListRul
 def _settled(store: Store, request: pb.ListRulingsRequest) -> pb.RoundResult:
     entry = store.round(request.round)
     if entry is None or entry.table != request.table:
-        raise NotInJournal(f"this table has no settled round {request.round[:80]!r}")
+        raise NotInJournal(phrase("no-settled-round", given=repr(request.round[:80])))
     return read_round(store, entry).result
 
 
@@ -64,7 +65,7 @@ async def list_incidents(call: Call, request: pb.ListIncidentsRequest) -> pb.Lis
     def read() -> pb.ListIncidentsResponse:
         found = incidents.latest(call.node.store, tables)
         told = (viewer.update(Committed(u.table, u.sequence, u.time_ms, "", u.events, "")) for u in found)
-        return pb.ListIncidentsResponse(updates=(update for update in told if update.events))
+        return pb.ListIncidentsResponse(updates=(fill(update) for update in told if update.events))
 
     return await lookups.answer(asyncio.to_thread(read))
 
@@ -85,7 +86,7 @@ async def preview_ruling(call: Call, request: pb.PreviewRulingRequest) -> pb.Pre
     else:
         outcome = await place.preview(call.caller.name, command)
     if isinstance(outcome, pb.Refusal):
-        raise Refused(outcome.reason, outcome.message)
+        raise Refused.of(outcome)
     return pb.PreviewRulingResponse(effect=outcome)
 
 

@@ -11,6 +11,7 @@ from cutcard.api.access.admission import MAX_ID_LENGTH, MAX_REFERENCE_LENGTH, ch
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.tables import list_tables
 from cutcard.currencies import UnknownCurrency
+from cutcard.phrases import phrase, verbatim
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
 
@@ -98,9 +99,7 @@ async def get_balance(call: Call, request: pb.GetBalanceRequest) -> pb.GetBalanc
     config = call.node.config
     operator = config.operators.of_player(reference)
     if not (operator.wallet if operator else config.wallet):
-        raise Refused(
-            pb.REASON_NO_WALLET, "this service has no wallet for the player, so it knows no balance"
-        )
+        raise Refused(pb.REASON_NO_WALLET, phrase("no-wallet-no-balance"))
     if operator and operator.currencies and currency not in operator.currencies:
         raise bad_request(f"the operator takes {', '.join(operator.currencies)}, not {currency}")
     try:
@@ -115,9 +114,9 @@ async def get_balance(call: Call, request: pb.GetBalanceRequest) -> pb.GetBalanc
     except UnknownCurrency as error:
         raise bad_request(str(error)) from None
     except WalletRefused as error:
-        raise Refused(pb.REASON_WALLET_REFUSED, str(error)) from None
+        raise Refused(pb.REASON_WALLET_REFUSED, phrase("balance-refused", status=str(error))) from None
     except WalletAway as error:
-        raise Refused(pb.REASON_UNAVAILABLE, str(error)) from None
+        raise Refused(pb.REASON_UNAVAILABLE, phrase("balance-unknown", status=str(error))) from None
 
 
 @rpc("cutcard.v1.PlayerService/BlockPlayer", pb.ROLE_GATEWAY)
@@ -213,7 +212,8 @@ async def _require_settled(call: Call, player: str, what: str) -> None:
             break
         request = pb.ListTablesRequest(page_token=page.next_page_token)
     if unseen:
-        raise unavailable(f"{what} while table {unseen}, where they may have a stake, is not running")
+        why = f"{what} while table {unseen}, where they may have a stake, is not running"
+        raise unavailable(verbatim(why))
     if await asyncio.to_thread(call.node.store.owes, call.caller.prefix + player):
         raise Refused(pb.REASON_PLAYER_IN_PLAY, f"{what} until the wallet has taken all their transfers")
 

@@ -8,6 +8,7 @@ from cutcard.api.access.admission import MAX_ID_LENGTH, check_text
 from cutcard.api.locating import locate
 from cutcard.api.rpc import Call, rpc
 from cutcard.blackjack.rules.cards import VALUE
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.runtime.readers.remote import AgentConnection, AgentReader
 from cutcard_drivers.events import MAX_RAW_BYTES
@@ -53,7 +54,7 @@ async def _relay(call: Call, address: str, first: pb.FeedRequest) -> None:
     async def answer() -> None:
         async for response in call.stream_from_peer(address, feed_table, passed()):
             await call.send(response)
-        raise unavailable("the node that ran the table has gone")
+        raise unavailable(phrase("node-gone"))
 
     async with asyncio.TaskGroup() as tasks:
         answering = tasks.create_task(answer())
@@ -79,7 +80,7 @@ async def _requests(call: Call, request: pb.FeedRequest | None) -> AsyncIterator
             async with asyncio.timeout(SILENCE_S):
                 request = await call.receive()
         except TimeoutError:
-            raise unavailable(f"the agent was silent for {SILENCE_S:.0f} seconds") from None
+            raise unavailable(phrase("agent-was-silent", seconds=round(SILENCE_S))) from None
 
 
 def _check(request: pb.FeedRequest) -> None:

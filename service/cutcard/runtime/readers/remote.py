@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cutcard import v1 as pb
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.readers.local import MAX_READS_IN_FLIGHT, Sink, gap
 from cutcard.runtime.runner.turns import Job
@@ -49,9 +50,9 @@ class AgentReader:
 
     def attach(self, stream: str) -> AgentConnection:
         if self._closed:
-            raise unavailable("the table is stopping")
+            raise unavailable(phrase("reader-stopping"))
         if self._connection and self._connection.stream == stream:
-            self._connection.end(unavailable("the agent has connected again"))
+            self._connection.end(unavailable(phrase("agent-connected-again")))
         elif self._connection:
             self._connection.end(
                 Refused(pb.REASON_NOT_DUE, "another agent has taken over this table's reader")
@@ -108,7 +109,7 @@ class AgentReader:
         self._closed = True
         self._room.set()
         if self._connection:
-            self._connection.end(unavailable("the table is stopping here"))
+            self._connection.end(unavailable(phrase("reader-stopping")))
             self._connection = None
 
     def _on_outcome(self, stream: str, sequence: int, outcome: object) -> None:

@@ -1,15 +1,17 @@
 """A record as the rest of the service hears of it, once it is on disk."""
 
+import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import structlog
 
 from cutcard import v1 as pb
 from cutcard.journal.store import Damaged, Row, Store
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused
-from cutcard.wording import fill
+from cutcard.wording import ENGLISH, Language, fill
 
 
 @dataclass(slots=True)
@@ -34,6 +36,16 @@ class Committed:
         """What one input of a shared record caused, which is all that its caller is answered with."""
         return Committed(self.table, self.sequence, self.time_ms, caller, events, self.checkpoint)
 
+    def in_language(self, language: Language) -> "Committed":
+        """Worded once, however many watch in that language."""
+        if language == ENGLISH:
+            return self
+        if language not in self.views:
+            events = [fill(copy.deepcopy(event), language) for event in self.events]
+            self.views[language] = replace(self, events=events, views={})
+        worded: Committed = self.views[language]
+        return worded
+
     @property
     def refusal(self) -> pb.Refusal | None:
         return refusal_in(self.events)
@@ -51,7 +63,7 @@ def refusal_in(events: Sequence[pb.Event]) -> pb.Refusal | None:
 def refuse_for(damage: Damaged) -> Refused:
     """For a call that met damage in the past. The table's own state is sound, so it plays on."""
     structlog.get_logger().error("damage found", damage=str(damage))
-    return Refused(pb.REASON_DAMAGED, str(damage))
+    return Refused(pb.REASON_DAMAGED, phrase("damage-found", damage=str(damage)))
 
 
 def read_committed(store: Store, table: str, first: int, last: int) -> list[Committed]:

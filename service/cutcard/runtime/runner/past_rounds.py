@@ -7,6 +7,7 @@ from cutcard.accounts.store import Accounts
 from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, Store
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused
 from cutcard.runtime.runner.committed import read_record, refuse_for
 from cutcard.table import concerns
@@ -46,7 +47,7 @@ def _look_up(store: Store, table: str, given: pb.Input) -> None:
         if not (item and item.table == table and item.parked):
             raise Refused(
                 pb.REASON_NOT_FOUND,
-                f"table {table} has no parked transfer {ruling.resolve_transfer.transfer!r}",
+                phrase("no-parked-transfer", table=table, transfer=ruling.resolve_transfer.transfer),
             )
         given.parked.CopyFrom(item.transfer)
         return

@@ -13,6 +13,7 @@ from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.journal.committer import Committer
 from cutcard.journal.store import Damaged, Store, StoreAway
+from cutcard.phrases import Fixed, phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.metrics import Metrics
 from cutcard.runtime.rate_limit import Bucket
@@ -122,21 +123,21 @@ class Runner:
         bettor: pb.Bettor | None = None,
     ) -> None:
         if self._ended or (self._stopping and not self._must_store_reads):
-            raise unavailable(f"table {self.id} is stopping here")
+            raise unavailable(phrase("table-stopping", table=self.id))
         if self._frozen:
-            raise unavailable("the store is away")
+            raise unavailable(phrase("store-away"))
         # A released node would replay the record without them, so this refusal stays out of the journal.
         if command.place_bet.side_bets and not self.table.engine.has(_NAMED_SIDE_BETS):
             raise Refused(
                 pb.REASON_OUTSIDE_LIMITS,
-                "this table takes one stake each on perfect_pairs and 21+3, and no other side bet",
+                phrase("engine-lacks-side-bets"),
             )
         given = pb.Input(caller=caller, command=command, bettor=bettor)
         job = Job(given, time.monotonic(), answer, request_key(caller, command), lane, party_of(command))
         if not self._inbox.has_room(job):
             raise Refused(
                 pb.REASON_LIMIT_EXCEEDED,
-                f"this caller has its limit of {ROOM[job.party]:,} commands waiting at table {self.id}",
+                phrase("too-many-waiting", most=Fixed(ROOM[job.party], 0), table=self.id),
             )
         acts = command.HasField("act") and command.act.act not in _ACTS_THAT_DO_NOT_WAIT
         if (acts or command.HasField("change_shoe")) and self._requests.sequence_of(job.key) is None:
@@ -223,7 +224,7 @@ class Runner:
         try:
             return await asyncio.wait_for(answer, 0 if self._ended else _ASK_TIMEOUT_S)
         except TimeoutError:
-            raise unavailable(f"table {self.id} is waiting for its store") from None
+            raise unavailable(phrase("table-waits-for-store", table=self.id)) from None
         finally:
             with suppress(ValueError):
                 self._asks.remove(reply)
@@ -291,7 +292,7 @@ class Runner:
             return
         if stranded := self._inbox.stranded(now_s):
             for act in stranded:
-                _tell(act, unavailable(f"table {self.id} is waiting for its reader's agent, which is silent"))
+                _tell(act, unavailable(phrase("table-waits-for-agent", table=self.id)))
             # The reader remembers only so many syncs.
             if timer := self._inbox.unsynced_timer:
                 self._sync(timer)
@@ -316,7 +317,7 @@ class Runner:
         except Refused as refusal:
             _tell(job, refusal)
         except StoreAway:
-            _tell(job, unavailable("the store is away"))
+            _tell(job, unavailable(phrase("store-away")))
         else:
             return True
         return False
@@ -346,11 +347,11 @@ class Runner:
         try:
             events = self.table.apply(given)
         except Exception:
-            _tell(job, Refused(pb.REASON_INTERNAL, f"table {self.id} failed on this input, and will restart"))
+            _tell(job, Refused(pb.REASON_INTERNAL, phrase("table-failed", table=self.id)))
             raise
         if refusal := refusal_in(events):
             if job.key and not self._journals_refusal(job):
-                refused = Refused(refusal.reason, fill(refusal).message)
+                refused = Refused.of(refusal)
                 self._after_commit.append((job, partial(_tell, job, refused)))
                 return
             # It is for its caller alone. It changed nothing, so it can as well be the next record.
@@ -435,7 +436,7 @@ class Runner:
             if not found.cancelled() and isinstance(damage := found.exception(), Damaged):
                 return _tell(job, refuse_for(damage))
             if found.cancelled() or found.exception():
-                return _tell(job, unavailable("the store is away"))
+                return _tell(job, unavailable(phrase("store-away")))
             first, answer = found.result()[job.key]
             if same_request(first, job.input.command):
                 return _tell(job, answer)
@@ -487,7 +488,7 @@ class Runner:
         self._ended = True
         self._follow_timer()
         self._observer.close()
-        refusal = unavailable(f"table {self.id} has stopped here")
+        refusal = unavailable(phrase("table-has-stopped", table=self.id))
         taken = [job for job, _ in (*self._draft.parts, *self._sealed, *self._after_commit)]
         for job in filter(None, (*taken, self._in_hand, *self._inbox.clear())):
             _tell(job, refusal)

@@ -17,6 +17,7 @@ from cutcard.api.access.views import Viewer
 from cutcard.api.services.commands import refusal_of
 from cutcard.config.service import Config
 from cutcard.journal.store import StoreFailed
+from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.node import Node
 from cutcard.runtime.readers.remote import AgentReader
@@ -74,7 +75,7 @@ class Life:
 
     def runner(self, table: str) -> Runner:
         if not (runner := self.node.runner(table) if self.serving else None):
-            raise unavailable("the service is down")
+            raise unavailable(phrase("node-unreachable"))
         return runner
 
     async def command(self, table: str, command: pb.Command) -> Committed | Refused:
@@ -82,7 +83,7 @@ class Life:
 
         def hear(outcome: Committed | Refused) -> None:
             if not answer.done():
-                answer.set_result(unavailable("the service crashed") if self._crashed else outcome)
+                answer.set_result(unavailable(phrase("node-gone")) if self._crashed else outcome)
 
         # While the service is down, its accounts are closed too.
         self.runner(table)

@@ -4,6 +4,8 @@ verbatim = { $text }
 list = { $items }
 either = { $first } or { $second }
 two-sentences = { $first } { $second }
+money = { $amount } { $currency }
+money-in-minor-units = { $amount } minor units of { $currency }
 
 seat = seat { $seat }
 seat-and-hand = seat { $seat }, hand { $hand }
