@@ -182,7 +182,7 @@ async def test_a_win_never_goes_to_another_user_than_its_bet(desk):
 async def test_accounts_that_cannot_be_read_lose_no_transfer(desk, monkeypatch):
     await desk.stake(BET)
     with monkeypatch.context() as patch:
-        patch.setattr(desk.accounts, "player", lambda _: 1 / 0)
+        patch.setattr(desk.accounts._database, "run", lambda *_: 1 / 0)
         desk.take(WIN)
         await until(lambda: desk.metric("wallet_requests_total", call="win", result="unsent") >= 2)
     await desk.settle()

@@ -15,11 +15,12 @@ from cutcard import __version__, launch
 from cutcard.cli.terminal.output import say, write_json
 from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.bench import dead_wallet, flat_out, paced, quiet, real_studio, verifying
+from cutcard.sim.bench.crowd import measure as crowd
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.floors import Floors, measure_floors
 
-_USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor", "operators")
-_PARTS = (*_USUAL, "cluster", "day")
+_USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor", "operators", "crowd")
+_PARTS = (*_USUAL, "crowd_wallets", "cluster", "day")
 _STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
 
 
@@ -29,6 +30,7 @@ class Run:
     tables: Sequence[int]
     rounds: int
     postgres: str
+    players: int
 
 
 @click.command("bench")
@@ -40,10 +42,17 @@ class Run:
     "--tables",
     type=click.IntRange(1, 5_000),
     multiple=True,
-    help="May be repeated. Default: 1000 and upward for studio, 1000 for cluster, 40 for real_floor.",
+    help="May be repeated. Default: 1000 and up for studio, 1000 for cluster, 40 for real_floor and crowd.",
 )
 @click.option(
     "--rounds", type=click.IntRange(1), default=1_000, show_default=True, help="The shorter history's length."
+)
+@click.option(
+    "--players",
+    type=click.IntRange(30, 20_000),
+    default=crowd.PLAYERS,
+    show_default=True,
+    help="For crowd. crowd_wallets has half as many.",
 )
 @click.option("--postgres", metavar="URL", default="", help="An empty database, for the cluster part.")
 @click.option(
@@ -58,13 +67,14 @@ def command(
     seconds: float,
     tables: tuple[int, ...],
     rounds: int,
+    players: int,
     postgres: str,
     directory: Path,
     as_json: bool,
 ) -> None:
     """Measure a real service, with the load in another process, beside bare gRPC and bare SQLite.
 
-    With no PART it runs all but the last two, and takes about 10 minutes.
+    With no PART it runs all but the last two, and takes about 13 minutes.
 
     \b
         quiet       serial byte to subscriber, on one table
@@ -74,14 +84,19 @@ def command(
         history     start-up and memory with ten times the history
         real_floor  serial emulators, agents, TLS and the wallet
         operators   three operators' bets and wins, with one wallet dead
+        crowd       one common table beside ordinary ones, and then crowd_wallets:
+                    its bets, doubles and wins through three wallets
         cluster     studio on two nodes, then a takeover; needs --postgres
         day         the time and disk to verify a day of real_floor
     """
     if "cluster" in parts and not postgres:
         raise click.UsageError("the cluster part needs --postgres, with the URL of an empty database")
     chosen = parts or (*_USUAL, *(["cluster"] if postgres else []))
+    chosen = tuple(
+        each for part in chosen for each in ((part, "crowd_wallets") if part == "crowd" else (part,))
+    )
     configure_logging("error")
-    launch.run(_report(chosen, Run(seconds, tables, rounds, postgres), directory, as_json))
+    launch.run(_report(chosen, Run(seconds, tables, rounds, postgres, players), directory, as_json))
 
 
 async def _report(parts: Sequence[str], run: Run, directory: Path, as_json: bool) -> None:
@@ -94,13 +109,18 @@ async def _report(parts: Sequence[str], run: Run, directory: Path, as_json: bool
         if as_json:
             click.echo(f"measured {name}", err=True)
             continue
-        verdict = {True: "met", False: "MISSED", None: ""}[figures.get("met")]  # type: ignore[index]
-        say(f"{name}: {verdict} ({figures['target']})" if verdict else name)
+        say(f"{name}: {_verdict(figures)}" if "met" in figures else name)
         for key, value in figures.items():
-            if key not in ("met", "target"):
-                say(f"  {key:<26}{value}")
+            if isinstance(value, dict) and "met" in value:
+                say(f"  {key:<25} {value['value']:<9} {_verdict(value)}")
+            elif key not in ("met", "target"):
+                say(f"  {key:<25} {value}")
     if as_json:
         write_json(results)
+
+
+def _verdict(figures: Figures) -> str:
+    return f"{'met' if figures['met'] else 'MISSED'} ({figures['target']})"
 
 
 async def _measure(parts: Sequence[str], run: Run, directory: Path) -> AsyncIterator[tuple[str, Figures]]:
@@ -136,6 +156,10 @@ async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) ->
             return await real_studio.real_studio(place, count or real_studio.TABLES, 2 * run.seconds)
         case "operators":
             return await dead_wallet.dead_wallet(place, count or dead_wallet.TABLES, run.seconds)
+        case "crowd":
+            return await crowd.crowd(place, run.players, count or crowd.TABLES)
+        case "crowd_wallets":
+            return await crowd.crowd_with_wallets(place, run.players // 2)
         case "cluster":
             return await paced.two_nodes(place, run.postgres, count or _STUDIO_TABLES[0], run.seconds)
     return verifying.verify(place, verifying.DAY_ROUNDS)

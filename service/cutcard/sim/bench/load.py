@@ -5,7 +5,7 @@ import itertools
 import secrets
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import Any
 
@@ -31,11 +31,12 @@ _OPENING_CARDS = 2 * len(SEATS) + 2
 _OPTIONS = (("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0))
 
 
-def make_tokens(location: str) -> dict[str, str]:
-    tokens = {}
+def make_tokens(location: str, gateways: Iterable[str] = ()) -> dict[str, str]:
+    """By name: one named for each role, and one for each further gateway."""
+    tokens, roles = {}, {role: role for role in ("gateway", "dealer", "supervisor", "agent")}
     with closing(open_accounts(location)) as accounts:
-        for role in ("gateway", "dealer", "supervisor", "agent"):
-            tokens[role], token = new_token(role, role)
+        for name, role in (roles | dict.fromkeys(gateways, "gateway")).items():
+            tokens[name], token = new_token(name, role)
             accounts.add_token(token)
     return tokens
 
@@ -130,6 +131,7 @@ class Load:
         self._headers = {role: (("authorization", f"Bearer {token}"),) for role, token in tokens.items()}
         self._stack = stack
         self._tasks = tasks
+        self._running: list[asyncio.Task[None]] = []
 
     async def add(self, address: str, tables: Sequence[str], *, feeds: bool, one_stream: bool) -> None:
         """With `one_stream` the tables share a batched subscription. Otherwise each has its own."""
@@ -139,20 +141,28 @@ class Load:
         self.drivers += drivers.values()
         watching = TableServiceStub(channel)
         if one_stream:
-            self._run(self._watch_all(watching, drivers))
+            self.run(self._watch_all(watching, drivers))
         for table, driver in drivers.items():
             if feeds:
-                await self._feed(address, table, driver)
+                driver.draw = await self.feed(address, table)
             if not one_stream:
-                self._run(self._watch(watching, table, driver))
+                self.run(self._watch(watching, table, driver))
             await driver.caught_up()
+
+    def commands(self, address: str, name: str) -> Outlet:
+        """A stream on a connection of its own."""
+        return self._commands(self._channel(address), name)
+
+    def stop(self) -> None:
+        for task in self._running:
+            task.cancel()
 
     def _channel(self, address: str) -> grpc.aio.Channel:
         channel = grpc.aio.insecure_channel(address, _OPTIONS)
         self._stack.push_async_callback(channel.close)
         return channel
 
-    def _run(self, work: Awaitable[None]) -> None:
+    def run(self, work: Awaitable[None]) -> None:
         async def checked() -> None:
             try:
                 await work
@@ -162,7 +172,8 @@ class Load:
                 # A write on a stream that has ended. Its reader says why.
                 return
 
-        self._stack.callback(self._tasks.create_task(checked()).cancel)
+        self._running.append(task := self._tasks.create_task(checked()))
+        self._stack.callback(task.cancel)
 
     def _commands(self, channel: grpc.aio.Channel, role: str) -> Outlet:
         outlet = Outlet(GatewayServiceStub(channel).StreamCommands(metadata=self._headers[role]))
@@ -177,11 +188,12 @@ class Load:
                     if answer.HasField("refusal"):
                         raise CutcardError(f"the service gave out: {answer.refusal.message}")
 
-        self._run(write())
-        self._run(read())
+        self.run(write())
+        self.run(read())
         return outlet
 
-    async def _feed(self, address: str, table: str, driver: LoadDriver) -> None:
+    async def feed(self, address: str, table: str) -> Callable[[str], None]:
+        """Stands in for the table's agent, and gives the way to draw a card."""
         outlet = Outlet(ReaderServiceStub(self._channel(address)).Feed(metadata=self._headers["agent"]))
         await outlet.call.write(pb.FeedRequest(hello=pb.Hello(table=table, stream="bench")))
         numbers = itertools.count((await outlet.call.read()).stored + 1)
@@ -205,9 +217,9 @@ class Load:
                     beat.probe = response.probe
                     outlet.news.set()
 
-        driver.draw = draw
-        self._run(write())
-        self._run(read())
+        self.run(write())
+        self.run(read())
+        return draw
 
     async def _watch(self, stub: Any, table: str, driver: LoadDriver) -> None:
         async for message in stub.WatchTable(

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -79,18 +79,20 @@ async def _measure(
         "target": f"p99 under {_TARGET_P99_MS} ms, in under {_TARGET_MB} MB",
     }
     samples_s: list[float] = []
+
+    def on_card(driver: LoadDriver, due_s: float) -> None:
+        samples_s.append(driver.arrived_s - due_s)
+
     try:
         async with open_load(tokens) as load:
             # A client does not know which node runs a table, so with two, half of all traffic is passed on.
             for index, node in enumerate(nodes):
                 await load.add(node.address, tables[index :: len(nodes)], feeds=True, one_stream=False)
-            await _spread_over_the_round(load.drivers)
+            await spread_over_the_round(load.drivers)
             before = [await asyncio.to_thread(usage, node) for node in nodes]
             start_s, own_cpu_s = time.monotonic(), time.process_time()
             scraping = asyncio.create_task(_scrape(nodes))
-            await asyncio.gather(
-                *(_keep_pace(driver, start_s, seconds, samples_s) for driver in load.drivers)
-            )
+            await asyncio.gather(*(keep_pace(driver, start_s, seconds, on_card) for driver in load.drivers))
             scraping.cancel()
             elapsed_s, own_cpu_s = time.monotonic() - start_s, time.process_time() - own_cpu_s
             after = [await asyncio.to_thread(usage, node) for node in nodes]
@@ -109,7 +111,7 @@ async def _measure(
     }
 
 
-async def _spread_over_the_round(drivers: list[LoadDriver]) -> None:
+async def spread_over_the_round(drivers: list[LoadDriver]) -> None:
     turns = asyncio.Semaphore(_WARMING_AT_ONCE)
 
     async def warm(driver: LoadDriver) -> None:
@@ -120,13 +122,15 @@ async def _spread_over_the_round(drivers: list[LoadDriver]) -> None:
     await asyncio.gather(*map(warm, drivers))
 
 
-async def _keep_pace(driver: LoadDriver, start_s: float, seconds: float, samples_s: list[float]) -> None:
+async def keep_pace(
+    driver: LoadDriver, start_s: float, seconds: float, on_card: Callable[[LoadDriver, float], None]
+) -> None:
     """A card's latency runs from when it was due, so a stall counts against every card that it held up."""
     due_s = start_s + 0.1 + random.Random(driver.view.table).random() * _STEP_S
     while due_s < start_s + seconds:
         await asyncio.sleep(due_s - time.monotonic())
         if await driver.step():
-            samples_s.append(driver.arrived_s - due_s)
+            on_card(driver, due_s)
         due_s += _STEP_S
 
 

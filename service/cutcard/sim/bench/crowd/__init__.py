@@ -1,0 +1,1 @@
+"""One common table with thousands of players, played through real gateways' streams."""
