@@ -92,6 +92,19 @@ async def betting(t):
     await t.due(pb.DUE_KIND_CARD)
 
 
+@case("DecideAhead", "GetPositions", "Tip")
+async def ahead_and_tips(t):
+    round_id = await t.open_table()
+    tip = (await t.call("Tip", player="p1", amount=50)).update.events[0].player_event.tip
+    assert tip.wager.amount == 50
+    await t.bet()
+    await t.act("close_betting")
+    await t.deal(t.reader, "Ts Ad 9h 8c")
+    await t.call("DecideAhead", round=round_id, seat=1, player="p1", choice=pb.CHOICE_STAND)
+    (position,) = (await t.call("GetPositions", players=["p1"])).positions
+    assert (position.chosen, list(position.offers)) == (pb.CHOICE_STAND, [pb.OFFER_INSURANCE])
+
+
 @case("AnswerOffer")
 async def insurance(t):
     round_id = await t.open_table()
@@ -225,6 +238,7 @@ async def served(request, tmp_path_factory):
                 readers[table] = stack.enter_context(EmulatedReader("beetek"))
                 reader = f'{{protocol = "beetek", port = "{readers[table].address}"}}'
             config += f"tables.{table}.reader = {reader}\n"
+        config += "tables.ahead-and-tips.limits.EUR = {min_bet = 100, max_bet = 1000, max_tip = 100}\n"
         env = confined(directory) if request.param == "systemd" else None
         serve = await stack.enter_context(ServeProcess(config, directory, env=env)).start()
         async with Remote(serve.address) as remote:

@@ -29,6 +29,8 @@ _RPCS = {
     "ready": attrgetter("players.Ready"),
     "answer_offer": attrgetter("players.AnswerOffer"),
     "decide": attrgetter("players.Decide"),
+    "decide_ahead": attrgetter("players.DecideAhead"),
+    "tip": attrgetter("players.Tip"),
     "act": attrgetter("dealer.Act"),
     "change_shoe": attrgetter("dealer.ChangeShoe"),
     "sign_in": attrgetter("dealer.SignIn"),
@@ -128,6 +130,10 @@ class Client:
         request = pb.GetTableRequest(table=table, player=player)
         return (await self._ask(lambda node: node.tables.GetTable, request)).state
 
+    async def positions(self, table: str, players: Iterable[str]) -> pb.GetPositionsResponse:
+        request = pb.GetPositionsRequest(table=table, players=players)
+        return await self._ask(lambda node: node.players.GetPositions, request)
+
     async def rules(self, table: str) -> pb.GetRulesResponse:
         return await self._ask(lambda node: node.tables.GetRules, pb.GetRulesRequest(table=table))
 
@@ -219,6 +225,7 @@ class Client:
         side_bets: Mapping[str, int] | None = None,
         request_id: str = "",
     ) -> pb.Update:
+        """At a common table `seat` is 0, here and in `cancel_bet` and `answer_offer`."""
         request = pb.PlaceBetRequest(
             table=table,
             request_id=request_id,
@@ -230,6 +237,32 @@ class Client:
             perfect_pairs=perfect_pairs,
             twenty_one_plus_three=twenty_one_plus_three,
             side_bets=[pb.SideStake(name=name, amount=stake) for name, stake in (side_bets or {}).items()],
+        )
+        return await self.send(pb.Command(place_bet=request))
+
+    async def bet_behind(
+        self,
+        table: str,
+        round: str,
+        seat: int,
+        player: str,
+        amount: int,
+        *,
+        currency: str = "",
+        follow_doubles: bool = True,
+        follow_splits: bool = True,
+        request_id: str = "",
+    ) -> pb.Update:
+        """`cancel_bet` and `answer_offer` serve it as they do a seat's own bet."""
+        request = pb.PlaceBetRequest(
+            table=table,
+            request_id=request_id,
+            round=round,
+            seat=seat,
+            player=player,
+            amount=amount,
+            currency=currency,
+            behind=pb.Behind(skip_doubles=not follow_doubles, skip_splits=not follow_splits),
         )
         return await self.send(pb.Command(place_bet=request))
 
@@ -267,6 +300,30 @@ class Client:
             table=table, request_id=request_id, prompt=prompt, player=player, choice=choice
         )
         return await self.send(pb.Command(decide=request))
+
+    async def decide_ahead(
+        self,
+        table: str,
+        round: str,
+        seat: int,
+        player: str,
+        choice: pb.Choice.ValueType,
+        *,
+        request_id: str = "",
+    ) -> pb.Update:
+        """`CHOICE_UNSPECIFIED` withdraws the decision."""
+        request = pb.DecideAheadRequest(
+            table=table, request_id=request_id, round=round, seat=seat, player=player, choice=choice
+        )
+        return await self.send(pb.Command(decide_ahead=request))
+
+    async def tip(
+        self, table: str, player: str, amount: int, *, currency: str = "", request_id: str = ""
+    ) -> pb.Update:
+        request = pb.TipRequest(
+            table=table, request_id=request_id, player=player, amount=amount, currency=currency
+        )
+        return await self.send(pb.Command(tip=request))
 
     async def act(self, table: str, round: str, act: pb.Act.ValueType, *, request_id: str = "") -> pb.Update:
         return await self.send(

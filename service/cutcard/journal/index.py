@@ -80,6 +80,10 @@ def changes_of(record: pb.Record) -> list[Change]:
                 transfer = event.transfer
                 name, player = lookup_key(transfer.id), lookup_key(transfer.player)
                 changes.append(Change(Kind.OWE, name, player, position, transfer.SerializeToString()))
+            case "player_event" if event.player_event.HasField("settled"):
+                # Tagged where it is paid, so that no one commit has all of a crowd's tags.
+                told = event.player_event
+                changes.append(Change(Kind.TAG, lookup_key(told.round), tag("player", told.player)))
             case "round_amended":
                 changes.append(Change(Kind.AMEND, lookup_key(event.round_amended.after.round)))
             case "clock_jumped":
@@ -116,7 +120,10 @@ _TAGS: dict[str, Callable[[str, pb.RoundResult], Iterable[str]]] = {
     "dealer": lambda _, result: [result.dealer],
     "shoe": lambda _, result: [result.shoe],
     "player": lambda _, result: [seat.player for seat in result.seats],
-    "operator": lambda _, result: [seat.operator for seat in result.seats if seat.operator],
+    "operator": lambda _, result: [
+        *(seat.operator for seat in result.seats if seat.operator),
+        *result.crowd_operators,
+    ],
     "irregularity": lambda _, result: result.irregularities and [ANY_IRREGULARITY, *result.irregularities],
 }
 

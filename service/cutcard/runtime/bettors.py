@@ -95,10 +95,13 @@ class Bettors:
 def _staking_request(command: pb.Command) -> Any:
     """The command's request, if it takes a seat or stakes money."""
     match kind := command.WhichOneof("kind"):
-        case "take_seat" | "place_bet":
+        case "take_seat" | "place_bet" | "tip":
             return getattr(command, kind)
-        case "decide" if command.decide.choice in (pb.CHOICE_DOUBLE, pb.CHOICE_SPLIT):
-            return command.decide
+        case "decide" | "decide_ahead" if getattr(command, kind).choice in (
+            pb.CHOICE_DOUBLE,
+            pb.CHOICE_SPLIT,
+        ):
+            return getattr(command, kind)
         case "answer_offer" if command.answer_offer.offer == pb.OFFER_INSURANCE:
             return command.answer_offer
     return None

@@ -72,6 +72,21 @@ class PlayerServiceStub:
                 request_serializer=cutcard_dot_v1_dot_commands__pb2.DecideRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_player__service__pb2.DecideResponse.FromString,
                 _registered_method=True)
+        self.DecideAhead = channel.unary_unary(
+                '/cutcard.v1.PlayerService/DecideAhead',
+                request_serializer=cutcard_dot_v1_dot_commands__pb2.DecideAheadRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.DecideAheadResponse.FromString,
+                _registered_method=True)
+        self.Tip = channel.unary_unary(
+                '/cutcard.v1.PlayerService/Tip',
+                request_serializer=cutcard_dot_v1_dot_commands__pb2.TipRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.TipResponse.FromString,
+                _registered_method=True)
+        self.GetPositions = channel.unary_unary(
+                '/cutcard.v1.PlayerService/GetPositions',
+                request_serializer=cutcard_dot_v1_dot_player__service__pb2.GetPositionsRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetPositionsResponse.FromString,
+                _registered_method=True)
         self.RegisterPlayer = channel.unary_unary(
                 '/cutcard.v1.PlayerService/RegisterPlayer',
                 request_serializer=cutcard_dot_v1_dot_player__service__pb2.RegisterPlayerRequest.SerializeToString,
@@ -163,6 +178,27 @@ class PlayerServiceServicer:
 
     def Decide(self, request, context):
         """Hits, stands, doubles, splits or surrenders.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DecideAhead(self, request, context):
+        """Gives a seat's first decision before its turn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Tip(self, request, context):
+        """Tips the dealer. With a wallet the tip is pending, and a later update confirms or fails it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPositions(self, request, context):
+        """Gives some players' stakes, hands and open choices, which a table's state has only for the seats.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -261,6 +297,21 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.Decide,
                     request_deserializer=cutcard_dot_v1_dot_commands__pb2.DecideRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_player__service__pb2.DecideResponse.SerializeToString,
+            ),
+            'DecideAhead': grpc.unary_unary_rpc_method_handler(
+                    servicer.DecideAhead,
+                    request_deserializer=cutcard_dot_v1_dot_commands__pb2.DecideAheadRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.DecideAheadResponse.SerializeToString,
+            ),
+            'Tip': grpc.unary_unary_rpc_method_handler(
+                    servicer.Tip,
+                    request_deserializer=cutcard_dot_v1_dot_commands__pb2.TipRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.TipResponse.SerializeToString,
+            ),
+            'GetPositions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPositions,
+                    request_deserializer=cutcard_dot_v1_dot_player__service__pb2.GetPositionsRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_player__service__pb2.GetPositionsResponse.SerializeToString,
             ),
             'RegisterPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.RegisterPlayer,
@@ -494,6 +545,87 @@ class PlayerService:
             '/cutcard.v1.PlayerService/Decide',
             cutcard_dot_v1_dot_commands__pb2.DecideRequest.SerializeToString,
             cutcard_dot_v1_dot_player__service__pb2.DecideResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DecideAhead(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/DecideAhead',
+            cutcard_dot_v1_dot_commands__pb2.DecideAheadRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.DecideAheadResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Tip(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/Tip',
+            cutcard_dot_v1_dot_commands__pb2.TipRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.TipResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPositions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.PlayerService/GetPositions',
+            cutcard_dot_v1_dot_player__service__pb2.GetPositionsRequest.SerializeToString,
+            cutcard_dot_v1_dot_player__service__pb2.GetPositionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

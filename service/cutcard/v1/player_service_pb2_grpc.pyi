@@ -50,6 +50,12 @@ class PlayerServiceStub:
     """Answers the offers."""
     Decide: _grpc.UnaryUnaryMultiCallable[_commands_pb2.DecideRequest, _player_service_pb2.DecideResponse]
     """Hits, stands, doubles, splits or surrenders."""
+    DecideAhead: _grpc.UnaryUnaryMultiCallable[_commands_pb2.DecideAheadRequest, _player_service_pb2.DecideAheadResponse]
+    """Gives a seat's first decision before its turn."""
+    Tip: _grpc.UnaryUnaryMultiCallable[_commands_pb2.TipRequest, _player_service_pb2.TipResponse]
+    """Tips the dealer. With a wallet the tip is pending, and a later update confirms or fails it."""
+    GetPositions: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.GetPositionsRequest, _player_service_pb2.GetPositionsResponse]
+    """Gives some players' stakes, hands and open choices, which a table's state has only for the seats."""
     RegisterPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayerRequest, _player_service_pb2.RegisterPlayerResponse]
     """Stores or replaces a player's details, outside the journal. With a wallet, call it before the first bet."""
     RegisterPlayers: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayersRequest, _player_service_pb2.RegisterPlayersResponse]
@@ -88,6 +94,12 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Answers the offers."""
     Decide: _aio.UnaryUnaryMultiCallable[_commands_pb2.DecideRequest, _player_service_pb2.DecideResponse]  # type: ignore[assignment]
     """Hits, stands, doubles, splits or surrenders."""
+    DecideAhead: _aio.UnaryUnaryMultiCallable[_commands_pb2.DecideAheadRequest, _player_service_pb2.DecideAheadResponse]  # type: ignore[assignment]
+    """Gives a seat's first decision before its turn."""
+    Tip: _aio.UnaryUnaryMultiCallable[_commands_pb2.TipRequest, _player_service_pb2.TipResponse]  # type: ignore[assignment]
+    """Tips the dealer. With a wallet the tip is pending, and a later update confirms or fails it."""
+    GetPositions: _aio.UnaryUnaryMultiCallable[_player_service_pb2.GetPositionsRequest, _player_service_pb2.GetPositionsResponse]  # type: ignore[assignment]
+    """Gives some players' stakes, hands and open choices, which a table's state has only for the seats."""
     RegisterPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayerRequest, _player_service_pb2.RegisterPlayerResponse]  # type: ignore[assignment]
     """Stores or replaces a player's details, outside the journal. With a wallet, call it before the first bet."""
     RegisterPlayers: _aio.UnaryUnaryMultiCallable[_player_service_pb2.RegisterPlayersRequest, _player_service_pb2.RegisterPlayersResponse]  # type: ignore[assignment]
@@ -165,6 +177,30 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.DecideResponse, _abc.Awaitable[_player_service_pb2.DecideResponse]]:
         """Hits, stands, doubles, splits or surrenders."""
+
+    @_abc_1.abstractmethod
+    def DecideAhead(
+        self,
+        request: _commands_pb2.DecideAheadRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.DecideAheadResponse, _abc.Awaitable[_player_service_pb2.DecideAheadResponse]]:
+        """Gives a seat's first decision before its turn."""
+
+    @_abc_1.abstractmethod
+    def Tip(
+        self,
+        request: _commands_pb2.TipRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.TipResponse, _abc.Awaitable[_player_service_pb2.TipResponse]]:
+        """Tips the dealer. With a wallet the tip is pending, and a later update confirms or fails it."""
+
+    @_abc_1.abstractmethod
+    def GetPositions(
+        self,
+        request: _player_service_pb2.GetPositionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_service_pb2.GetPositionsResponse, _abc.Awaitable[_player_service_pb2.GetPositionsResponse]]:
+        """Gives some players' stakes, hands and open choices, which a table's state has only for the seats."""
 
     @_abc_1.abstractmethod
     def RegisterPlayer(

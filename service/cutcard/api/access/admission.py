@@ -16,7 +16,7 @@ _MAX_LENGTHS = {"reason": 500, "round": 100, "wager": 120, "transfer": 160, "cur
 _MAX_READS_IN_A_RULING = 1_000
 _MAX_SIDE_STAKES = 32
 _OWN_FIELDS = {"perfect_pairs": "perfect_pairs", "21+3": "twenty_one_plus_three"}
-_NEEDS_A_PLAYER = ("take_seat", "leave_seat", "ready")
+_NEEDS_A_PLAYER = ("take_seat", "leave_seat", "ready", "decide_ahead", "tip")
 
 
 def check_text(name: str, value: str, max_length: int, *, required: bool = False) -> None:
@@ -101,6 +101,8 @@ def _check_fields(message: Message) -> None:
     for field, value in message.ListFields():
         if field.type == FieldDescriptor.TYPE_STRING:
             if len(value) > 8 or not value.isprintable():
-                check_text(field.name, value, _MAX_LENGTHS.get(field.name, MAX_ID_LENGTH))
+                in_full = field.name == "player" and field.full_name.startswith("cutcard.v1.Ruling.")
+                most = MAX_REFERENCE_LENGTH if in_full else _MAX_LENGTHS.get(field.name, MAX_ID_LENGTH)
+                check_text(field.name, value, most)
         elif isinstance(value, Message):
             _check_fields(value)

@@ -26,6 +26,8 @@ _RULES = {
     "ready": ("PlayerService/Ready", _GATEWAY),
     "answer_offer": ("PlayerService/AnswerOffer", _GATEWAY_OR_DEALER),
     "decide": ("PlayerService/Decide", _GATEWAY_OR_DEALER),
+    "decide_ahead": ("PlayerService/DecideAhead", _GATEWAY),
+    "tip": ("PlayerService/Tip", _GATEWAY),
     "act": ("DealerService/Act", _DEALER),
     "change_shoe": ("DealerService/ChangeShoe", _DEALER),
     "sign_in": ("DealerService/SignIn", _DEALER),

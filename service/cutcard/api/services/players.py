@@ -8,6 +8,8 @@ import structlog
 from cutcard import v1 as pb
 from cutcard.accounts.store import Player
 from cutcard.api.access.admission import MAX_ID_LENGTH, MAX_REFERENCE_LENGTH, check_text
+from cutcard.api.access.views import Viewer
+from cutcard.api.locating import locate
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.tables import list_tables
 from cutcard.currencies import UnknownCurrency
@@ -16,6 +18,7 @@ from cutcard.refusal import Refused, bad_request, unavailable
 from cutcard.wallet.cashier import UnknownPlayer, WalletAway, WalletRefused
 
 _MAX_LIMITS = 200
+_MAX_ASKED_ABOUT = 1_000
 _MAX_REGISTERED = 1_000
 _SHARED_ACCOUNT = (
     "another gateway has registered this player's id for the same account at the same wallet."
@@ -90,6 +93,31 @@ async def erase_player(call: Call, request: pb.ErasePlayerRequest) -> pb.ErasePl
     erased = await asyncio.to_thread(call.node.accounts.erase_player, reference)
     call.node.cashier.forget(reference)
     return pb.ErasePlayerResponse(erased=erased)
+
+
+@rpc("cutcard.v1.PlayerService/GetPositions", pb.ROLE_GATEWAY, pb.ROLE_SUPERVISOR)
+async def get_positions(call: Call, request: pb.GetPositionsRequest) -> pb.GetPositionsResponse:
+    if len(request.players) > _MAX_ASKED_ABOUT:
+        raise Refused(
+            pb.REASON_LIMIT_EXCEEDED, f"one call gives at most {_MAX_ASKED_ABOUT:,} players' positions"
+        )
+    references = [_reference(call, player) for player in dict.fromkeys(request.players)]
+    runner = await locate(call, request.table)
+    if isinstance(runner, str):
+        response: pb.GetPositionsResponse = await call.ask_peer(runner, request, get_positions)
+        return response
+    response = await runner.ask(
+        lambda: pb.GetPositionsResponse(
+            sequence=runner.published,
+            positions=[position for each in references for position in runner.table.positions(each)],
+        )
+    )
+    viewer = Viewer.of(call.caller)
+    for position in response.positions:
+        position.player = position.player.removeprefix(call.caller.prefix)
+        for wager in position.wagers:
+            wager.CopyFrom(viewer.seen(wager))
+    return response
 
 
 @rpc("cutcard.v1.PlayerService/GetBalance", pb.ROLE_GATEWAY)
@@ -204,7 +232,7 @@ async def _require_settled(call: Call, player: str, what: str) -> None:
         page: pb.ListTablesResponse = await list_tables.handler(call, request)
         for state in page.tables:
             unseen = unseen or ("" if state.node else state.table)
-            if any(wager.player == player for seat in state.seats for wager in seat.wagers):
+            if await _has_stake(call, state, player):
                 raise Refused(
                     pb.REASON_PLAYER_IN_PLAY, f"{what} while they have a stake at table {state.table}"
                 )
@@ -216,6 +244,13 @@ async def _require_settled(call: Call, player: str, what: str) -> None:
         raise unavailable(verbatim(why))
     if await asyncio.to_thread(call.node.store.owes, call.caller.prefix + player):
         raise Refused(pb.REASON_PLAYER_IN_PLAY, f"{what} until the wallet has taken all their transfers")
+
+
+async def _has_stake(call: Call, state: pb.TableState, player: str) -> bool:
+    if not state.crowd.players:
+        return any(wager.player == player for seat in state.seats for wager in seat.wagers)
+    found = await get_positions.handler(call, pb.GetPositionsRequest(table=state.table, players=[player]))
+    return bool(found.positions)
 
 
 async def _has_other_tables(call: Call) -> bool:
@@ -235,6 +270,7 @@ RPCS = (
     register_player,
     register_players,
     erase_player,
+    get_positions,
     get_balance,
     block_player,
     set_player_limits,

@@ -24,7 +24,7 @@ class Derived:
     def take(self, record: pb.Record, *, signed: bool) -> None:
         sequence = record.input.sequence
         # Nothing else is indexed, which spares a closer look at most records.
-        indexed = signed or has_event(record, "transfer_outcome")
+        indexed = signed or has_event(record, "transfer_outcome") or _settles(record)
         if not indexed and (not self._next or self._next.sequence > sequence) and not self._owed:
             return
         found = set()
@@ -52,3 +52,7 @@ def _index_of(record: pb.Record) -> set[Indexed]:
         for kind, name, detail, number, _ in changes_of(record)
         if kind in _INDEXED
     }
+
+
+def _settles(record: pb.Record) -> bool:
+    return any(event.player_event.HasField("settled") for event in record.events[:])

@@ -28,6 +28,12 @@ PAGE_ROWS = 256
 _MAX_INT = 2**63 - 1
 _MAX_VALUES = 500
 _ROW = "SELECT sequence, time_ms, record, leaf, peak, has_snapshot, checkpoint FROM records"
+# From a crowd's first payout to the end of its round, an outage included.
+_MAX_PAYOUT_TIME_MS = 24 * 3_600_000
+_HAS_TAG = (
+    "(coalesce((SELECT 1 FROM round_tags o WHERE o.tag = ? AND o.ended_ms = r.ended_ms"
+    " AND o.tbl = t.tbl AND o.sequence = r.last_sequence), 0) = 1)"
+)
 _ROUND = "SELECT round, tbl, first_sequence, last_sequence, ended_ms FROM rounds"
 # For each kind: its relation, that relation's key, and the fields of an IndexEntry after the table.
 _INDEX = {
@@ -135,9 +141,10 @@ class Queries:
 
     def rounds(self, query: RoundQuery, limit: int, after: RoundEntry | None = None) -> list[RoundEntry]:
         # The first tag is walked and the others are looked up, so the likeliest to be rare comes first.
+        # A player's must, since it may be on an earlier record than the round's others.
         fields = {
-            "shoe": query.shoe,
             "player": query.player,
+            "shoe": query.shoe,
             "irregularity": query.irregularity,
             "dealer": query.dealer,
             "operator": query.operator,
@@ -147,7 +154,7 @@ class Queries:
         if tags and len(tables) <= _MAX_VALUES:
             found = self._tagged(tags, tables, query, limit, after)
         else:
-            walks = [[tag("table", table), *tags] for table in tables] or [[EVERY_ROUND]]
+            walks = [[*tags, tag("table", table)] for table in tables] or [[EVERY_ROUND]]
             pages = (each for walk in walks for each in self._tagged(walk, [], query, limit, after))
             found = heapq.nlargest(limit, pages, key=lambda each: (each[4], each[1], each[3]))
         return self._entries(found)
@@ -276,27 +283,44 @@ class Queries:
     def _tagged(
         self, tags: list[str], tables: list[str], query: RoundQuery, limit: int, after: RoundEntry | None
     ) -> Rows:
+        """`t` is the tag's line, and `r` its round's. A player of a crowd is tagged before the round ends."""
+        lead_ms = _MAX_PAYOUT_TIME_MS if query.player else 0
+        since_ms, until_ms = _bounded(query.since_ms or 0), _bounded(query.until_ms)
         # One upper bound, so that the walk starts there whichever of the two is the tighter.
-        below = (_bounded(query.until_ms), "", 0)
+        below = (until_ms, "", 0)
         if after:
-            below = min(below, (_bounded(after.ended_ms), escape(after.table), _bounded(after.last_sequence)))
-        where = "tag = ? AND ended_ms >= ? AND (ended_ms, tbl, sequence) < (?, ?, ?)"
-        values = [tags[0], _bounded(query.since_ms or 0), *below]
+            below = min(below, self._place_of(tags[0], after, lead_ms))
+        where = "t.tag = ? AND t.ended_ms >= ? AND (t.ended_ms, t.tbl, t.sequence) < (?, ?, ?)"
+        values = [tags[0], max(since_ms - lead_ms, 0), *below]
+        if query.player:
+            # One who also had a seat has a second line, at the round's end.
+            where += f" AND r.ended_ms >= ? AND r.ended_ms < ? AND (t.sequence = r.last_sequence OR NOT {_HAS_TAG})"
+            values += [since_ms, until_ms, tags[0]]
         for other in tags[1:]:
-            where += (
-                " AND (SELECT 1 FROM round_tags o WHERE o.tag = ? AND o.ended_ms = t.ended_ms"
-                " AND o.tbl = t.tbl AND o.sequence = t.sequence) = 1"
-            )
+            where += f" AND {_HAS_TAG}"
             values.append(other)
         if tables:
-            where += f" AND tbl IN ({marks(tables)})"
+            where += f" AND t.tbl IN ({marks(tables)})"
             values += map(escape, tables)
         return self._run(
-            "SELECT round, tbl, (SELECT first_sequence FROM rounds r WHERE r.round = t.round),"
-            f" sequence, ended_ms FROM round_tags t WHERE {where}"
-            " ORDER BY ended_ms DESC, tbl DESC, sequence DESC LIMIT ?",
+            "SELECT t.round, t.tbl, r.first_sequence, coalesce(r.last_sequence, t.sequence),"
+            " coalesce(r.ended_ms, t.ended_ms) FROM round_tags t LEFT JOIN rounds r ON r.round = t.round"
+            f" WHERE {where} ORDER BY t.ended_ms DESC, t.tbl DESC, t.sequence DESC LIMIT ?",
             [*values, _bounded(max(limit, 0))],
         )
+
+    def _place_of(self, walked: str, entry: RoundEntry, lead_ms: int) -> tuple[int, str, int]:
+        """Where a round comes in the walk of a tag."""
+        ended_ms, table, last = _bounded(entry.ended_ms), escape(entry.table), _bounded(entry.last_sequence)
+        if lead_ms and (
+            found := self._run(
+                "SELECT ended_ms, sequence FROM round_tags WHERE tag = ? AND ended_ms BETWEEN ? AND ?"
+                " AND tbl = ? AND sequence <= ? ORDER BY ended_ms DESC, sequence DESC LIMIT 1",
+                [walked, max(ended_ms - lead_ms, 0), ended_ms, table, last],
+            )
+        ):
+            return found[0][0], table, found[0][1]
+        return ended_ms, table, last
 
     def _entries(self, found: Rows) -> list[RoundEntry]:
         amended: dict[str, list[int]] = {}

@@ -152,6 +152,7 @@ def _plan(
     def carry_out() -> None:
         before, after = _without_positions(standing), _without_positions(standing)
         after.revision += 1
+        first_sequence = state.out.sequence if any(change.in_crowd for change in changes) else 0
         if state.session.settings.configured_engine.counts_moved_by_round:
             del after.moved[:]
             after.moved.extend(add_moved(before.moved, by, moved))
@@ -176,7 +177,7 @@ def _plan(
                     _apply(seat, seats[seat.seat])
             crowd_is_void = all(total.void_positions == total.positions for total in after.crowd)
             after.void = crowd_is_void and all(map(_is_void, after.seats))
-            state.rounds.amend(before, after)
+            state.rounds.amend(before, after, first_sequence)
             state.procedure.orders.follow_amendment(after)
             for change in seats.values():
                 order(change)

@@ -132,8 +132,9 @@ class Rounds:
         session.shoe.end_round(felt.burned if felt else [], felt.hole if felt else None)
         self.current, self.first_sequence = None, self._out.sequence
 
-    def amend(self, before: pb.RoundResult, after: pb.RoundResult) -> None:
-        self._out.add(pb.Event(round_amended=pb.RoundAmended(before=before, after=after)))
+    def amend(self, before: pb.RoundResult, after: pb.RoundResult, first_sequence: int) -> None:
+        amended = pb.RoundAmended(before=before, after=after, first_sequence=first_sequence)
+        self._out.add(pb.Event(round_amended=amended))
         if self.last_result is not None and self.last_result.round == after.round:
             self.last_result = after
 
