@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 from cutcard import launch
+from cutcard.blackjack.rules.options import PRESETS
 from cutcard.cli.service.hosting import address_options, until_stopped
 from cutcard.cli.simulation.demo_screen import Screen
 from cutcard.config.service import OFF
@@ -26,6 +27,8 @@ from cutcard_drivers.registry import lookup
 
 # Each takes a thread and a few file descriptors.
 MAX_TABLES = 200
+# The players and their wallets share the service's one core.
+MAX_CROWD = 1000
 _NAME_COLUMNS = 10
 
 
@@ -44,6 +47,19 @@ _NAME_COLUMNS = 10
 @click.option(
     "--reader", default="beetek", metavar="PROTOCOL", help="What the emulated shoes speak. Default: beetek."
 )
+@click.option(
+    "--rules",
+    "preset",
+    type=click.Choice(list(PRESETS), case_sensitive=False),
+    help="The tables' preset. Default: live, or unlimited with --crowd.",
+)
+@click.option(
+    "--crowd",
+    type=click.IntRange(0, MAX_CROWD),
+    default=0,
+    metavar="N",
+    help="N more players at each table, who bet behind the seats or play a common hand.",
+)
 @click.option("--data", metavar="DIR", help="Keep the journal here. A later run on it carries on.")
 @address_options
 def command(
@@ -53,6 +69,8 @@ def command(
     fast: bool,
     slips: float,
     reader: str,
+    preset: str | None,
+    crowd: int,
     data: str | None,
     insecure: bool,
     **addresses: str | None,
@@ -64,6 +82,7 @@ def command(
 
     \b
         cutcard demo
+        cutcard demo --crowd 200
         cutcard demo --rounds 50 --tables 4 --fast --slips 0.3 --data demo-data
     """
     if math.isnan(slips):
@@ -75,6 +94,12 @@ def command(
         if address and address != OFF and not (insecure or is_loopback(host_port(address)[0])):
             why = "it is beyond loopback, and the demo has no tokens: add --insecure to let anyone in"
             raise click.BadParameter(why, param_hint=f"--{name}")
+    preset = preset or ("unlimited" if crowd else "live")
+    if crowd and not PRESETS[preset].allows_crowd:
+        fit = ", ".join(name for name, rules in PRESETS.items() if rules.allows_crowd)
+        raise click.BadParameter(f"{preset} has no room for a crowd: use {fit}", param_hint="--rules")
+    if crowd * tables > MAX_CROWD:
+        raise click.BadParameter(f"the limit is {MAX_CROWD:,} over all the tables", param_hint="--crowd")
     lookup(reader.lower())
     plan = Plan(
         seed=secrets.randbelow(1_000_000) if seed is None else seed,
@@ -83,6 +108,8 @@ def command(
         fast=fast,
         slip_rate=slips,
         protocol=reader.lower(),
+        preset=preset,
+        crowd=crowd,
         data=Path(data) if data else None,
         addresses={name: address for name, address in addresses.items() if address},
         insecure=insecure,
@@ -145,6 +172,8 @@ def _summarise(plan: Plan, tally: Tally, gaps: dict[str, int] | None, seconds: f
         "Slips": _fitted(f"{tally.slips.total():,} ({slips})") if slips else "0",
         "Rulings": f"{tally.rulings:,}",
     }
+    if tally.tips:
+        rows["Tips"] = priced(tally.tips, CURRENCY)
     if gaps:
         rows["Wallet"] = "DIFFERS for " + ", ".join(
             f"{player} by {net(gap, CURRENCY)}" for player, gap in gaps.items()

@@ -11,7 +11,7 @@ from cutcard.blackjack.rules.cards import DECK, Card
 from cutcard.blackjack.rules.options import Rules
 from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.errors import CutcardError
-from cutcard.sim.people.players import best_choice, best_offer
+from cutcard.sim.people.judgement import best_choice, best_offer
 from cutcard.table import Table, rules_to_proto, side_bet_to_proto
 
 # Halves and fifths of it are whole, so no payout is rounded.
@@ -108,6 +108,8 @@ class HeadsUp:
                     for event in self._apply(self._end):
                         if event.HasField("round_ended"):
                             return self._main_net(event.round_ended.seats[0])
+                        if event.HasField("player_event"):
+                            return self._main_net(event.player_event.settled)
         stuck_on = pb.DueKind.Name(table.due.kind)
         raise CutcardError(f"the simulated table is stuck in round {table.round_id}, on {stuck_on}")
 
@@ -129,19 +131,23 @@ class HeadsUp:
         return card
 
     def _decide(self, due: pb.Due, hands: list[list[Card]], free: list[bool], up_card: Card) -> None:
-        hand = hands[due.hand - 1]
+        asked = due.paths[0] if due.paths else due
+        if due.paths:
+            # A common card names no hand.
+            hands[:] = (list(hand.cards) for hand in due.paths[0].hands)
+        hand = hands[asked.hand - 1]
         choice = best_choice(
-            self._strategy, due, hand, up_card, split=len(hands) > 1, free=free[due.hand - 1]
+            self._strategy, asked.choices, hand, up_card, split=len(hands) > 1, free=free[asked.hand - 1]
         )
         if choice == pb.CHOICE_SPLIT:
-            hands.insert(due.hand, [hand.pop()])
-            free.insert(due.hand, choice in due.free_choices)
+            hands.insert(asked.hand, [hand.pop()])
+            free.insert(asked.hand, choice in asked.free_choices)
         decide = self._decision.command.decide
         decide.prompt, decide.choice = due.prompt, choice
         self._apply(self._decision)
 
     def _answer(self, due: pb.Due, hand: list[Card], up_card: Card) -> None:
-        offer = best_offer(self._strategy, due.offers[0], hand, up_card)
+        offer = best_offer(self._strategy, (due.offers or due.crowd_offers)[0], hand, up_card)
         answer = pb.AnswerOfferRequest(round=due.round, seat=_SEAT, player=_PLAYER, offer=offer)
         self._apply(pb.Input(command=pb.Command(answer_offer=answer)))
 

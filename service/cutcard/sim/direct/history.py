@@ -1,5 +1,6 @@
 """Writes a seeded, simulated journal quickly: the real table and log, with no server, reader or clock."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -32,6 +33,10 @@ class Play:
     rules: Rules = field(default_factory=Rules)
     # One for each seat. The player named `COUNTER` stakes by the count.
     players: tuple[str, ...] = ("player-1", "player-2", "player-3")
+    # They bet behind, or join the players on a common hand.
+    crowd: tuple[str, ...] = ()
+    tip_rate: float = 0.0
+    ahead_rate: float = 0.0
     # The seats take these in turn.
     currencies: tuple[str, ...] = ("EUR",)
     # They change with the shoe.
@@ -78,13 +83,15 @@ class Scribe:
         self._count = 0
         self._delivered: list[str] = []
         self.table, _ = replay_tail(store, table_id, self._log.size)
+        self._debits = deque(debit.id for debit in self.table.pending_debits())
         self.results: list[pb.RoundResult] = []
         self._view = TableView(table_id)
         self._crew = _crew(self._view, play, self._chance)
-        self._crew.players.systems[COUNTER] = self._stake_by_the_count
+        self._crew.players.systems[COUNTER] = self._crew.crowd.systems[COUNTER] = self._stake_by_the_count
         limits = [
             pb.Limits(currency=c, min_bet=1, max_bet=10**7, max_side_bet=10**5) for c in play.currencies
         ]
+        limits[0].max_tip = 10**4 if play.tip_rate else 0
         settings = pb.Settings(
             engine=engines.CURRENT.number,
             rules=rules_to_proto(play.rules),
@@ -144,7 +151,17 @@ class Scribe:
         return self.send(pb.Input(command=command))
 
     def send(self, input: pb.Input) -> list[pb.Event]:
-        """Journals the input with its events. The wallet, if there is one, says yes at once."""
+        """Journals the input, and what must follow it. The wallet, if there is one, says yes at once."""
+        events = self._journal(input)
+        while self.table.has_backlog or self._debits:
+            if self.table.has_backlog:
+                self._journal(pb.Input(carry_on=pb.CarryOn()))
+            else:
+                answer = pb.WalletAnswer(wager=self._debits.popleft(), debited=True, status="RS_OK")
+                self._journal(pb.Input(wallet_answer=answer))
+        return events
+
+    def _journal(self, input: pb.Input) -> list[pb.Event]:
         self._time_ms += self._chance.randrange(400, 2400)
         input.sequence, input.time_ms = self._log.size + 1, self._time_ms
         events = self.table.apply(input)
@@ -156,10 +173,6 @@ class Scribe:
         self._log.seal(
             pb.Record(input=input, events=events, snapshot=snapshot, engine=self.table.engine.number)
         )
-        if self._play.wallet and (debits := self.table.pending_debits()):
-            self.send(
-                pb.Input(wallet_answer=pb.WalletAnswer(wager=debits[0].id, debited=True, status="RS_OK"))
-            )
         return events
 
     def commit(self) -> None:
@@ -172,10 +185,13 @@ class Scribe:
             result = event.round_ended
             self.results.append(result)
             hands = [result.dealer_hand, *(hand for seat in result.seats for hand in seat.hands)]
-            self._count += sum(_HI_LO[VALUE[card]] for hand in hands for card in hand.cards)
+            cards = [*result.common.cards, *(card for hand in hands for card in hand.cards)]
+            self._count += sum(_HI_LO[VALUE[card]] for card in cards)
         elif event.HasField("shoe_loaded"):
             self._count = 0
-        elif event.HasField("transfer") and event.transfer.kind != pb.TRANSFER_KIND_DEBIT:
+        elif event.transfer.kind == pb.TRANSFER_KIND_DEBIT:
+            self._debits.append(event.transfer.id)
+        elif event.HasField("transfer"):
             self._delivered.append(event.transfer.id)
 
     def _make(self, moves: list[Move]) -> None:
@@ -193,12 +209,15 @@ class Scribe:
 
 
 def _crew(view: TableView, play: Play, chance: Chance) -> Crew:
-    temperament, strategy = replace(CARELESS, stray_rate=play.slip_rate), None
+    temperament = replace(
+        CARELESS, stray_rate=play.slip_rate, tip_rate=play.tip_rate, ahead_rate=play.ahead_rate
+    )
+    strategy = None
     if not play.careless:
         temperament = replace(temperament, odd_change=0, side_bet_rate=0)
         strategy = analyse(play.rules).strategy
     seats = {seat: (player,) for seat, player in enumerate(play.players, 1)}
-    crew = Crew(view, temperament, chance, seats, strategy, play.dealers, "supervisor")
+    crew = Crew(view, temperament, chance, seats, strategy, play.dealers, "supervisor", play.crowd)
     crew.shoe.missing_tens = play.missing_tens
     return crew
 

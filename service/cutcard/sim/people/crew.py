@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from cutcard.blackjack.maths import Strategy
 from cutcard.sim.people.chance import Chance
+from cutcard.sim.people.crowd import Crowd
 from cutcard.sim.people.dealer import Dealer
 from cutcard.sim.people.moves import Move
 from cutcard.sim.people.players import Players
@@ -25,15 +26,18 @@ class Crew:
         strategy: Strategy | None = None,
         dealers: Sequence[str] = (),
         supervisor: str = SUPERVISOR,
+        crowd: Sequence[str] = (),
     ) -> None:
         self.shoe = Shoe(view, temperament, chance)
         self.dealer = Dealer(view, temperament, chance, self.shoe, dealers or [f"{view.table}-dealer"])
         self.players = Players(view, temperament, chance, seats, strategy)
+        seated = {seat: names[0] for seat, names in seats.items()}
+        self.crowd = Crowd(view, temperament, chance, crowd, seated, strategy)
         self.supervisor = Supervisor(view, temperament, chance, self.shoe, supervisor)
 
     def moves(self, *, may_slip: bool = True) -> list[Move]:
         """The next turn, to be made in order. With none, wait for news; on a halt, ask the supervisor."""
         self.shoe.follow()
         dealer = self.dealer
-        moves = (may_slip and dealer.stray()) or dealer.moves() or self.players.moves()
+        moves = (may_slip and dealer.stray()) or dealer.moves() or self.crowd.moves() or self.players.moves()
         return (moves and may_slip and dealer.slip()) or moves

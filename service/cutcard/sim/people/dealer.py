@@ -54,7 +54,7 @@ class Dealer:
             return []
         if kind == pb.DUE_KIND_SIGN_IN or self.must_sign_in:
             return [self.sign_in()]
-        between_rounds = kind in (pb.DUE_KIND_BURN, pb.DUE_KIND_BETS) and not view.stakes
+        between_rounds = kind in (pb.DUE_KIND_BURN, pb.DUE_KIND_BETS) and not view.has_stakes
         if kind == pb.DUE_KIND_SHOE or (self._shoe.inherited and between_rounds):
             return self.change_shoe()
         if kind in (pb.DUE_KIND_BURN, pb.DUE_KIND_CARD):
@@ -80,7 +80,7 @@ class Dealer:
     def call_time(self) -> list[Move]:
         """Closes what no timer will."""
         due, timers = self._view.due, self._view.settings.timers
-        if self.relieved or not self._view.stakes:
+        if self.relieved or not self._view.has_stakes:
             return []
         if due.kind == pb.DUE_KIND_BETS and not timers.betting_ms:
             return [act(pb.ACT_CLOSE_BETTING, due.round)]

@@ -1,31 +1,15 @@
-"""The simulated players at one table: what they stake, and how they play their hands."""
+"""The simulated players at one table's seats."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 from cutcard import v1 as pb
 from cutcard.blackjack.maths import Strategy
+from cutcard.blackjack.rules.cards import VALUE
 from cutcard.sim.people.chance import Chance
+from cutcard.sim.people.judgement import Judgement
 from cutcard.sim.people.moves import Move, act, command
 from cutcard.sim.people.temperament import Temperament
 from cutcard.sim.people.view import TableView
-from cutcard.table import CHOICES, side_bet_limits, side_bets_of
-
-_CHOICE_NAMES = {number: choice.value for choice, number in CHOICES.items()}
-_CHOICE_NUMBERS: dict[str, pb.Choice.ValueType] = {name: number for number, name in _CHOICE_NAMES.items()}
-
-
-def best_choice(
-    strategy: Strategy, due: pb.Due, cards: Sequence[str], up_card: str, *, split: bool, free: bool
-) -> pb.Choice.ValueType:
-    choices = [_CHOICE_NAMES[choice] for choice in due.choices]
-    return _CHOICE_NUMBERS[strategy.choose(cards, up_card, choices, split=split, free=free)]
-
-
-def best_offer(
-    strategy: Strategy, offered: pb.SeatOffers, cards: Sequence[str], up_card: str
-) -> pb.Offer.ValueType:
-    gives_up = pb.OFFER_SURRENDER in offered.offers and strategy.surrenders_early(cards, up_card)
-    return pb.OFFER_SURRENDER if gives_up else pb.OFFER_DECLINE
 
 
 class Players:
@@ -46,8 +30,8 @@ class Players:
         self._temperament = temperament
         self._seed = chance
         self._chance = chance.fork("players")
-        self._strategy = strategy
-        self._bet_on = ""
+        self._judgement = Judgement(temperament, self._chance, strategy)
+        self._bet_on = self._looked_ahead = ""
         self._purses: dict[int, Chance] = {}
 
     @property
@@ -57,7 +41,7 @@ class Players:
 
     def moves(self) -> list[Move]:
         due = self._view.due
-        if not self.seats:
+        if not self.seats or self._view.is_common:
             return []
         if due.kind == pb.DUE_KIND_BETS:
             restless = self._temperament.fidget_rate > 0
@@ -67,7 +51,9 @@ class Players:
             return self._open_betting(due.round) + ([] if restless else self._finish_betting(due.round))
         if due.kind == pb.DUE_KIND_OFFERS:
             return self._answer_offers(due)
-        if due.kind == pb.DUE_KIND_DECISION and due.seat in self.seats and not self._dithers():
+        if due.kind == pb.DUE_KIND_DECISION and (ahead := self._decide_ahead(due)):
+            return ahead
+        if due.kind == pb.DUE_KIND_DECISION and due.seat in self.seats and not self._judgement.dithers():
             return [self.decide(self._choice(due))]
         return []
 
@@ -86,7 +72,11 @@ class Players:
     def _go_on_betting(self, round_id: str) -> list[Move]:
         chance, seated = self._chance, self._view.players
         if not chance.happens(self._temperament.fidget_rate):
-            return [] if self._temperament.say_ready or self._dithers() else self._finish_betting(round_id)
+            return (
+                []
+                if self._temperament.say_ready or self._judgement.dithers()
+                else self._finish_betting(round_id)
+            )
         seat = chance.choice(sorted(seated))
         second_thoughts: list[list[Move]] = [
             [self._bet(round_id, seat)],
@@ -97,6 +87,8 @@ class Players:
         return chance.choice(second_thoughts)
 
     def _finish_betting(self, round_id: str) -> list[Move]:
+        if self._view.settings.rules.bet_behind:
+            return [] if self._temperament.await_visitors else [act(pb.ACT_CLOSE_BETTING, round_id)]
         if not self._temperament.say_ready:
             return [act(pb.ACT_CLOSE_BETTING, round_id)]
         players = dict.fromkeys(map(self._player, self.seats))
@@ -113,25 +105,9 @@ class Players:
         if player in self.systems:
             bet.place_bet.amount = self.systems[player]()
             return bet
-        for name in side_bets_of(self._view.settings):
-            if amount := self._side_stake(chance, *side_bet_limits(self._view.settings, name, limits)):
-                bet.place_bet.side_bets.add(name=name, amount=amount)
-        bet.place_bet.amount = self._stake(chance, limits)
+        bet.place_bet.side_bets.extend(self._judgement.side_stakes(chance, self._view.settings, limits))
+        bet.place_bet.amount = self._judgement.stake(chance, limits)
         return bet
-
-    def _stake(self, chance: Chance, limits: pb.Limits) -> int:
-        temperament = self._temperament
-        if not temperament.stakes:
-            return _any_amount(chance, limits.min_bet, limits.max_bet)
-        amount = (temperament.unit or limits.min_bet) * chance.choice(temperament.stakes)
-        return min(amount + chance.randrange(temperament.odd_change or 1), limits.max_bet)
-
-    def _side_stake(self, chance: Chance, least: int, most: int) -> int:
-        if not chance.happens(self._temperament.side_bet_rate):
-            return 0
-        if not self._temperament.stakes:
-            return _any_amount(chance, least, most)
-        return min(max(self._temperament.side_stake, least), most)
 
     def _answer_offers(self, due: pb.Due) -> list[Move]:
         asked = [offered for offered in due.offers if offered.seat in self.seats]
@@ -145,47 +121,41 @@ class Players:
                 round=due.round,
                 seat=offered.seat,
                 player=self._player(offered.seat),
-                offer=self._offer(offered),
+                offer=self._judgement.offer(
+                    offered, self._view.hands[offered.seat][0], self._view.dealer_hand
+                ),
             )
             for offered in asked
-            if not self._dithers()
+            if not self._judgement.dithers()
         ]
 
-    def _offer(self, offered: pb.SeatOffers) -> pb.Offer.ValueType:
-        view, chance = self._view, self._chance
-        if self._strategy:
-            cards = view.hands[offered.seat][0].cards
-            return best_offer(self._strategy, offered, cards, view.dealer_hand.cards[0])
-        if not self._temperament.likings:
-            return pb.OFFER_DECLINE
-        blunders = chance.happens(self._temperament.blunder_rate)
-        return chance.choice(pb.Offer.values()[1:] if blunders else [pb.OFFER_DECLINE, *offered.offers])
-
     def _choice(self, due: pb.Due) -> pb.Choice.ValueType:
-        view, temperament = self._view, self._temperament
-        if self._strategy:
-            hands = view.hands[due.seat]
-            cards, up_card = hands[due.hand - 1].cards, view.dealer_hand.cards[0]
-            free = not hands[due.hand - 1].stake
-            return best_choice(self._strategy, due, cards, up_card, split=len(hands) > 1, free=free)
-        if not temperament.likings:
-            return pb.CHOICE_HIT if due.total < 17 else pb.CHOICE_STAND
-        choices = pb.Choice.values()[1:] if self._chance.happens(temperament.blunder_rate) else due.choices
-        likings = {
-            **temperament.likings,
-            pb.CHOICE_HIT: temperament.low_hand_hit_liking if due.total < 15 else 1,
-        }
-        return self._chance.choices(choices, [likings.get(choice, 1) for choice in choices])[0]
+        hands = self._view.hands[due.seat]
+        hand, dealer = hands[due.hand - 1], self._view.dealer_hand
+        return self._judgement.choice(due.choices, hand, dealer, split=len(hands) > 1, free=not hand.stake)
+
+    def _decide_ahead(self, due: pb.Due) -> list[Move]:
+        """Once in a round, as the first seat is asked. Only a plain hit or stand, which is always legal."""
+        if self._looked_ahead == due.round:
+            return []
+        self._looked_ahead, view = due.round, self._view
+        moves: list[Move] = []
+        for seat, (hand, *_) in view.hands.items():
+            waiting = seat > due.seat and seat in self.seats and hand.total < 21 and not hand.surrendered
+            if waiting and self._chance.happens(self._temperament.ahead_rate) and _is_plain(hand):
+                choice = self._judgement.choice((pb.CHOICE_HIT, pb.CHOICE_STAND), hand, view.dealer_hand)
+                moves.append(
+                    command(
+                        "decide_ahead", round=due.round, seat=seat, player=self._player(seat), choice=choice
+                    )
+                )
+        return moves
 
     def _player(self, seat: int) -> str:
         names = self.seats[seat]
         return names[0] if len(names) == 1 else self._view.players.get(seat) or self._chance.choice(names)
 
-    def _dithers(self) -> bool:
-        return self._chance.strikes("commands.left to the timer", self._temperament.dither_rate)
 
-
-def _any_amount(chance: Chance, least: int, most: int) -> int:
-    if chance.one_in(12):
-        return chance.choice((least, least, most, most, least - 1, most + 1))
-    return chance.randint(least, min(most, least + 2_000))
+def _is_plain(hand: pb.Hand) -> bool:
+    """Nobody would think of doubling or splitting it."""
+    return hand.total > 11 and not hand.soft and len({VALUE[card] for card in hand.cards}) > 1

@@ -31,6 +31,18 @@ class Temperament:
     """Of leaving it to the timer."""
     blunder_rate: float = 0.0
     """Of picking from every choice or offer, legal or not."""
+    ahead_rate: float = 0.0
+    """Of deciding on a plain hand before the seat's turn."""
+    tip_rate: float = 0.0
+    """For each player and round, at a table that takes tips."""
+
+    # The crowd.
+    skip_rate: float = 0.2
+    """Of a bet behind that does not follow doubles, and again of one that does not follow splits."""
+    hunch_rate: float = 0.0
+    """Of setting the strategy aside on a common hand, so that the paths part."""
+    await_visitors: bool = False
+    """Being ready closes no betting where there may be a crowd. Otherwise the dealer closes it at once."""
 
     # The dealer.
     slip_rate: float = 0.0
@@ -51,6 +63,9 @@ class Temperament:
 
 # Give these players a strategy. With a `slip_rate`, the dealer is fallible.
 FAULTLESS = Temperament()
+
+# A full room, in which every feature of a table gets some use.
+SOCIABLE = Temperament(ahead_rate=0.5, tip_rate=0.02, hunch_rate=0.25)
 
 # The least work that keeps a table going.
 MECHANICAL = Temperament(stakes=(1,), unit=1000, side_bet_rate=0, say_ready=False, cards_behind_cut=0)

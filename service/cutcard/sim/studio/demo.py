@@ -11,7 +11,7 @@ from pathlib import Path
 from cutcard import v1 as pb
 from cutcard.api.server import Service
 from cutcard.blackjack.maths.cache import analyse
-from cutcard.blackjack.rules.options import Rules
+from cutcard.blackjack.rules.options import PRESETS
 from cutcard.config.service import Config, parse_config
 from cutcard.journal.opening import open_store
 from cutcard.sim.people.slips import MOMENTS
@@ -24,7 +24,6 @@ from cutcard.text import host_port
 from cutcard.wallet.reference.server import ReferenceWallet
 
 CURRENCY = "EUR"
-RULES = Rules()
 
 _USUAL_ADDRESSES = {"listen": "127.0.0.1:50051", "metrics": "127.0.0.1:9464", "http": "127.0.0.1:8080"}
 # Each operator's gateway, its wallet's protocol, and the file of that wallet's books.
@@ -33,11 +32,14 @@ _OPERATORS = {
     "south": (SECOND_GATEWAY, "betwin", "demo-wallet-south.sqlite"),
 }
 _OPENING_BALANCE = 100_000
+_LIMITS = {"min_bet": 100, "max_bet": 500_000, "max_side_bet": 10_000, "max_tip": 5_000}
 _DRAIN_S = 30.0
 # Brisker than life, and still easy to follow: a round takes about ten seconds.
 _PACE = 0.4
 # Simulated players answer at once, so these are for a visitor.
 _TIMERS = {"betting_ms": 20_000, "offers_ms": 20_000, "decision_ms": 30_000, "wallet_ms": 20_000}
+# With a crowd the betting always runs its full time.
+_CROWD_TIMERS = {"betting_ms": 10_000}
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Plan:
     fast: bool = False
     slip_rate: float = 0.0
     protocol: str = "beetek"
+    preset: str = "live"
+    crowd: int = 0
     data: Path | None = None
     # Any of "listen", "metrics" and "http".
     addresses: Mapping[str, str] = field(default_factory=dict)
@@ -122,9 +126,15 @@ async def open_demo(plan: Plan, on_update: Callable[[pb.Update], None]) -> Async
                 stack, protocol, scratch / f"{name}.key", data / books, opening_balance=_OPENING_BALANCE
             )
             operators[name] = {"gateways": [gateway], "wallet": section | {"timeout_ms": 15_000}}
-        strategy = (await asyncio.to_thread(analyse, RULES)).strategy
+        strategy = (await asyncio.to_thread(analyse, PRESETS[plan.preset])).strategy
         cast = Cast(
-            plan.seed, 0 if plan.fast else _PACE, strategy, plan.slip_rate, MOMENTS.keys(), plan.rounds
+            plan.seed,
+            0 if plan.fast else _PACE,
+            strategy,
+            plan.slip_rate,
+            MOMENTS.keys(),
+            plan.rounds,
+            plan.crowd,
         )
         house = House(cast, report)
         usual = {name: address for name, address in _USUAL_ADDRESSES.items() if name not in plan.addresses}
@@ -144,7 +154,12 @@ def _config(
         "operators": operators,
         # A visitor belongs to no operator, and has an account at north's wallet.
         "wallet": operators["north"]["wallet"],
-        "defaults": {"reader": {"emulated": True, "protocol": plan.protocol}, "timers": _TIMERS},
+        "defaults": {
+            "reader": {"emulated": True, "protocol": plan.protocol},
+            "rules": {"preset": plan.preset},
+            "limits": {CURRENCY: _LIMITS},
+            "timers": _TIMERS | ({} if plan.fast or not PRESETS[plan.preset].allows_crowd else _CROWD_TIMERS),
+        },
         "tables": {f"bj{number}": {"title": f"Blackjack {number}"} for number in range(1, plan.tables + 1)},
     }
     return replace(parse_config(values, data), data=str(data))

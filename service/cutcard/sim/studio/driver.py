@@ -10,7 +10,7 @@ import structlog
 from cutcard import v1 as pb
 from cutcard.blackjack.maths import Strategy
 from cutcard.client import Client, Refused, Unavailable
-from cutcard.sim.people import FAULTLESS, Chance, Crew, Gesture, Move, act, request_of
+from cutcard.sim.people import FAULTLESS, SOCIABLE, Chance, Crew, Gesture, Move, act, request_of
 from cutcard.sim.people.moves import role_of
 from cutcard.sim.people.supervisor import CUT_SHORT
 from cutcard.sim.studio.view import SubscribedView
@@ -50,6 +50,8 @@ class Cast:
     # The halts that the simulated supervisor rules on: by default, those that an emulated shoe can cause.
     halts: Collection[str] = ("reader_gap", "impossible_card", "shoe_empty")
     rounds: int | None = None
+    # How many more play at each table, behind the seats or on a common hand.
+    crowd: int = 0
 
 
 class ClientDriver:
@@ -66,13 +68,17 @@ class ClientDriver:
         reader: EmulatedReader,
         players: Mapping[int, str],
         gateways: Mapping[str, Client] | None = None,
+        crowd: Sequence[str] = (),
     ) -> None:
         self.view = SubscribedView(table)
         self.reader = reader
         self.players = players
-        temperament, chance = replace(FAULTLESS, slip_rate=cast.slip_rate), Chance(f"{cast.seed} {table}")
+        temperament = replace(
+            SOCIABLE if crowd else FAULTLESS, slip_rate=cast.slip_rate, await_visitors=cast.pace > 0
+        )
+        chance = Chance(f"{cast.seed} {table}")
         seats = {seat: (player,) for seat, player in players.items()}
-        self._crew = Crew(self.view, temperament, chance, seats, cast.strategy)
+        self._crew = Crew(self.view, temperament, chance, seats, cast.strategy, crowd=crowd)
         self._cast = cast
         self._clients = clients
         self._gateways = gateways or {}
@@ -87,7 +93,7 @@ class ClientDriver:
         view, crew = self.view, self._crew
         await view.until(lambda: view.sequence)
         crew.shoe.follow()
-        cut_short = crew.shoe.inherited and view.stakes and not view.halted
+        cut_short = crew.shoe.inherited and view.has_stakes and not view.halted
         if cut_short:
             await self._make([crew.supervisor.rule("halt", CUT_SHORT)])
         if cut_short or insist:
@@ -147,9 +153,10 @@ class ClientDriver:
 
     def _pause_s(self) -> float:
         view, crew, kind = self.view, self._crew, self.view.due.kind
-        if kind == pb.DUE_KIND_BETS and crew.players.have_bet and not view.stakes:
+        have_bet = (crew.crowd if view.is_common else crew.players).have_bet
+        if kind == pb.DUE_KIND_BETS and have_bet and not view.has_stakes:
             return _AFTER_REFUSAL_S
-        if kind == pb.DUE_KIND_BETS and (crew.players.have_bet or not self.players):
+        if kind == pb.DUE_KIND_BETS and (have_bet or not self.players):
             return 0
         if kind == pb.DUE_KIND_SHOE and not view.shoe.cut_card_out:
             return 0

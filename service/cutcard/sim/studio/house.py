@@ -1,6 +1,7 @@
 """Gives each emulated table of a service in this process its emulator and its simulated people."""
 
 import asyncio
+import itertools
 import math
 from collections.abc import Callable
 from contextlib import suppress
@@ -112,8 +113,10 @@ class House:
         }
         players = {seat: f"{table}-player-{seat}" for seat in _GATEWAYS_BY_SEAT if self._cast.strategy}
         gateways = {player: _GATEWAYS_BY_SEAT[seat] for seat, player in players.items()}
+        crowd = [f"{table}-guest-{number}" for number in range(1, self._cast.crowd + 1)]
+        gateways |= zip(crowd, itertools.cycle((GATEWAY, SECOND_GATEWAY)))
         own = {player: self.client(gateway, pb.ROLE_GATEWAY) for player, gateway in gateways.items()}
-        post = Post(ClientDriver(table, self._cast, clients, reader, players, own), gateways)
+        post = Post(ClientDriver(table, self._cast, clients, reader, players, own, crowd), gateways)
         post.work = asyncio.create_task(self._work(post, pit), name=f"the people of {table}")
         return post
 
@@ -162,8 +165,12 @@ class House:
         return True
 
     async def _play(self, post: Post) -> None:
-        for player, gateway in post.gateways.items():
-            await self.client(gateway, pb.ROLE_GATEWAY).register_player(player, wallet_token="simulated")
+        await asyncio.gather(
+            *(
+                self.client(gateway, pb.ROLE_GATEWAY).register_player(player, wallet_token="simulated")
+                for player, gateway in post.gateways.items()
+            )
+        )
         await post.driver.prepare(insist=bool(post.driver.players))
         post.prepared.set()
         await self._playing.wait()
