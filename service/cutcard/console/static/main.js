@@ -12,7 +12,8 @@ import { dialogView, showDialog } from "./ui/dialog.js";
 import { classes, drawWith, h, render } from "./ui/dom.js";
 import { listenForKeys } from "./ui/keys.js";
 import { languagePicker } from "./ui/language.js";
-import { duration, enumWords, sentence } from "./wording/words.js";
+import { say } from "./wording/say.js";
+import { duration, sentence, term } from "./wording/words.js";
 
 const SIGN_OUT_WARNING_S = 120;
 
@@ -20,36 +21,36 @@ const SIGN_OUT_WARNING_S = 120;
 const PAGES = [
   {
     path: "/dealer",
-    name: "Dealer",
+    name: say("page-dealer"),
+    about: say("page-dealer-about"),
     suit: "♠",
     roles: ["DEALER", "SUPERVISOR"],
     start: dealerPage,
-    about: "The felt, the one thing that is due, and each slip with its remedy.",
   },
   {
     path: "/pit",
-    name: "Pit",
+    name: say("page-pit"),
+    about: say("page-pit-about"),
     suit: "♦",
     roles: ["SUPERVISOR", "AUDITOR"],
     start: pitPage,
-    about: "Every table live, halted ones first, with all the rulings.",
   },
   {
     path: "/recall",
-    name: "Recall",
+    name: say("page-recall"),
+    about: say("page-recall-about"),
     suit: "♣",
     roles: ["SUPERVISOR", "AUDITOR"],
     start: recallPage,
-    about: "Any round card by card, with its arithmetic and its proof. Reports on return and slips.",
   },
   {
     path: "/practice",
-    name: "Practice",
+    name: say("page-practice"),
+    about: say("page-practice-about"),
     suit: "♥",
     roles: ["GATEWAY", "DEALER"],
     start: practicePage,
     simulated: true,
-    about: "Play a seat for play money, or take the dealer’s place and be told of each slip.",
   },
 ];
 
@@ -59,8 +60,8 @@ const openPages = () =>
 const homeView = () =>
   h(
     "div.page.narrow",
-    h("h1", "Where are you working?"),
-    location.pathname !== "/" && h("p.problem", "✕ That page is not open to you on this service."),
+    h("h1", say("home-title")),
+    location.pathname !== "/" && h("p.problem", "✕ ", say("home-not-open")),
     h(
       "div.doors",
       openPages().map((page) =>
@@ -73,14 +74,14 @@ const homeView = () =>
         ),
       ),
     ),
-    !openPages().length && empty("The console has no page for this token’s role."),
+    !openPages().length && empty(say("home-no-page")),
   );
 
 async function signOut(page) {
   // Whatever the table says, the terminal must not stay signed in.
   await page.leave?.().catch(() => {});
   await request("DELETE", "/session", undefined, 5000).catch(() => {
-    throw new Error("you are still signed in: the service does not answer");
+    throw new Error(say("sign-out-failed"));
   });
   location.reload();
 }
@@ -92,20 +93,22 @@ function header(page) {
     h("a.brand", { href: "/" }, h("img", { src: "/static/mark.svg", alt: "" }), "cutcard"),
     h(
       "nav",
-      { "aria-label": "Pages" },
+      { "aria-label": say("pages") },
       openPages().map(({ path, name }) =>
         h("a", { href: path, "aria-current": path === location.pathname && "page" }, name),
       ),
     ),
     session.caller.operator && badge("quiet", session.caller.operator),
-    simulated && badge("quiet", "Simulated"),
-    link.up ? badge("good", "Connected") : badge("warn", link.problem ? "Offline" : "Connecting"),
+    simulated && badge("quiet", say("simulated")),
+    link.up
+      ? badge("good", say("link-connected"))
+      : badge("warn", link.problem ? say("link-offline") : say("link-connecting")),
     languagePicker(),
     isLocal()
-      ? h("p.who", h("b", "Local user"), h("small", "No token needed"))
+      ? h("p.who", h("b", say("local-user")), h("small", say("local-no-token")))
       : [
-          h("p.who", h("b", name), h("small", enumWords(role))),
-          button("Sign out", () => attempt(() => signOut(page))),
+          h("p.who", h("b", name), h("small", term(role))),
+          button(say("sign-out"), () => attempt(() => signOut(page))),
         ],
   );
 }
@@ -115,9 +118,9 @@ function warning() {
     return h(
       "p.strip.bad",
       { role: "alert" },
-      h("b", "■ Connection lost. "),
+      h("b", `■ ${say("link-lost")} `),
       sentence(link.problem),
-      " What you see may be out of date. Trying again…",
+      ` ${say("link-out-of-date")} ${say("link-trying")}`,
     );
   }
   const leaving = link.signOutInS !== null && link.signOutInS < SIGN_OUT_WARNING_S;
@@ -126,7 +129,8 @@ function warning() {
     h(
       "p.strip.warn",
       { role: "status" },
-      `▲ You will be signed out in ${duration(link.signOutInS * 1000)}. If the terminal was only idle, touch the screen to stay.`,
+      "▲ ",
+      say("sign-out-soon", { time: duration(link.signOutInS * 1000) }),
     )
   );
 }
@@ -137,13 +141,13 @@ async function start() {
   } catch (refusal) {
     render(
       document.body,
-      h("p.strip.bad", { role: "alert" }, "■ ", sentence(refusal.message), " Trying again…"),
+      h("p.strip.bad", { role: "alert" }, "■ ", sentence(refusal.message), " ", say("link-trying")),
     );
     setTimeout(start, 1000);
     return;
   }
   if (!session.caller) {
-    document.title = "Sign in · cutcard";
+    document.title = `${say("sign-in")} · cutcard`;
     drawWith(() => render(document.body, signInView()));
     return;
   }

@@ -6,6 +6,7 @@ import { request, session } from "./api.js";
 
 const SILENCE_MS = 3000;
 const RETRY_MS = 1000;
+const NO_SUCH_TABLE = ["UNKNOWN_TABLE", "FORBIDDEN", "BAD_REQUEST"];
 
 export const link = { up: false, problem: "", signOutInS: null };
 
@@ -20,10 +21,11 @@ export const serviceTimeMs = () => Date.now() + skewMs;
 export const onBeat = (listener) => beatListeners.push(listener);
 
 // Replaces the page's stream. `receive(batch, first)`: the first batch after each break starts from the present.
-export function watch(tables, receive, { digest = false, player = "" } = {}) {
+// `missing()` is told if there is no such table for this person, which is no fault of the connection.
+export function watch(tables, receive, { digest = false, player = "", missing = null } = {}) {
   const fields = { cursors: tables.map((table) => ({ table })), withStates: true, player };
   subscription = tables.length
-    ? { ask: { method: "TableService/WatchTables", request: fields, digest }, receive }
+    ? { ask: { method: "TableService/WatchTables", request: fields, digest }, receive, missing }
     : null;
   connect();
 }
@@ -46,6 +48,10 @@ export function connect() {
   timer = setTimeout(lose, 2 * SILENCE_MS);
   socket.onmessage = ({ data }) => {
     const { error, heartbeat, message } = JSON.parse(data);
+    if (NO_SUCH_TABLE.includes(error?.reason) && subscription?.missing) {
+      subscription.missing();
+      return watch([]);
+    }
     if (error) return lose(error.message);
     clearTimeout(timer);
     timer = setTimeout(lose, SILENCE_MS);

@@ -3,6 +3,7 @@
 import { request } from "../bridge/api.js";
 import { h, redraw } from "../ui/dom.js";
 import { languagePicker } from "../ui/language.js";
+import { say } from "../wording/say.js";
 import { sentence } from "../wording/words.js";
 
 let problem = "";
@@ -29,10 +30,10 @@ export const signInView = () =>
       "form.panel",
       { onsubmit: submit, autocomplete: "off" },
       h("p.brand", h("img", { src: "/static/mark.svg", alt: "" }), "cutcard"),
-      h("h1", "Sign in"),
+      h("h1", say("sign-in")),
       h(
         "label.field",
-        h("span", "Scan your badge, or type your token"),
+        h("span", say("sign-in-token")),
         h("input.secret", {
           required: true,
           autofocus: true,
@@ -46,8 +47,8 @@ export const signInView = () =>
         }),
       ),
       problem && h("p.problem", { role: "alert" }, "✕ ", problem),
-      h("button.primary", "Sign in"),
-      h("p.muted", "This terminal does not keep your token. Sign out when you leave it."),
+      h("button.primary", say("sign-in")),
+      h("p.muted", say("sign-in-note")),
       languagePicker(),
     ),
   );

@@ -2,7 +2,8 @@
 
 import { command } from "../bridge/api.js";
 import { action } from "../ui/controls.js";
-import { enumWords } from "../wording/words.js";
+import { say } from "../wording/say.js";
+import { term } from "../wording/words.js";
 
 const KEYS = {
   CHOICE_HIT: "H",
@@ -12,25 +13,26 @@ const KEYS = {
   CHOICE_SURRENDER: "U",
 };
 
-// `who` is { player } or { byDealer: true }. Each choice keeps its place, whether it is legal now or not.
-export const decisionActions = ({ table, due, settings }, who, asked) =>
+const choiceText = (choice, free) =>
+  free ? say("free-choice", { choice: choice.replace("CHOICE_", "").toLowerCase() }) : term(choice);
+
+// `who` is { player } or { byDealer: true }. `asked` is the prompt with its choices, or null out of turn.
+// Each choice keeps its place, whether it is legal now or not.
+export const decisionActions = ({ table, settings }, who, asked) =>
   Object.entries(KEYS)
     .filter(([choice]) => choice !== "CHOICE_SURRENDER" || settings.rules.surrender !== "none")
     .map(([choice, shortcut]) =>
       action(
-        asked && due.freeChoices.includes(choice)
-          ? `Free ${enumWords(choice).toLowerCase()}`
-          : enumWords(choice),
-        () => command("PlayerService/Decide", { table, prompt: due.prompt, choice, ...who }),
-        { shortcut, about: due.prompt, tone: "open", disabled: !asked || !due.choices.includes(choice) },
+        choiceText(choice, asked?.freeChoices.includes(choice)),
+        () => command("PlayerService/Decide", { table, prompt: asked.prompt, choice, ...who }),
+        { shortcut, about: asked?.prompt, tone: "open", disabled: !asked?.choices.includes(choice) },
       ),
     );
 
 export const offerActions = ({ table, round }, who, { seat, offers }) =>
   offers.map((offer) =>
-    action(
-      enumWords(offer),
-      () => command("PlayerService/AnswerOffer", { table, round, seat, offer, ...who }),
-      { about: `${round}/${seat}`, tone: "open" },
-    ),
+    action(term(offer), () => command("PlayerService/AnswerOffer", { table, round, seat, offer, ...who }), {
+      about: `${round}/${seat}`,
+      tone: "open",
+    }),
   );

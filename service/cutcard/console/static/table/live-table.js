@@ -1,16 +1,15 @@
-// One table, followed live: its state, its timer and its latest slip.
+// One table, followed live: its state and its timer, and the small views of it that several pages have.
 
 import { call } from "../bridge/api.js";
 import { link, watch } from "../bridge/link.js";
 import { attempt, badge, button, fact } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
-import { money } from "../wording/money.js";
-import { enumWords, tableName } from "../wording/words.js";
+import { moneyRange } from "../wording/money.js";
+import { say } from "../wording/say.js";
+import { tableName, term } from "../wording/words.js";
 import { sideBetsIn } from "./side-bets.js";
 
-// A slip stays up for this long even if play has moved on, and for as long as it has not.
-const SLIP_MS = 10_000;
 const TIMER_FOR = {
   DUE_KIND_BETS: "bettingMs",
   DUE_KIND_OFFERS: "offersMs",
@@ -19,40 +18,18 @@ const TIMER_FOR = {
 
 export class LiveTable {
   state = null;
+  missing = false;
   #stateAtMs = 0;
-  #slip = null;
 
-  constructor(table, { player = "", onEvent = null } = {}) {
-    watch([table], (batch, first) => this.#receive(batch, first, onEvent), { player });
-  }
-
-  #receive({ updates, states }, first, onEvent) {
-    const events = updates.flatMap((update) => update.events);
-    let slip = events.findLast((event) => event.irregularity)?.irregularity;
-    const state = states.at(-1);
-    if (state) {
-      const missed =
-        first && JSON.stringify(state.irregularities) !== JSON.stringify(this.state?.irregularities);
-      if (missed) slip ??= state.irregularities.at(-1);
-      this.state = state;
+  constructor(table, { player = "", onEvent = null, onState = null } = {}) {
+    const receive = ({ updates, states }) => {
+      if (onEvent) for (const event of updates.flatMap((update) => update.events)) onEvent(event);
+      if (!states.length) return;
+      this.state = states.at(-1);
       this.#stateAtMs = performance.now();
-    }
-    if (slip) this.#slip = { ...slip, atMs: performance.now() };
-    // The state that includes a slip may come a batch after it.
-    if (state && this.#slip) this.#slip.prompt ??= state.due?.prompt;
-    if (events.some((event) => event.resumed)) this.#slip = null;
-    if (onEvent) events.forEach(onEvent);
-  }
-
-  get slip() {
-    const slip = this.#slip;
-    if (!slip || slip.halts) return null;
-    const movedOn = slip.prompt !== undefined && slip.prompt !== this.state.due?.prompt;
-    return movedOn && performance.now() - slip.atMs > SLIP_MS ? null : { ...slip, movedOn };
-  }
-
-  dismissSlip() {
-    this.#slip = null;
+      onState?.(this.state);
+    };
+    watch([table], receive, { player, missing: () => Object.assign(this, { missing: true, state: null }) });
   }
 
   timerView() {
@@ -65,7 +42,7 @@ export class LiveTable {
       "div.timer",
       {
         role: "timer",
-        "aria-label": "Seconds left",
+        "aria-label": say("bar-seconds-left"),
         class: leftMs < 4000 && "short",
         style: `--share: ${share}`,
       },
@@ -86,42 +63,41 @@ function tickSoon() {
 }
 
 export function shoeView(shoe) {
-  if (!shoe?.decks) return h("span.muted", "No shoe");
-  if (shoe.continuous) return h("span.shoe", "Continuous shuffler");
+  if (!shoe?.decks) return h("span.muted", say("shoe-none"));
+  if (shoe.continuous) return h("span.shoe", say("shoe-continuous"));
   const percent = Math.round((100 * shoe.drawn) / (52 * shoe.decks));
   return h(
     "span.shoe",
-    { title: `${shoe.drawn} of ${52 * shoe.decks} cards drawn` },
+    { title: say("shoe-drawn", { drawn: shoe.drawn, cards: 52 * shoe.decks }) },
     h("span.meter", { "aria-hidden": "true" }, h("span", { style: `width: ${percent}%` })),
-    shoe.cutCardOut ? "Cut card out" : `${percent}% dealt`,
+    shoe.cutCardOut ? say("shoe-cut-card-out") : say("shoe-dealt", { percent }),
   );
 }
 
 export const readerBadge = (state) =>
-  state.readerUp ? badge("good", "Reader up") : badge("bad", "Reader down");
+  state.readerUp ? badge("good", say("reader-up")) : badge("bad", say("reader-down"));
 
 export function comingBadge({ status, nextStatus }) {
   const coming = nextStatus !== status && nextStatus !== "TABLE_STATUS_UNSPECIFIED";
-  return coming && badge("warn", `${enumWords(nextStatus)} after this round`);
+  return coming && badge("warn", say("status-coming", { status: term(nextStatus) }));
 }
 
 async function showRules(state) {
   const { paragraphs, sideBets } = await call("TableService/GetRules", { table: state.table });
-  const range = (low, high, currency) => `${money(low, currency)} to ${money(high, currency)}`;
   const list = (items) =>
     h(
       "ul.prose",
       items.map((item) => h("li", item)),
     );
   openDialog({
-    title: `Rules of ${tableName(state)}`,
+    title: say("rules-title", { table: tableName(state) }),
     body: () => [
       h(
         "dl.facts",
         state.settings.limits.map((limits) => [
-          fact("Bets", range(limits.minBet, limits.maxBet, limits.currency)),
+          fact(say("rules-bets"), moneyRange(limits.minBet, limits.maxBet, limits)),
           sideBetsIn(state.settings, limits).map(({ title, min, max }) =>
-            fact(title, range(min, max, limits.currency)),
+            fact(title, moneyRange(min, max, limits)),
           ),
         ]),
       ),
@@ -136,4 +112,4 @@ async function showRules(state) {
 }
 
 export const rulesButton = (state) =>
-  state.settings && button("Rules", () => attempt(() => showRules(state)));
+  state.settings && button(say("rules-button"), () => attempt(() => showRules(state)));

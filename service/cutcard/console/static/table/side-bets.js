@@ -1,6 +1,6 @@
 // A table's side bets, and the names of wagers.
 
-import { enumWords } from "../wording/words.js";
+import { term } from "../wording/words.js";
 
 // These two have kinds of wager of their own, and are what a table has if its settings name none.
 const UNNAMED = [
@@ -26,7 +26,7 @@ export const sideBetName = (wager) => wager.sideBet || UNNAMED.find(({ kind }) =
 
 export function wagerTitle(wager, settings) {
   const name = sideBetName(wager);
-  if (!name) return enumWords(wager.kind);
+  if (!name) return term(wager.kind);
   return [...sideBetsOf(settings), ...UNNAMED].find((bet) => bet.name === name)?.title ?? titled(name);
 }
 

@@ -3,7 +3,8 @@
 import { sentence } from "../wording/words.js";
 import { h, redraw } from "./dom.js";
 
-const DOUBLE_TAP_MS = 400;
+// Longer than a stutter of the finger, and shorter than anyone takes to mean the same thing again.
+const SECOND_PRESS_MS = 600;
 const NOTICE_MS = 7000;
 
 const busy = new Set();
@@ -43,16 +44,27 @@ export function action(
   { shortcut = null, about = "", due = false, disabled = false, tone = "" } = {},
 ) {
   const key = `${label}/${about}`;
+  // A second press must not land on the next prompt, so the rest goes with the key, whatever it is about.
+  const resting = shortcut ?? key;
   const onclick = async (event) => {
-    // The second half of a double tap must not land on the next prompt either.
-    if (busy.has(key) || event.detail === 2) return;
-    busy.add(key);
-    await Promise.all([attempt(work), new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS))]);
-    busy.delete(key);
+    if (busy.has(resting) || event.detail === 2) return;
+    busy.add(resting);
+    redraw();
+    await Promise.all([attempt(work), new Promise((resolve) => setTimeout(resolve, SECOND_PRESS_MS))]);
+    busy.delete(resting);
+    redraw();
   };
   return h(
     "button.action",
-    { key, type: "button", class: due ? "due" : tone, disabled, onclick, "aria-keyshortcuts": shortcut },
+    {
+      key,
+      type: "button",
+      class: due ? "due" : tone,
+      disabled,
+      onclick,
+      "aria-keyshortcuts": shortcut,
+      "aria-disabled": busy.has(resting) && "true",
+    },
     h("span", label),
     shortcut && h("kbd", { "aria-hidden": "true" }, shortcut),
   );

@@ -1,6 +1,7 @@
 // The one modal form.
 
 import { link } from "../bridge/link.js";
+import { say } from "../wording/say.js";
 import { sentence } from "../wording/words.js";
 import { button } from "./controls.js";
 import { h, redraw } from "./dom.js";
@@ -47,7 +48,7 @@ export function dialogView() {
     redraw();
   };
   const onkeydown = (event) => (event.key === "Enter" && event.repeat ? event.preventDefault() : undefined);
-  const problem = link.up ? dialog.problem : "The connection is lost. Wait for it to come back.";
+  const problem = link.up ? dialog.problem : say("link-wait");
   const label = dialog.submitLabel?.();
   return h(
     "dialog",
@@ -64,7 +65,7 @@ export function dialogView() {
       problem && h("p.problem", { role: "alert" }, "✕ ", problem),
       h(
         "footer",
-        button(label ? "Cancel" : "Close", closeDialog),
+        button(label ? say("form-cancel") : say("form-close"), closeDialog),
         // A double tap must not both ask for a preview and confirm it.
         label && h("button.primary", { disabled: !link.up, onclick: (event) => event.detail < 2 }, label),
       ),

@@ -1,5 +1,7 @@
 // Keys press the button that shows them, once for each press, and never for a badge scanner's typing.
 
+import { say } from "../wording/say.js";
+
 // A scanner types a whole token faster than this between characters. Fingers do not.
 const BURST_MS = 60;
 
@@ -15,7 +17,7 @@ function refuseBadge(event) {
   event.preventDefault();
   event.stopPropagation();
   input.value = "";
-  input.setCustomValidity("That was a badge. To change who is signed in, sign out first.");
+  input.setCustomValidity(say("form-was-badge"));
   input.reportValidity();
   for (const kind of ["input", "blur"])
     input.addEventListener(kind, () => input.setCustomValidity(""), { once: true });

@@ -1,5 +1,7 @@
 // The API's names, in words for people.
 
+import { canSay, say } from "./say.js";
+
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : ".");
@@ -8,6 +10,12 @@ export const codeWords = (code) => capital(code.toLowerCase().replaceAll("_", " 
 
 export const enumWords = (name) =>
   codeWords(name.replace(/^(CHOICE|OFFER|OUTCOME|ROLE|FATE|WAGER_KIND|TRANSFER_KIND|TABLE_STATUS)_/, ""));
+
+// Any value of the API's enums, such as "CHOICE_HIT".
+export const term = (name) => say(`term-${name.toLowerCase()}`);
+
+// The code of an irregularity, or of another cause of a halt. A later service may have more of them.
+export const irregularityName = (code) => (canSay(`cause-${code}`) ? say(`cause-${code}`) : code);
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -30,27 +38,21 @@ export function duration(ms) {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60
     ? `${minutes}:${two(seconds % 60)}`
-    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+    : say("hours-and-minutes", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
+export const isCommon = (rules) => rules?.seating === "common";
+
+export const dueName = (due) => due.kind.replace("DUE_KIND_", "").toLowerCase();
+
 // The one thing that is due, in few enough words to read from across the table.
-export function headline({ due, status, seats }) {
-  if (!due) return "Not running";
+export function headline({ due, status, seats, settings = null }) {
+  if (!due) return say("due-not-running");
+  const name = dueName(due);
+  if (name === "nothing") return say(status === "TABLE_STATUS_CLOSED" ? "due-closed" : "due-paused");
+  if (name !== "card" && name !== "decision") return say(`due-${name}`);
+  if (!due.seat) return say(due.faceDown ? "due-card-hole" : "due-card-dealer");
+  if (isCommon(settings?.rules)) return say(`due-${name}-common`);
   const split = seats.find((seat) => seat.seat === due.seat)?.hands.length > 1;
-  const place = `seat ${due.seat}${split ? `, hand ${due.hand}` : ""}`;
-  return {
-    NOTHING: status === "TABLE_STATUS_CLOSED" ? "Table closed" : "Table paused",
-    SIGN_IN: "Dealer needed",
-    SHOE: "Change the shoe",
-    BURN: "Burn a card",
-    BETS: "Bets are open",
-    WALLET: "Wait for the wallet",
-    CARD: due.seat ? `Card to ${place}` : due.faceDown ? "Hole card, face down" : "Card to dealer",
-    OFFERS: "Offers are open",
-    PEEK: "Peek",
-    DECISION: `${capital(place)} decides`,
-    REVEAL: "Reveal",
-    END: "End the round",
-    RULING: "Halted",
-  }[due.kind.replace("DUE_KIND_", "")];
+  return say(`due-${name}-${split ? "hand" : "seat"}`, due);
 }

@@ -2,11 +2,14 @@
 
 import { command } from "../../bridge/api.js";
 import { decisionActions, offerActions } from "../../table/choices.js";
+import { hasStakes } from "../../table/felt.js";
 import { sideBetName, sideBetsIn } from "../../table/side-bets.js";
 import { action, attempt, button, selectField, textField } from "../../ui/controls.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { money, parseAmount, plainAmount } from "../../wording/money.js";
+import { moneyRange, parseAmount, plainAmount } from "../../wording/money.js";
+import { say } from "../../wording/say.js";
+import { isCommon, term } from "../../wording/words.js";
 
 const BY_DEALER = { byDealer: true };
 const isBet = ({ kind }) => kind === "WAGER_KIND_BET";
@@ -17,7 +20,7 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
     lastResult?.seats.find((played) => played.seat === seat)?.payouts.map(({ wager }) => wager) ?? [];
   const shown = wagers.length ? wagers : before.filter(isBet);
   const amountField = (label, name, wager, props) => {
-    const value = wager && plainAmount(wager.amount, wager.currency);
+    const value = wager && plainAmount(wager.amount, wager);
     return textField(label, name, {
       inputmode: "decimal",
       value,
@@ -40,13 +43,13 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
       shown.find((wager) => sideBetName(wager) === name),
     );
   openDialog({
-    title: `Bet for seat ${seat}`,
+    title: say("felt-bet-for-seat", { seat }),
     body: () => [
       h(
         "div.row",
-        amountField("Bet", "amount", shown.find(isBet), { required: true, autofocus: true }),
+        amountField(term("WAGER_KIND_BET"), "amount", shown.find(isBet), { required: true, autofocus: true }),
         selectField(
-          "Currency",
+          say("entry-currency"),
           "currency",
           limits.map(({ currency }) => [currency, currency]),
           { chosen: shown[0]?.currency },
@@ -55,14 +58,13 @@ function enterBet({ table, round, seats, settings, lastResult }, seat) {
       titles.size > 0 && h("div.row.side-bets", [...titles].map(sideField)),
       h(
         "p.muted",
-        "Limits: ",
-        limits
-          .map(({ minBet, maxBet, currency }) => `${money(minBet, currency)} to ${money(maxBet, currency)}`)
-          .join("; "),
+        say("entry-limits", {
+          limits: limits.map((each) => moneyRange(each.minBet, each.maxBet, each)).join("; "),
+        }),
       ),
-      wagers.length > 0 && button("Take the bet back", () => attempt(cancel)),
+      wagers.length > 0 && button(say("entry-take-back"), () => attempt(cancel)),
     ],
-    submitLabel: () => "Place bet",
+    submitLabel: () => say("entry-place"),
     submit: async ({ currency, ...typed }) => {
       const amountOf = (field) => parseAmount(typed[field] || "0", currency);
       await command("PlayerService/PlaceBet", {
@@ -83,7 +85,9 @@ export const seatPicker = (live) =>
   live.state.due.kind === "DUE_KIND_BETS" &&
   ((seat) => enterBet(live.state, seat));
 
-export function closeAction({ table, round, due, seats, settings: { dealerEntry, timers } }) {
+export function closeAction(state) {
+  const { table, round, due } = state;
+  const { dealerEntry, timers } = state.settings;
   if (!dealerEntry && timers.bettingMs && timers.offersMs) return null;
   const close = (label, act, shortcut, disabled) =>
     action(label, () => command("DealerService/Act", { table, round, act }), {
@@ -92,40 +96,52 @@ export function closeAction({ table, round, due, seats, settings: { dealerEntry,
       tone: "minor open",
       disabled,
     });
-  if (due.kind === "DUE_KIND_OFFERS") return close("Close offers", "ACT_CLOSE_OFFERS", "O", false);
+  if (due.kind === "DUE_KIND_OFFERS") return close(say("act-close-offers"), "ACT_CLOSE_OFFERS", "O", false);
   return close(
-    "Close betting",
+    say("act-close-betting"),
     "ACT_CLOSE_BETTING",
     "B",
-    due.kind !== "DUE_KIND_BETS" || !seats.some((seat) => seat.wagers.length),
+    due.kind !== "DUE_KIND_BETS" || !hasStakes(state),
   );
 }
 
-function entries(state) {
-  switch (state.due.kind) {
-    case "DUE_KIND_BETS":
-      return h("p", "Tap a seat, or press its number, to enter its bet.");
-    case "DUE_KIND_OFFERS":
-      // Closing the offers declines for everyone who took none, so there is no button for that.
-      return h(
-        "div.offers",
-        state.due.offers.map((offers) =>
-          h(
-            "div",
-            {
-              key: offers.seat,
-              style: `grid-column: ${offers.seat}`,
-              role: "group",
-              "aria-label": `Offers to seat ${offers.seat}`,
-            },
-            h("b", `Seat ${offers.seat}`),
-            offerActions(state, BY_DEALER, offers),
-          ),
-        ),
-      );
-    default:
-      return decisionActions(state, BY_DEALER, state.due.kind === "DUE_KIND_DECISION");
-  }
+// Closing the offers declines for everyone who took none, so there is no button for that.
+function offersView(state) {
+  const { table, round, due, seats } = state;
+  const takeBack = ({ seat, offer }) =>
+    action(
+      say("act-take-back", { offer: term(offer) }),
+      () => command("PlayerService/AnswerOffer", { table, round, seat, takeBack: true, ...BY_DEALER }),
+      { about: `${round}/${seat}`, tone: "undo" },
+    );
+  const seatView = (taken) => {
+    const { seat } = taken;
+    const open = due.offers.find((offers) => offers.seat === seat);
+    const entered = taken.offer !== "OFFER_UNSPECIFIED" && taken.wagers.every((wager) => wager.byDealer);
+    return (
+      (open || entered) &&
+      h(
+        "div",
+        {
+          key: seat,
+          style: `grid-column: ${seat}`,
+          role: "group",
+          "aria-label": say("entry-offers", { seat }),
+        },
+        h("b", say("felt-seat", { seat })),
+        open ? offerActions(state, BY_DEALER, open) : takeBack(taken),
+      )
+    );
+  };
+  return h("div.by-seat", seats.map(seatView));
 }
 
-export const entryActions = (state) => state.settings.dealerEntry && h("div.actions.entry", entries(state));
+function entries(state) {
+  const { due } = state;
+  if (due.kind === "DUE_KIND_BETS") return h("p", say("entry-hint"));
+  if (due.kind === "DUE_KIND_OFFERS") return offersView(state);
+  return decisionActions(state, BY_DEALER, due.kind === "DUE_KIND_DECISION" ? due : null);
+}
+
+export const entryActions = (state) =>
+  state.settings.dealerEntry && !isCommon(state.settings.rules) && h("div.actions.entry", entries(state));

@@ -1,11 +1,11 @@
 // The dealer's page: choosing a table, and who deals at it.
 
 import { command, hasRole, isLocal, listTables, request, session, stillHere } from "../../bridge/api.js";
-import { link } from "../../bridge/link.js";
 import { LiveTable } from "../../table/live-table.js";
 import { attempt, button, empty, textField } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
+import { say } from "../../wording/say.js";
 import { headline, tableName } from "../../wording/words.js";
 import { dealerScreen } from "./screen.js";
 
@@ -20,8 +20,8 @@ function chooser() {
   const view = () =>
     h(
       "div.page.narrow",
-      h("h1", "Choose your table"),
-      tables?.length === 0 && empty("There are no tables."),
+      h("h1", say("dealer-choose-table")),
+      tables?.length === 0 && empty(say("dealer-no-tables")),
       h(
         "div.doors.small",
         tables?.map((state) =>
@@ -29,13 +29,20 @@ function chooser() {
             "a.door",
             { href: `/dealer?table=${state.table}` },
             h("h2", tableName(state)),
-            h("p", state.dealer ? `Dealer: ${state.dealer}` : headline(state)),
+            h("p", state.dealer ? say("dealer-named", state) : headline(state)),
           ),
         ),
       ),
     );
   return { view };
 }
+
+const missingView = (table) =>
+  h(
+    "div.page.narrow",
+    h("p.problem", { role: "alert" }, "✕ ", say("dealer-no-such-table", { table })),
+    h("p", h("a.button", { href: "/dealer" }, say("dealer-choose-another"))),
+  );
 
 export function dealerPage(query) {
   const table = query.get("table");
@@ -48,12 +55,12 @@ export function dealerPage(query) {
 
   const askName = () =>
     openDialog({
-      title: "Who deals?",
+      title: say("dealer-who"),
       body: () => [
-        textField("Dealer’s name", "dealer", { required: true, autofocus: true, maxlength: 64 }),
-        h("p.muted", "A round in play ends under the dealer who began it."),
+        textField(say("dealer-name"), "dealer", { required: true, autofocus: true, maxlength: 64 }),
+        h("p.muted", say("dealer-round-stays")),
       ],
-      submitLabel: () => "Sign in",
+      submitLabel: () => say("sign-in"),
       submit: ({ dealer }) => signIn(dealer.trim()),
     });
 
@@ -70,8 +77,8 @@ export function dealerPage(query) {
     const wanted = { class: due?.kind === "DUE_KIND_SIGN_IN" && "primary" };
     if (isLocal()) {
       return [
-        button(dealer ? "Change dealer" : "Sign in", askName, wanted),
-        dealer && button("Sign out", () => attempt(signOut)),
+        button(dealer ? say("dealer-change") : say("sign-in"), askName, wanted),
+        dealer && button(say("sign-out"), () => attempt(signOut)),
       ];
     }
     const change = () => {
@@ -80,8 +87,10 @@ export function dealerPage(query) {
     };
     return (
       hasRole("DEALER") && [
-        !isDealing() && button("Deal at this table", () => attempt(() => signIn("")), { class: "primary" }),
-        button("Change dealer", change),
+        !isDealing() &&
+          live.state.nextDealer !== session.caller.name &&
+          button(say("dealer-take-table"), () => attempt(() => signIn("")), { class: "primary" }),
+        button(say("dealer-change"), change),
       ]
     );
   }
@@ -89,9 +98,6 @@ export function dealerPage(query) {
   return {
     title: () => live.state && tableName(live.state),
     leave: async () => isDealing() && signOut(),
-    view: () =>
-      live.state
-        ? dealerScreen(live, { tools: tools() })
-        : link.problem && h("p.empty", h("a", { href: "/dealer" }, "Choose another table")),
+    view: () => (live.missing ? missingView(table) : live.state && dealerScreen(live, { tools: tools() })),
   };
 }

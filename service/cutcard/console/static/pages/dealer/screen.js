@@ -1,70 +1,32 @@
-// The dealer's screen: what is due, the felt, and the dealer's acts.
+// The dealer's screen: the banner, the felt, and the dealer's acts.
 
 import { command, hasRole } from "../../bridge/api.js";
-import { liveFelt } from "../../table/felt.js";
+import { hasStakes, liveFelt } from "../../table/felt.js";
 import { comingBadge, readerBadge, rulesButton, shoeView } from "../../table/live-table.js";
 import { action, badge, fact } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { codeWords, count, headline, tableName } from "../../wording/words.js";
+import { say } from "../../wording/say.js";
+import { tableName } from "../../wording/words.js";
+import { bannerView } from "./banner.js";
+import { chipsView } from "./chips.js";
 import { closeAction, entryActions, seatPicker } from "./entry.js";
 
-function promptView(live, haltHelp) {
-  const { state, slip } = live;
-  const mark = (text) => h("span.mark", { "aria-hidden": "true" }, h("b", text));
-  if (state.halt) {
-    return h(
-      "section.prompt.halt",
-      { role: "alert" },
-      mark("STOP"),
-      h(
-        "div",
-        h("h1", `Halted: ${codeWords(state.halt.code).toLowerCase()}`),
-        h("p", h("b", state.due.text)),
-        h("p", state.halt.text),
-      ),
-      haltHelp,
-    );
-  }
-  if (slip) {
-    return h(
-      "section.prompt.slip",
-      { role: "alert" },
-      mark("!"),
-      h(
-        "div",
-        h("p.kicker", `Slip · ${codeWords(slip.code)} · `, h("span", slip.text.replace(slip.remedy, ""))),
-        slip.movedOn
-          ? h("h1", headline(state))
-          : [h("h1", slip.remedy), h("p.next", `Next: ${headline(state)}`)],
-      ),
-      live.timerView(),
-      action("Got it", () => live.dismissSlip(), { shortcut: "G" }),
-    );
-  }
-  return h(
-    "section.prompt",
-    { class: state.overdue && "late" },
-    h("div", { "aria-live": "polite" }, h("h1", headline(state)), h("p", state.due?.text)),
-    state.overdue && badge("warn", "Overdue"),
-    live.timerView(),
-  );
-}
-
-function changeShoe({ table, due }) {
+function changeShoe({ table, shoe }) {
   const change = async () => void (await command("DealerService/ChangeShoe", { table }));
-  if (due.kind === "DUE_KIND_SHOE") return change();
+  if (!shoe?.decks || shoe.cutCardOut) return change();
   return openDialog({
-    title: "Change the shoe early?",
-    body: () => h("p", "The cut card has not come out. This retires the shoe and starts a full one."),
-    submitLabel: () => "Change the shoe",
+    title: say("new-shoe-title"),
+    body: () => h("p", say(shoe.continuous ? "new-shoe-continuous" : "new-shoe-early")),
+    submitLabel: () => say("new-shoe-confirm"),
     submit: change,
   });
 }
 
-// Peek, reveal and end stay enabled when they are not due: the dealer reports what happened, and the table judges it.
+// Once the deal has begun, peek, reveal and end stay enabled when they are not due: the dealer reports what
+// happened, and the table judges it. Before that there is nothing to report, and a press is left from the last round.
 function actsView(state, extra) {
-  const { table, round, due, halt, settings } = state;
+  const { table, round, due, halt, settings, shoe } = state;
   const act = (name, named) => () =>
     command("DealerService/Act", { table, round: named ? round : "", act: `ACT_${name}` });
   const inRound = (label, name, shortcut) =>
@@ -72,28 +34,30 @@ function actsView(state, extra) {
       shortcut,
       about: round,
       due: due.kind === `DUE_KIND_${name}`,
-      disabled: !round || Boolean(halt),
+      disabled: !state.dealerHand || Boolean(halt),
     });
-  const betweenRounds = !halt && !state.seats.some((seat) => seat.wagers.length);
+  const { holeCard } = settings.rules;
   return h(
     "div.actions",
     extra,
     closeAction(state),
-    !settings.assumePeek && settings.rules.holeCard.startsWith("peek") && inRound("Peek", "PEEK", "P"),
-    !settings.assumeReveal && settings.rules.holeCard !== "none" && inRound("Reveal", "REVEAL", "R"),
-    inRound("End", "END", "E"),
-    action("Cut card", act("CUT_CARD"), {
-      shortcut: "C",
-      tone: "minor",
-      disabled: !state.shoe?.decks || state.shoe.cutCardOut || state.shoe.continuous,
-    }),
-    action("New shoe", () => changeShoe(state), {
+    !settings.assumePeek && holeCard.startsWith("peek") && inRound(say("act-peek"), "PEEK", "P"),
+    !settings.assumeReveal && holeCard !== "none" && inRound(say("act-reveal"), "REVEAL", "R"),
+    inRound(say("act-end"), "END", "E"),
+    shoe?.canBeKept
+      ? action(say("act-keep-shoe"), act("KEEP_SHOE"), { shortcut: "K", tone: "minor open" })
+      : action(say("act-cut-card"), act("CUT_CARD"), {
+          shortcut: "C",
+          tone: "minor",
+          disabled: !shoe?.decks || shoe.cutCardOut || shoe.continuous,
+        }),
+    action(say("act-new-shoe"), () => changeShoe(state), {
       shortcut: "N",
       tone: "minor",
       due: due.kind === "DUE_KIND_SHOE",
-      disabled: !betweenRounds,
+      disabled: Boolean(halt) || hasStakes(state),
     }),
-    action("Call supervisor", act("CALL_SUPERVISOR"), {
+    action(say("act-call-supervisor"), act("CALL_SUPERVISOR"), {
       shortcut: "X",
       tone: "minor danger",
       disabled: Boolean(halt),
@@ -101,10 +65,18 @@ function actsView(state, extra) {
   );
 }
 
+const handoverBadge = ({ dealer, nextDealer }) =>
+  nextDealer !== undefined &&
+  badge(
+    "warn",
+    nextDealer ? say("dealer-takes-over", { dealer: nextDealer }) : say("dealer-signs-out", { dealer }),
+  );
+
 // `tools` go in the bar, `extra` before the acts, and `haltHelp` in the halt's banner.
 export function dealerScreen(live, { tools, extra = null, haltHelp = null }) {
   const { state } = live;
   const acting = hasRole("DEALER") && state.due;
+  const slips = state.irregularities.length;
   return h(
     "div.station",
     h(
@@ -112,17 +84,19 @@ export function dealerScreen(live, { tools, extra = null, haltHelp = null }) {
       h("h2", tableName(state)),
       h(
         "dl.facts",
-        fact("Dealer", state.dealer || "Nobody"),
-        fact("Round", state.round || "None"),
-        fact("Shoe", shoeView(state.shoe)),
+        fact(say("bar-dealer"), state.dealer || say("bar-nobody")),
+        fact(say("bar-round"), state.round || say("bar-no-round")),
+        fact(say("bar-shoe"), shoeView(state.shoe)),
       ),
       readerBadge(state),
       comingBadge(state),
-      state.irregularities.length > 0 && badge("warn", count(state.irregularities.length, "slip")),
+      handoverBadge(state),
+      slips > 0 && badge("warn", say("banner-slips", { slips })),
       h("div.tools", rulesButton(state), tools),
     ),
-    promptView(live, haltHelp),
+    bannerView(live, haltHelp),
     liveFelt(state, { pick: acting && seatPicker(live) }),
-    acting && [entryActions(state), actsView(state, extra)],
+    chipsView(state) || (acting && entryActions(state)),
+    acting && actsView(state, extra),
   );
 }

@@ -5,6 +5,7 @@ import { onBeat, watch } from "../../bridge/link.js";
 import { LiveTable } from "../../table/live-table.js";
 import { action, attempt, button, empty, notify } from "../../ui/controls.js";
 import { h, redraw } from "../../ui/dom.js";
+import { say } from "../../wording/say.js";
 import { tableName } from "../../wording/words.js";
 import { dealerScreen } from "../dealer/screen.js";
 import { seatPlace } from "./seat.js";
@@ -15,11 +16,15 @@ function dealerPlace(visit, leaveButton) {
   const live = new LiveTable(visit.table);
   const draw = (misread) => () => call("PracticeService/Draw", { visit: visit.id, misread });
   const haltHelp = hasRole("SUPERVISOR")
-    ? h("a.button", { href: `/pit?table=${visit.table}`, target: "_blank" }, "Rule on it in the pit view")
-    : h("p", "Leave the table, and the simulated supervisor will rule.");
+    ? h("a.button", { href: `/pit?table=${visit.table}`, target: "_blank" }, say("practice-rule-in-pit"))
+    : h("p", say("practice-leave-to-rule"));
   const extra = ({ due }) => [
-    action("Draw", draw(false), { shortcut: "T", about: due?.prompt, due: /_(CARD|BURN)$/.test(due?.kind) }),
-    action("Misread", draw(true), { shortcut: "M", tone: "minor" }),
+    action(say("practice-draw"), draw(false), {
+      shortcut: "T",
+      about: due?.prompt,
+      due: /_(CARD|BURN)$/.test(due?.kind),
+    }),
+    action(say("practice-misread"), draw(true), { shortcut: "M", tone: "minor" }),
   ];
   return {
     view: () => live.state && dealerScreen(live, { tools: leaveButton, extra: extra(live.state), haltHelp }),
@@ -48,7 +53,7 @@ export function practicePage() {
     visit = given;
     keptMs = performance.now();
     sessionStorage.setItem(SAVED, JSON.stringify(visit));
-    const leaveButton = button("Leave table", () => attempt(leave));
+    const leaveButton = button(say("practice-leave"), () => attempt(leave));
     place = (visit.place === "PLACE_SEAT" ? seatPlace : dealerPlace)(visit, leaveButton);
   }
 
@@ -64,7 +69,7 @@ export function practicePage() {
     keptMs = performance.now();
     call("PracticeService/KeepVisit", { visit: visit.id }).catch((refusal) => {
       if (refusal.reason !== "NOT_FOUND") return;
-      notify("you were away, so your place went back to the table");
+      notify(say("practice-away"));
       attempt(showLobby);
     });
   });
@@ -82,18 +87,19 @@ export function practicePage() {
   function placeButton({ table, taken }, wanted, label, props) {
     const start = async () =>
       enter((await call("PracticeService/StartVisit", { table, place: wanted })).visit);
-    return button(taken.includes(wanted) ? `${label} (taken)` : label, () => attempt(start), props);
+    return button(
+      taken.includes(wanted) ? say("practice-taken", { place: label }) : label,
+      () => attempt(start),
+      props,
+    );
   }
 
   const lobby = () =>
     h(
       "div.page.narrow",
-      h("h1", "Practice"),
-      h(
-        "p.lead",
-        "Play a seat against the simulated dealer, for play money. Or deal: draw the cards yourself, and the table tells you of each slip.",
-      ),
-      tables?.length === 0 && empty("No table here takes visitors. Run “cutcard demo” for some that do."),
+      h("h1", say("page-practice")),
+      h("p.lead", say("practice-lead")),
+      tables?.length === 0 && empty(say("practice-no-tables")),
       h(
         "div.doors.small",
         tables?.map((entry) =>
@@ -103,8 +109,9 @@ export function practicePage() {
             h("h2", entry.name),
             h(
               "div.row",
-              hasRole("GATEWAY") && placeButton(entry, "PLACE_SEAT", "Take a seat", { class: "primary" }),
-              hasRole("DEALER") && placeButton(entry, "PLACE_DEALER", "Deal"),
+              hasRole("GATEWAY") &&
+                placeButton(entry, "PLACE_SEAT", say("practice-take-seat"), { class: "primary" }),
+              hasRole("DEALER") && placeButton(entry, "PLACE_DEALER", say("practice-deal")),
             ),
           ),
         ),

@@ -1,143 +1,130 @@
-// A visitor's seat: betting, the offers, decisions and the result.
+// A visitor who plays: at a seat, behind one, or on a common hand. The table says what each position may do.
 
 import { call, command } from "../../bridge/api.js";
 import { decisionActions, offerActions } from "../../table/choices.js";
 import { liveFelt, totalText } from "../../table/felt.js";
 import { LiveTable, rulesButton, shoeView } from "../../table/live-table.js";
-import { sideBetsIn, wagerTitle } from "../../table/side-bets.js";
-import { action, attempt, button, fact, notify } from "../../ui/controls.js";
+import { attempt, badge, fact, notify } from "../../ui/controls.js";
 import { h, redraw } from "../../ui/dom.js";
-import { amount, money, signedMoney } from "../../wording/money.js";
-import { enumWords, headline, tableName } from "../../wording/words.js";
+import { money } from "../../wording/money.js";
+import { canSay, say } from "../../wording/say.js";
+import { dueName, headline, isCommon, tableName } from "../../wording/words.js";
+import { bettingFor } from "./betting.js";
+import { Outcome } from "./outcome.js";
 
-const CHIPS = [1n, 5n, 10n, 25n, 100n];
+// A win reaches the wallet a moment after the round ends, so one look is not enough.
+const BALANCE_ASKS = 3;
 
-export function seatPlace({ table, seat, player }, leaveButton) {
-  const live = new LiveTable(table, { player, onEvent });
-  const sides = new Set();
-  let chip = CHIPS[2];
+export function seatPlace(visit, leaveButton) {
+  const { table, seat, player } = visit;
+  const live = new LiveTable(table, { player, onEvent, onState });
+  const outcome = new Outcome(visit.id);
+  const betting = bettingFor(visit, () => outcome.clear());
+  let positions = [];
+  let asking = false;
+  let seated = false;
   let balance = null;
-  let outcome = null;
-  let balanceAsks = 3;
+  let balanceAsks = BALANCE_ASKS;
 
-  // Betting waits for a seated player, so the visitor has time to look around.
-  attempt(() => command("PlayerService/TakeSeat", { table, seat, player }));
+  function onEvent({ wager: ofSeat, playerEvent, roundEnded }) {
+    const wager = [ofSeat, playerEvent?.wager].find((each) => each?.player === player);
+    if (wager?.state === "WAGER_STATE_FAILED")
+      notify(say("practice-stake-refused", { reason: wager.reason }));
+    if (playerEvent?.player === player && playerEvent.settled)
+      outcome.add(playerEvent.round, playerEvent.settled);
+    if (roundEnded) noteOwnSeat(roundEnded);
+    if (wager || roundEnded) balanceAsks = BALANCE_ASKS;
+  }
 
-  function onEvent({ wager, roundEnded }) {
-    if (wager?.seat === seat && wager.state === "WAGER_STATE_FAILED")
-      notify(`the wallet refused your stake: ${wager.reason}`);
-    const result = roundEnded?.seats.find((played) => played.seat === seat);
-    if (result) outcome = { ...result, round: roundEnded.round };
-    // A win reaches the wallet a moment after the round ends, so one look is not enough.
-    if (result || wager?.seat === seat) balanceAsks = 3;
+  function noteOwnSeat({ round, seats }) {
+    const result = seats.find((played) => played.player === player);
+    if (result) outcome.add(round, result);
+  }
+
+  function onState({ settings, lastResult }) {
+    if (!settings) return;
+    // Betting waits for a seated player, so the visitor has time to look around.
+    if (!seated && !isCommon(settings.rules))
+      attempt(() => command("PlayerService/TakeSeat", { table, seat, player }));
+    seated = true;
+    // It ended while the page was away.
+    if (lastResult && lastResult.round !== outcome.round) noteOwnSeat(lastResult);
+    askPositions();
+  }
+
+  // One call at a time, and another if the table has moved on meanwhile.
+  async function askPositions() {
+    if (asking) return;
+    asking = true;
+    const { sequence } = live.state;
+    const answer = await call("PlayerService/GetPositions", { table, players: [player] }).catch(() => null);
+    positions = answer?.positions ?? positions;
+    asking = false;
+    redraw();
+    if (live.state.sequence !== sequence) askPositions();
   }
 
   async function beat() {
     if (!balanceAsks || !live.state?.settings?.wallet) return;
     balanceAsks--;
-    balance = await call("PlayerService/GetBalance", {
-      player,
-      currency: live.state.settings.limits[0].currency,
-    }).catch(() => null);
+    const { currency } = live.state.settings.limits[0];
+    balance = await call("PlayerService/GetBalance", { player, currency }).catch(() => null);
     redraw();
   }
 
-  function betting({ round, settings }, mine) {
-    const { currency, minBet, maxBet } = settings.limits[0];
-    const offered = sideBetsIn(settings, settings.limits[0]);
-    const chips = CHIPS.filter((times) => times * BigInt(minBet) <= BigInt(maxBet));
-    const stake = (chips.includes(chip) ? chip : chips.at(-1)) * BigInt(minBet);
-    const toggle = (text, pressed, flip, kind) =>
-      button(
-        text,
-        () => {
-          flip();
-          redraw();
-        },
-        { class: kind, "aria-pressed": String(pressed) },
-      );
-    const side = ({ name, title, min }) =>
-      toggle(
-        `${title} ${amount(min, currency)}`,
-        sides.has(name),
-        () => sides.delete(name) || sides.add(name),
-        "side",
-      );
-    async function bet() {
-      const sideBets = offered
-        .filter(({ name }) => sides.has(name))
-        .map(({ name, min }) => ({ name, amount: min }));
-      await command("PlayerService/PlaceBet", {
-        table,
-        round,
-        seat,
-        player,
-        currency,
-        amount: String(stake),
-        sideBets,
-      });
-      outcome = null;
-      // The bet stands even if the timer closed the betting first.
-      await command("PlayerService/Ready", { table, round, player }).catch(() => {});
-    }
-    return [
-      h(
-        "div.chips",
-        { role: "group", "aria-label": "Stake" },
-        chips.map((times) => {
-          const value = times * BigInt(minBet);
-          return toggle(
-            amount(value, currency).replace(/\.0+$/, ""),
-            value === stake,
-            () => (chip = times),
-            `chip chip-${times}`,
-          );
-        }),
-        offered.map(side),
-      ),
-      action(`Bet ${money(stake, currency)}`, bet, {
-        shortcut: "B",
-        about: round,
-        due: !mine?.wagers.length,
-      }),
-    ];
+  // The visitor's turn, if it is: its prompt, choices and hand.
+  function question({ due }) {
+    const own = positions.find(({ choices, prompt }) => choices.length && prompt === due.prompt);
+    if (!own) return null;
+    const { hand, freeChoices } = due.paths.find(({ name }) => name === own.path) ?? due;
+    return { prompt: own.prompt, choices: own.choices, freeChoices, hand: own.hands[hand - 1] };
+  }
+
+  function dealerShows({ dealerHand }) {
+    const ace = dealerHand.soft && dealerHand.cards.length === 1;
+    return ace
+      ? say("practice-dealer-shows-ace")
+      : say("practice-dealer-shows", { total: totalText(dealerHand) });
+  }
+
+  function waitingText(state) {
+    const own = `practice-wait-${dueName(state.due)}`;
+    if (canSay(own)) return say(own);
+    return state.due.paths.length ? say("practice-others-decide") : headline(state);
   }
 
   // What to say, and which buttons to show.
   function turn(state) {
-    const { due } = state;
-    const mine = state.seats.find((taken) => taken.seat === seat);
-    const offers = due.offers.find((open) => open.seat === seat);
-    const asked = due.kind === "DUE_KIND_DECISION" && due.seat === seat;
-    const shows = () => `The dealer shows ${totalText(state.dealerHand).replace("Ace", "an ace")}.`;
-    const decisions = decisionActions(state, { player }, asked);
+    const { due, settings } = state;
+    const last = outcome.text(settings);
     if (due.kind === "DUE_KIND_BETS") {
+      const hasBet = positions.length > 0;
+      const title = say(hasBet ? "practice-bet-is-in" : "practice-place-bet");
+      return [title, last || say("practice-choose-chip"), betting(state, hasBet)];
+    }
+    const offered = due.kind === "DUE_KIND_OFFERS" && positions.find(({ offers }) => offers.length);
+    if (offered) {
+      const offers = { seat: offered.seat, offers: [...offered.offers, "OFFER_DECLINE"] };
       return [
-        mine?.wagers.length ? "Your bet is in" : "Place your bet",
-        outcome ? outcomeText(outcome, state.settings) : "Choose a chip, then bet.",
-        betting(state, mine),
+        say("practice-take-offer"),
+        dealerShows(state),
+        h("div.actions", offerActions(state, { player }, offers)),
       ];
     }
-    if (offers)
+    const asked = question(state);
+    const decisions = h("div.actions", decisionActions(state, { player }, asked));
+    if (asked)
       return [
-        "Take an offer?",
-        shows(),
-        offerActions(state, { player }, { seat, offers: [...offers.offers, "OFFER_DECLINE"] }),
+        say("practice-your-turn", { total: totalText(asked.hand).toLowerCase() }),
+        dealerShows(state),
+        decisions,
       ];
-    if (asked) return [`Your turn: ${totalText(mine.hands[due.hand - 1]).toLowerCase()}`, shows(), decisions];
-    if (state.halt)
-      return ["The table is halted", "A supervisor is on the way. Your stake is safe.", decisions];
-    const waiting = {
-      DUE_KIND_PEEK: "The dealer peeks",
-      DUE_KIND_REVEAL: "The dealer reveals",
-      DUE_KIND_END: "Settling",
-      DUE_KIND_SHOE: "Changing the shoe",
-      DUE_KIND_BURN: "Burning a card",
-    };
-    const idle = outcome ? outcomeText(outcome, state.settings) : "You can bet when the next round opens.";
+    if (state.halt) return [say("practice-halted"), say("practice-halted-detail"), decisions];
+    if (!positions.length) return [waitingText(state), last || say("practice-next-round"), decisions];
+    const riding = positions.every(({ behind }) => behind);
     return [
-      waiting[due.kind] ?? headline(state),
-      mine?.wagers.length ? "Your hand is in play." : idle,
+      waitingText(state),
+      riding ? say("practice-riding", { seat: positions[0].seat }) : say("practice-in-play"),
       decisions,
     ];
   }
@@ -146,6 +133,9 @@ export function seatPlace({ table, seat, player }, leaveButton) {
     const { state } = live;
     if (!state?.due) return null;
     const [title, detail, buttons] = turn(state);
+    const common = isCommon(state.settings.rules);
+    const players = state.crowd?.deciding;
+    const showsResult = outcome.round === state.lastResult?.round && outcome.text(state.settings) !== "";
     return h(
       "div.station",
       h(
@@ -153,33 +143,27 @@ export function seatPlace({ table, seat, player }, leaveButton) {
         h("h2", tableName(state)),
         h(
           "dl.facts",
-          fact("Your seat", seat),
-          balance && fact("Play money", money(balance.balance, balance.currency)),
-          fact("Dealer", state.dealer || "Nobody"),
-          fact("Shoe", shoeView(state.shoe)),
+          !common && fact(say("practice-your-seat"), seat),
+          balance && fact(say("practice-money"), money(balance.balance, balance.currency)),
+          fact(say("bar-dealer"), state.dealer || say("bar-nobody")),
+          fact(say("bar-shoe"), shoeView(state.shoe)),
         ),
         h("div.tools", rulesButton(state), leaveButton),
       ),
       h(
         "section.prompt.player",
         h("div", { "aria-live": "polite" }, h("h1", title), h("p", detail)),
+        players > 0 && badge("quiet", say("felt-deciding", { players })),
         live.timerView(),
       ),
       liveFelt(state, {
         mine: seat,
-        linger: outcome?.round === state.lastResult?.round && state.due.kind === "DUE_KIND_BETS",
+        ownHands: positions[0]?.hands.filter(({ cards }) => cards.length),
+        linger: showsResult && state.due.kind === "DUE_KIND_BETS",
       }),
-      h("div.actions", buttons),
+      buttons,
     );
   }
 
   return { view, beat };
-}
-
-function outcomeText({ net, currency, payouts }, settings) {
-  const parts = payouts.flatMap(({ wager, outcome, line, freeWin }) => [
-    `${wagerTitle(wager, settings)}: ${enumWords(outcome).toLowerCase()}${line && ` (${line})`}`,
-    ...(freeWin === "0" ? [] : [`Free stakes won ${money(freeWin, currency)}`]),
-  ]);
-  return `Last round ${signedMoney(net, currency)}. ${parts.join(". ")}.`;
 }
