@@ -6,11 +6,12 @@ from contextlib import closing
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.audit.verify.verifier import Known, verify_store
+from cutcard.audit.export import signed_statement
+from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
 from cutcard.client import Client
 from cutcard.wallet.protocols.calls import Operation
 from tests.cli.in_process import run_here
-from tests.rig import TABLE, reason_of, refused, rig, until
+from tests.rig import TABLE, make_config, reason_of, refused, rig, until
 from tests.wallet.desk import WatchedWallet, answer, key_in
 from tests.wallet.test_operators import studio
 
@@ -95,23 +96,25 @@ async def test_a_refused_void_is_parked_and_then_settled_outside(s):
 
 async def test_a_table_pinned_to_engine_1_is_judged_by_the_outbox(tmp_path):
     key = key_in(tmp_path)
-    async with WatchedWallet(key, opening_balance=100) as wallet:
-        async with rig(tmp_path, wallet={"url": wallet.url, "key": str(key)}, defaults={"engine": 1}) as r:
-            wallet.hook = refusing(Operation.WIN)
-            await r.open_table()
-            await r.call("RegisterPlayer", player="p1", wallet_token="token")
-            await r.bet()
-            await r.act("close_betting")
-            await r.due(pb.DUE_KIND_CARD)
-            await r.deal(r.reader, "Ts 9d Kh 8c")
-            await r.decide("stand")
-            await r.act("reveal")
-            round = (await r.state()).round
-            await r.act("end")
-            [win] = (await told_as(r, round, [PARKED])).payments[0].transfers
-            wallet.hook = None
-            await r.rule(resolve_transfer={"transfer": win.transfer.id})
-            await told_as(r, round, [TAKEN])
+    async with (
+        WatchedWallet(key, opening_balance=100) as wallet,
+        rig(tmp_path, wallet={"url": wallet.url, "key": str(key)}, defaults={"engine": 1}) as r,
+    ):
+        wallet.hook = refusing(Operation.WIN)
+        await r.open_table()
+        await r.call("RegisterPlayer", player="p1", wallet_token="token")
+        await r.bet()
+        await r.act("close_betting")
+        await r.due(pb.DUE_KIND_CARD)
+        await r.deal(r.reader, "Ts 9d Kh 8c")
+        await r.decide("stand")
+        await r.act("reveal")
+        round = (await r.state()).round
+        await r.act("end")
+        [win] = (await told_as(r, round, [PARKED])).payments[0].transfers
+        wallet.hook = None
+        await r.rule(resolve_transfer={"transfer": win.transfer.id})
+        await told_as(r, round, [TAKEN])
 
 
 async def test_verify_finds_an_outcome_that_has_left_the_index(tmp_path):
@@ -163,3 +166,37 @@ async def test_the_parked_transfers_of_one_gateway_do_not_crowd_out_anothers(s):
     store = s.r.service.node.store
     for tables in ([], [TABLE]):
         assert [item.transfer.player for item in store.parked(tables, 1, ["s:", "na:"])] == ["na:1001"]
+
+
+async def test_bets_behind_are_in_the_history_the_recall_and_the_statement(tmp_path, monkeypatch):
+    monkeypatch.setattr(signed_statement, "MAX_IN_A_LINE", 1)
+    async with studio(tmp_path, key_in(tmp_path)) as s:
+        config = make_config(tmp_path, operators=s.operators, defaults={"rules": {"bet_behind": True}})
+        await s.r.service.reload(config, {TABLE: s.r.reader.address})
+        await s.register("na")
+        await s.bet("s")
+        for gateway in ("nw", "na"):
+            await s.r.bet(1, 500, "1001", token=s.tokens[gateway], behind={})
+        await s.r.act("close_betting")
+        round = (await s.r.due(pb.DUE_KIND_CARD)).round
+        await s.r.deal(s.r.reader, "Ts 9d Kh 8c")
+        await s.r.decide("stand", "1001", token=s.tokens["s"])
+        await s.r.act("reveal")
+        await s.r.act("end")
+        await s.r.due(pb.DUE_KIND_BETS)
+        await s.r.rule(void_settled={"round": round})
+        await until(lambda: s.events("round_amended"))
+        await s.paid()
+
+        [played] = (await s.call("nw", "GetHandHistory", player="1001")).rounds
+        assert [(each.player, each.paid) for each in played.result.positions] == [("1001", 500)] * 2
+        assert played.result.positions[0].payouts[0].explanation and not played.result.seats
+        assert [(each.state, len(each.transfers)) for each in played.payments] == [(TAKEN, 3)] * 2
+        auditor = s.r.service.issue("books", pb.ROLE_AUDITOR, "north")
+        told = await s.r.call("GetRound", round=round, token=auditor)
+        assert [each.player for each in told.result.positions] == ["na:1001", "nw:1001"]
+        stated = (await s.r.call("GetStatement", token=auditor)).statement
+    (file := tmp_path / "north.jsonl").write_bytes(stated)
+    verdict = verify_bundle(file, Known())
+    assert len(stated.splitlines()) == 4
+    assert (verdict.faults, verdict.tables[0].rounds, verdict.money["EUR"].staked) == ([], 1, 1000)

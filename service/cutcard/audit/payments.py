@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from cutcard import v1 as pb
 from cutcard.journal.integrity.rows import parse
-from cutcard.journal.store import RoundEntry, Store
+from cutcard.journal.positions import amendment_records
+from cutcard.journal.store import Damaged, RoundEntry, Store
 
 _PAYING = (pb.TRANSFER_KIND_WIN, pb.TRANSFER_KIND_ROLLBACK)
 _WORST_FIRST = (
@@ -19,7 +21,12 @@ _WORST_FIRST = (
 def later_records(store: Store, entry: RoundEntry) -> list[int]:
     """Those after the round's end that amend it, or that say what became of its transfers."""
     outcomes = (sequence for sequence in store.outcomes(entry.round) if sequence > entry.last_sequence)
-    return sorted({*entry.amendments, *outcomes})
+    amending = set(entry.amendments)
+    for last in entry.amendments:
+        # Whoever reads that record is told of the damage.
+        with suppress(Damaged):
+            amending.update(amendment_records(store, entry.table, last))
+    return sorted({*amending, *outcomes})
 
 
 def round_records(store: Store, entry: RoundEntry) -> Iterator[pb.Record]:

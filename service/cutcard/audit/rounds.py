@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from cutcard import v1 as pb
+from cutcard.audit.view import View
 from cutcard.errors import CutcardError
 from cutcard.journal.index import ANY_IRREGULARITY
 from cutcard.journal.integrity.rows import damaged, parse
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, RoundQuery, Row, Store
 from cutcard.phrases import Phrase, phrase
 from cutcard.table import CODES
@@ -87,6 +90,15 @@ def entries(store: Store, query: RoundQuery) -> Iterator[RoundEntry]:
 
 def read_round(store: Store, entry: RoundEntry) -> Ended:
     return round_in(store.row, entry)
+
+
+def own_part(store: Store, ended: Ended, view: View, most: int | None = None) -> pb.RoundResult:
+    """As last amended, with the reader's own seats, and at most that many of its positions in the crowd."""
+    result = pb.RoundResult()
+    result.CopyFrom(ended.result)
+    if result.crowd:
+        result.positions.extend(islice(filter(view.owns, positions_of(store, ended.entry)), most))
+    return view.own_result(fill(result))
 
 
 def round_in(row_at: Callable[[str, int], Row], entry: RoundEntry) -> Ended:

@@ -12,7 +12,9 @@ from cutcard.api.access.views import Viewer
 from cutcard.api.rpc import Call, rpc
 from cutcard.audit.payments import payments_of, round_records
 from cutcard.audit.rounds import read_round
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, Store
+from cutcard.wording import fill
 
 DEFAULT_PAGE_SIZE = 20
 MAX_PAGE_SIZE = 100
@@ -51,11 +53,13 @@ async def get_hand_history(call: Call, request: pb.GetHandHistoryRequest) -> pb.
 def _played(store: Store, entry: RoundEntry, viewer: Viewer) -> pb.PlayedRound:
     try:
         result = viewer.own_result(read_round(store, entry).result)
+        for prefix in viewer.prefixes if result.crowd else ():
+            result.positions.extend(map(viewer.seen, positions_of(store, entry, prefix + viewer.player)))
         payments = payments_of(store, entry.round, round_records(store, entry), viewer.owns)
     except Damaged as damage:
         known = pb.RoundResult(round=entry.round, ended_ms=entry.ended_ms)
         return pb.PlayedRound(table=entry.table, result=known, damage=str(damage))
-    return pb.PlayedRound(table=entry.table, result=result, payments=map(viewer.payment, payments))
+    return pb.PlayedRound(table=entry.table, result=fill(result), payments=map(viewer.payment, payments))
 
 
 RPCS = (get_hand_history,)

@@ -4,7 +4,7 @@ A record's hash covers the players of several operators, so none of them can be 
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from hashlib import sha256
 
@@ -13,7 +13,7 @@ from google.protobuf.json_format import MessageToDict
 from cutcard import v1 as pb
 from cutcard.audit.export.bundle import Header
 from cutcard.audit.payments import payments_of, round_records
-from cutcard.audit.rounds import is_void, read_round
+from cutcard.audit.rounds import is_void, own_part, read_round
 from cutcard.audit.view import View
 from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.store import RoundEntry, Store
@@ -21,6 +21,8 @@ from cutcard.journal.tlog.notes import Signer, sign_note
 
 FORMAT = "cutcard-statement"
 VERSION = 1
+# It keeps a line well under the longest that a reader takes.
+MAX_IN_A_LINE = 500
 
 
 def signed_text(checksum: str) -> str:
@@ -47,10 +49,22 @@ def write_statement(
 
     put({"format": FORMAT, "version": VERSION, "operator": operator, **asdict(header)})
     for entry in entries:
-        put(MessageToDict(_stated(store, entry, view), preserving_proto_field_name=True))
+        for part in _parts(_stated(store, entry, view)):
+            put(MessageToDict(part, preserving_proto_field_name=True))
         rounds += 1
     put({"signature": sign_note(signed_text(checksum.hexdigest()), signer)})
     return rounds
+
+
+def _parts(stated: pb.StatedRound) -> Iterator[pb.StatedRound]:
+    """A round with a crowd goes on in more lines, which have its further positions and payments."""
+    positions, payments = stated.result.positions[:], stated.payments[:]
+    del stated.result.positions[MAX_IN_A_LINE:], stated.payments[MAX_IN_A_LINE:]
+    yield stated
+    for start in range(MAX_IN_A_LINE, max(len(positions), len(payments)), MAX_IN_A_LINE):
+        some = slice(start, start + MAX_IN_A_LINE)
+        result = pb.RoundResult(round=stated.result.round, positions=positions[some])
+        yield pb.StatedRound(table=stated.table, result=result, payments=payments[some])
 
 
 def _stated(store: Store, entry: RoundEntry, view: View) -> pb.StatedRound:
@@ -58,7 +72,7 @@ def _stated(store: Store, entry: RoundEntry, view: View) -> pb.StatedRound:
     ended = read_round(store, entry)
     stated = pb.StatedRound(
         table=entry.table,
-        result=view.own_result(ended.result),
+        result=own_part(store, ended, view),
         rules=ended.rules,
         felt=[pb.SeatHands(seat=s.seat, hands=s.hands, void=is_void(s)) for s in ended.original.seats],
         payments=map(view.payment, payments_of(store, entry.round, round_records(store, entry), view.owns)),

@@ -9,7 +9,7 @@ from cutcard.audit.export.selection import plain_segment
 from cutcard.audit.payments import later_records, payments_of
 from cutcard.audit.recall.story import Story
 from cutcard.audit.records import stored_row
-from cutcard.audit.rounds import Ended, round_in
+from cutcard.audit.rounds import Ended, own_part, round_in
 from cutcard.audit.verify.chain import trust_in
 from cutcard.audit.verify.segment_check import SegmentCheck
 from cutcard.audit.view import View
@@ -18,6 +18,7 @@ from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.store import Damaged, RoundEntry, Store
 
 MAX_PAYMENTS = 2000
+MAX_OWN_POSITIONS = 500
 
 
 def recall(store: Store, entry: RoundEntry, view: View | None = None) -> pb.GetRoundResponse:
@@ -40,7 +41,7 @@ def recall(store: Store, entry: RoundEntry, view: View | None = None) -> pb.GetR
         check.problem = "it does not verify: ask the studio for the details"
     return pb.GetRoundResponse(
         table=entry.table,
-        result=view.own_result(ended.result) if view else ended.result,
+        result=own_part(store, ended, view, MAX_OWN_POSITIONS) if view else ended.result,
         rules=ended.rules,
         steps=story.steps,
         steps_left_out=story.left_out,

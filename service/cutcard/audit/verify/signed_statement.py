@@ -29,6 +29,7 @@ class StatementCheck:
         self._lines = lines
         self._trust = trust_in(self.header.store, self.header.keys, keys)
         self._unpaid = 0
+        self._round: tuple[str, str] | None = None
 
     def verify(self, evidence: Evidence, progress: Progress) -> str:
         """What is wrong with the file as a whole; or "". A round's own fault goes to its table."""
@@ -68,15 +69,17 @@ class StatementCheck:
 
     def _take(self, stated: pb.StatedRound, evidence: Evidence) -> None:
         table, result = self.tables.setdefault(stated.table, TableVerdict(stated.table)), stated.result
+        goes_on, self._round = self._round == (stated.table, result.round), (stated.table, result.round)
         try:
-            self._check_checkpoint(stated, table, evidence)
+            if not goes_on:
+                self._check_checkpoint(stated, table, evidence)
             seats = [*result.seats, *result.positions]
             if any(seat.operator != self.operator for seat in seats):
                 raise Wrong(f"round {result.round} has a wager of another operator")
             post(table, result.round, seats, 1)
         except Wrong as wrong:
             table.fault = table.fault or Fault(stated.table, result.last_sequence, wrong.problem)
-        table.rounds += 1
+        table.rounds += not goes_on
         unpaid = (pb.TRANSFER_STATE_OWED, pb.TRANSFER_STATE_PARKED)
         self._unpaid += sum(payment.state in unpaid for payment in stated.payments)
 
