@@ -8,6 +8,9 @@ from cutcard import v1 as pb
 from cutcard.journal.integrity.rows import parse
 from cutcard.journal.positions import amendment_records
 from cutcard.journal.store import Damaged, RoundEntry, Store
+from cutcard.phrases.encoding import encode
+from cutcard.wording import fill
+from cutcard.wording.parked import why_parked
 
 _PAYING = (pb.TRANSFER_KIND_WIN, pb.TRANSFER_KIND_ROLLBACK)
 _WORST_FIRST = (
@@ -50,6 +53,9 @@ def payments_of(
     for outcome in outcomes.values():
         if outcome.state == pb.TRANSFER_STATE_OWED:
             _ask_outbox(store, outcome)
+        if outcome.state == pb.TRANSFER_STATE_PARKED:
+            outcome.text_phrase.CopyFrom(encode(why_parked(outcome.cause)))
+            fill(outcome)
         # A transfer refers to its wager, or to the win that it undoes.
         undone = outcomes.get(outcome.transfer.reference, outcome)
         by_wager[undone.transfer.reference].append(outcome)

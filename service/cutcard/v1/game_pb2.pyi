@@ -1119,13 +1119,19 @@ class TransferOutcome(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
     SHORTFALL_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
     state: Global___TransferState.ValueType
     cause: _builtins.str
     """For a parked one: the wallet's status."""
     shortfall: _builtins.int
     """For a win that was rolled back: what the wallet could not take, since the balance had run out."""
+    text: _builtins.str
+    """Only in a `Payment`: `cause` in plain words."""
     @_builtins.property
     def transfer(self) -> Global___Transfer: ...
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -1133,10 +1139,12 @@ class TransferOutcome(_message.Message):
         state: Global___TransferState.ValueType = ...,
         cause: _builtins.str = ...,
         shortfall: _builtins.int = ...,
+        text: _builtins.str = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["transfer", b"transfer"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["text_phrase", b"text_phrase", "transfer", b"transfer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "shortfall", b"shortfall", "state", b"state", "transfer", b"transfer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "shortfall", b"shortfall", "state", b"state", "text", b"text", "text_phrase", b"text_phrase", "transfer", b"transfer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ async def test_paging_gives_every_round_once_newest_first(tmp_path):
         assert len(found) == len({result.round for result in found}) == 12
         assert [result.ended_ms for result in found] == sorted((r.ended_ms for r in found), reverse=True)
         own = await r.call("SearchRounds", table="", player="p1", since_ms=newest.ended_ms)
-        assert list(own.rounds) == [pb.FoundRound(table=TABLE, result=newest)]
+        assert list(own.rounds) == [pb.FoundRound(table=TABLE, result=newest, positions=newest.seats)]
 
 
 async def test_recall_keeps_a_void_rounds_secrets_until_the_shoe_is_retired(tmp_path):

@@ -64,7 +64,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
             replaced_amount""",
         PIT: "session",
     },
-    "TransferOutcome": {PIT: "transfer state cause shortfall"},
+    "TransferOutcome": {PIT: "transfer state cause shortfall text"},
     "Refused": {ALL: "refusal command", OWNER: "player"},
     "Refusal": {ALL: "reason message"},
     # A phrase is for those who may see its sentence.

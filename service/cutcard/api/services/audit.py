@@ -28,6 +28,7 @@ from cutcard.audit.rounds import find, read_round, require_code
 from cutcard.audit.view import View
 from cutcard.config.operators import OPERATOR_NAME
 from cutcard.errors import CutcardError
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, Store
 from cutcard.phrases import Fixed, phrase
 from cutcard.refusal import Refused, bad_request
@@ -207,6 +208,7 @@ def _found(store: Store, entry: RoundEntry, view: View | None, players: list[str
     try:
         result = read_round(store, entry).result
         own = pb.RoundResult(seats=(each for each in result.seats if each.player in players))
+        own.seats.extend(each for player in players for each in positions_of(store, entry, player))
         if view:
             result, own = view.own_result(result), view.own_result(own)
         return pb.FoundRound(table=entry.table, result=result, positions=fill(own).seats)

@@ -87,10 +87,16 @@ def _details(state: pb.TableState) -> list[tuple[str, str]]:
     for cause in state.halt.causes:
         ruled = f", by {cause.supervisor} ({cause.reason})" * bool(cause.supervisor)
         rows.append((f"Halt {state.halt.id}", f"{cause.code}, since {_time(cause.since_ms)}{ruled}"))
-    rows += [("Slip", f"{slip.code}: {slip.text}") for slip in state.irregularities]
-    for each in state.queued:
+    # The remedy for one that halts may be out of date, and the halt says what to do now.
+    rows += [
+        ("Irregularity", each.code + f": {each.text}" * (not each.halts)) for each in state.irregularities
+    ]
+    for number, each in enumerate(state.queued, 1):
         rows.append(
-            ("Queued", f"read {each.read}{', keyed in' if each.keyed else ''} at {_time(each.time_ms)}")
+            (
+                f"Waiting card {number}",
+                f"read {each.read}{', keyed in' if each.keyed else ''} at {_time(each.time_ms)}",
+            )
         )
     rows += [("Set aside", f"read {each.read}: {word(pb.Fate, each.fate)}") for each in state.set_aside]
     for proposal in state.proposals:
