@@ -1,6 +1,5 @@
 """The table as its callers see it: an input goes in, and events come out."""
 
-import math
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -75,17 +74,18 @@ class Table:
             return [event for each in input.batch.inputs for event in self.apply(_stamped(each, input))]
         state.out.begin(input.sequence, input.time_ms, input.bettor if input.HasField("bettor") else None)
         if state.out.backlog and kind in _IN_THE_GAME:
-            self._proceed(math.inf)
+            flow.proceed(state)
+            state.prompts.ask()
         try:
             self._dispatch(input, kind)
         except Refused as refused:
             return [_refusal_event(input.command, refused)]
-        self._proceed(PAGE)
+        self._proceed()
         return state.out.events
 
-    def _proceed(self, most: float) -> None:
+    def _proceed(self) -> None:
         state = self._state
-        flow.proceed(state, most)
+        flow.proceed(state, PAGE)
         self._pit.proposals.review()
         state.rounds.mark_last_transfers()
         if state.out.backlog and not (state.rounds.current and state.rounds.current.over):

@@ -294,7 +294,8 @@ class Queries:
         values = [tags[0], max(since_ms - lead_ms, 0), *below]
         if query.player:
             # One who also had a seat has a second line, at the round's end.
-            where += f" AND r.ended_ms >= ? AND r.ended_ms < ? AND (t.sequence = r.last_sequence OR NOT {_HAS_TAG})"
+            where += " AND r.ended_ms >= ? AND r.ended_ms < ?"
+            where += f" AND (t.sequence = r.last_sequence OR NOT {_HAS_TAG})"
             values += [since_ms, until_ms, tags[0]]
         for other in tags[1:]:
             where += f" AND {_HAS_TAG}"
