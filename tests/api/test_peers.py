@@ -11,6 +11,7 @@ from cutcard.api.services.reader import feed_table
 from cutcard.api.services.tables import get_caller
 from cutcard.refusal import Refused
 from cutcard.sim.authority import Authority
+from cutcard.wording import sentence
 from tests.rig import make_config, rig, until
 
 
@@ -41,10 +42,13 @@ async def test_a_node_shows_the_others_its_renewed_certificate(tmp_path):
     certificates = Certificates(ours, load_material(ours))
     peers = Peers(certificates)
     async with rig(tmp_path, security=theirs) as r:
-        with pytest.raises(Refused, match="cannot be reached"):
-            await peers.ask(r.service.address, "", get_caller, pb.GetCallerRequest())
+        with pytest.raises(
+            Refused,
+        ) as refused:
+            await peers.ask(r.service.address, (), get_caller, pb.GetCallerRequest())
+        assert "cannot be reached" in sentence(refused.value.phrase)
         new.issue("peer")
         certificates.refresh()
         await peers.keep_only({r.service.address})
-        assert (await peers.ask(r.service.address, "", get_caller, pb.GetCallerRequest())).name == "local"
+        assert (await peers.ask(r.service.address, (), get_caller, pb.GetCallerRequest())).name == "local"
         await peers.keep_only(set())

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from contextlib import closing
 
 import pytest
@@ -12,7 +13,7 @@ from cutcard.audit.recall.round import recall
 from cutcard.audit.recall.script import round_script
 from cutcard.audit.rounds import find, read_round, search
 from cutcard.audit.verify.verifier import Known, verify_store
-from cutcard.blackjack.rules.cards import DECK
+from cutcard.blackjack.rules.cards import DECK, face
 from cutcard.blackjack.rules.options import OPTIONS, Rules
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import RoundQuery, StoreError
@@ -83,8 +84,8 @@ def test_the_steps_tell_a_split_card_by_card(desk):
     texts = {step.kind: step.text for step in round.steps}
     assert "cannot double on 16" in texts["refused"]
     assert texts["due"] == "Seat 1, hand 2, is asked, on 18: hit, stand."
-    assert "overdraw, dealer dealer-1" in texts["irregularity"]
-    assert round.steps[-1].text == "The round ends. The dealer has 6d Ts 9c (25, bust)."
+    assert "dealer-1. A card was drawn after the dealer's hand was complete" in texts["irregularity"]
+    assert round.steps[-1].text == "The round ends. The dealer has 6♦ 10♠ 9♣ (25, bust)."
     assert (round.check.verified, round.check.key) == (True, store.keys()[0].key)
 
 
@@ -110,7 +111,8 @@ def test_no_secret_card_is_told_until_the_shoe_is_retired(desk):
     result, secrets = scribe.results[-1], {"2c", "Qc", "Jc", "3c", "4c", "7c"}
 
     def cards_in(shown):
-        return set("".join(char if char.isalnum() else " " for char in str(shown)).split()) & secrets
+        words = set(re.findall(r"[\w♠♥♦♣]+", str(shown)))
+        return {card for card in secrets if {card, face(card)} & words}
 
     before = told(scribe, store, result)
     assert (cards_in(before), before.shoe_retired) == (set(), False)
@@ -153,7 +155,7 @@ def test_a_round_keeps_its_own_rules_when_they_change_at_its_end(desk):
     results = finish(scribe), finish(scribe)
     first, second = (told(scribe, store, result) for result in results)
     assert (first.rules.blackjack_pays, second.rules.blackjack_pays) == ("3:2", "6:5")
-    assert second.steps[0].text == "The settings change: rules.blackjack_pays from 3:2 to 6:5."
+    assert second.steps[0].text == "The settings change: what blackjack pays, from 3:2 to 6:5."
 
 
 def test_every_kind_of_event_has_words():

@@ -6,12 +6,17 @@ import pytest
 
 from tests.releases.frozen import flags_in, stored
 
+# Fields that hold wording meant for people.
+SENTENCES = ("text",)
+
 
 def differences(then, now, where=""):
-    """Where `now` changes or drops what `then` has. It may add fields."""
+    """Where `now` changes or drops what `then` has. It may add fields, and reword a sentence."""
     if isinstance(then, dict) and isinstance(now, dict):
         for key, value in then.items():
-            if key in now:
+            if key in SENTENCES and key in now and isinstance(value, str) and isinstance(now[key], str):
+                yield from differences(bool(value), bool(now[key]), f"{where}.{key} having words")
+            elif key in now:
                 yield from differences(value, now[key], f"{where}.{key}")
             else:
                 yield f"{where}.{key} is gone"
@@ -22,6 +27,12 @@ def differences(then, now, where=""):
             yield from differences(*pair, f"{where}[{place}]")
     elif type(then) is not type(now) or then != now:
         yield f"{where} was {then!r}, and is {now!r}"
+
+
+def test_a_sentence_may_be_reworded_and_not_dropped():
+    assert not list(differences({"text": "Read 3 is burned."}, {"text": "A card is burned."}))
+    for now in ({}, {"text": ""}, {"text": 1}):
+        assert list(differences({"text": "Read 3 is burned."}, now))
 
 
 def test_only_an_added_field_is_no_difference():

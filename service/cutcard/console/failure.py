@@ -26,7 +26,7 @@ _HTTP_STATUS = {
 class Failure(Exception):
     def __init__(self, status: int, reason: pb.Reason.ValueType, message: str | Phrase) -> None:
         self.phrase = message if isinstance(message, Phrase) else verbatim(message)
-        super().__init__(message)
+        super().__init__(sentence(self.phrase))
         self.status = status
         self.reason = reason
 

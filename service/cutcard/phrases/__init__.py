@@ -52,6 +52,14 @@ def either(*items: Phrase) -> Phrase:
     return phrase("either", first=items[0], second=either(*items[1:]))
 
 
+def clauses(*items: Phrase) -> Phrase:
+    """A list whose items have commas of their own. It nests by halves, since a message's depth is limited."""
+    if len(items) < 2:
+        return items[0] if items else phrase("none")
+    half = len(items) // 2
+    return phrase("two-clauses", first=clauses(*items[:half]), second=clauses(*items[half:]))
+
+
 def led_by(first: Phrase | None, second: Phrase) -> Phrase:
     """Two sentences, or the second alone."""
     return phrase("two-sentences", first=first, second=second) if first else second

@@ -24,11 +24,12 @@ _sym_db = _symbol_database.Default()
 
 from cutcard.v1 import events_pb2 as cutcard_dot_v1_dot_events__pb2
 from cutcard.v1 import game_pb2 as cutcard_dot_v1_dot_game__pb2
+from cutcard.v1 import phrase_pb2 as cutcard_dot_v1_dot_phrase__pb2
 from cutcard.v1 import payment_pb2 as cutcard_dot_v1_dot_payment__pb2
 from cutcard.v1 import settings_pb2 as cutcard_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63utcard/v1/audit_service.proto\x12\ncutcard.v1\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x18\x63utcard/v1/payment.proto\x1a\x19\x63utcard/v1/settings.proto\"\xd7\x01\n\x13SearchRoundsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\t\x12\x0c\n\x04shoe\x18\x04 \x01(\t\x12\x14\n\x0cirregularity\x18\x05 \x01(\t\x12\x15\n\x08since_ms\x18\x06 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x07 \x01(\x03H\x01\x88\x01\x01\x12\x11\n\tpage_size\x18\x08 \x01(\r\x12\x12\n\npage_token\x18\t \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"\x7f\n\nFoundRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12\x0e\n\x06\x64\x61mage\x18\x03 \x01(\t\x12)\n\tpositions\x18\x04 \x03(\x0b\x32\x16.cutcard.v1.SeatResult\"W\n\x14SearchRoundsResponse\x12&\n\x06rounds\x18\x01 \x03(\x0b\x32\x16.cutcard.v1.FoundRound\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\" \n\x0fGetRoundRequest\x12\r\n\x05round\x18\x01 \x01(\t\"\xc1\x01\n\tRoundStep\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\r\x12\x0c\n\x04hand\x18\x06 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x07 \x01(\t\x12%\n\x0b\x64\x65\x61ler_hand\x18\x08 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12$\n\x05seats\x18\t \x03(\x0b\x32\x15.cutcard.v1.SeatHands\"b\n\nRoundCheck\x12\x10\n\x08verified\x18\x01 \x01(\x08\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x12\n\ncheckpoint\x18\x04 \x01(\t\x12\x0b\n\x03key\x18\x05 \x01(\t\"\xa9\x02\n\x10GetRoundResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12$\n\x05steps\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.RoundStep\x12\x16\n\x0esteps_left_out\x18\x05 \x01(\r\x12%\n\x05\x63heck\x18\x06 \x01(\x0b\x32\x16.cutcard.v1.RoundCheck\x12\x14\n\x0cshoe_retired\x18\x07 \x01(\x08\x12%\n\x08payments\x18\x08 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x19\n\x11payments_left_out\x18\t \x01(\r\" \n\x0fGetProofRequest\x12\r\n\x05round\x18\x01 \x01(\t\"@\n\x0cProvenRecord\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0e\n\x06record\x18\x02 \x01(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\"a\n\x10GetProofResponse\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\x12)\n\x07records\x18\x02 \x03(\x0b\x32\x18.cutcard.v1.ProvenRecord\x12\x0e\n\x06\x62undle\x18\x03 \x01(\x0c\"\x8d\x01\n\x13GetStatementRequest\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12\x15\n\x08since_ms\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x05 \x01(\x03H\x01\x88\x01\x01\x42\x0b\n\t_since_msB\x0b\n\t_until_ms\"9\n\x14GetStatementResponse\x12\x11\n\tstatement\x18\x01 \x01(\x0c\x12\x0e\n\x06rounds\x18\x02 \x01(\r\"\xc7\x01\n\x0bStatedRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12#\n\x04\x66\x65lt\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12%\n\x08payments\x18\x05 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x12\n\ncheckpoint\x18\x06 \x01(\t\"\xcc\x01\n\x10GetReportRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x15\n\x08since_ms\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x12\n\nmax_rounds\x18\x04 \x01(\r\x12\x10\n\x08operator\x18\x05 \x01(\t\x12\x15\n\rby_gaming_day\x18\x06 \x01(\x08\x12\x11\n\tsince_day\x18\x07 \x01(\t\x12\x11\n\tuntil_day\x18\x08 \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"\xb6\x02\n\tDayReport\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\x12\n\ngaming_day\x18\x02 \x01(\t\x12\x0e\n\x06starts\x18\x03 \x01(\t\x12\x10\n\x08timezone\x18\x04 \x01(\t\x12\x0e\n\x06\x63losed\x18\x05 \x01(\x08\x12\x10\n\x08\x63urrency\x18\x06 \x01(\t\x12\x1b\n\x0e\x64\x65\x63imal_places\x18\x07 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06rounds\x18\x08 \x01(\r\x12\x0e\n\x06wagers\x18\t \x01(\r\x12\x10\n\x08turnover\x18\n \x01(\x03\x12\x0c\n\x04paid\x18\x0b \x01(\x03\x12\r\n\x05house\x18\x0c \x01(\x03\x12\x0e\n\x06voided\x18\r \x01(\x03\x12\x16\n\x0e\x61mended_wagers\x18\x0e \x01(\r\x12\x18\n\x10house_by_rulings\x18\x0f \x01(\x03\x42\x11\n\x0f_decimal_places\"\x93\x01\n\x06Return\x12\x16\n\x0e\x61\x63tual_percent\x18\x01 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x02 \x01(\x01\x12\x18\n\x0blow_percent\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0chigh_percent\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0e\n\x0c_low_percentB\x0f\n\r_high_percent\"R\n\x0bReturnPoint\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\"\n\x06so_far\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Return\"\xef\x01\n\x0e\x43urrencyReport\x12\x10\n\x08\x63urrency\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x0e\n\x06staked\x18\x03 \x01(\x03\x12\x0c\n\x04paid\x18\x04 \x01(\x03\x12\r\n\x05house\x18\x05 \x01(\x03\x12%\n\tmain_game\x18\x06 \x01(\x0b\x32\x12.cutcard.v1.Return\x12\'\n\x06points\x18\x07 \x03(\x0b\x32\x17.cutcard.v1.ReturnPoint\x12,\n\tside_bets\x18\x08 \x03(\x0b\x32\x19.cutcard.v1.SideBetReport\x12\x10\n\x08turnover\x18\t \x01(\x03\"\xbf\x01\n\rSideBetReport\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06rounds\x18\x03 \x01(\r\x12\x0e\n\x06staked\x18\x04 \x01(\x03\x12\x0c\n\x04paid\x18\x05 \x01(\x03\x12\x16\n\x0e\x61\x63tual_percent\x18\x06 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x07 \x01(\x01\x12\x1b\n\x0emargin_percent\x18\x08 \x01(\x01H\x00\x88\x01\x01\x42\x11\n\x0f_margin_percent\"\xc5\x01\n\x0c\x44\x65\x61lerReport\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x32\n\x05slips\x18\x03 \x03(\x0b\x32#.cutcard.v1.DealerReport.SlipsEntry\x12\x19\n\x11seconds_per_round\x18\x04 \x01(\x01\x12\x18\n\x10unchecked_rounds\x18\x05 \x01(\r\x1a,\n\nSlipsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\xd9\x01\n\x11GetReportResponse\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x10\n\x08\x66irst_ms\x18\x03 \x01(\x03\x12\x0f\n\x07last_ms\x18\x04 \x01(\x03\x12.\n\ncurrencies\x18\x05 \x03(\x0b\x32\x1a.cutcard.v1.CurrencyReport\x12)\n\x07\x64\x65\x61lers\x18\x06 \x03(\x0b\x32\x18.cutcard.v1.DealerReport\x12#\n\x04\x64\x61ys\x18\x07 \x03(\x0b\x32\x15.cutcard.v1.DayReport2\x8c\x03\n\x0c\x41uditService\x12Q\n\x0cSearchRounds\x12\x1f.cutcard.v1.SearchRoundsRequest\x1a .cutcard.v1.SearchRoundsResponse\x12\x45\n\x08GetRound\x12\x1b.cutcard.v1.GetRoundRequest\x1a\x1c.cutcard.v1.GetRoundResponse\x12\x45\n\x08GetProof\x12\x1b.cutcard.v1.GetProofRequest\x1a\x1c.cutcard.v1.GetProofResponse\x12Q\n\x0cGetStatement\x12\x1f.cutcard.v1.GetStatementRequest\x1a .cutcard.v1.GetStatementResponse\x12H\n\tGetReport\x12\x1c.cutcard.v1.GetReportRequest\x1a\x1d.cutcard.v1.GetReportResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63utcard/v1/audit_service.proto\x12\ncutcard.v1\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x18\x63utcard/v1/payment.proto\x1a\x19\x63utcard/v1/settings.proto\"\xd7\x01\n\x13SearchRoundsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\t\x12\x0c\n\x04shoe\x18\x04 \x01(\t\x12\x14\n\x0cirregularity\x18\x05 \x01(\t\x12\x15\n\x08since_ms\x18\x06 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x07 \x01(\x03H\x01\x88\x01\x01\x12\x11\n\tpage_size\x18\x08 \x01(\r\x12\x12\n\npage_token\x18\t \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"\x7f\n\nFoundRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12\x0e\n\x06\x64\x61mage\x18\x03 \x01(\t\x12)\n\tpositions\x18\x04 \x03(\x0b\x32\x16.cutcard.v1.SeatResult\"W\n\x14SearchRoundsResponse\x12&\n\x06rounds\x18\x01 \x03(\x0b\x32\x16.cutcard.v1.FoundRound\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\" \n\x0fGetRoundRequest\x12\r\n\x05round\x18\x01 \x01(\t\"\xea\x01\n\tRoundStep\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\r\x12\x0c\n\x04hand\x18\x06 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x07 \x01(\t\x12%\n\x0b\x64\x65\x61ler_hand\x18\x08 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12$\n\x05seats\x18\t \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12\'\n\x0btext_phrase\x18\n \x01(\x0b\x32\x12.cutcard.v1.Phrase\"b\n\nRoundCheck\x12\x10\n\x08verified\x18\x01 \x01(\x08\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x12\n\ncheckpoint\x18\x04 \x01(\t\x12\x0b\n\x03key\x18\x05 \x01(\t\"\xa9\x02\n\x10GetRoundResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12$\n\x05steps\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.RoundStep\x12\x16\n\x0esteps_left_out\x18\x05 \x01(\r\x12%\n\x05\x63heck\x18\x06 \x01(\x0b\x32\x16.cutcard.v1.RoundCheck\x12\x14\n\x0cshoe_retired\x18\x07 \x01(\x08\x12%\n\x08payments\x18\x08 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x19\n\x11payments_left_out\x18\t \x01(\r\" \n\x0fGetProofRequest\x12\r\n\x05round\x18\x01 \x01(\t\"@\n\x0cProvenRecord\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0e\n\x06record\x18\x02 \x01(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\"a\n\x10GetProofResponse\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\x12)\n\x07records\x18\x02 \x03(\x0b\x32\x18.cutcard.v1.ProvenRecord\x12\x0e\n\x06\x62undle\x18\x03 \x01(\x0c\"\x8d\x01\n\x13GetStatementRequest\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12\x15\n\x08since_ms\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x05 \x01(\x03H\x01\x88\x01\x01\x42\x0b\n\t_since_msB\x0b\n\t_until_ms\"9\n\x14GetStatementResponse\x12\x11\n\tstatement\x18\x01 \x01(\x0c\x12\x0e\n\x06rounds\x18\x02 \x01(\r\"\xc7\x01\n\x0bStatedRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12#\n\x04\x66\x65lt\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12%\n\x08payments\x18\x05 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x12\n\ncheckpoint\x18\x06 \x01(\t\"\xcc\x01\n\x10GetReportRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x15\n\x08since_ms\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x12\n\nmax_rounds\x18\x04 \x01(\r\x12\x10\n\x08operator\x18\x05 \x01(\t\x12\x15\n\rby_gaming_day\x18\x06 \x01(\x08\x12\x11\n\tsince_day\x18\x07 \x01(\t\x12\x11\n\tuntil_day\x18\x08 \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"\xb6\x02\n\tDayReport\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\x12\n\ngaming_day\x18\x02 \x01(\t\x12\x0e\n\x06starts\x18\x03 \x01(\t\x12\x10\n\x08timezone\x18\x04 \x01(\t\x12\x0e\n\x06\x63losed\x18\x05 \x01(\x08\x12\x10\n\x08\x63urrency\x18\x06 \x01(\t\x12\x1b\n\x0e\x64\x65\x63imal_places\x18\x07 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06rounds\x18\x08 \x01(\r\x12\x0e\n\x06wagers\x18\t \x01(\r\x12\x10\n\x08turnover\x18\n \x01(\x03\x12\x0c\n\x04paid\x18\x0b \x01(\x03\x12\r\n\x05house\x18\x0c \x01(\x03\x12\x0e\n\x06voided\x18\r \x01(\x03\x12\x16\n\x0e\x61mended_wagers\x18\x0e \x01(\r\x12\x18\n\x10house_by_rulings\x18\x0f \x01(\x03\x42\x11\n\x0f_decimal_places\"\x93\x01\n\x06Return\x12\x16\n\x0e\x61\x63tual_percent\x18\x01 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x02 \x01(\x01\x12\x18\n\x0blow_percent\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0chigh_percent\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0e\n\x0c_low_percentB\x0f\n\r_high_percent\"R\n\x0bReturnPoint\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\"\n\x06so_far\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Return\"\xef\x01\n\x0e\x43urrencyReport\x12\x10\n\x08\x63urrency\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x0e\n\x06staked\x18\x03 \x01(\x03\x12\x0c\n\x04paid\x18\x04 \x01(\x03\x12\r\n\x05house\x18\x05 \x01(\x03\x12%\n\tmain_game\x18\x06 \x01(\x0b\x32\x12.cutcard.v1.Return\x12\'\n\x06points\x18\x07 \x03(\x0b\x32\x17.cutcard.v1.ReturnPoint\x12,\n\tside_bets\x18\x08 \x03(\x0b\x32\x19.cutcard.v1.SideBetReport\x12\x10\n\x08turnover\x18\t \x01(\x03\"\xbf\x01\n\rSideBetReport\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06rounds\x18\x03 \x01(\r\x12\x0e\n\x06staked\x18\x04 \x01(\x03\x12\x0c\n\x04paid\x18\x05 \x01(\x03\x12\x16\n\x0e\x61\x63tual_percent\x18\x06 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x07 \x01(\x01\x12\x1b\n\x0emargin_percent\x18\x08 \x01(\x01H\x00\x88\x01\x01\x42\x11\n\x0f_margin_percent\"\xc5\x01\n\x0c\x44\x65\x61lerReport\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x32\n\x05slips\x18\x03 \x03(\x0b\x32#.cutcard.v1.DealerReport.SlipsEntry\x12\x19\n\x11seconds_per_round\x18\x04 \x01(\x01\x12\x18\n\x10unchecked_rounds\x18\x05 \x01(\r\x1a,\n\nSlipsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\xd9\x01\n\x11GetReportResponse\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x10\n\x08\x66irst_ms\x18\x03 \x01(\x03\x12\x0f\n\x07last_ms\x18\x04 \x01(\x03\x12.\n\ncurrencies\x18\x05 \x03(\x0b\x32\x1a.cutcard.v1.CurrencyReport\x12)\n\x07\x64\x65\x61lers\x18\x06 \x03(\x0b\x32\x18.cutcard.v1.DealerReport\x12#\n\x04\x64\x61ys\x18\x07 \x03(\x0b\x32\x15.cutcard.v1.DayReport2\x8c\x03\n\x0c\x41uditService\x12Q\n\x0cSearchRounds\x12\x1f.cutcard.v1.SearchRoundsRequest\x1a .cutcard.v1.SearchRoundsResponse\x12\x45\n\x08GetRound\x12\x1b.cutcard.v1.GetRoundRequest\x1a\x1c.cutcard.v1.GetRoundResponse\x12\x45\n\x08GetProof\x12\x1b.cutcard.v1.GetProofRequest\x1a\x1c.cutcard.v1.GetProofResponse\x12Q\n\x0cGetStatement\x12\x1f.cutcard.v1.GetStatementRequest\x1a .cutcard.v1.GetStatementResponse\x12H\n\tGetReport\x12\x1c.cutcard.v1.GetReportRequest\x1a\x1d.cutcard.v1.GetReportResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,50 +38,50 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_DEALERREPORT_SLIPSENTRY']._loaded_options = None
   _globals['_DEALERREPORT_SLIPSENTRY']._serialized_options = b'8\001'
-  _globals['_SEARCHROUNDSREQUEST']._serialized_start=148
-  _globals['_SEARCHROUNDSREQUEST']._serialized_end=363
-  _globals['_FOUNDROUND']._serialized_start=365
-  _globals['_FOUNDROUND']._serialized_end=492
-  _globals['_SEARCHROUNDSRESPONSE']._serialized_start=494
-  _globals['_SEARCHROUNDSRESPONSE']._serialized_end=581
-  _globals['_GETROUNDREQUEST']._serialized_start=583
-  _globals['_GETROUNDREQUEST']._serialized_end=615
-  _globals['_ROUNDSTEP']._serialized_start=618
-  _globals['_ROUNDSTEP']._serialized_end=811
-  _globals['_ROUNDCHECK']._serialized_start=813
-  _globals['_ROUNDCHECK']._serialized_end=911
-  _globals['_GETROUNDRESPONSE']._serialized_start=914
-  _globals['_GETROUNDRESPONSE']._serialized_end=1211
-  _globals['_GETPROOFREQUEST']._serialized_start=1213
-  _globals['_GETPROOFREQUEST']._serialized_end=1245
-  _globals['_PROVENRECORD']._serialized_start=1247
-  _globals['_PROVENRECORD']._serialized_end=1311
-  _globals['_GETPROOFRESPONSE']._serialized_start=1313
-  _globals['_GETPROOFRESPONSE']._serialized_end=1410
-  _globals['_GETSTATEMENTREQUEST']._serialized_start=1413
-  _globals['_GETSTATEMENTREQUEST']._serialized_end=1554
-  _globals['_GETSTATEMENTRESPONSE']._serialized_start=1556
-  _globals['_GETSTATEMENTRESPONSE']._serialized_end=1613
-  _globals['_STATEDROUND']._serialized_start=1616
-  _globals['_STATEDROUND']._serialized_end=1815
-  _globals['_GETREPORTREQUEST']._serialized_start=1818
-  _globals['_GETREPORTREQUEST']._serialized_end=2022
-  _globals['_DAYREPORT']._serialized_start=2025
-  _globals['_DAYREPORT']._serialized_end=2335
-  _globals['_RETURN']._serialized_start=2338
-  _globals['_RETURN']._serialized_end=2485
-  _globals['_RETURNPOINT']._serialized_start=2487
-  _globals['_RETURNPOINT']._serialized_end=2569
-  _globals['_CURRENCYREPORT']._serialized_start=2572
-  _globals['_CURRENCYREPORT']._serialized_end=2811
-  _globals['_SIDEBETREPORT']._serialized_start=2814
-  _globals['_SIDEBETREPORT']._serialized_end=3005
-  _globals['_DEALERREPORT']._serialized_start=3008
-  _globals['_DEALERREPORT']._serialized_end=3205
-  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_start=3161
-  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_end=3205
-  _globals['_GETREPORTRESPONSE']._serialized_start=3208
-  _globals['_GETREPORTRESPONSE']._serialized_end=3425
-  _globals['_AUDITSERVICE']._serialized_start=3428
-  _globals['_AUDITSERVICE']._serialized_end=3824
+  _globals['_SEARCHROUNDSREQUEST']._serialized_start=173
+  _globals['_SEARCHROUNDSREQUEST']._serialized_end=388
+  _globals['_FOUNDROUND']._serialized_start=390
+  _globals['_FOUNDROUND']._serialized_end=517
+  _globals['_SEARCHROUNDSRESPONSE']._serialized_start=519
+  _globals['_SEARCHROUNDSRESPONSE']._serialized_end=606
+  _globals['_GETROUNDREQUEST']._serialized_start=608
+  _globals['_GETROUNDREQUEST']._serialized_end=640
+  _globals['_ROUNDSTEP']._serialized_start=643
+  _globals['_ROUNDSTEP']._serialized_end=877
+  _globals['_ROUNDCHECK']._serialized_start=879
+  _globals['_ROUNDCHECK']._serialized_end=977
+  _globals['_GETROUNDRESPONSE']._serialized_start=980
+  _globals['_GETROUNDRESPONSE']._serialized_end=1277
+  _globals['_GETPROOFREQUEST']._serialized_start=1279
+  _globals['_GETPROOFREQUEST']._serialized_end=1311
+  _globals['_PROVENRECORD']._serialized_start=1313
+  _globals['_PROVENRECORD']._serialized_end=1377
+  _globals['_GETPROOFRESPONSE']._serialized_start=1379
+  _globals['_GETPROOFRESPONSE']._serialized_end=1476
+  _globals['_GETSTATEMENTREQUEST']._serialized_start=1479
+  _globals['_GETSTATEMENTREQUEST']._serialized_end=1620
+  _globals['_GETSTATEMENTRESPONSE']._serialized_start=1622
+  _globals['_GETSTATEMENTRESPONSE']._serialized_end=1679
+  _globals['_STATEDROUND']._serialized_start=1682
+  _globals['_STATEDROUND']._serialized_end=1881
+  _globals['_GETREPORTREQUEST']._serialized_start=1884
+  _globals['_GETREPORTREQUEST']._serialized_end=2088
+  _globals['_DAYREPORT']._serialized_start=2091
+  _globals['_DAYREPORT']._serialized_end=2401
+  _globals['_RETURN']._serialized_start=2404
+  _globals['_RETURN']._serialized_end=2551
+  _globals['_RETURNPOINT']._serialized_start=2553
+  _globals['_RETURNPOINT']._serialized_end=2635
+  _globals['_CURRENCYREPORT']._serialized_start=2638
+  _globals['_CURRENCYREPORT']._serialized_end=2877
+  _globals['_SIDEBETREPORT']._serialized_start=2880
+  _globals['_SIDEBETREPORT']._serialized_end=3071
+  _globals['_DEALERREPORT']._serialized_start=3074
+  _globals['_DEALERREPORT']._serialized_end=3271
+  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_start=3227
+  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_end=3271
+  _globals['_GETREPORTRESPONSE']._serialized_start=3274
+  _globals['_GETREPORTRESPONSE']._serialized_end=3491
+  _globals['_AUDITSERVICE']._serialized_start=3494
+  _globals['_AUDITSERVICE']._serialized_end=3890
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from cutcard.v1 import events_pb2 as _events_pb2
 from cutcard.v1 import game_pb2 as _game_pb2
 from cutcard.v1 import payment_pb2 as _payment_pb2
+from cutcard.v1 import phrase_pb2 as _phrase_pb2
 from cutcard.v1 import settings_pb2 as _settings_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -180,6 +181,7 @@ class RoundStep(_message.Message):
     CARD_FIELD_NUMBER: _builtins.int
     DEALER_HAND_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
+    TEXT_PHRASE_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The record that tells of it. One record may give several steps."""
     time_ms: _builtins.int
@@ -198,6 +200,8 @@ class RoundStep(_message.Message):
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.SeatHands]: ...
+    @_builtins.property
+    def text_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -210,10 +214,11 @@ class RoundStep(_message.Message):
         card: _builtins.str = ...,
         dealer_hand: _game_pb2.Hand | None = ...,
         seats: _abc.Iterable[_events_pb2.SeatHands] | None = ...,
+        text_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand", "text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "dealer_hand", b"dealer_hand", "hand", b"hand", "kind", b"kind", "seat", b"seat", "seats", b"seats", "sequence", b"sequence", "text", b"text", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "dealer_hand", b"dealer_hand", "hand", b"hand", "kind", b"kind", "seat", b"seat", "seats", b"seats", "sequence", b"sequence", "text", b"text", "text_phrase", b"text_phrase", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,12 +1,23 @@
-"""The few words that live output needs beyond those of a recalled round."""
+"""The few words that only the command line needs, which is in English."""
 
 from collections import Counter
 
 from cutcard import v1 as pb
 from cutcard.currencies import InCurrency
+from cutcard.phrases import phrase
 from cutcard.text import printable
 from cutcard.wording.amounts import priced
 from cutcard.wording.events import in_words, word
+from cutcard.wording.sentences import sentence
+
+_WAGERS = {
+    pb.WAGER_KIND_BET: "bet",
+    pb.WAGER_KIND_DOUBLE: "double",
+    pb.WAGER_KIND_SPLIT: "split",
+    pb.WAGER_KIND_INSURANCE: "insurance",
+    pb.WAGER_KIND_PERFECT_PAIRS: "Perfect Pairs",
+    pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE: "21+3",
+}
 
 
 def narrate(event: pb.Event) -> str:
@@ -47,3 +58,25 @@ def status(state: pb.TableState) -> str:
     now = word(pb.TableStatus, state.status)
     changes = state.next_status not in (state.status, pb.TABLE_STATUS_UNSPECIFIED)
     return f"{now}, {word(pb.TableStatus, state.next_status)} after this round" if changes else now
+
+
+def wager_name(wager: pb.Wager) -> str:
+    return _WAGERS.get(wager.kind) or (f"side bet {wager.side_bet}" if wager.side_bet else "stake")
+
+
+def hand_in_words(hand: pb.Hand) -> str:
+    if not hand.cards:
+        return "no cards"
+    total = f"{'soft ' * hand.soft}{hand.total}{', bust' * hand.bust}{', Charlie' * hand.charlie}"
+    total += ", free stake" * bool(hand.free_stake)
+    down = " and the hole card" * hand.face_down
+    return f"{' '.join(hand.cards)} ({'blackjack' if hand.blackjack else total}){down}"
+
+
+def outcome_in_words(outcome: pb.TransferOutcome) -> str:
+    transfer = outcome.transfer
+    state = sentence(phrase("transfer-state", state=word(pb.TransferState, outcome.state)))
+    short = f", short by {priced(outcome.shortfall, transfer)}" * bool(outcome.shortfall)
+    cause = f" ({outcome.cause})" * bool(outcome.cause)
+    what = f"{word(pb.TransferKind, transfer.kind)} of {priced(transfer.amount, transfer)} ({transfer.id})"
+    return f"{what}: {state}{cause}{short}"

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from cutcard import v1 as pb
 from cutcard.blackjack.side_bets.bet import Cards, SideBet
 from cutcard.blackjack.side_bets.line import Line
 from cutcard.phrases import Fixed, Phrase, either, led_by, phrase
@@ -19,6 +20,10 @@ def describe_side_bet(bet: SideBet, return_percent: float) -> Phrase:
 
 
 def describe_line(line: Line) -> Phrase:
+    return phrase("side-bet-line", line=line.name, odds=line.pays, conditions=conditions_of(line))
+
+
+def conditions_of(line: Line | pb.PayLine) -> Phrase:
     """A studio may call a line anything, so its conditions are spelt out."""
     totals = either(*(phrase("total", points=points) for points in line.total))
     conditions = (
@@ -34,8 +39,7 @@ def describe_line(line: Line) -> Phrase:
         (line.same_colour, phrase("condition-same-colour")),
         (line.dealer_blackjack, phrase("condition-dealer-blackjack")),
     )
-    asked = reduce(_and, (words for is_set, words in conditions if is_set))
-    return phrase("side-bet-line", line=line.name, odds=line.pays, conditions=asked)
+    return reduce(_and, (words for is_set, words in conditions if is_set))
 
 
 def _and(first: Phrase, second: Phrase) -> Phrase:

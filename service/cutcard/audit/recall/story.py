@@ -4,7 +4,11 @@ from cutcard import v1 as pb
 from cutcard.audit.recall.belonging import Belonging
 from cutcard.audit.rounds import is_void
 from cutcard.audit.view import View
-from cutcard.wording.events import in_words
+from cutcard.blackjack.rules.cards import face
+from cutcard.phrases import Phrase, led_by, phrase
+from cutcard.phrases.encoding import encode
+from cutcard.wording import sentence
+from cutcard.wording.events import told
 
 MAX_STEPS = 2000
 # A player or a loose cable can cause any number of these. They give way first.
@@ -36,7 +40,7 @@ class Story:
                     continue
                 self._asked = event.due.prompt
             seen = self._view.own_event(event, record.input.caller) if self._view else event
-            if seen and (text := in_words(seen)):
+            if seen and (text := told(seen)):
                 self._add(record.input, seen, text)
 
     def _note_card(self, input: pb.Input) -> None:
@@ -71,7 +75,7 @@ class Story:
                     for seat in event.round_ended.seats
                 }
 
-    def _add(self, input: pb.Input, event: pb.Event, text: str) -> None:
+    def _add(self, input: pb.Input, event: pb.Event, text: Phrase) -> None:
         kind = event.WhichOneof("kind") or ""
         # Bets may be changed without end too, so the deal has room of its own, and the end is always told.
         limit = MAX_STEPS if kind in _CHATTER else 2 * MAX_STEPS if not self._seats else 3 * MAX_STEPS
@@ -83,7 +87,6 @@ class Story:
             sequence=input.sequence,
             time_ms=input.time_ms,
             kind=kind,
-            text=text,
             seat=getattr(about, "seat", 0),
             hand=getattr(about, "hand", 0),
             card=getattr(about, "card", ""),
@@ -92,7 +95,9 @@ class Story:
         )
         secret = self._cards.get(getattr(about, "read", 0), "")
         if secret and kind == "card_set_aside":
-            step.card, step.text = secret, f"{text} It was {secret}."
+            step.card, text = secret, led_by(text, phrase("step-it-was", card=face(secret)))
         elif secret and kind == "card_dealt" and not step.card and self._result.dealer_hand.face_down:
-            step.text = f"{text} It was {secret}, and was never turned."
+            text = led_by(text, phrase("step-never-turned", card=face(secret)))
+        step.text = sentence(text)
+        step.text_phrase.CopyFrom(encode(text))
         self.steps.append(step)

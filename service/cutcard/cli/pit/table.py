@@ -25,8 +25,8 @@ from cutcard.client import Client
 from cutcard.errors import CutcardError
 from cutcard.table import HELD
 from cutcard.wording.amounts import priced
-from cutcard.wording.events import wager_name, word
-from cutcard.wording.narration import narrate, status
+from cutcard.wording.events import word
+from cutcard.wording.narration import narrate, status, wager_name
 
 # A watcher sits out a restart or a failover.
 _WATCH_PATIENCE_S = 60.0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from cutcard import v1 as pb
 from cutcard.cli.terminal.output import say
 from cutcard.wording.amounts import money, priced
-from cutcard.wording.events import hand_in_words, outcome_in_words, wager_name
+from cutcard.wording.narration import hand_in_words, outcome_in_words, wager_name
 
 _ON_A_HAND = (pb.WAGER_KIND_BET, pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
 

@@ -3,6 +3,7 @@
 verbatim = { $text }
 list = { $items }
 either = { $first } or { $second }
+two-clauses = { $first }; { $second }
 two-sentences = { $first } { $second }
 money = { $amount } { $currency }
 money-in-minor-units = { $amount } minor units of { $currency }
