@@ -64,7 +64,7 @@ class Eager:
     def surrenders_early(self, cards, up_card):
         return False
 
-    def choose(self, cards, up_card, choices, split):
+    def choose(self, cards, up_card, choices, split, free=False):
         wishes = ["split", *["double"] * (cards[0][1] in "sh"), "stand"]
         return next(wish for wish in wishes if wish in choices)
 

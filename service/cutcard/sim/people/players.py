@@ -140,7 +140,7 @@ class Players:
             return []
         self._looked_ahead, view = due.round, self._view
         moves: list[Move] = []
-        for seat, (hand, *_) in view.hands.items():
+        for seat, hand in ((seat, hands[0]) for seat, hands in view.hands.items() if hands):
             waiting = seat > due.seat and seat in self.seats and hand.total < 21 and not hand.surrendered
             if waiting and self._chance.happens(self._temperament.ahead_rate) and _is_plain(hand):
                 choice = self._judgement.choice((pb.CHOICE_HIT, pb.CHOICE_STAND), hand, view.dealer_hand)

@@ -29,6 +29,7 @@ from cutcard.sim.campaign.simulated.bank import Bank, BankLink
 from cutcard.sim.campaign.simulated.disk import Disk
 from cutcard.sim.campaign.simulated.readers import Spooler
 from cutcard.sim.people import Chance
+from cutcard.wording import fill
 
 _RETRY_S = 0.1
 _PIT = Viewer.of(LOCAL)
@@ -151,7 +152,7 @@ class LocalDoor:
                 assert isinstance(outcome, Committed)
                 return _PIT.update(outcome)
             if refusal.reason != pb.REASON_UNAVAILABLE:
-                return pb.Refusal(reason=refusal.reason, message=refusal.message)
+                return fill(refusal.as_message())
             await asyncio.sleep(_RETRY_S)
 
     async def state(self, table: str, player: str) -> pb.TableState:
