@@ -40,6 +40,7 @@ def test_config_check_passes(file, edit, tmp_path, monkeypatch):
     copy = tmp_path / "cutcard.toml"
     copy.write_text(edit(file.read_text()).replace('"/secrets/', '"'))
 
+    (tmp_path / "locales").mkdir()
     result = CliRunner().invoke(check, [str(copy)], catch_exceptions=False)
 
     assert result.output.endswith("The file is valid.\n")

@@ -84,12 +84,12 @@ def test_changed_and_refused_bets_balance(tmp_path, nothing_taken):
         step_until(scribe, pb.DUE_KIND_BETS)
         for amount, debited in ((500, True), (600, False)):
             bet = pb.PlaceBetRequest(round=scribe.table.round_id, seat=1, player="p", amount=amount)
-            scribe.command(pb.Command(place_bet=bet))
+            scribe.journal(pb.Input(command=pb.Command(place_bet=bet)))
             [debit] = scribe.table.pending_debits()
             answer = pb.WalletAnswer(
                 wager=debit.id, debited=debited, nothing_taken=nothing_taken and not debited
             )
-            scribe.send(pb.Input(wallet_answer=answer))
+            scribe.journal(pb.Input(wallet_answer=answer))
         scribe.change_shoe()
         scribe.commit()
         records = [pb.Record.FromString(row.record) for row in store.rows("t1")]

@@ -152,16 +152,16 @@ class Scribe:
 
     def send(self, input: pb.Input) -> list[pb.Event]:
         """Journals the input, and what must follow it. The wallet, if there is one, says yes at once."""
-        events = self._journal(input)
+        events = self.journal(input)
         while self.table.has_backlog or self._debits:
             if self.table.has_backlog:
-                self._journal(pb.Input(carry_on=pb.CarryOn()))
+                self.journal(pb.Input(carry_on=pb.CarryOn()))
             else:
                 answer = pb.WalletAnswer(wager=self._debits.popleft(), debited=True, status="RS_OK")
-                self._journal(pb.Input(wallet_answer=answer))
+                self.journal(pb.Input(wallet_answer=answer))
         return events
 
-    def _journal(self, input: pb.Input) -> list[pb.Event]:
+    def journal(self, input: pb.Input) -> list[pb.Event]:
         self._time_ms += self._chance.randrange(400, 2400)
         input.sequence, input.time_ms = self._log.size + 1, self._time_ms
         events = self.table.apply(input)
