@@ -22,7 +22,8 @@ MAX_COMMANDS_IN_A_BATCH = 500
 # Past this many commands unanswered, or answers unread, a caller's streams each read one message at a time.
 # It is less than a table's room, so a gateway that sends too fast is slowed and not refused.
 MAX_OUTSTANDING = 40_000
-_COMMANDS_IN_A_TURN = 100
+# A card takes some ten turns of the event loop, and waits for this many commands of each stream in each.
+_COMMANDS_IN_A_TURN = 25
 _MAX_ANSWERS_IN_A_BATCH = 200
 
 

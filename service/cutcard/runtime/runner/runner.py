@@ -38,6 +38,7 @@ _Answers = dict[str, tuple[pb.Command, Committed]]
 
 # The node's other tables wait while one table takes this many inputs.
 _MAX_BATCH = 100
+_PAUSE_S = 0.001
 _SNAPSHOT_EVERY = 100
 _REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST = 5, 50
 _ASK_TIMEOUT_S = 3.0
@@ -267,7 +268,11 @@ class Runner:
                         return
                     await self._sleep()
                     continue
+                crowded = self._taken >= _MAX_BATCH or self.table.has_backlog
                 self._publish()
+                if crowded:
+                    # What every table has just published goes out before the next long turn of this one.
+                    await asyncio.sleep(_PAUSE_S)
         finally:
             self._end()
 
