@@ -90,6 +90,8 @@ def test_changed_and_refused_bets_balance(tmp_path, nothing_taken):
                 wager=debit.id, debited=debited, nothing_taken=nothing_taken and not debited
             )
             scribe.journal(pb.Input(wallet_answer=answer))
+        cancel = pb.CancelBetRequest(round=scribe.table.round_id, seat=1, player="p")
+        scribe.command(pb.Command(cancel_bet=cancel))
         scribe.change_shoe()
         scribe.commit()
         records = [pb.Record.FromString(row.record) for row in store.rows("t1")]
