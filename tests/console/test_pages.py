@@ -87,7 +87,7 @@ async def test_a_visitor_plays_provokes_a_halt_rules_on_it_and_recalls_the_round
         await stand_until_settled(seat)
 
         await pit.get_by_role("link", name="Recall", exact=True).click()
-        await pit.get_by_label("Slips").select_option("misread")
+        await pit.get_by_label("Irregularity").select_option("misread")
         await button(pit, "Search").click()
         await expect(pit.locator("tbody tr")).to_have_count(1)
         await pit.locator("tbody a").click()
@@ -271,7 +271,7 @@ async def test_every_ruling_on_an_open_round_can_be_made_from_the_pit(terminal, 
             return str((await r.state()).seats[0].hands[0].reads[0])
 
         await rule(pit, "Halt", reason=MARKUP)
-        await expect(pit.get_by_label("Slips and rulings")).to_contain_text(MARKUP)
+        await expect(pit.get_by_label("Irregularities and rulings")).to_contain_text(MARKUP)
         read = await felt_shows("2", "3")
         await rule(pit, "Correct a card", {"read wrongly": read, "Rank": "4", "Suit": "h"})
         read = await felt_shows("4", "3")
@@ -321,7 +321,7 @@ async def test_recall_steps_proves_amends_with_two_supervisors_and_reports(termi
             await expect(page.locator(".felt .card")).to_have_count(cards)
         await expect(page.get_by_role("img", name="face-down card")).to_be_visible()
 
-        adjustment = {"Wager in round": result.seats[0].payouts[0].wager.id, "should have come back": "30,5"}
+        adjustment = {"Wager": result.seats[0].payouts[0].wager.id, "should have come back": "30,5"}
         await rule(page, "Adjust a payout", adjustment, then="Propose")
         pit = await terminal.open(f"{r.url}/pit?table=bj1")
         await expect(pit.locator(".effect")).to_contain_text("30.50 EUR comes back in place of 20.00 EUR")
@@ -337,7 +337,7 @@ async def test_recall_steps_proves_amends_with_two_supervisors_and_reports(termi
 
         await page.goto(f"{r.url}/recall?view=reports")
         await expect(page.get_by_role("img", name="Return in EUR: 305.00%")).to_be_visible()
-        await expect(page.get_by_label("Slips by dealer")).to_contain_text("wrongful peek ×1")
+        await expect(page.get_by_label("Irregularities by dealer")).to_contain_text("Wrongful peek ×1")
 
         altered = result.seats[0].hands[0].reads[0]
         with closing(sqlite3.connect(tmp_path / "data" / "journal.db")) as database, database:
@@ -383,8 +383,18 @@ async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_
             await r.act("reveal")
             await r.act("end")
             await expect(pit.get_by_label("Parked transfers")).to_contain_text("Win of 20.00 EUR for p1")
+            await expect(pit.locator(".tile")).to_contain_text("1 parked")
+            await expect(button(pit, "1 Parked")).to_be_visible()
+            form = await preview(pit, "Resolve", {"What becomes of it": "again"})
+            await expect(form).to_contain_text(
+                re.compile("20.00.EUR for p1.*no longer accepts the player's session")
+            )
+            await button(form, "Confirm").click()
+            await expect(pit.locator(".notice.bad")).to_contain_text("refused, and parked again")
+            await expect(pit.locator("body")).not_to_contain_text("RS_ERROR")
             await r.call("RegisterPlayer", player="p1", wallet_token="good")
-            await rule(pit, "Resolve", {"Transfer bj1": "again"})
+            await rule(pit, "Resolve", {"What becomes of it": "again"})
+            await expect(pit.locator(".notice.good")).to_contain_text("the wallet has taken it")
             await expect(pit.get_by_label("Parked transfers")).to_be_hidden()
 
             async def paid():

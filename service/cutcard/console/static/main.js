@@ -86,6 +86,12 @@ async function signOut(page) {
   location.reload();
 }
 
+function linkBadge() {
+  if (link.notRunning.size) return badge("bad", say("link-not-running", { count: link.notRunning.size }));
+  if (link.up) return badge("good", say("link-connected"));
+  return badge("warn", link.problem ? say("link-offline") : say("link-connecting"));
+}
+
 function header(page) {
   const { name, role, simulated } = session.caller;
   return h(
@@ -100,9 +106,7 @@ function header(page) {
     ),
     session.caller.operator && badge("quiet", session.caller.operator),
     simulated && badge("quiet", say("simulated")),
-    link.up
-      ? badge("good", say("link-connected"))
-      : badge("warn", link.problem ? say("link-offline") : say("link-connecting")),
+    linkBadge(),
     languagePicker(),
     isLocal()
       ? h("p.who", h("b", say("local-user")), h("small", say("local-no-token")))

@@ -56,11 +56,11 @@ export async function command(method, fields) {
   }
 }
 
-export async function listTables() {
+export async function listTables(fields = {}) {
   const tables = [];
   let pageToken = "";
   do {
-    const page = await call("TableService/ListTables?digest", { pageToken });
+    const page = await call("TableService/ListTables?digest", { ...fields, pageToken });
     tables.push(...page.tables);
     pageToken = page.nextPageToken;
   } while (pageToken);

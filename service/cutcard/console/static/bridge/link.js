@@ -8,7 +8,8 @@ const SILENCE_MS = 3000;
 const RETRY_MS = 1000;
 const NO_SUCH_TABLE = ["UNKNOWN_TABLE", "FORBIDDEN", "BAD_REQUEST"];
 
-export const link = { up: false, problem: "", signOutInS: null };
+// `notRunning` has those of the stream's tables that no node runs.
+export const link = { up: false, problem: "", signOutInS: null, notRunning: new Set() };
 
 let socket, timer, subscription;
 let skewMs = 0;
@@ -40,6 +41,7 @@ function hangUp() {
 export function connect() {
   hangUp();
   let first = true;
+  link.notRunning.clear();
   socket = new WebSocket(
     `${location.origin.replace("http", "ws")}/stream?session=${session.tag}&language=${language}`,
   );
@@ -62,11 +64,20 @@ export function connect() {
       link.signOutInS = heartbeat.signOutInS;
       for (const listener of beatListeners) listener();
     } else {
+      noteNotRunning(message);
       subscription.receive(message, first);
       first = false;
     }
     redraw();
   };
+}
+
+// A page for one table has nothing true to show without it. The pit view has its other tables.
+function noteNotRunning({ states, notRunning }) {
+  for (const { table } of states) link.notRunning.delete(table);
+  for (const table of notRunning) link.notRunning.add(table);
+  if (link.notRunning.size && !subscription.ask.digest)
+    Object.assign(link, { up: false, problem: say("link-no-node") });
 }
 
 function lose(problem = say("no-answer")) {

@@ -7,11 +7,11 @@ import { stakesView } from "./stakes.js";
 
 const SEATS = [1, 2, 3, 4, 5, 6, 7];
 const PATHS_SHOWN = 6;
-export const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], d: ["♦", "diamonds"], c: ["♣", "clubs"] };
+const SUITS = { s: "♠", h: "♥", d: "♦", c: "♣" };
 
 export const rankText = (rank) => (rank === "T" ? "10" : rank);
-const suitText = (suit) => `${SUITS[suit][0]}\ufe0e`;
-export const cardText = ([rank, suit]) => rankText(rank) + suitText(suit);
+export const suitText = (suit) => `${SUITS[suit]}\ufe0e`;
+const cardText = ([rank, suit]) => rankText(rank) + suitText(suit);
 
 function cardView(card, key) {
   if (!card) return h("span.card.back", { role: "img", "aria-label": say("card-face-down") });

@@ -6,18 +6,11 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : ".");
 
-export const codeWords = (code) => capital(code.toLowerCase().replaceAll("_", " "));
-
-export const enumWords = (name) =>
-  codeWords(name.replace(/^(CHOICE|OFFER|OUTCOME|ROLE|FATE|WAGER_KIND|TRANSFER_KIND|TABLE_STATUS)_/, ""));
-
 // Any value of the API's enums, such as "CHOICE_HIT".
 export const term = (name) => say(`term-${name.toLowerCase()}`);
 
 // The code of an irregularity, or of another cause of a halt. A later service may have more of them.
 export const irregularityName = (code) => (canSay(`cause-${code}`) ? say(`cause-${code}`) : code);
-
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export const tableName = (state) => state.title || state.table;
 

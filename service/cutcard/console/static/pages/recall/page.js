@@ -1,51 +1,30 @@
 // Recall: finding rounds, and the way to one round's story and to the reports.
 
 import { call, listTables, session } from "../../bridge/api.js";
-import { totalText } from "../../table/felt.js";
-import { attempt, badge, button, empty, grid, selectField, textField } from "../../ui/controls.js";
+import { attempt, button, empty, selectField, textField } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-import { money, signedMoney, sum } from "../../wording/money.js";
-import { codeWords, dateTime, tableName } from "../../wording/words.js";
+import { say } from "../../wording/say.js";
+import { irregularityName, tableName } from "../../wording/words.js";
 import { reportView } from "./report.js";
 import { roundPage } from "./round.js";
+import { roundsView } from "./rounds.js";
 
 const MAX_ROWS = 1000;
+const MINUTE_MS = 60_000;
 
-// Currencies are never added together.
-function byCurrency(seats, pick, format) {
-  const currencies = [...new Set(seats.map((seat) => seat.currency))];
-  return currencies.map((currency) => {
-    const alike = seats.filter((seat) => seat.currency === currency);
-    return h("div", format(sum(alike.map(pick)), alike[0]));
-  });
-}
-
-const roundRow = ({ table, result, damage }) => [
-  h("a", { href: `/recall?round=${result.round}` }, result.round),
-  dateTime(result.endedMs),
-  h("bdi", result.dealer),
-  result.dealerHand?.cards.length ? totalText(result.dealerHand) : "–",
-  result.seats.length,
-  byCurrency(result.seats, (seat) => seat.staked, money),
-  byCurrency(result.seats, (seat) => -BigInt(seat.net), signedMoney),
-  h(
-    "div.badges",
-    { key: table },
-    damage && badge("bad", "Damaged"),
-    result.void && badge("bad", "Void"),
-    result.revision > 0 && badge("warn", "Amended"),
-    [...new Set(result.irregularities)].map((code) => badge("warn", codeWords(code))),
-  ),
-];
+const address = (terms) => (terms.length ? `/recall?${new URLSearchParams(terms)}` : "/recall");
 
 // The search lives in the address, so that Back returns to it and it can be passed on.
 export function recallPage(query) {
-  if (query.get("round")) return roundPage(query.get("round"));
+  if (query.get("round"))
+    return roundPage(query.get("round"), address([...query].filter(([name]) => name !== "round")));
   const reports = query.get("view") === "reports";
   const given = (name) => query.get(name) ?? "";
-  const timeMs = (name) => (given(name) ? String(new Date(given(name)).getTime()) : undefined);
-  const scope = { table: given("table"), sinceMs: timeMs("since"), untilMs: timeMs("until") };
-  let tables = [];
+  const timeMs = (name, laterMs = 0) =>
+    given(name) ? String(new Date(given(name)).getTime() + laterMs) : undefined;
+  // A search runs to the end of its last minute.
+  const scope = { table: given("table"), sinceMs: timeMs("since"), untilMs: timeMs("until", MINUTE_MS) };
+  let tables = new Map();
   let rounds = null;
   let report = null;
   let pageToken = "";
@@ -70,74 +49,81 @@ export function recallPage(query) {
     }
   }
   attempt(load);
-  attempt(async () => (tables = await listTables()));
+  attempt(async () => {
+    tables = new Map((await listTables({ withRemoved: true })).map((state) => [state.table, state]));
+  });
 
   function submit(event) {
     event.preventDefault();
     const filled = [...new FormData(event.target)]
       .map(([name, value]) => [name, String(value).trim()])
       .filter(([, value]) => value);
-    location.assign(`/recall?${new URLSearchParams(reports ? [["view", "reports"], ...filled] : filled)}`);
+    location.assign(address(reports ? [["view", "reports"], ...filled] : filled));
   }
 
   function form() {
     const text = (label, name, type = "text") => textField(label, name, { type, value: given(name) });
-    // A table that has left the config file still has its rounds.
     const names = new Map([
-      ["", "All tables"],
-      [scope.table, scope.table || "All tables"],
-      ...tables.map((state) => /** @type {const} */ ([state.table, tableName(state)])),
+      ["", say("recall-all-tables")],
+      [scope.table, scope.table || say("recall-all-tables")],
+      ...[...tables.values()].map((state) => /** @type {const} */ ([state.table, tableName(state)])),
     ]);
-    const slips = [
-      ["", "With or without"],
-      ["any", "Any slip"],
-      ...session.slipCodes.map((code) => [code, codeWords(code)]),
+    const irregularities = [
+      ["", say("recall-with-or-without")],
+      ["any", say("recall-any-irregularity")],
+      ...session.slipCodes.map((code) => [code, irregularityName(code)]),
     ];
     return h(
       "form.panel.search",
       { onsubmit: submit, role: "search" },
-      !reports && text("Round", "round"),
-      selectField("Table", "table", [...names], { chosen: scope.table }),
+      !reports && text(say("recall-round"), "round"),
+      selectField(say("recall-table"), "table", [...names], { chosen: scope.table }),
       !reports && [
-        text("Dealer", "dealer"),
-        text("Player", "player"),
-        text("Shoe", "shoe"),
-        selectField("Slips", "irregularity", slips, { chosen: given("irregularity") }),
+        text(say("recall-dealer"), "dealer"),
+        text(say("recall-player"), "player"),
+        text(say("recall-shoe"), "shoe"),
+        selectField(say("recall-irregularity"), "irregularity", irregularities, {
+          chosen: given("irregularity"),
+        }),
       ],
-      text("From", "since", "datetime-local"),
-      text("Until", "until", "datetime-local"),
-      h("button.primary", reports ? "Report" : "Search"),
+      text(say("recall-from"), "since", "datetime-local"),
+      text(say("recall-until"), "until", "datetime-local"),
+      h("button.primary", say(reports ? "recall-report" : "recall-search")),
     );
   }
 
   function results() {
     if (report) return reportView(report);
-    if (!rounds) return empty(loading ? "Reading the journal…" : "Nothing to show.");
-    if (!rounds.length) return empty("No round matches.");
+    if (!rounds) return empty(say(loading ? "recall-reading" : "recall-nothing"));
+    if (!rounds.length) return empty(say("recall-no-match"));
     return h(
       "section.panel.flush",
-      grid(["Round", "Ended", "Dealer", "Had", "Seats>", "Staked>", "House>", "Notes"], rounds.map(roundRow)),
+      roundsView(rounds, tables, query),
       pageToken &&
         h(
           "p.more",
-          rounds.length < MAX_ROWS
-            ? button("Older rounds", () => attempt(load))
-            : "Narrow the search to see older rounds.",
+          rounds.length < MAX_ROWS ? button(say("recall-older"), () => attempt(load)) : say("recall-narrow"),
         ),
     );
   }
 
+  // The two tabs share a table and a time.
+  const kept = [...query].filter(([name]) => ["table", "since", "until"].includes(name));
   const view = () =>
     h(
       "div.page",
       h(
         "header.page-head",
-        h("h1", "Recall"),
+        h("h1", say("recall-title")),
         h(
           "nav.tabs",
-          { "aria-label": "Recall" },
-          h("a", { href: "/recall", "aria-current": !reports && "page" }, "Rounds"),
-          h("a", { href: "/recall?view=reports", "aria-current": reports && "page" }, "Reports"),
+          { "aria-label": say("recall-title") },
+          h("a", { href: address(kept), "aria-current": !reports && "page" }, say("recall-rounds")),
+          h(
+            "a",
+            { href: address([["view", "reports"], ...kept]), "aria-current": reports && "page" },
+            say("recall-reports"),
+          ),
         ),
       ),
       form(),

@@ -18,7 +18,7 @@ const transferRow = (outcome) => [
   h(
     "div.badges",
     paymentBadge(outcome),
-    outcome.cause,
+    h("span.wrap", outcome.text),
     Number(outcome.shortfall) > 0 &&
       badge("warn", say("payment-short", { amount: money(outcome.shortfall, outcome.transfer) })),
   ),

@@ -1,14 +1,18 @@
-// The reports: return against theory for each currency, and slips by dealer.
+// The reports: return against theory for each currency, and irregularities by dealer.
 
 import { empty, fact } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { money, signedMoney } from "../../wording/money.js";
-import { codeWords, count, dateTime } from "../../wording/words.js";
+import { language, say } from "../../wording/say.js";
+import { dateTime, irregularityName } from "../../wording/words.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [640, 280, 52, 16, 12, 40];
 const MAX_DEALERS = 50;
 
-const percent = (value) => `${value.toFixed(2)}%`;
+const fixed = (digits) => ({ minimumFractionDigits: digits, maximumFractionDigits: digits });
+const number = (value, digits = 0) => value.toLocaleString(language, fixed(digits));
+const percent = (value, digits = 2) =>
+  (value / 100).toLocaleString(language, { style: "percent", ...fixed(digits) });
 
 // Round values that cover the range in about four steps.
 function ticks(low, high, least) {
@@ -32,23 +36,27 @@ function returnChart({ currency, points, mainGame }) {
   const x = (rounds) => LEFT + (rounds / xs.at(-1)) * (WIDTH - LEFT - RIGHT);
   const y = (value) => TOP + ((ys.at(-1) - value) / (ys.at(-1) - ys[0])) * (HEIGHT - TOP - BOTTOM);
   const trace = (list, name) => list.map(({ rounds, soFar }) => `${x(rounds)},${y(soFar[name])}`).join(" ");
-  const label = `Return in ${currency}: ${percent(mainGame.actualPercent)}, against ${percent(mainGame.theoreticalPercent)} in theory`;
+  const label = say("report-chart", {
+    currency,
+    actual: percent(mainGame.actualPercent),
+    theory: percent(mainGame.theoreticalPercent),
+  });
   return [
     h(
       "svg.chart",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
       ys.map((value) => [
         h("line", { x1: LEFT, x2: WIDTH - RIGHT, y1: y(value), y2: y(value) }),
-        h("text", { x: LEFT - 8, y: y(value) + 4, "text-anchor": "end" }, `${value}%`),
+        h("text", { x: LEFT - 8, y: y(value) + 4, "text-anchor": "end" }, percent(value, 0)),
       ]),
       xs.map((rounds) =>
-        h(
-          "text",
-          { x: x(rounds), y: HEIGHT - BOTTOM + 18, "text-anchor": "middle" },
-          rounds.toLocaleString("en"),
-        ),
+        h("text", { x: x(rounds), y: HEIGHT - BOTTOM + 18, "text-anchor": "middle" }, number(rounds)),
       ),
-      h("text", { x: (LEFT + WIDTH - RIGHT) / 2, y: HEIGHT - 3, "text-anchor": "middle" }, "Rounds"),
+      h(
+        "text",
+        { x: (LEFT + WIDTH - RIGHT) / 2, y: HEIGHT - 3, "text-anchor": "middle" },
+        say("report-rounds"),
+      ),
       h("polygon.band", {
         points: `${trace(banded, "highPercent")} ${trace(banded.toReversed(), "lowPercent")}`,
       }),
@@ -58,17 +66,18 @@ function returnChart({ currency, points, mainGame }) {
     ),
     h(
       "p.legend",
-      h("span.actual", "Actual"),
-      h("span.theory", "Theory, with basic strategy"),
-      h("span.band", "95% interval"),
+      h("span.actual", say("report-actual")),
+      h("span.theory", say("report-basic-strategy")),
+      h("span.band", say("report-interval")),
     ),
   ];
 }
 
 function verdict({ lowPercent, highPercent, theoreticalPercent }) {
-  if (lowPercent === undefined) return "Too few rounds to compare with theory.";
+  if (lowPercent === undefined) return say("report-too-few");
   const within = lowPercent <= theoreticalPercent && theoreticalPercent <= highPercent;
-  return `${within ? "✓ Theory is inside" : "▲ Theory is outside"} the 95% interval, ${percent(lowPercent)} to ${percent(highPercent)}.`;
+  const range = { low: percent(lowPercent), high: percent(highPercent) };
+  return within ? `✓ ${say("report-inside", range)}` : `▲ ${say("report-outside", range)}`;
 }
 
 function sideBetsView({ currency, sideBets }) {
@@ -76,12 +85,18 @@ function sideBetsView({ currency, sideBets }) {
     h(
       "tr",
       h("td", h("bdi", title)),
-      h("td", rounds.toLocaleString("en")),
+      h("td", number(rounds)),
       h("td", money(staked, currency)),
       h("td", Math.abs(actualPercent - theoreticalPercent) > marginPercent && "▲ ", percent(actualPercent)),
-      h("td", percent(theoreticalPercent), marginPercent !== undefined && ` ± ${marginPercent.toFixed(1)}`),
+      h("td", percent(theoreticalPercent), marginPercent !== undefined && ` ± ${number(marginPercent, 1)}`),
     );
-  const headings = ["Side bet", "Rounds", "Staked", "Actual", "Theory"].map((text) => h("th", text));
+  const headings = [
+    say("report-side-bet"),
+    say("report-rounds"),
+    say("report-staked"),
+    say("report-actual"),
+    say("report-theory"),
+  ].map((text) => h("th", text));
   return h("table", h("thead", h("tr", headings)), h("tbody", sideBets.map(row)));
 }
 
@@ -89,15 +104,15 @@ function currencyView(report) {
   const { currency, staked, house, mainGame, points } = report;
   return h(
     "section.panel",
-    h("h2", `Return against theory, ${currency}`),
+    h("h2", say("report-return", { currency })),
     h(
       "dl.facts.large",
       mainGame && [
-        fact("Actual", percent(mainGame.actualPercent)),
-        fact("Theory", percent(mainGame.theoreticalPercent)),
+        fact(say("report-actual"), percent(mainGame.actualPercent)),
+        fact(say("report-theory"), percent(mainGame.theoreticalPercent)),
       ],
-      fact("Staked", money(staked, currency)),
-      fact("House", signedMoney(house, currency)),
+      fact(say("report-staked"), money(staked, currency)),
+      fact(say("report-house"), signedMoney(house, currency)),
     ),
     mainGame && [points.length > 0 && returnChart(report), h("p", verdict(mainGame))],
     report.sideBets.length > 0 && sideBetsView(report),
@@ -107,22 +122,22 @@ function currencyView(report) {
 function dealersView(dealers) {
   const rows = dealers
     .map((dealer) => {
-      const slips = Object.values(dealer.slips).reduce((total, next) => total + next, 0);
-      return { ...dealer, rate: (100 * slips) / Math.max(dealer.rounds, 1) };
+      const all = Object.values(dealer.slips).reduce((total, next) => total + next, 0);
+      return { ...dealer, rate: (100 * all) / Math.max(dealer.rounds, 1) };
     })
     .sort((a, b) => b.rate - a.rate);
   const details = ({ rounds, secondsPerRound, slips, uncheckedRounds }) =>
     [
-      `${count(rounds, "round")} at ${secondsPerRound.toFixed(0)} s`,
+      say("report-pace", { count: rounds, seconds: Math.round(secondsPerRound) }),
       ...Object.entries(slips)
         .sort(([, a], [, b]) => b - a)
-        .map(([code, times]) => `${codeWords(code).toLowerCase()} ×${times}`),
-      ...(uncheckedRounds ? [`${uncheckedRounds} not fully checked`] : []),
+        .map(([code, times]) => `${irregularityName(code)} ×${times}`),
+      ...(uncheckedRounds ? [say("report-unchecked", { count: uncheckedRounds })] : []),
     ].join(" · ");
   return h(
     "section.panel",
-    { "aria-label": "Slips by dealer" },
-    h("h2", "Slips by dealer, per 100 rounds"),
+    { "aria-label": say("report-dealers") },
+    h("h2", say("report-dealers-rate")),
     h(
       "ul.bars",
       rows
@@ -130,32 +145,32 @@ function dealersView(dealers) {
         .map((row) =>
           h(
             "li",
-            h("bdi", row.dealer || "No dealer"),
+            h("bdi", row.dealer || say("report-no-dealer")),
             h(
               "span.meter",
               { "aria-hidden": "true" },
               h("span", { style: `width: ${(100 * row.rate) / (rows[0].rate || 1)}%` }),
             ),
-            h("b", row.rate.toFixed(1)),
+            h("b", number(row.rate, 1)),
             h("small", details(row)),
           ),
         ),
     ),
     rows.length > MAX_DEALERS &&
-      h(
-        "p.muted",
-        `${count(rows.length - MAX_DEALERS, "dealer")} with no more slips than these are not shown.`,
-      ),
+      h("p.muted", say("report-dealers-left-out", { count: rows.length - MAX_DEALERS })),
   );
 }
 
 export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dealers }) {
-  if (!rounds) return empty("No round matches.");
+  if (!rounds) return empty(say("recall-no-match"));
   return [
     h(
       "p.muted",
-      `${truncated ? "The latest " : ""}${count(rounds, "round")}, from ${dateTime(firstMs)} to ${dateTime(lastMs)}.`,
-      truncated && " “cutcard audit report” reads them all.",
+      say(truncated ? "report-latest" : "report-span", {
+        count: rounds,
+        first: dateTime(firstMs),
+        last: dateTime(lastMs),
+      }),
     ),
     h("div.reports", currencies.map(currencyView), dealersView(dealers)),
   ];

@@ -10,6 +10,11 @@ may-have-acted = { $problem }. It may still have taken effect: look at the table
 link-connected = Connected
 link-offline = Offline
 link-connecting = Connecting
+link-no-node = No node runs this table just now.
+link-not-running = { $count ->
+    [one] 1 table not running
+   *[other] { $count } tables not running
+}
 link-lost = Connection lost.
 link-out-of-date = What you see may be out of date.
 link-trying = Trying again…
@@ -19,13 +24,13 @@ link-wait = The connection is lost. Wait for it to come back.
 
 pages = Pages
 page-dealer = Dealer
-page-dealer-about = The felt, the one thing that is due, and each slip with its remedy.
+page-dealer-about = The felt, the one thing that is due, and each irregularity with its remedy.
 page-pit = Pit
 page-pit-about = Every table live, halted ones first, with all the rulings.
 page-recall = Recall
-page-recall-about = Any round card by card, with its arithmetic and its proof. Reports on return and slips.
+page-recall-about = Any round card by card, with its arithmetic and its proof. Reports on return and irregularities.
 page-practice = Practice
-page-practice-about = Play a seat for play money, or take the dealer’s place and be told of each slip.
+page-practice-about = Play a seat for play money, or take the dealer’s place and be told of each irregularity.
 home-title = Where are you working?
 home-not-open = That page is not open to you on this service.
 home-no-page = The console has no page for this token’s role.

@@ -1,0 +1,37 @@
+### Recall: the reports.
+
+report-span =
+    { $count ->
+        [one] 1 round, from { $first } to { $last }.
+       *[other] { $count } rounds, from { $first } to { $last }.
+    }
+report-latest = The latest { $count } rounds, from { $first } to { $last }. “cutcard audit report” reads them all.
+
+## Return against theory.
+
+report-return = Return against theory, { $currency }
+report-chart = Return in { $currency }: { $actual }, against { $theory } in theory
+report-rounds = Rounds
+report-actual = Actual
+report-theory = Theory
+report-staked = Staked
+report-house = House
+report-side-bet = Side bet
+report-basic-strategy = Theory, with basic strategy
+report-interval = 95% interval
+report-too-few = Too few rounds to compare with theory.
+report-inside = Theory is inside the 95% interval, { $low } to { $high }.
+report-outside = Theory is outside the 95% interval, { $low } to { $high }.
+
+## The dealers.
+
+report-dealers = Irregularities by dealer
+report-dealers-rate = Irregularities by dealer, per 100 rounds
+report-no-dealer = No dealer
+report-pace =
+    { $count ->
+        [one] 1 round at { $seconds } s
+       *[other] { $count } rounds at { $seconds } s
+    }
+report-unchecked = { $count } not fully checked
+report-dealers-left-out = Dealers left out, with no more irregularities than these: { $count }
