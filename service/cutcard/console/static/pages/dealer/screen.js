@@ -79,6 +79,7 @@ export function dealerScreen(live, { tools, extra = null, haltHelp = null }) {
   const slips = state.irregularities.length;
   return h(
     "div.station",
+    { "data-sequence": state.sequence },
     h(
       "div.bar",
       h("h2", tableName(state)),
