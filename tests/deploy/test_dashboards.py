@@ -117,7 +117,9 @@ def check_exposition(text):
     }
     for name, family in found.items():
         for sample in family.samples:
-            assert set(sample.labels) - {"le"} == DOCUMENTED[name][1], name
+            # The gateways that no operator names have series with no such label.
+            labels = DOCUMENTED[name][1]
+            assert set(sample.labels) - {"le"} in (labels, labels - {"operator"}), name
 
 
 def test_prometheus_scrapes_the_demo_and_every_query_has_data(tmp_path):
