@@ -194,6 +194,8 @@ async def test_a_void_that_waits_for_approval_shows_everywhere_and_is_then_not_o
     await button(pit, "1 To approve").click()
     await expect(pit.locator(".tile")).to_have_text([re.compile("^void.*Halted.*1 to approve")])
 
+    await expect(pit.locator(".callout.warn")).to_contain_text(f"Void settled round: {result.round}")
+
     recall = await terminal.open(f"{t.url}/recall?table=void")
     await expect(recall.get_by_role("table")).to_contain_text("Ruling waits for approval")
     await recall.get_by_role("link", name=result.round).click()
@@ -262,9 +264,9 @@ async def test_a_round_speaks_of_what_the_screen_shows_and_fits_a_phone(terminal
     await expect(page.locator(".facts")).to_contain_text("Blackjack Royale")
     steps = await page.get_by_label("Steps").inner_text()
     assert re.findall(r"\w+_\w+|[Rr]ead \d+|\b[2-9TJQKA][shdc]\b|\b1000\b", steps) == []
-    felt = await page.locator(".felt").bounding_box()
-    assert felt["x"] >= 0
-    assert felt["x"] + felt["width"] <= 360
+    edges = "parts => parts.map(part => part.getBoundingClientRect()).flatMap(box => [box.left, box.right])"
+    across = await page.locator(".felt, .felt .card, .felt .stake").evaluate_all(edges)
+    assert 0 <= min(across) < max(across) <= 360
     form = await preview(
         page, "Adjust a payout", {"Wager": result.seats[0].payouts[0].wager.id, "come back": "20"}
     )

@@ -47,14 +47,16 @@ def outline_list(page: pb.ListTablesResponse) -> pb.ListTablesResponse:
 
 
 def _outline(state: pb.TableState) -> pb.TableState:
+    due, seating = state.due, state.settings.rules.seating
     return pb.TableState(
         table=state.table,
         title=state.title,
         sequence=state.sequence,
         status=state.status,
         next_status=state.next_status,
-        due=pb.Due(kind=state.due.kind, seat=state.due.seat) if state.HasField("due") else None,
+        due=pb.Due(kind=due.kind, seat=due.seat, face_down=due.face_down) if state.HasField("due") else None,
         dealer=state.dealer,
+        settings=pb.Settings(rules=pb.Rules(seating=seating)) if seating else None,
         seats=[pb.SeatState(seat=seat.seat) for seat in state.seats],
         shoe=state.shoe if state.HasField("shoe") else None,
         halt=state.halt if state.HasField("halt") else None,

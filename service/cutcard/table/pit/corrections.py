@@ -79,7 +79,7 @@ def _find(state: State, read: int) -> tuple[Felt, Drawn]:
                 return felt, step.drawn
     if any(drawn.read == read for drawn in state.halt.queue):
         raise cannot_rule(phrase("read-is-queued", read=read))
-    raise Refused(pb.REASON_NOT_FOUND, phrase("read-not-in-round", read=str(read)))
+    raise Refused(pb.REASON_NOT_FOUND, phrase("read-not-in-round"))
 
 
 def _plan(state: State, line: Phrase, steps: list[Step], old: Drawn | None, new: Drawn | None) -> Plan:

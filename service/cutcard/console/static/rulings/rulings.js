@@ -48,6 +48,14 @@ export const tableRulings = (scene) =>
 
 export const settledRulings = (scene) => buttons(SETTLED_FORMS, scene);
 
+// Its kind, and the way to the settled round that it is about, since its effect names neither.
+export function rulingView(ruling) {
+  const [kind, form] =
+    Object.entries({ ...TABLE_FORMS, ...SETTLED_FORMS }).find(([name]) => ruling[name]) ?? [];
+  const round = ruling[kind]?.round;
+  return form && h("span", form.label, round && [": ", h("a", { href: `/recall?round=${round}` }, round)]);
+}
+
 export function proposalView(scene, { id, ruling, effect }) {
   const answers = ({ approve, reject, withdraw }) => (approve ?? reject ?? withdraw)?.proposal === id;
   const own = () => ({ ...scene(), options: scene().options.filter((option) => answers(option.ruling)) });
@@ -55,6 +63,7 @@ export function proposalView(scene, { id, ruling, effect }) {
     "div.callout.warn",
     { key: id },
     h("h3", "▲ ", say("ruling-proposal-waits", { proposal: id })),
+    rulingView(ruling),
     h("p", h("bdi", ruling.supervisor), ": ", h("q", ruling.reason)),
     effectView({ ...effect, needsSecondSupervisor: false }),
     h("div.row", buttons(proposalForms(ruling), own)),

@@ -1,6 +1,7 @@
 // The latest irregularities, halts and rulings: those in the journal, and then those that the stream brings.
 
 import { call } from "../../bridge/api.js";
+import { rulingView } from "../../rulings/rulings.js";
 import { empty } from "../../ui/controls.js";
 import { h, redraw } from "../../ui/dom.js";
 import { say } from "../../wording/say.js";
@@ -84,6 +85,7 @@ export class Feed {
         "li",
         h("small", `${when(timeMs)} · ${titleOf(table)}`),
         h("b", title),
+        about.ruling && rulingView(about.ruling),
         h("span", sentences.filter(Boolean).join(" ")),
       );
     };

@@ -20,15 +20,15 @@ dealer-signs-out = { $dealer } signs out after this round
 banner-stop = STOP
 banner-halted = Halted: { $cause }
 banner-wait = Stop dealing and wait for the supervisor.
-banner-slip = Slip · { $slip }
+banner-slip = Irregularity · { $slip }
 banner-several = Do these in order
 banner-next = Next: { $due }
 banner-done = Done
 banner-overdue = Overdue
 banner-card-held = A card is held
 banner-slips = { $slips ->
-    [one] { $slips } slip
-   *[other] { $slips } slips
+    [one] { $slips } irregularity
+   *[other] { $slips } irregularities
 }
 
 ## Taking and paying chips.

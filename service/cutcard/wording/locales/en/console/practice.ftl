@@ -1,6 +1,6 @@
 ### Practice at a simulated table.
 
-practice-lead = Play a seat against the simulated dealer, for play money. Or deal: draw the cards yourself, and the table tells you of each slip.
+practice-lead = Play a seat against the simulated dealer, for play money. Or deal: draw the cards yourself, and the table tells you of each irregularity.
 practice-no-tables = No table here takes visitors. Run “cutcard demo” for some that do.
 practice-take-seat = Take a seat
 practice-deal = Deal
