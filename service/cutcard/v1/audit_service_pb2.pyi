@@ -152,15 +152,19 @@ class GetRoundRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROUND_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
     round: _builtins.str
+    player: _builtins.str
+    """As the journal has it. Adds this player's own steps, and leaves the rest of a crowd as totals."""
     def __init__(
         self,
         *,
         round: _builtins.str = ...,
+        player: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "round", b"round"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -181,6 +185,7 @@ class RoundStep(_message.Message):
     CARD_FIELD_NUMBER: _builtins.int
     DEALER_HAND_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
+    COMMON_FIELD_NUMBER: _builtins.int
     TEXT_PHRASE_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The record that tells of it. One record may give several steps."""
@@ -201,6 +206,8 @@ class RoundStep(_message.Message):
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.SeatHands]: ...
     @_builtins.property
+    def common(self) -> _game_pb2.CommonHand: ...
+    @_builtins.property
     def text_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
         self,
@@ -214,11 +221,12 @@ class RoundStep(_message.Message):
         card: _builtins.str = ...,
         dealer_hand: _game_pb2.Hand | None = ...,
         seats: _abc.Iterable[_events_pb2.SeatHands] | None = ...,
+        common: _game_pb2.CommonHand | None = ...,
         text_phrase: _phrase_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["dealer_hand", b"dealer_hand", "text_phrase", b"text_phrase"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "dealer_hand", b"dealer_hand", "text_phrase", b"text_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "dealer_hand", b"dealer_hand", "hand", b"hand", "kind", b"kind", "seat", b"seat", "seats", b"seats", "sequence", b"sequence", "text", b"text", "text_phrase", b"text_phrase", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "common", b"common", "dealer_hand", b"dealer_hand", "hand", b"hand", "kind", b"kind", "seat", b"seat", "seats", b"seats", "sequence", b"sequence", "text", b"text", "text_phrase", b"text_phrase", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -283,7 +291,9 @@ class GetRoundResponse(_message.Message):
     payments_left_out: _builtins.int
     @_builtins.property
     def result(self) -> _game_pb2.RoundResult:
-        """As last amended. Each payout's `explanation` is its arithmetic."""
+        """As last amended. Each payout's `explanation` is its arithmetic. `positions` has those of the player who
+        was asked for, or else the first 500 of a crowd.
+        """
 
     @_builtins.property
     def rules(self) -> _settings_pb2.Rules: ...
@@ -883,6 +893,7 @@ class GetReportResponse(_message.Message):
     CURRENCIES_FIELD_NUMBER: _builtins.int
     DEALERS_FIELD_NUMBER: _builtins.int
     DAYS_FIELD_NUMBER: _builtins.int
+    TIPS_FIELD_NUMBER: _builtins.int
     rounds: _builtins.int
     truncated: _builtins.bool
     """Older rounds match too, and were not read."""
@@ -897,6 +908,10 @@ class GetReportResponse(_message.Message):
     def days(self) -> _containers.RepeatedCompositeFieldContainer[Global___DayReport]:
         """Newest first. `rounds` is then the sum of theirs."""
 
+    @_builtins.property
+    def tips(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.TipTotal]:
+        """By dealer and currency. They are no part of `currencies`. Empty in a report on one operator."""
+
     def __init__(
         self,
         *,
@@ -907,10 +922,11 @@ class GetReportResponse(_message.Message):
         currencies: _abc.Iterable[Global___CurrencyReport] | None = ...,
         dealers: _abc.Iterable[Global___DealerReport] | None = ...,
         days: _abc.Iterable[Global___DayReport] | None = ...,
+        tips: _abc.Iterable[_game_pb2.TipTotal] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "days", b"days", "dealers", b"dealers", "first_ms", b"first_ms", "last_ms", b"last_ms", "rounds", b"rounds", "truncated", b"truncated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "days", b"days", "dealers", b"dealers", "first_ms", b"first_ms", "last_ms", b"last_ms", "rounds", b"rounds", "tips", b"tips", "truncated", b"truncated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
