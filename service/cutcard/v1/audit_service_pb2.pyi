@@ -292,7 +292,7 @@ class GetRoundResponse(_message.Message):
     @_builtins.property
     def result(self) -> _game_pb2.RoundResult:
         """As last amended. Each payout's `explanation` is its arithmetic. `positions` has those of the player who
-        was asked for, or else the first 500 of a crowd.
+        was asked for. With none, it has a whole crowd of up to 50, or an operator's auditor's first 500.
         """
 
     @_builtins.property

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 from functools import lru_cache
+from itertools import chain
 
 from cutcard import v1 as pb
 from cutcard.audit.progress import Progress, no_progress
@@ -19,13 +20,16 @@ from cutcard.blackjack.maths.side_bets import odds_of
 from cutcard.blackjack.rules.options import Rules
 from cutcard.config.operators import UNNAMED
 from cutcard.currencies import journaled_places
-from cutcard.journal.store import RoundQuery, Store
+from cutcard.journal.positions import positions_of
+from cutcard.journal.store import RoundEntry, RoundQuery, Store
 from cutcard.journal.times import spans
 from cutcard.table import rules_from_proto, side_bets_of
 from cutcard.wording.events import in_words
 
 GROUPINGS = ("day", "table", "dealer", "player", "operator")
 MAX_POINTS = 100
+# Of crowds, in one answer of the API. The round that passes it is the last to be read.
+MAX_POSITIONS = 200_000
 _SIGNIFICANT = frozenset(
     {
         "clock_jumped",
@@ -64,6 +68,8 @@ class Totals:
         # By currency, each number of decimal places that its rounds were journaled with.
         self.decimal_places: defaultdict[str, set[int]] = defaultdict(set)
         self.dealers: defaultdict[str, Work] = defaultdict(Work)
+        # By dealer and currency.
+        self.tips: defaultdict[tuple[str, str], pb.TipTotal] = defaultdict(pb.TipTotal)
         self._store = store
         self._by = by
         self._zone = zone
@@ -75,7 +81,8 @@ class Totals:
         if "day" in self._by:
             names["day"] = local(result.ended_ms, self._zone).date().isoformat()
         lines: defaultdict[tuple[str, ...], list[pb.SeatResult]] = defaultdict(list)
-        for seat in (seat for seat in result.seats if operator in (None, seat.operator)):
+        crowd = positions_of(self._store, ended.entry) if result.crowd else ()
+        for seat in (seat for seat in chain(result.seats, crowd) if operator in (None, seat.operator)):
             names["player"], names["operator"] = seat.player, seat.operator or UNNAMED
             if (places := journaled_places(seat)) is not None:
                 self.decimal_places[seat.currency].add(places)
@@ -86,6 +93,16 @@ class Totals:
             for name, payouts in by_side_bet(seats).items():
                 bet = side_bets_of(ended.settings)[name]
                 self.side_bets[(*line, name)].add(payouts, bet.title, odds_of(bet, rules))
+
+    def add_tips(self, ended: Ended) -> None:
+        places = {limits.currency: journaled_places(limits) for limits in ended.settings.limits}
+        for given in ended.original.tips:
+            total = self.tips[given.dealer, given.currency]
+            total.dealer, total.currency = given.dealer, given.currency
+            total.tips += given.tips
+            total.amount += given.amount
+            if (digits := places.get(given.currency)) is not None:
+                self.decimal_places[given.currency].add(digits)
 
     def add_work(self, ended: Ended) -> None:
         entry, result = ended.entry, ended.original
@@ -139,8 +156,9 @@ def latest(
     """The report on the latest rounds that match, with the return as it went along."""
     operator = query.operator or operator
     entries = store.rounds(replace(query, operator=operator or ""), max_rounds + 1)
-    report = pb.GetReportResponse(truncated=len(entries) > max_rounds)
-    entries = entries[:max_rounds][::-1]
+    fitting = _rounds_that_fit(store, entries[:max_rounds])
+    report = pb.GetReportResponse(truncated=len(entries) > fitting)
+    entries = entries[:fitting][::-1]
     totals = Totals(store)
     points: defaultdict[str, list[pb.ReturnPoint]] = defaultdict(list)
     stride = -(-len(entries) // MAX_POINTS)
@@ -148,6 +166,8 @@ def latest(
         ended = read_round(store, entry)
         totals.add_money(ended, operator)
         totals.add_work(ended)
+        if operator is None:
+            totals.add_tips(ended)
         if (len(entries) - count) % stride == 0:
             for (currency,), takings in totals.money.items():
                 if so_far := takings.main_game():
@@ -182,4 +202,14 @@ def latest(
             seconds_per_round=work.seconds_per_round,
             unchecked_rounds=work.unchecked_rounds,
         )
+    report.tips.extend(tips for _, tips in sorted(totals.tips.items()))
     return report
+
+
+def _rounds_that_fit(store: Store, entries: Sequence[RoundEntry]) -> int:
+    positions = 0
+    for count, entry in enumerate(entries, 1):
+        positions += sum(total.positions for total in read_round(store, entry).original.crowd)
+        if positions >= MAX_POSITIONS:
+            return count
+    return len(entries)

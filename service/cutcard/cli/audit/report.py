@@ -22,7 +22,7 @@ from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
 from cutcard.wording.amounts import total
 
-_OF_THE_STUDIO = ("money", "side_bets", "dealers", "events", "protection")
+_OF_THE_STUDIO = ("money", "side_bets", "dealers", "tips", "events", "protection")
 _BY_GAMING_DAY = ("books", "wagers")
 SECTIONS = (*_OF_THE_STUDIO, *_BY_GAMING_DAY)
 # The other sections name every operator's players.
@@ -50,6 +50,7 @@ _COLUMNS = {
         "unchecked_rounds",
         "unchecked_acts",
     ),
+    "tips": ("dealer", "currency", "tips", "amount"),
     "events": ("table", "sequence", "time", "kind", "text"),
     "protection": tuple(field.name for field in fields(Flag)),
 }
@@ -85,7 +86,7 @@ def report(
     as_csv: bool,
     as_json: bool,
 ) -> None:
-    """Report on money, side bets, dealers, events, game protection and operators' books.
+    """Report on money, side bets, dealers, tips, events, game protection and operators' books.
 
     In money and side_bets, rounds count as last amended. The books and their wagers go by each operator's
     gaming days, where a ruling counts on the day on which it is made. Currencies are never added together.
@@ -167,6 +168,7 @@ class _Parts:
             "money": self._money,
             "side_bets": self._side_bets,
             "dealers": self._dealers,
+            "tips": self._tips,
             "events": self._events,
         }
         return parts[section]()
@@ -187,6 +189,8 @@ class _Parts:
                 totals.add_money(ended, self._operator)
             if "dealers" in self._wanted:
                 totals.add_work(ended)
+            if "tips" in self._wanted:
+                totals.add_tips(ended)
         return totals
 
     def amount(self, minor: int, currency: str) -> str:
@@ -237,6 +241,10 @@ class _Parts:
                 "unchecked_rounds": work.unchecked_rounds,
                 "unchecked_acts": sorted(work.unchecked_acts),
             }
+
+    def _tips(self) -> Iterator[dict[str, Any]]:
+        for _, tips in sorted(self._totals.tips.items()):
+            yield {name: getattr(tips, name) for name in _COLUMNS["tips"]}
 
     def _events(self) -> Iterator[dict[str, Any]]:
         for event in self._scan:
@@ -329,6 +337,15 @@ def _tell_dealers(parts: _Parts) -> None:
     _section("Dealers", ("dealer", ">rounds", ">s a round", ">slips", ">in 100", "unchecked", "codes"), rows)
 
 
+def _tell_tips(parts: _Parts) -> None:
+    rows = (
+        (row["dealer"], row["currency"], row["tips"], parts.amount(row["amount"], row["currency"]))
+        for row in parts.rows("tips")
+    )
+    if _section("Tips", ("dealer", "currency", ">tips", ">amount"), rows):
+        say("Tips are no part of the stakes, the hold or the return.")
+
+
 def _tell_events(parts: _Parts) -> None:
     rows = ((row["table"], row["sequence"], row["time"], row["text"]) for row in parts.rows("events"))
     _section("Significant events", ("table", ">record", "time", "what happened"), rows)
@@ -350,6 +367,7 @@ _TELLERS: dict[str, Callable[[_Parts], None]] = {
     "money": _tell_money,
     "side_bets": _tell_side_bets,
     "dealers": _tell_dealers,
+    "tips": _tell_tips,
     "events": _tell_events,
     "protection": _tell_protection,
     "books": lambda parts: parts.books.tell_sums(),

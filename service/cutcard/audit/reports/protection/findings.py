@@ -16,7 +16,7 @@ class Outcome(NamedTuple):
 
     p_value: float
     subject: str
-    test: Literal["ranks", "tens", "stakes"]
+    test: Literal["ranks", "tens", "stakes", "poor_splits", "failed_follows"]
     evidence: str
 
 

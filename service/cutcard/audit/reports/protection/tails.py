@@ -16,9 +16,15 @@ def normal(deviations: float) -> float:
 
 def hypergeometric(hits: int, draws: int, stock: int, size: int) -> float:
     """Twice the nearer tail, for `draws` cards from a shoe of `size` in which `stock` are hits."""
-    counts = range(hits + 1) if hits * size < draws * stock else range(hits, min(draws, stock) + 1)
-    ways = sum(comb(stock, count) * comb(size - stock, draws - count) for count in counts)
-    return min(1.0, 2 * ways / comb(size, draws))
+    if hits * size < draws * stock:
+        hits, stock = draws - hits, size - stock
+    return min(1.0, 2 * at_least(hits, draws, stock, size))
+
+
+def at_least(hits: int, draws: int, stock: int, size: int) -> float:
+    """The upper tail of the same distribution."""
+    counts = range(hits, min(draws, stock) + 1)
+    return sum(comb(stock, count) * comb(size - stock, draws - count) for count in counts) / comb(size, draws)
 
 
 def binomial(hits: int, trials: int, chance: float) -> float:

@@ -2,14 +2,45 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cutcard import v1 as pb
-from cutcard.audit.reports.protection.findings import Family, Findings
+from cutcard.audit.reports.protection.bets_behind import Follows, PoorPairs, has_poor_pair
+from cutcard.audit.reports.protection.findings import Family, Findings, Outcome
 from cutcard.audit.reports.protection.frequencies import ShoeCards, TableCards
 from cutcard.audit.reports.protection.stakes import PlayerMoves, Purse, ShoeStakes
 from cutcard.audit.reports.protection.suspect_cards import SuspectCards
+from cutcard.audit.rounds import is_void
 from cutcard.blackjack.rules.cards import DECK, Card
+
+_FOLLOWS = (pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
+
+
+@dataclass(slots=True)
+class _Crowd:
+    """What has been told of the crowd in a round that has yet to end."""
+
+    positions: list[pb.SeatResult] = field(default_factory=list)
+    # Each player's first, as the wallet left it.
+    follows: dict[str, pb.Wager] = field(default_factory=dict)
+
+    def take(self, event: pb.PlayerEvent) -> None:
+        wager = event.wager
+        if event.HasField("settled"):
+            self.positions.append(event.settled)
+        elif wager.behind and wager.kind in _FOLLOWS and self.follows.get(event.player, wager).id == wager.id:
+            self.follows[event.player] = wager
+
+
+@dataclass(slots=True)
+class _Player:
+    moves: PlayerMoves = field(default_factory=PlayerMoves)
+    pairs: PoorPairs = field(default_factory=PoorPairs)
+    follows: Follows = field(default_factory=Follows)
+
+    def outcomes(self, name: str) -> list[Outcome]:
+        return [*self.moves.outcomes(name), *self.pairs.outcomes(name), *self.follows.outcomes(name)]
 
 
 class _Shoe(NamedTuple):
@@ -28,7 +59,8 @@ class Protection:
     def __init__(self) -> None:
         self._in_use: dict[str, _Shoe] = {}
         self._finished = Family("shoe")
-        self._players: defaultdict[str, PlayerMoves] = defaultdict(PlayerMoves)
+        self._players: defaultdict[str, _Player] = defaultdict(_Player)
+        self._crowds: defaultdict[str, _Crowd] = defaultdict(_Crowd)
         self._suspect = SuspectCards()
 
     def take(self, table: str, events: Iterable[pb.Event], decks: int = 0) -> None:
@@ -42,17 +74,22 @@ class Protection:
                     self._load(table, event.shoe_loaded)
                 case "irregularity":
                     self._suspect.take(table, event.irregularity)
-                case "round_ended" if event.round_ended.cards_returned:
-                    self._take_shuffled_round(table, event.round_ended, decks)
+                case "player_event":
+                    self._crowds[table].take(event.player_event)
                 case "round_ended":
-                    self._take_round(table, event.round_ended)
+                    result, crowd = event.round_ended, self._crowds.pop(table, _Crowd())
+                    self._take_bets_behind(table, result, crowd)
+                    if result.cards_returned:
+                        self._take_shuffled_round(table, result, decks)
+                    else:
+                        self._take_round(table, result, crowd.positions)
 
     def findings(self) -> Findings:
         """The flags for all that has been taken so far, shoes still in use included."""
         in_use = self._in_use.values()
         shoes = self._finished.plus(shoe.cards.outcomes() for shoe in in_use)
         tables = Family("table").plus(shoe.earlier.plus(shoe.cards).outcomes() for shoe in in_use)
-        players = Family("player").plus(moves.outcomes(name) for name, moves in self._players.items())
+        players = Family("player").plus(player.outcomes(name) for name, player in self._players.items())
         flags = [*self._suspect.flags(), *shoes.flags(), *tables.flags(), *players.flags()]
         flags.sort(key=lambda flag: flag.false_alarm_rate)
         return Findings(shoes.subjects, tables.subjects, players.subjects, tuple(flags))
@@ -76,29 +113,48 @@ class Protection:
         cards.take(_cards_as_drawn(result))
         self._in_use[table] = shoe._replace(earlier=shoe.earlier.plus(cards))
 
-    def _take_round(self, table: str, result: pb.RoundResult) -> None:
+    def _take_bets_behind(self, table: str, result: pb.RoundResult, crowd: _Crowd) -> None:
+        seats = {seat.seat: seat for seat in result.seats if not is_void(seat)}
+        # A report may begin while a round is being paid out.
+        whole = len(crowd.positions) == sum(total.positions for total in result.crowd)
+        for number, seat in seats.items():
+            if whole and has_poor_pair(seat, result.dealer_hand):
+                behind = [each for each in crowd.positions if each.seat == number and not is_void(each)]
+                self._players[_name(table, seat)].pairs.add(result.round, seat, behind)
+        for player, wager in crowd.follows.items():
+            if followed := seats.get(wager.seat):
+                hand = followed.hands[min(wager.hand, len(followed.hands)) - 1]
+                self._players[player].follows.add(wager, hand, result.dealer_hand.cards[0])
+
+    def _take_round(self, table: str, result: pb.RoundResult, crowd: list[pb.SeatResult]) -> None:
         shoe = self._in_use.get(table)
         if shoe is None or shoe.cards.shoe != result.shoe:
             return  # The shoe began before the first record taken, so its count is unknown.
         if not result.void:
-            for player, scale, with_count in shoe.stakes.moves(_stakes(table, result)):
-                self._players[player].add(scale, with_count)
+            for player, scale, with_count in shoe.stakes.moves(_stakes(table, [*result.seats, *crowd])):
+                self._players[player].moves.add(scale, with_count)
         cards = _cards_as_drawn(result)
         shoe.cards.take(cards)
         shoe.stakes.take(cards)
 
 
-def _stakes(table: str, result: pb.RoundResult) -> Counter[Purse]:
-    """Each player's first bets, over all their seats. A bet entered with no player goes by its seat."""
+def _name(table: str, position: pb.SeatResult) -> str:
+    """A bet entered with no player goes by its seat."""
+    return position.player or f"{table} seat {position.seat}"
+
+
+def _stakes(table: str, positions: list[pb.SeatResult]) -> Counter[Purse]:
+    """Each player's first bets, over all their positions."""
     stakes: Counter[Purse] = Counter()
-    for seat in result.seats:
+    for seat in positions:
         for payout in seat.payouts:
             if payout.wager.kind == pb.WAGER_KIND_BET:
-                stakes[seat.player or f"{table} seat {seat.seat}", seat.currency] += payout.wager.amount
+                stakes[_name(table, seat), seat.currency] += payout.wager.amount
     return stakes
 
 
 def _cards_as_drawn(result: pb.RoundResult) -> list[Card]:
     hands = [result.dealer_hand, *(hand for seat in result.seats for hand in seat.hands)]
-    drawn = sorted(pair for hand in hands for pair in zip(hand.reads, hand.cards, strict=False))
+    runs: list[pb.Hand | pb.CommonHand] = [*hands, result.common]
+    drawn = sorted(pair for run in runs for pair in zip(run.reads, run.cards, strict=False))
     return [card for _, card in drawn]
