@@ -311,12 +311,13 @@ class Queries:
         )
 
     def _place_of(self, walked: str, entry: RoundEntry, lead_ms: int) -> tuple[int, str, int]:
-        """Where a round comes in the walk of a tag."""
+        """Where a round comes in the walk of a tag, which it need not have."""
         ended_ms, table, last = _bounded(entry.ended_ms), escape(entry.table), _bounded(entry.last_sequence)
         if lead_ms and (
             found := self._run(
-                "SELECT ended_ms, sequence FROM round_tags WHERE tag = ? AND ended_ms BETWEEN ? AND ?"
-                " AND tbl = ? AND sequence <= ? ORDER BY ended_ms DESC, sequence DESC LIMIT 1",
+                "SELECT ended_ms, sequence FROM round_tags t WHERE tag = ? AND ended_ms BETWEEN ? AND ?"
+                " AND tbl = ? AND (SELECT last_sequence FROM rounds r WHERE r.round = t.round) = ?"
+                " ORDER BY ended_ms DESC, sequence DESC LIMIT 1",
                 [walked, max(ended_ms - lead_ms, 0), ended_ms, table, last],
             )
         ):
