@@ -8,6 +8,16 @@ from tests.releases.frozen import flags_in, stored
 
 # Fields that hold wording meant for people.
 SENTENCES = ("text",)
+# A wrong result, since corrected: the release told these records, which are about an earlier round, among
+# the steps of the pit table's round of that number.
+OTHER_ROUNDS_RECORDS = {"2": {23}, "3": {54, 55}, "4": {67, 68}, "7": {79, 80}}
+
+
+def as_corrected(file, printed):
+    if file.startswith("show-pit-"):
+        wrong = OTHER_ROUNDS_RECORDS.get(file.removesuffix(".json").rpartition("-")[2], ())
+        printed["steps"] = [step for step in printed["steps"] if int(step["sequence"]) not in wrong]
+    return printed
 
 
 def differences(then, now, where=""):
@@ -57,7 +67,7 @@ def test_json_keeps_every_value_that_the_release_printed(unpack, name):
     found = []
     for (file, command), (status, output) in zip(commands.items(), results, strict=True):
         assert status == command["status"], f"cutcard {command['line']}\n{output[:2000]}"
-        found += differences(stored(f"printed/{name}/{file}"), json.loads(output), file)
+        found += differences(as_corrected(file, stored(f"printed/{name}/{file}")), json.loads(output), file)
     assert not found, "\n".join(found[:20])
 
 
