@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from cutcard import v1 as pb
 from cutcard.audit.rounds import read_round
 from cutcard.journal.books.days import Day
 from cutcard.journal.integrity.rows import damaged
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import RoundEntry, RoundQuery, Store
 
 _PAGE_ROUNDS = 256
@@ -88,15 +89,16 @@ def _booked_by(store: Store, operator: str, entry: RoundEntry, sequence: int) ->
     before = {}
     if so_far:
         _, earlier = _as_it_stood(store, operator, entry, so_far[:-1])
-        before = {payout.wager.id: payout for position in earlier for payout in position.payouts}
+        before = {p.wager.id: (p.revision, Amounts.of(p)) for position in earlier for p in position.payouts}
     time_ms = store.row(entry.table, sequence).time_ms if so_far else entry.ended_ms
     for position in own:
         for payout in position.payouts:
             amounts = Amounts.of(payout)
-            if old := before.get(payout.wager.id):
-                if old.revision == payout.revision:
+            if so_far:
+                revision, old = before[payout.wager.id]
+                if revision == payout.revision:
                     continue
-                amounts -= Amounts.of(old)
+                amounts -= old
             yield Booking(
                 entry.table,
                 sequence,
@@ -112,6 +114,8 @@ def _booked_by(store: Store, operator: str, entry: RoundEntry, sequence: int) ->
 
 def _as_it_stood(
     store: Store, operator: str, entry: RoundEntry, amendments: tuple[int, ...]
-) -> tuple[pb.RoundResult, list[pb.SeatResult]]:
-    result = read_round(store, replace(entry, amendments=amendments, unindexed=0)).result
-    return result, [position for position in result.seats if position.operator == operator]
+) -> tuple[pb.RoundResult, Iterator[pb.SeatResult]]:
+    entry = replace(entry, amendments=amendments, unindexed=0)
+    result = read_round(store, entry).result
+    positions = chain(result.seats, positions_of(store, entry) if result.payouts_sequence else ())
+    return result, (position for position in positions if position.operator == operator)

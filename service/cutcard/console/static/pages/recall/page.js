@@ -5,20 +5,24 @@ import { attempt, button, empty, selectField, textField } from "../../ui/control
 import { h } from "../../ui/dom.js";
 import { say } from "../../wording/say.js";
 import { irregularityName, tableName } from "../../wording/words.js";
+import { booksView } from "./books.js";
 import { reportView } from "./report.js";
 import { roundPage } from "./round.js";
 import { roundsView } from "./rounds.js";
 
 const MAX_ROWS = 1000;
 const MINUTE_MS = 60_000;
+const DAY_MS = 24 * 60 * MINUTE_MS;
 
+const dayAfter = (day) => day && new Date(Date.parse(day) + DAY_MS).toJSON()?.slice(0, 10);
 const address = (terms) => (terms.length ? `/recall?${new URLSearchParams(terms)}` : "/recall");
 
 // The search lives in the address, so that Back returns to it and it can be passed on.
 export function recallPage(query) {
   if (query.get("round"))
     return roundPage(query.get("round"), address([...query].filter(([name]) => name !== "round")));
-  const reports = query.get("view") === "reports";
+  const books = query.get("view") === "books";
+  const reports = books || query.get("view") === "reports";
   const given = (name) => query.get(name) ?? "";
   const timeMs = (name, laterMs = 0) =>
     given(name) ? String(new Date(given(name)).getTime() + laterMs) : undefined;
@@ -35,7 +39,16 @@ export function recallPage(query) {
     loading = true;
     try {
       if (reports) {
-        report = await call("AuditService/GetReport", scope);
+        const days = {
+          table: scope.table,
+          byGamingDay: true,
+          sinceDay: given("first"),
+          untilDay: dayAfter(given("last")),
+        };
+        report = await call("AuditService/GetReport", {
+          ...(books ? days : scope),
+          operator: given("operator"),
+        });
       } else {
         const terms = Object.fromEntries(
           ["player", "dealer", "shoe", "irregularity"].map((name) => [name, given(name)]),
@@ -58,7 +71,7 @@ export function recallPage(query) {
     const filled = [...new FormData(event.target)]
       .map(([name, value]) => [name, String(value).trim()])
       .filter(([, value]) => value);
-    location.assign(address(reports ? [["view", "reports"], ...filled] : filled));
+    location.assign(address(reports ? [["view", given("view")], ...filled] : filled));
   }
 
   function form() {
@@ -86,14 +99,19 @@ export function recallPage(query) {
           chosen: given("irregularity"),
         }),
       ],
-      text(say("recall-from"), "since", "datetime-local"),
-      text(say("recall-until"), "until", "datetime-local"),
+      reports && text(say("books-operator"), "operator"),
+      books
+        ? [text(say("books-first-day"), "first", "date"), text(say("books-last-day"), "last", "date")]
+        : [
+            text(say("recall-from"), "since", "datetime-local"),
+            text(say("recall-until"), "until", "datetime-local"),
+          ],
       h("button.primary", say(reports ? "recall-report" : "recall-search")),
     );
   }
 
   function results() {
-    if (report) return reportView(report);
+    if (report) return books ? booksView(report) : reportView(report);
     if (!rounds) return empty(say(loading ? "recall-reading" : "recall-nothing"));
     if (!rounds.length) return empty(say("recall-no-match"));
     return h(
@@ -107,8 +125,8 @@ export function recallPage(query) {
     );
   }
 
-  // The two tabs share a table and a time.
-  const kept = [...query].filter(([name]) => ["table", "since", "until"].includes(name));
+  // The tabs share a table, an operator and a time.
+  const kept = [...query].filter(([name]) => ["table", "operator", "since", "until"].includes(name));
   const view = () =>
     h(
       "div.page",
@@ -121,8 +139,13 @@ export function recallPage(query) {
           h("a", { href: address(kept), "aria-current": !reports && "page" }, say("recall-rounds")),
           h(
             "a",
-            { href: address([["view", "reports"], ...kept]), "aria-current": reports && "page" },
+            { href: address([["view", "reports"], ...kept]), "aria-current": reports && !books && "page" },
             say("recall-reports"),
+          ),
+          h(
+            "a",
+            { href: address([["view", "books"], ...kept]), "aria-current": books && "page" },
+            say("books-title"),
           ),
         ),
       ),
