@@ -1,6 +1,7 @@
 """A crowd at a real service: its money, its place in the index, and rulings on it afterwards."""
 
 import asyncio
+from contextlib import aclosing
 
 import pytest
 
@@ -12,6 +13,7 @@ from cutcard.journal.store import RoundQuery
 from cutcard.wallet.protocols.shared_secrets import make_secret
 from cutcard.wallet.reference.server import ReferenceWallet
 from tests.rig import TABLE, rig, until
+from tests.table.game import nets, of
 
 NAMES = [f"n{number}" for number in range(10)]
 LIMITS = {"EUR": {"min_bet": 100, "max_bet": 5000, "max_tip": 500}}
@@ -87,3 +89,35 @@ async def test_a_crowd_is_paid_found_amended_and_verified(tmp_path, monkeypatch)
             assert not await wallet.open_rounds()
     verdict = await asyncio.to_thread(verify_store, str(tmp_path / "data"), Known())
     assert not verdict.faults
+
+
+async def test_a_gateway_that_knows_only_seats_plays_beside_bets_behind(tmp_path):
+    """It uses only the calls and events of the first release, and must see a round of one seat."""
+    async with (
+        rig(tmp_path, defaults={"rules": "classic"}) as r,
+        Client(r.service.address, token=r.service.issue("old", pb.ROLE_GATEWAY)) as old,
+        Client(r.service.address, token=r.service.issue("new", pb.ROLE_GATEWAY)) as new,
+    ):
+        round_id = await r.open_table()
+        start = (await old.place_bet(TABLE, round_id, 1, "p1", 1000)).sequence
+        await old.ready(TABLE, round_id, "p1")
+        await new.bet_behind(TABLE, round_id, 1, "ann", 500)
+        await r.act("close_betting")
+        await r.deal(r.reader, "6h Ad 5c 8s")
+        state = await old.table(TABLE)
+        assert [(each.seat, len(each.wagers)) for each in state.seats] == [(1, 1)]
+        assert [each.seat for each in state.due.offers] == [1]
+        await old.answer_offer(TABLE, round_id, 1, "p1", pb.OFFER_DECLINE)
+        await new.answer_offer(TABLE, round_id, 1, "ann", pb.OFFER_INSURANCE)
+        await r.act("peek")
+        await old.decide(TABLE, (await old.table(TABLE)).due.prompt, "p1", pb.CHOICE_DOUBLE)
+        await r.deal(r.reader, "Td")
+        await r.act("reveal")
+        await r.act("end")
+        events = []
+        async with aclosing(old.updates(TABLE, start - 1)) as updates:
+            while not of(events, "round_ended"):
+                events += (await anext(updates)).events
+    assert [(wager.player, wager.amount) for wager in of(events, "wager")] == [("p1", 1000)] * 2
+    assert [each.offer for each in of(events, "offer_answered")] == [pb.OFFER_DECLINE]
+    assert nets(events) == {1: 2000} and not of(events, "player_event")
