@@ -18,3 +18,11 @@ def test_a_tiny_run_reports_each_figure_beside_its_floor(tmp_path):
     assert [(step["tables"], step["cards"] > 1) for step in found["studio"]] == [(20, True)]
     assert (found["verify"]["rounds"], found["verify"]["peer_events_per_second"] > 0) == (8, True)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_small_crowd_is_paid_exactly_once_through_a_real_kill(tmp_path):
+    command = [sys.executable, "-m", "cutcard", "bench", "crowd_killed", "--players", "300", "--seconds", "1"]
+    run = subprocess.run([*command, "--json"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    found = json.loads(run.stdout)["crowd_killed"]
+    assert (found["results_at_each_kill"][-1], found["met"]) == (300, True)
+    assert found["wrong_balances"] == {"value": 0, "target": "at most 0", "met": True}

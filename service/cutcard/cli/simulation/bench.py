@@ -15,12 +15,13 @@ from cutcard import __version__, launch
 from cutcard.cli.terminal.output import say, write_json
 from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.bench import dead_wallet, flat_out, paced, quiet, real_studio, verifying
+from cutcard.sim.bench.crowd import killing
 from cutcard.sim.bench.crowd import measure as crowd
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.floors import Floors, measure_floors
 
 _USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor", "operators", "crowd")
-_PARTS = (*_USUAL, "crowd_wallets", "cluster", "day")
+_PARTS = (*_USUAL, "crowd_wallets", "crowd_killed", "cluster", "day")
 _STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
 
 
@@ -52,7 +53,7 @@ class Run:
     type=click.IntRange(30, 20_000),
     default=crowd.PLAYERS,
     show_default=True,
-    help="For crowd. crowd_wallets has half as many.",
+    help="For crowd and crowd_killed. crowd_wallets has half as many.",
 )
 @click.option("--postgres", metavar="URL", default="", help="An empty database, for the cluster part.")
 @click.option(
@@ -74,7 +75,7 @@ def command(
 ) -> None:
     """Measure a real service, with the load in another process, beside bare gRPC and bare SQLite.
 
-    With no PART it runs all but the last two, and takes about 13 minutes.
+    With no PART it runs all but the last three, and takes about 13 minutes.
 
     \b
         quiet       serial byte to subscriber, on one table
@@ -86,6 +87,7 @@ def command(
         operators   three operators' bets and wins, with one wallet dead
         crowd       one common table beside ordinary ones, and then crowd_wallets:
                     its bets, doubles and wins through three wallets
+        crowd_killed  kills the service while it pays a crowd, and checks the money
         cluster     studio on two nodes, then a takeover; needs --postgres
         day         the time and disk to verify a day of real_floor
     """
@@ -160,6 +162,8 @@ async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) ->
             return await crowd.crowd(place, run.players, count or crowd.TABLES)
         case "crowd_wallets":
             return await crowd.crowd_with_wallets(place, run.players // 2)
+        case "crowd_killed":
+            return await killing.killed_while_paying(place, run.players)
         case "cluster":
             return await paced.two_nodes(place, run.postgres, count or _STUDIO_TABLES[0], run.seconds)
     return verifying.verify(place, verifying.DAY_ROUNDS)

@@ -14,7 +14,6 @@ from cutcard.errors import CutcardError
 from cutcard.sim.bench.load import Load, Outlet
 
 TABLE = "common"
-STAKE = 1_000
 CONFIG = f"""
 [tables.{TABLE}]
 rules = {{ preset = "unlimited" }}
@@ -25,6 +24,11 @@ _DEAL, _COMMON_CARD, _DEALERS_CARD = ("5h", "6d", "6s", "Tc"), "9c", "Kd"
 _PATIENCE_S = 120.0
 _SENT_IN_A_TURN = 250
 _OVER = (pb.WAGER_STATE_CONFIRMED, pb.WAGER_STATE_FAILED)
+
+
+def stake_of(player: str) -> int:
+    """From 1.00 to 200.00, since the table works out and words equal bets only once."""
+    return 100 * (1 + int(player.removeprefix("player-")) % 200)
 
 
 class Gateway:
@@ -102,31 +106,33 @@ class CommonTable:
 
     async def bet(self) -> float:
         due = await self._until_due(pb.DUE_KIND_BETS)
-        return await self._all_send("place_bet", "stake", round=due.round, amount=STAKE)
+        return await self._all_send(
+            "place_bet", "stake", lambda player: {"round": due.round, "amount": stake_of(player)}
+        )
 
     async def deal(self, *, close_betting: bool) -> None:
         if close_betting:
-            self._act(pb.ACT_CLOSE_BETTING)
+            self.act(pb.ACT_CLOSE_BETTING)
         for card in _DEAL:
             await self._draw(card)
 
     async def decide(self, choice: pb.Choice.ValueType) -> float:
         due = await self._until_due(pb.DUE_KIND_DECISION)
         awaited = "stake" if choice == pb.CHOICE_DOUBLE else "chosen"
-        return await self._all_send("decide", awaited, prompt=due.prompt, choice=choice)
+        return await self._all_send("decide", awaited, lambda _: {"prompt": due.prompt, "choice": choice})
 
     async def draw_common_card(self) -> None:
         await self._draw(_COMMON_CARD)
 
     async def play_the_dealers_hand(self) -> None:
         await self._until_due(pb.DUE_KIND_REVEAL)
-        self._act(pb.ACT_REVEAL)
+        self.act(pb.ACT_REVEAL)
         await self._draw(_DEALERS_CARD)
         await self._until_due(pb.DUE_KIND_END)
 
     async def end(self) -> float:
         start_s, ended = time.monotonic(), self.gateways[0].heard["round_ended"]
-        self._act(pb.ACT_END)
+        self.act(pb.ACT_END)
         await self.until(lambda gateway: gateway.heard["round_ended"] > ended, "the end of the round")
         if any(each.heard["settled"] != (ended + 1) * len(each.players) for each in self.gateways):
             raise CutcardError("a gateway was not given one result for each of its players")
@@ -145,13 +151,13 @@ class CommonTable:
         await self.until(lambda gateway: gateway.due.kind == kind, pb.DueKind.Name(kind))
         return self.gateways[0].due
 
-    async def _all_send(self, kind: str, awaited: str, **fields: Any) -> float:
+    async def _all_send(self, kind: str, awaited: str, fields: Callable[[str], dict[str, Any]]) -> float:
         start_s = time.monotonic()
         wanted = {gateway: gateway.heard[awaited] + len(gateway.players) for gateway in self.gateways}
         for start in range(0, len(self.gateways[0].players), _SENT_IN_A_TURN):
             for gateway in self.gateways:
                 for player in gateway.players[start : start + _SENT_IN_A_TURN]:
-                    self._tell(gateway.commands, kind, player=player, **fields)
+                    self._tell(gateway.commands, kind, player=player, **fields(player))
                 # This process also times the other tables' cards.
                 await asyncio.sleep(0.001)
         await self.until(lambda gateway: gateway.heard[awaited] >= wanted[gateway], f"every {kind}")
@@ -164,7 +170,7 @@ class CommonTable:
         await self.until(lambda gateway: gateway.card_sequence > before, "a card")
         self.cards.append((TABLE, self.gateways[0].card_sequence, drawn_s))
 
-    def _act(self, act: pb.Act.ValueType) -> None:
+    def act(self, act: pb.Act.ValueType) -> None:
         self._tell(self._dealer, "act", round=self.gateways[0].due.round, act=act)
 
     def _tell(self, outlet: Outlet, kind: str, **fields: Any) -> None:

@@ -35,7 +35,7 @@ class Stage:
 
 @asynccontextmanager
 async def open_stage(
-    directory: Path, *, ordinary: int = 0, with_wallets: bool = False
+    directory: Path, *, ordinary: int = 0, with_wallets: bool = False, window_s: int = WINDOW_S
 ) -> AsyncIterator[Stage]:
     """Every limit and timer that could turn a player away is at its default."""
     directory.mkdir(exist_ok=True)
@@ -54,7 +54,7 @@ async def open_stage(
         }
         config = f"{CONFIG}{toml_text(written)}{TABLE_DEFAULTS}reader.agent = true\n{play.CONFIG}"
         if with_wallets:
-            config += f"timers.betting_ms = {WINDOW_S * 1000}\n"
+            config += f"timers.betting_ms = {window_s * 1000}\n"
         config += "".join(f"[tables.{table}]\n" for table in tables)
         service = await stack.enter_context(ServeProcess(config, directory)).start()
         yield Stage(service, directory / "data", tokens, wallets, tables)
