@@ -1312,6 +1312,7 @@ class CrowdTotal(_message.Message):
     VOID_POSITIONS_FIELD_NUMBER: _builtins.int
     STAKED_FIELD_NUMBER: _builtins.int
     PAID_FIELD_NUMBER: _builtins.int
+    DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     currency: _builtins.str
     positions: _builtins.int
@@ -1319,6 +1320,8 @@ class CrowdTotal(_message.Message):
     """Those whose stakes all went back."""
     staked: _builtins.int
     paid: _builtins.int
+    decimal_places: _builtins.int
+    """As in `Limits`."""
     def __init__(
         self,
         *,
@@ -1328,12 +1331,15 @@ class CrowdTotal(_message.Message):
         void_positions: _builtins.int = ...,
         staked: _builtins.int = ...,
         paid: _builtins.int = ...,
+        decimal_places: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currency", b"currency", "paid", b"paid", "positions", b"positions", "seat", b"seat", "staked", b"staked", "void_positions", b"void_positions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "currency", b"currency", "decimal_places", b"decimal_places", "paid", b"paid", "positions", b"positions", "seat", b"seat", "staked", b"staked", "void_positions", b"void_positions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
+    _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decimal_places) -> _WhichOneofReturnType__decimal_places | None: ...
 
 Global___CrowdTotal: _TypeAlias = CrowdTotal  # noqa: Y015
 

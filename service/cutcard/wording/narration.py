@@ -28,7 +28,9 @@ def narrate(event: pb.Event) -> str:
 def _result(result: pb.RoundResult) -> str:
     if result.void:
         return f"Round {result.round} is void: every stake goes back."
-    seats = ", ".join(f"seat {seat.seat} {net(seat.net, seat)}" for seat in result.seats)
+    seats = ", ".join(
+        [*(f"seat {seat.seat} {net(seat.net, seat)}" for seat in result.seats), *_crowd(result)]
+    )
     return f"Round {result.round}: dealer {worth(result.dealer_hand)}; {seats}."
 
 
@@ -39,7 +41,18 @@ def outcome(result: pb.RoundResult) -> str:
         return f"{title} is void: every stake goes back."
     counts = Counter("won" if seat.net > 0 else "lost" if seat.net < 0 else "even" for seat in result.seats)
     seats = ", ".join(f"{counts[how]} {how}" for how in ("won", "lost", "even") if counts[how])
-    return f"{title}: dealer {worth(result.dealer_hand)}; seats {seats}."
+    parts = [f"seats {seats}"] * bool(seats) + _crowd(result)[:1]
+    return f"{title}: dealer {worth(result.dealer_hand)}; {'; '.join(parts)}."
+
+
+def _crowd(result: pb.RoundResult) -> list[str]:
+    """One part for each currency."""
+    parts = []
+    for currency in dict.fromkeys(total.currency for total in result.crowd):
+        totals = [total for total in result.crowd if total.currency == currency]
+        won = net(sum(total.paid - total.staked for total in totals), totals[0])
+        parts.append(f"crowd of {sum(total.positions for total in totals):,} {won}")
+    return parts
 
 
 def net(amount: int, of: InCurrency | str) -> str:

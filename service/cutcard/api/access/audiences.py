@@ -145,7 +145,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "Tip": {ALL: "wager dealer"},
     "CrowdState": {ALL: "seats deciding players"},
     "CrowdOnSeat": {ALL: "seat players bets"},
-    "CrowdTotal": {ALL: "seat currency positions void_positions staked paid"},
+    "CrowdTotal": {ALL: "seat currency positions void_positions staked paid decimal_places"},
     "CommonHand": {ALL: "cards reads paths"},
     "Path": {ALL: "name hands players hand choices free_choices on_timeout takes_card"},
     "TipTotal": {PIT: "dealer currency tips amount"},

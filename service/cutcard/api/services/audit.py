@@ -38,7 +38,7 @@ DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
 DEFAULT_REPORT_ROUNDS = 2_000
 MAX_REPORT_ROUNDS = 20_000
-MAX_RECALL_RECORDS = 20_000
+MAX_RECALL_RECORDS = 100_000
 MAX_PROOF_RECORDS = 1_000
 MAX_STATEMENT_ROUNDS = 500
 
@@ -87,12 +87,13 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
 
 @rpc("cutcard.v1.AuditService/GetRound", *_ROLES)
 async def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundResponse:
-    return await _read(
-        call,
-        lambda store: recall(
-            store, _entry(store, call.caller, request.round, MAX_RECALL_RECORDS), _view(call.caller)
-        ),
-    )
+    player = lookups.text("player", request.player).strip()
+
+    def tell(store: Store) -> pb.GetRoundResponse:
+        entry = _entry(store, call.caller, request.round, MAX_RECALL_RECORDS)
+        return recall(store, entry, _view(call.caller), player)
+
+    return await _read(call, tell)
 
 
 @rpc("cutcard.v1.AuditService/GetProof", *_ROLES)

@@ -1,5 +1,6 @@
 """Recalls one round: its story, and whether it verifies. The work does not grow with the journal."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -15,33 +16,55 @@ from cutcard.audit.verify.segment_check import SegmentCheck
 from cutcard.audit.view import View
 from cutcard.journal.integrity.rows import parse
 from cutcard.journal.integrity.tree import prove_round
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, Store
+from cutcard.wording import fill
 
 MAX_PAYMENTS = 2000
 MAX_OWN_POSITIONS = 500
+MAX_CROWD_TOLD = 50
 
 
-def recall(store: Store, entry: RoundEntry, view: View | None = None) -> pb.GetRoundResponse:
+def recall(
+    store: Store, entry: RoundEntry, view: View | None = None, player: str = ""
+) -> pb.GetRoundResponse:
+    """With `player`, it tells of the felt and of them. Otherwise a large crowd is given as totals."""
     # A round that does not verify is still shown as it is stored, beside what is wrong with it.
     ended = round_in(partial(stored_row, store), entry)
     retired = ended.original.cards_returned or store.shoe_retired_at(ended.original.shoe) is not None
-    story = Story(ended.original, shoe_retired=retired, view=view)
-    later = (stored_row(store, entry.table, sequence) for sequence in later_records(store, entry))
-    records = []
-    for row in chain(store.stored_rows(entry.table, entry.first_sequence, entry.last_sequence), later):
-        with suppress(Damaged):
-            records.append(parse(row))
-            story.take(records[-1])
+    everyone = not player and sum(total.positions for total in ended.original.crowd) <= MAX_CROWD_TOLD
+    result = _with_positions(store, ended, view, player, everyone=everyone)
+    told = {player} if player else {seat.player for seat in result.seats}
+    story = Story(ended.original, lambda name: everyone or name in told, shoe_retired=retired, view=view)
+
+    def read() -> Iterator[pb.Record]:
+        later = (stored_row(store, entry.table, sequence) for sequence in later_records(store, entry))
+        for row in chain(store.stored_rows(entry.table, entry.first_sequence, entry.last_sequence), later):
+            with suppress(Damaged):
+                story.take(record := parse(row))
+                yield record
+
+    def wanted(transfer: pb.Transfer) -> bool:
+        return player in ("", transfer.player) and (view is None or view.owns(transfer))
+
     payments: list[pb.Payment] = []
     with suppress(Damaged):
-        payments = payments_of(store, entry.round, records, view.owns if view else lambda _: True)
-    shown, check = payments[:MAX_PAYMENTS], _check(store, ended)
+        payments = payments_of(store, entry.round, read(), wanted)
+    listed = told | {position.player for position in result.positions}
+    shown = [
+        payment
+        for payment in payments
+        if everyone
+        or payment.state != pb.TRANSFER_STATE_TAKEN
+        or payment.transfers[0].transfer.player in listed
+    ][:MAX_PAYMENTS]
+    check = _check(store, ended)
     if view and check.problem:
         # The problem may quote any player's wager.
         check.problem = "it does not verify: ask the studio for the details"
     return pb.GetRoundResponse(
         table=entry.table,
-        result=own_part(store, ended, view, MAX_OWN_POSITIONS) if view else ended.result,
+        result=result,
         rules=ended.rules,
         steps=story.steps,
         steps_left_out=story.left_out,
@@ -50,6 +73,19 @@ def recall(store: Store, entry: RoundEntry, view: View | None = None) -> pb.GetR
         payments_left_out=len(payments) - len(shown),
         shoe_retired=retired,
     )
+
+
+def _with_positions(
+    store: Store, ended: Ended, view: View | None, player: str, *, everyone: bool
+) -> pb.RoundResult:
+    result = pb.RoundResult()
+    result.CopyFrom(ended.result)
+    with suppress(Damaged):
+        if view and not player:
+            return own_part(store, ended, view, MAX_OWN_POSITIONS)
+        if result.crowd and (player or everyone):
+            result.positions.extend(positions_of(store, ended.entry, player))
+    return fill(view.own_result(result) if view else result)
 
 
 def _check(store: Store, ended: Ended) -> pb.RoundCheck:

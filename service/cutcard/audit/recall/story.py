@@ -1,5 +1,7 @@
 """Turns a round's records into steps, each with the felt as the players then saw it."""
 
+from collections.abc import Callable
+
 from cutcard import v1 as pb
 from cutcard.audit.recall.belonging import Belonging
 from cutcard.audit.rounds import is_void
@@ -18,7 +20,16 @@ _CHATTER = frozenset({"refused", "reader_noted", "overdue", "seat_changed"})
 class Story:
     """Until the shoe is retired, the only cards in it are those that events name, which are never secret."""
 
-    def __init__(self, result: pb.RoundResult, *, shoe_retired: bool, view: View | None = None) -> None:
+    def __init__(
+        self,
+        result: pb.RoundResult,
+        tells_of: Callable[[str], bool],
+        *,
+        shoe_retired: bool,
+        view: View | None = None,
+    ) -> None:
+        """A step that concerns one player alone is told only if `tells_of` them."""
+        self._tells_of = tells_of
         self.steps: list[pb.RoundStep] = []
         self.left_out = 0
         self._result = result
@@ -28,12 +39,16 @@ class Story:
         self._cards: dict[int, str] = {}
         self._dealer = pb.Hand()
         self._seats: dict[int, pb.SeatHands] = {}
+        self._common: pb.CommonHand | None = None
+        self._dealing = False
         self._asked = 0
 
     def take(self, record: pb.Record) -> None:
         if self._shoe_retired:
             self._note_card(record.input)
         for event in self._belonging.events(record):
+            if (player := _player_of(event)) and not self._tells_of(player):
+                continue
             self._move_felt(event)
             if event.HasField("due"):
                 if event.due.prompt == self._asked:
@@ -51,7 +66,13 @@ class Story:
     def _move_felt(self, event: pb.Event) -> None:
         match event.WhichOneof("kind"):
             case "betting_closed":
-                self._seats = {seat: pb.SeatHands(seat=seat) for seat in event.betting_closed.seats}
+                self._dealing = True
+                if not self._result.HasField("common"):
+                    self._seats = {seat: pb.SeatHands(seat=seat) for seat in event.betting_closed.seats}
+            case "paths_changed":
+                self._common = event.paths_changed
+            case "card_dealt" if event.card_dealt.HasField("common"):
+                self._common = event.card_dealt.common
             case "card_dealt" if not event.card_dealt.seat:
                 self._dealer = event.card_dealt.after
             case "card_dealt":
@@ -67,9 +88,11 @@ class Story:
                 self._dealer = event.revealed.after
             case "round_mended":
                 self._dealer = event.round_mended.dealer_hand
+                self._common = self._common and event.round_mended.common
                 self._seats = {seat.seat: seat for seat in event.round_mended.seats}
             case "round_ended":
                 self._dealer = event.round_ended.dealer_hand
+                self._common = self._common and event.round_ended.common
                 self._seats = {
                     seat.seat: pb.SeatHands(seat=seat.seat, hands=seat.hands, void=is_void(seat))
                     for seat in event.round_ended.seats
@@ -78,7 +101,7 @@ class Story:
     def _add(self, input: pb.Input, event: pb.Event, text: Phrase) -> None:
         kind = event.WhichOneof("kind") or ""
         # Bets may be changed without end too, so the deal has room of its own, and the end is always told.
-        limit = MAX_STEPS if kind in _CHATTER else 2 * MAX_STEPS if not self._seats else 3 * MAX_STEPS
+        limit = MAX_STEPS if kind in _CHATTER else 2 * MAX_STEPS if not self._dealing else 3 * MAX_STEPS
         if len(self.steps) >= limit and kind != "round_ended":
             self.left_out += 1
             return
@@ -91,6 +114,7 @@ class Story:
             hand=getattr(about, "hand", 0),
             card=getattr(about, "card", ""),
             dealer_hand=self._dealer,
+            common=self._common,
             seats=[hands for _, hands in sorted(self._seats.items())],
         )
         secret = self._cards.get(getattr(about, "read", 0), "")
@@ -101,3 +125,12 @@ class Story:
         step.text = sentence(text)
         step.text_phrase.CopyFrom(encode(text))
         self.steps.append(step)
+
+
+def _player_of(event: pb.Event) -> str:
+    match kind := event.WhichOneof("kind"):
+        case "player_event" | "transfer" | "refused":
+            return str(getattr(event, kind).player)
+        case "transfer_outcome" | "transfer_parked":
+            return str(getattr(event, kind).transfer.player)
+    return ""

@@ -27,7 +27,9 @@ from cutcard.cli.audit.options import (
 from cutcard.cli.terminal.output import count, counted, plain, progress, say, write_json, write_table
 from cutcard.cli.terminal.payouts import tell_payouts
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import Damaged
+from cutcard.journal.positions import positions_of
+from cutcard.journal.store import Damaged, Store
+from cutcard.wording import fill
 from cutcard.wording.amounts import priced
 
 
@@ -77,6 +79,8 @@ def rounds(
     with closing(open_store(data)) as store, progress("Searching", streaming=as_json) as advance:
         require_tables(store, span.tables)
         matches = counted(search(store, replace(query, operator=operator), damage.append), advance)
+        if player:
+            matches = (_with_own_positions(store, each, player) for each in matches)
         if operator:
             view = Viewer(operator=operator)
             matches = (replace(each, result=view.own_result(each.result)) for each in matches)
@@ -101,27 +105,38 @@ def rounds(
 @click.argument("round_id", metavar="ROUND")
 @data_option
 @click.option("--script", is_flag=True, help="Print it as a round script, for `cutcard play`.")
+@click.option("--player", default="", help="Only this player's part in a crowd, as TOKEN-NAME:PLAYER.")
 @operator_option("Only this operator's players.")
 @zone_option
 @json_option
-def show(round_id: str, data: str, script: bool, operator: str, zone: tzinfo, as_json: bool) -> None:
+def show(
+    round_id: str, data: str, script: bool, player: str, operator: str, zone: tzinfo, as_json: bool
+) -> None:
     """Tell one round step by step, with each payout's arithmetic.
 
+    A crowd of more than 50 is given as totals: name a player for their story.
     Burned cards are shown once their shoe is retired. Exits 1 if the round does not verify.
 
     \b
     Examples:
       cutcard audit show t1-5f3a9c01-42
+      cutcard audit show t1-5f3a9c01-42 --player web:4711
       cutcard audit show t1-5f3a9c01-42 --script | cutcard play -
     """
     if script and operator:
         raise click.UsageError("--script has every seat's bets, so it does not go with --operator")
     with closing(open_store(data)) as store:
         entry = find(store, round_id)
-        told = recall(store, entry, Viewer(prefixes=(), operator=operator) if operator else None)
+        told = recall(store, entry, Viewer(prefixes=(), operator=operator) if operator else None, player)
+        played = {each.player for each in (*told.result.seats, *told.result.positions)}
+        if player and player not in played:
+            say(
+                f"No stake of {player} counted in this round. A gateway's player is TOKEN-NAME:PLAYER.",
+                err=True,
+            )
         check = told.check
         if script:
-            written = round_script(store, read_round(store, entry))
+            written = round_script(store, read_round(store, entry), player)
             click.echo(json.dumps(written))
             # In a pipe to `cutcard play`, nobody would see it.
             if "note" in written:
@@ -135,12 +150,20 @@ def show(round_id: str, data: str, script: bool, operator: str, zone: tzinfo, as
         sys.exit(1)
 
 
+def _with_own_positions(store: Store, ended: Ended, player: str) -> Ended:
+    if ended.result.crowd:
+        ended.result.positions.extend(map(fill, positions_of(store, ended.entry, player)))
+    return ended
+
+
 def _line(ended: Ended, player: str, zone: tzinfo) -> Sequence[str]:
     result = ended.result
     seats = (seat for seat in result.seats if player in ("", seat.player))
-    nets = "  ".join(f"{seat.seat}: {priced(seat.net, seat, '+')}" for seat in seats)
+    nets = "  ".join(f"{seat.seat}: {priced(seat.net, seat, '+')}" for seat in (*seats, *result.positions))
+    crowd = sum(total.positions for total in result.crowd)
     notes = (
         ["void"] * result.void
+        + [f"crowd of {crowd:,}"] * bool(crowd)
         + ["amended"] * bool(result.revision)
         + list(dict.fromkeys(result.irregularities))
     )

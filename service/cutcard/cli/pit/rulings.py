@@ -31,6 +31,13 @@ _halt_option = click.option(
     metavar="ID",
     help="The halt that you saw in `show`. Default: the one there is now.",
 )
+_player_option = click.option("--player", default="", help="Only this player, as TOKEN-NAME:PLAYER.")
+_path_option = click.option(
+    "--path",
+    metavar="LETTERS",
+    callback=lambda _context, _option, path: path and path.strip().upper().removeprefix("-"),
+    help="At a common table, only those on this path, as `show` names it.",
+)
 _OPTIONS = (
     click.option("--reason", required=True, help="Why. It is journaled."),
     click.option(
@@ -212,10 +219,17 @@ def _strike_card(read: int) -> pb.Ruling:
 
 
 @ruling("void-seat", on_halt=True)
-@click.argument("seat", type=_SEAT)
-def _void_seat(seat: int) -> pb.Ruling:
-    """Take a SEAT out of a halted round; its stakes go back."""
-    return pb.Ruling(void_seat=pb.Ruling.VoidSeat(seat=seat))
+@click.argument("seat", type=_SEAT, required=False)
+@_player_option
+@_path_option
+def _void_seat(seat: int | None, player: str, path: str | None) -> pb.Ruling:
+    """Take a SEAT and the bets behind it out of a halted round; their stakes go back.
+
+    At a common table give --player or --path, and no SEAT.
+    """
+    if seat is None and not player and path is None:
+        raise click.UsageError("give a SEAT, or at a common table --player or --path")
+    return pb.Ruling(void_seat=pb.Ruling.VoidSeat(seat=seat or 0, player=player, path=path))
 
 
 @ruling("free-seat")
@@ -233,22 +247,45 @@ def _void_round() -> pb.Ruling:
 
 @ruling("void-settled")
 @click.argument("round_id", metavar="ROUND")
-@click.option("--seat", type=_SEAT, help="Only this seat.")
-def _void_settled(round_id: str, seat: int | None) -> pb.Ruling:
+@click.option("--seat", type=_SEAT, help="Only this seat and the bets behind it.")
+@_player_option
+@_path_option
+def _void_settled(round_id: str, seat: int | None, player: str, path: str | None) -> pb.Ruling:
     """Undo a settled ROUND's payouts and return its stakes."""
-    return pb.Ruling(void_settled=pb.Ruling.VoidSettled(round=round_id, seat=seat or 0))
+    return pb.Ruling(
+        void_settled=pb.Ruling.VoidSettled(round=round_id, seat=seat or 0, player=player, path=path)
+    )
 
 
 @ruling("adjust")
 @click.argument("round_id", metavar="ROUND")
 @click.argument("wager")
 @click.argument("payout", type=_NUMBER)
-def _adjust(round_id: str, wager: str, payout: int) -> pb.Ruling:
+@click.option("--player", default="", help="Whose wager it is. In a crowd it saves a search.")
+def _adjust(round_id: str, wager: str, payout: int, player: str) -> pb.Ruling:
     """Set what one WAGER of a settled ROUND pays.
 
     PAYOUT is all that should have come back, the stake included, in minor units: 2500 is 25.00 EUR.
     """
-    return pb.Ruling(adjust=pb.Ruling.Adjust(round=round_id, wager=wager, payout=payout))
+    return pb.Ruling(adjust=pb.Ruling.Adjust(round=round_id, wager=wager, payout=payout, player=player))
+
+
+@ruling("adjust-hand")
+@click.argument("round_id", metavar="ROUND")
+@click.argument("percent", type=click.IntRange(0, 1000))
+@click.option("--seat", type=_SEAT, help="Needed unless the table is a common one.")
+@click.option("--hand", type=click.IntRange(1, 99), default=1, metavar="N", help="After a split. Default: 1.")
+@_path_option
+def _adjust_hand(round_id: str, percent: int, seat: int | None, hand: int, path: str | None) -> pb.Ruling:
+    """Set what everyone on one hand of a settled ROUND is paid.
+
+    PERCENT of each stake comes back: 200 for a win, 100 for a push, 0 for a loss.
+    """
+    return pb.Ruling(
+        adjust_hand=pb.Ruling.AdjustHand(
+            round=round_id, seat=seat or 0, hand=hand, path=path, percent=percent
+        )
+    )
 
 
 @ruling("approve")

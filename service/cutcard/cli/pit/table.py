@@ -84,6 +84,8 @@ def show(connection: Connection, table: str, as_json: bool) -> None:
 
 def _details(state: pb.TableState) -> list[tuple[str, str]]:
     rows = [("Status", status(state)), ("Round", state.round or "none")]
+    if state.crowd.players:
+        rows.append(("Players", f"{state.crowd.players:,}"))
     for cause in state.halt.causes:
         ruled = f", by {cause.supervisor} ({cause.reason})" * bool(cause.supervisor)
         rows.append((f"Halt {state.halt.id}", f"{cause.code}, since {_time(cause.since_ms)}{ruled}"))
@@ -108,6 +110,10 @@ def _details(state: pb.TableState) -> list[tuple[str, str]]:
         wager = payout.wager
         staked, paid = (priced(amount, wager) for amount in (wager.amount, payout.amount))
         rows.append(("", f"{wager.id}: seat {wager.seat}, {wager_name(wager)} {staked}, paid {paid}"))
+    for total in state.last_result.crowd:
+        staked, paid = (priced(amount, total) for amount in (total.staked, total.paid))
+        where = "on the common hand" if state.last_result.HasField("common") else f"behind seat {total.seat}"
+        rows.append(("", f"{total.positions:,} {where}: staked {staked}, paid {paid}"))
     return rows
 
 

@@ -9,7 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.phases import COMMON
 from cutcard.blackjack.rules.cards import RED_SUITS
+from cutcard.cli.terminal.output import count
 from cutcard.table import SEATS
 from cutcard.text import printable
 from cutcard.wording.amounts import priced
@@ -31,32 +33,21 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
     for _ in ("stake", "net"):
         grid.add_column(justify="right", no_wrap=True, min_width=11)
     # Between rounds the last one stays on the felt, with what each seat won.
-    seats = {seat.seat: seat for seat in state.seats}
-    settled = not any(seat.wagers for seat in state.seats) and not state.dealer_hand.cards
-    results = {seat.seat: seat for seat in state.last_result.seats} if settled else {}
+    settled = not (any(seat.wagers for seat in state.seats) or state.crowd.seats or state.dealer_hand.cards)
     dealer_hand = state.last_result.dealer_hand if settled else state.dealer_hand
     hole = f"#{state.hole_read}" if reads and state.hole_read else ""
     grid.add_row(
         Text("  Dealer", "bold"),
         _hand(dealer_hand, reads, hole),
         "",
-        Text("last round" if results else "", "dim"),
+        Text("last round" if settled and state.last_result.round else "", "dim"),
     )
     grid.add_row()
-    for number in SEATS:
-        turn = state.due.kind == pb.DUE_KIND_DECISION and state.due.seat == number
-        name = Text(f"{'▶' if turn else ' '} Seat {number}", "bold yellow" if turn else "")
-        if result := results.get(number):
-            colour = "green" if result.net > 0 else "red" if result.net < 0 else "dim"
-            won = as_text(net(result.net, result), colour)
-            grid.add_row(
-                name, _hands(result.hands, reads), as_text(priced(result.staked, result), "dim"), won
-            )
-        elif seat := seats.get(number):
-            stake = priced(sum(wager.amount for wager in seat.wagers), seat.wagers[0]) if seat.wagers else ""
-            grid.add_row(name, _hands(seat.hands, reads), as_text(stake), "void" if seat.void else "")
-        else:
-            grid.add_row(name, Text("free", "dim"))
+    if state.settings.rules.seating == "common":
+        _add_paths(grid, state.last_result.common if settled else state.common, reads)
+        grid.add_row("  Crowd", as_text(_crowd(state, settled=settled).get(COMMON, "nobody"), "dim"))
+    else:
+        _add_seats(grid, state, reads, settled=settled)
     halted = state.HasField("halt")
     causes = " ".join(cause.text for cause in state.halt.causes or [state.halt])
     due = as_text(f"HALTED: {causes}", "bold red") if halted else as_text(state.due.text, "bold")
@@ -71,10 +62,60 @@ def felt(state: pb.TableState, *, reads: bool = False) -> Panel:
     )
 
 
+def _add_seats(grid: Table, state: pb.TableState, reads: bool, *, settled: bool) -> None:
+    seats = {seat.seat: seat for seat in state.seats}
+    results = {seat.seat: seat for seat in state.last_result.seats} if settled else {}
+    crowd = _crowd(state, settled=settled)
+    for number in SEATS:
+        turn = state.due.kind == pb.DUE_KIND_DECISION and state.due.seat == number
+        name = Text(f"{'▶' if turn else ' '} Seat {number}", "bold yellow" if turn else "")
+        if result := results.get(number):
+            colour = "green" if result.net > 0 else "red" if result.net < 0 else "dim"
+            won = as_text(net(result.net, result), colour)
+            grid.add_row(
+                name, _hands(result.hands, reads), as_text(priced(result.staked, result), "dim"), won
+            )
+        elif seat := seats.get(number):
+            stake = priced(sum(wager.amount for wager in seat.wagers), seat.wagers[0]) if seat.wagers else ""
+            grid.add_row(name, _hands(seat.hands, reads), as_text(stake), "void" if seat.void else "")
+        else:
+            grid.add_row(name, Text("free", "dim"))
+        if number in crowd:
+            grid.add_row("", as_text(f"behind: {crowd[number]}", "dim"))
+
+
+def _add_paths(grid: Table, common: pb.CommonHand, reads: bool) -> None:
+    for path in sorted(common.paths, key=lambda path: -path.players):
+        name = Text(f"{'▶' if path.hand else ' '} {path.name or '-'}", "bold yellow" if path.hand else "")
+        grid.add_row(name, _hands(path.hands, reads), count(path.players, "player"))
+
+
+def _crowd(state: pb.TableState, *, settled: bool) -> dict[int, str]:
+    """By seat: how many there are, and what they have bet or what they won."""
+    if not settled:
+        deciding = f", {state.crowd.deciding:,} deciding" * bool(state.crowd.deciding and state.common.paths)
+        places = {limits.currency: limits for limits in state.settings.limits}
+        return {
+            on.seat: ", ".join(
+                [
+                    count(on.players, "player"),
+                    *(priced(on.bets[code], places.get(code, code)) for code in sorted(on.bets)),
+                ]
+            )
+            + deciding
+            for on in state.crowd.seats
+        }
+    lines: dict[int, list[str]] = {}
+    for total in state.last_result.crowd:
+        won = net(total.paid - total.staked, total)
+        lines.setdefault(total.seat, []).append(f"{count(total.positions, 'player')}, {won}")
+    return {seat: "; ".join(parts) for seat, parts in lines.items()}
+
+
 def overview(states: Iterable[pb.TableState]) -> Table:
     """One line for each table, halted ones first."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for heading in ("Table", "Status", "Due", "Dealer", "Seats", "Shoe", "Reader", "Rounds/h"):
+    for heading in ("Table", "Status", "Due", "Dealer", "Players", "Shoe", "Reader", "Rounds/h"):
         table.add_column(heading, overflow="fold")
     for state in sorted(states, key=lambda state: not (state.HasField("halt") or state.damage)):
         if not state.sequence:
@@ -89,7 +130,7 @@ def overview(states: Iterable[pb.TableState]) -> Table:
             else as_text(status(state)),
             word(pb.DueKind, state.due.kind).replace("_", " "),
             as_text(state.dealer),
-            str(len(state.seats)),
+            f"{max(state.crowd.players, len(state.seats)):,}",
             _depth(state),
             Text(_reader(state), "" if state.reader_up else "bold red"),
             f"{state.rounds_per_hour:.0f}" if state.rounds_per_hour else "",

@@ -45,6 +45,7 @@ class Metrics:
         self.open = gauge("table_open", "1 unless the table is paused or closed.", "table")
         self.halted = gauge("table_halted", "1 while the table waits for a supervisor.", "table")
         self.proposals = gauge("table_proposals", "Rulings that wait for a second supervisor.", "table")
+        self.players = gauge("table_players", "Players with a bet when betting last closed.", "table")
         self.progress = gauge(
             "round_progress_timestamp_seconds",
             "When the round in play last moved on. 0 while nothing is staked.",
@@ -62,7 +63,9 @@ class Metrics:
         self.payouts = counter(
             "payouts", "Payouts of settled rounds, stakes included, in minor units.", "currency"
         )
-        self.seat_results = counter("seat_results", "Seats settled.", "currency")
+        self.seat_results = counter(
+            "seat_results", "Seats settled. The crowd on a seat counts as one more.", "currency"
+        )
         self.stakes_squared = counter(
             "stakes_squared",
             "The sum of each settled seat's stake squared, for a standard error.",
@@ -79,11 +82,17 @@ class Metrics:
         self.operator_payouts = counter(
             "operator_payouts", "What those stakes paid back, in minor units.", "operator", "currency"
         )
+        self.tips = counter("tips", "Tips that were paid.", "currency")
+        self.tipped = counter("tipped", "What those tips came to, in minor units.", "currency")
         self.day_overdue = gauge(
             "gaming_day_overdue", "1 while a gaming day has ended and is not closed.", "operator"
         )
         self.decisions = counter("decisions", "Decisions, those made by the timer included.", "choice")
         self.timeouts = counter("decision_timeouts", "Decisions that the timer made.")
+        self.decided_ahead = counter("decisions_ahead", "Decisions given before the seat's turn.")
+        self.failed_follows = counter(
+            "failed_follows", "Doubles and splits of bets behind that were not paid."
+        )
         self.irregularities = counter("irregularities", "Dealers' slips and readers' faults.", "code")
         self.overdue = counter("overdue", "Cards and dealers' acts that were late.")
         self.rulings = counter("rulings", "Rulings that took effect.", "kind")
@@ -125,7 +134,7 @@ class Metrics:
         }
         self._by_table = (
             *(self.cards, self.slips, self.reconnects, self.misreads, self.bad_frames, self.repeats),
-            *(self.open, self.halted, self.proposals, self.progress, self.reader_up),
+            *(self.open, self.halted, self.proposals, self.players, self.progress, self.reader_up),
         )
 
     def add_table(self, table: str) -> None:
@@ -142,6 +151,8 @@ class Metrics:
                 self.seat_results,
                 self.stakes_squared,
                 self.net_squared,
+                self.tips,
+                self.tipped,
             ):
                 metric.labels(limits.currency)
 

@@ -10,9 +10,10 @@ from cutcard.config.operators import UNNAMED
 from cutcard.runtime.ops.metrics import Metrics, label
 from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.turns import Job
-from cutcard.table import Table
+from cutcard.table import SEATS, Table
 
 _PACE_ROUNDS = 6
+_FOLLOWS = (pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT)
 # After a start the same thing may still be due, with no event to say so.
 _MOVES = ("due", "table_started")
 
@@ -58,9 +59,9 @@ class Observer:
                 if kind in _MOVES:
                     moved_ms = committed.time_ms
                 if kind == "decided":
-                    self._metrics.by_choice[event.decided.choice].inc()
-                    if event.decided.timed_out:
-                        self._metrics.timeouts.inc()
+                    self._decided(event.decided)
+                elif kind == "player_event":
+                    self._of_a_player(event.player_event)
                 elif kind not in ("due", "card_dealt", "wager", "transfer"):
                     self._game(kind, event)
                     self._housekeeping(kind, event)
@@ -79,14 +80,37 @@ class Observer:
             case pb.READ_KIND_ALARM:
                 self.log.warning("reader alarm", round=self._round, detail=job.input.read.detail)
 
+    def _decided(self, decided: pb.Decided | pb.Chosen) -> None:
+        self._metrics.by_choice[decided.choice].inc()
+        if decided.timed_out:
+            self._metrics.timeouts.inc()
+
+    def _of_a_player(self, event: pb.PlayerEvent) -> None:
+        metrics = self._metrics
+        match event.WhichOneof("kind"):
+            case "settled":
+                self._settled(event.settled)
+            case "chosen" if event.chosen.choice and event.chosen.ahead:
+                metrics.decided_ahead.inc()
+            case "chosen" if event.chosen.choice:
+                self._decided(event.chosen)
+            case "wager" if (wager := event.wager).state == pb.WAGER_STATE_FAILED:
+                metrics.failed_follows.inc(wager.behind and wager.kind in _FOLLOWS)
+            case "tip" if (tip := event.tip.wager).state == pb.WAGER_STATE_CONFIRMED:
+                metrics.tips.labels(tip.currency).inc()
+                metrics.tipped.labels(tip.currency).inc(tip.amount)
+
     def _game(self, kind: str | None, event: pb.Event) -> None:
         match kind:
             case "round_opened":
                 self._round = event.round_opened.round
             case "round_ended":
                 self._round_ended(event.round_ended)
-            case "player_event" if event.player_event.HasField("settled"):
-                self._settled(event.player_event.settled)
+            case "betting_closed":
+                seats, crowded = len(event.betting_closed.seats), self._table.most_players > len(SEATS)
+                self._metrics.players.labels(self._id).set(
+                    self._table.state().crowd.players if crowded else seats
+                )
             case "irregularity":
                 slip = event.irregularity
                 self._metrics.irregularities.labels(slip.code).inc()
@@ -109,7 +133,10 @@ class Observer:
                 self._metrics.rulings.labels(ruling.WhichOneof("kind")).inc()
                 self.log.info(
                     "ruling",
-                    round=ruling.adjust.round or ruling.void_settled.round or self._round,
+                    round=ruling.adjust.round
+                    or ruling.adjust_hand.round
+                    or ruling.void_settled.round
+                    or self._round,
                     kind=ruling.WhichOneof("kind"),
                     supervisor=ruling.supervisor,
                     reason=ruling.reason,
@@ -149,8 +176,10 @@ class Observer:
         for seat in result.seats:
             self._settled(seat)
         if not result.void:
-            for currency in {seat.currency for seat in result.seats}:
-                seats = [seat for seat in result.seats if seat.currency == currency]
+            # A crowd shares its cards, so as a sample it is one large seat.
+            played: list[pb.SeatResult | pb.CrowdTotal] = [*result.seats, *result.crowd]
+            for currency in {seat.currency for seat in played}:
+                seats = [seat for seat in played if seat.currency == currency]
                 metrics.stakes.labels(currency).inc(sum(seat.staked for seat in seats))
                 metrics.payouts.labels(currency).inc(sum(seat.paid for seat in seats))
                 metrics.seat_results.labels(currency).inc(len(seats))
@@ -169,3 +198,5 @@ class Observer:
         state = self._table.state()
         self._metrics.proposals.labels(self._id).set(len(state.proposals))
         self._metrics.open.labels(self._id).set(state.status == pb.TABLE_STATUS_OPEN)
+        if state.status != pb.TABLE_STATUS_OPEN:
+            self._metrics.players.labels(self._id).set(0)

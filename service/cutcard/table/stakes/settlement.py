@@ -52,8 +52,10 @@ class Settlement:
         operators = {wagers[0].operator for wagers in self._wagers.values() if wagers[0].in_crowd}
         result.crowd_operators.extend(sorted(operators - {""}))
         sums: dict[tuple[int, str], list[int]] = {}
+        places: dict[str, int | None] = {}
         for place, wagers in self._wagers.items():
             if place.player:
+                places[wagers[0].currency] = wagers[0].decimal_places
                 backs = self._backs(place)
                 total = sums.setdefault((place.seat, wagers[0].currency), [0, 0, 0, 0])
                 total[0] += 1
@@ -69,6 +71,7 @@ class Settlement:
                 void_positions=void,
                 staked=staked,
                 paid=paid,
+                decimal_places=places[currency],
             )
 
     def pay_player(self, player: str) -> None:
