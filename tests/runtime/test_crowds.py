@@ -6,7 +6,9 @@ from contextlib import aclosing
 import pytest
 
 from cutcard import v1 as pb
-from cutcard.audit.verify.verifier import Known, verify_store
+from cutcard.audit.export.bundle import Selection
+from cutcard.audit.export.selection import export
+from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
 from cutcard.client import Client, Refused
 from cutcard.journal.positions import positions_of
 from cutcard.journal.store import RoundQuery
@@ -87,6 +89,11 @@ async def test_a_crowd_is_paid_found_amended_and_verified(tmp_path, monkeypatch)
             cents = {name: await wallet.balance(name, "EUR") // 10**6 for name in ("p1", *NAMES)}
             assert cents == dict.fromkeys(NAMES, 11_000) | {"p1": 12_000, "n1": 10_950, "n9": 10_500}
             assert not await wallet.open_rounds()
+            await r.call("ChangeShoe")
+            await asyncio.to_thread(export, store, Selection(round=first), bundle := tmp_path / "round.jsonl")
+    one_round = await asyncio.to_thread(verify_bundle, bundle, Known())
+    # The crowd's stakes all came back, and so did seat 1's. Seat 2 pushed.
+    assert not one_round.faults and one_round.tables[0].money["EUR"].house == 0
     verdict = await asyncio.to_thread(verify_store, str(tmp_path / "data"), Known())
     assert not verdict.faults
 

@@ -16,6 +16,7 @@ from cutcard.audit.rounds import find, read_round, require_tables
 from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.errors import CutcardError
 from cutcard.journal.integrity.rows import parse
+from cutcard.journal.positions import amendment_records
 from cutcard.journal.store import RoundEntry, Row, Store
 from cutcard.journal.times import spans
 from cutcard.journal.tlog.proofs import frontier_at, inclusion_proof
@@ -83,7 +84,11 @@ def round_segment(store: Store, entry: RoundEntry) -> Segment:
     head = store.last_checkpoint(table) or store.row(table, entry.last_sequence)
     rows = chain(
         store.rows(table, entry.first_sequence, entry.last_sequence),
-        (store.row(table, sequence) for sequence in entry.amendments),
+        (
+            store.row(table, each)
+            for last in entry.amendments
+            for each in amendment_records(store, table, last)
+        ),
     )
     return replace(
         plain_segment(store, table, entry.first_sequence, entry.last_sequence),
