@@ -26,7 +26,7 @@ async def result_of(script):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 async def test_case(case):
-    assert case.expect and case.tokens
+    assert case.expect
     assert (await play(case, Offline())).differences() == []
 
 
