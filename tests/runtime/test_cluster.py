@@ -210,6 +210,7 @@ async def test_a_table_stays_with_its_readers_node_and_any_node_answers_for_it(t
 
     async with node("south") as south:
         stream = south.call("WatchTable", after_sequence=0)
+        game = south.call("WatchGame", cursors=[{"table": "bj1", "after_sequence": 0}])
         async with node("north") as north:
             await south.open_table()
             result = await south.play_round(north.reader)
@@ -224,7 +225,12 @@ async def test_a_table_stays_with_its_readers_node_and_any_node_answers_for_it(t
         assert [table.node for table in (await south.call("ListTables")).tables] == [""]
         async with node("north"):
             sequences = [(await stream.read()).update.sequence for _ in range(result.last_sequence + 1)]
+            passed_on = []
+            while not passed_on or passed_on[-1].sequence <= result.last_sequence:
+                passed_on += (await game.read()).updates
     assert sequences == list(range(1, result.last_sequence + 2))
+    assert [update.sequence for update in passed_on] == sequences
+    assert passed_on[-2].players[0].events[0].round_ended.seats[0].player == "p1"
 
 
 def test_a_node_that_leaves_moves_only_its_own_tables():

@@ -38,7 +38,7 @@ _Answers = dict[str, tuple[pb.Command, Committed]]
 
 # The node's other tables wait while one table takes this many inputs.
 _MAX_BATCH = 100
-_PAUSE_S = 0.001
+_AFTER_A_FULL_TURN_S, _GATHER_S = 0.001, 0.01
 _SNAPSHOT_EVERY = 100
 _REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST = 5, 50
 _ASK_TIMEOUT_S = 3.0
@@ -268,13 +268,20 @@ class Runner:
                         return
                     await self._sleep()
                     continue
-                crowded = self._taken >= _MAX_BATCH or self.table.has_backlog
+                pause_s = self._pause_s()
                 self._publish()
-                if crowded:
-                    # What every table has just published goes out before the next long turn of this one.
-                    await asyncio.sleep(_PAUSE_S)
+                if pause_s:
+                    await asyncio.sleep(pause_s)
         finally:
             self._end()
+
+    def _pause_s(self) -> float:
+        if self._taken >= _MAX_BATCH or self.table.has_backlog:
+            # What every table has just published goes out before the next long turn of this one.
+            return _AFTER_A_FULL_TURN_S
+        # A crowd's commands are coming in, and a commit for every few would keep the node busy.
+        is_rush = len(self._sealed) > len(self._records) and not ends_sharing(self._records[-1].events)
+        return _GATHER_S if is_rush and len(self._inbox) < _MAX_BATCH else 0.0
 
     @property
     def _must_store_reads(self) -> bool:

@@ -27,7 +27,7 @@ async def killed_while_paying(directory: Path, players: int) -> Figures:
             await table.decide(pb.CHOICE_STAND)
             await table.play_the_dealers_hand()
             table.act(pb.ACT_END)
-            await table.until(lambda gateway: gateway.heard["settled"] > 0, "the first results")
+            await table.until(lambda gateway: gateway.heard["round_decided"] > 0, "the first results")
             stage.service.kill()
         results_at_kills = [_results(stage)]
         while results_at_kills[-1] < players:
