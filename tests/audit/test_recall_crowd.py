@@ -68,8 +68,8 @@ def test_a_large_crowd_is_told_as_totals_and_one_player_in_full(tmp_path):
         return CliRunner().invoke(command, [*arguments, "--data", data], catch_exceptions=False).output
 
     assert "Common hand, in all: 300 positions" in printed(show, result.round)
-    assert f"Common hand, {ann}: " in printed(show, result.round, "--player", ann)
-    assert "No stake of guest-270 counted" in printed(show, result.round, "--player", "guest-270")
+    assert f"Common hand, {ann}: " in printed(show, result.round, "--player", "Guest-270")
+    assert "No stake of nobody counted" in printed(show, result.round, "--player", "nobody")
     assert list(
         json.loads(printed(show, result.round, "--player", "web:guest-1", "--script").splitlines()[0])["bets"]
     ) == ["p1"]

@@ -4,7 +4,9 @@ import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from cutcard.audit.rounds import read_round
 from cutcard.journal.index import escape, tag, unescape
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import RoundEntry, RoundQuery, Store
 
 _MOST_SPELLINGS = 20
@@ -72,3 +74,12 @@ def _gateways(store: Store) -> Iterator[str]:
             yield unescape(gateway) + colon
         # A semicolon comes just after a colon, and a space before every other character of a key.
         after = f"player:{gateway};" if colon else f"player:{player} "
+
+
+def player_in(store: Store, entry: RoundEntry, typed: str, prefixes: Sequence[str] = ()) -> str:
+    """The first player of that round whom the name may mean; or else the name as it was typed."""
+    if not (typed := typed.strip()):
+        return ""
+    seated = {seat.player for seat in read_round(store, entry).original.seats}
+    found = _players_called(store, typed, prefixes)
+    return next((name for name in found if name in seated or any(positions_of(store, entry, name))), typed)

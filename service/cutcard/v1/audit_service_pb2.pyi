@@ -155,7 +155,7 @@ class GetRoundRequest(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     round: _builtins.str
     player: _builtins.str
-    """As the journal has it. Adds this player's own steps, and leaves the rest of a crowd as totals."""
+    """As in SearchRoundsRequest. Gives this player's own steps, and leaves the rest of a crowd as totals."""
     def __init__(
         self,
         *,

@@ -29,7 +29,7 @@ from cutcard.v1 import phrase_pb2 as cutcard_dot_v1_dot_phrase__pb2
 from cutcard.v1 import ruling_pb2 as cutcard_dot_v1_dot_ruling__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63utcard/v1/pit_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x17\x63utcard/v1/ruling.proto\"2\n\x12ListRulingsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\t\"i\n\x13ListRulingsResponse\x12)\n\x07options\x18\x01 \x03(\x0b\x32\x18.cutcard.v1.RulingOption\x12\'\n\tproposals\x18\x02 \x03(\x0b\x32\x14.cutcard.v1.Proposal\"%\n\x14ListIncidentsRequest\x12\r\n\x05table\x18\x01 \x01(\t\"<\n\x15ListIncidentsResponse\x12#\n\x07updates\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Update\"2\n\x0cRuleResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"t\n\x14PreviewRulingRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\"\n\x06ruling\x18\x02 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12\r\n\x05round\x18\x03 \x01(\t\x12\x11\n\x04halt\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_halt\"A\n\x15PreviewRulingResponse\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x01 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\"+\n\x1aListParkedTransfersRequest\x12\r\n\x05table\x18\x01 \x01(\t\"\xb3\x01\n\x0eParkedTransfer\x12\r\n\x05table\x18\x01 \x01(\t\x12&\n\x08transfer\x18\x02 \x01(\x0b\x32\x14.cutcard.v1.Transfer\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\x12$\n\x06\x62\x65hind\x18\x04 \x03(\x0b\x32\x14.cutcard.v1.Transfer\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\'\n\x0btext_phrase\x18\x06 \x01(\x0b\x32\x12.cutcard.v1.Phrase\"L\n\x1bListParkedTransfersResponse\x12-\n\ttransfers\x18\x01 \x03(\x0b\x32\x1a.cutcard.v1.ParkedTransfer2\xab\x03\n\nPitService\x12N\n\x0bListRulings\x12\x1e.cutcard.v1.ListRulingsRequest\x1a\x1f.cutcard.v1.ListRulingsResponse\x12T\n\rListIncidents\x12 .cutcard.v1.ListIncidentsRequest\x1a!.cutcard.v1.ListIncidentsResponse\x12T\n\rPreviewRuling\x12 .cutcard.v1.PreviewRulingRequest\x1a!.cutcard.v1.PreviewRulingResponse\x12\x39\n\x04Rule\x12\x17.cutcard.v1.RuleRequest\x1a\x18.cutcard.v1.RuleResponse\x12\x66\n\x13ListParkedTransfers\x12&.cutcard.v1.ListParkedTransfersRequest\x1a\'.cutcard.v1.ListParkedTransfersResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63utcard/v1/pit_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/commands.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x17\x63utcard/v1/ruling.proto\"B\n\x12ListRulingsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\t\x12\x0e\n\x06player\x18\x03 \x01(\t\"i\n\x13ListRulingsResponse\x12)\n\x07options\x18\x01 \x03(\x0b\x32\x18.cutcard.v1.RulingOption\x12\'\n\tproposals\x18\x02 \x03(\x0b\x32\x14.cutcard.v1.Proposal\"%\n\x14ListIncidentsRequest\x12\r\n\x05table\x18\x01 \x01(\t\"<\n\x15ListIncidentsResponse\x12#\n\x07updates\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Update\"2\n\x0cRuleResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\"t\n\x14PreviewRulingRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\"\n\x06ruling\x18\x02 \x01(\x0b\x32\x12.cutcard.v1.Ruling\x12\r\n\x05round\x18\x03 \x01(\t\x12\x11\n\x04halt\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_halt\"A\n\x15PreviewRulingResponse\x12(\n\x06\x65\x66\x66\x65\x63t\x18\x01 \x01(\x0b\x32\x18.cutcard.v1.RulingEffect\"+\n\x1aListParkedTransfersRequest\x12\r\n\x05table\x18\x01 \x01(\t\"\xb3\x01\n\x0eParkedTransfer\x12\r\n\x05table\x18\x01 \x01(\t\x12&\n\x08transfer\x18\x02 \x01(\x0b\x32\x14.cutcard.v1.Transfer\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\x12$\n\x06\x62\x65hind\x18\x04 \x03(\x0b\x32\x14.cutcard.v1.Transfer\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\'\n\x0btext_phrase\x18\x06 \x01(\x0b\x32\x12.cutcard.v1.Phrase\"L\n\x1bListParkedTransfersResponse\x12-\n\ttransfers\x18\x01 \x03(\x0b\x32\x1a.cutcard.v1.ParkedTransfer2\xab\x03\n\nPitService\x12N\n\x0bListRulings\x12\x1e.cutcard.v1.ListRulingsRequest\x1a\x1f.cutcard.v1.ListRulingsResponse\x12T\n\rListIncidents\x12 .cutcard.v1.ListIncidentsRequest\x1a!.cutcard.v1.ListIncidentsResponse\x12T\n\rPreviewRuling\x12 .cutcard.v1.PreviewRulingRequest\x1a!.cutcard.v1.PreviewRulingResponse\x12\x39\n\x04Rule\x12\x17.cutcard.v1.RuleRequest\x1a\x18.cutcard.v1.RuleResponse\x12\x66\n\x13ListParkedTransfers\x12&.cutcard.v1.ListParkedTransfersRequest\x1a\'.cutcard.v1.ListParkedTransfersResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,25 +37,25 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.pit_service_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LISTRULINGSREQUEST']._serialized_start=169
-  _globals['_LISTRULINGSREQUEST']._serialized_end=219
-  _globals['_LISTRULINGSRESPONSE']._serialized_start=221
-  _globals['_LISTRULINGSRESPONSE']._serialized_end=326
-  _globals['_LISTINCIDENTSREQUEST']._serialized_start=328
-  _globals['_LISTINCIDENTSREQUEST']._serialized_end=365
-  _globals['_LISTINCIDENTSRESPONSE']._serialized_start=367
-  _globals['_LISTINCIDENTSRESPONSE']._serialized_end=427
-  _globals['_RULERESPONSE']._serialized_start=429
-  _globals['_RULERESPONSE']._serialized_end=479
-  _globals['_PREVIEWRULINGREQUEST']._serialized_start=481
-  _globals['_PREVIEWRULINGREQUEST']._serialized_end=597
-  _globals['_PREVIEWRULINGRESPONSE']._serialized_start=599
-  _globals['_PREVIEWRULINGRESPONSE']._serialized_end=664
-  _globals['_LISTPARKEDTRANSFERSREQUEST']._serialized_start=666
-  _globals['_LISTPARKEDTRANSFERSREQUEST']._serialized_end=709
-  _globals['_PARKEDTRANSFER']._serialized_start=712
-  _globals['_PARKEDTRANSFER']._serialized_end=891
-  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_start=893
-  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_end=969
-  _globals['_PITSERVICE']._serialized_start=972
-  _globals['_PITSERVICE']._serialized_end=1399
+  _globals['_LISTRULINGSREQUEST']._serialized_end=235
+  _globals['_LISTRULINGSRESPONSE']._serialized_start=237
+  _globals['_LISTRULINGSRESPONSE']._serialized_end=342
+  _globals['_LISTINCIDENTSREQUEST']._serialized_start=344
+  _globals['_LISTINCIDENTSREQUEST']._serialized_end=381
+  _globals['_LISTINCIDENTSRESPONSE']._serialized_start=383
+  _globals['_LISTINCIDENTSRESPONSE']._serialized_end=443
+  _globals['_RULERESPONSE']._serialized_start=445
+  _globals['_RULERESPONSE']._serialized_end=495
+  _globals['_PREVIEWRULINGREQUEST']._serialized_start=497
+  _globals['_PREVIEWRULINGREQUEST']._serialized_end=613
+  _globals['_PREVIEWRULINGRESPONSE']._serialized_start=615
+  _globals['_PREVIEWRULINGRESPONSE']._serialized_end=680
+  _globals['_LISTPARKEDTRANSFERSREQUEST']._serialized_start=682
+  _globals['_LISTPARKEDTRANSFERSREQUEST']._serialized_end=725
+  _globals['_PARKEDTRANSFER']._serialized_start=728
+  _globals['_PARKEDTRANSFER']._serialized_end=907
+  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_start=909
+  _globals['_LISTPARKEDTRANSFERSRESPONSE']._serialized_end=985
+  _globals['_PITSERVICE']._serialized_start=988
+  _globals['_PITSERVICE']._serialized_end=1415
 # @@protoc_insertion_point(module_scope)

@@ -30,19 +30,23 @@ class ListRulingsRequest(_message.Message):
 
     TABLE_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     """With `round`, it may be one that has left the config file."""
     round: _builtins.str
     """A settled round. Empty for the table itself, its open round and the round before."""
+    player: _builtins.str
+    """With `round`: adds the rulings on this player of its crowd, named as the journal has them."""
     def __init__(
         self,
         *,
         table: _builtins.str = ...,
         round: _builtins.str = ...,
+        player: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "round", b"round", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

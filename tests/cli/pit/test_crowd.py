@@ -1,6 +1,5 @@
 """A common table from the command line, and in the metrics and recall, at a real service."""
 
-from cutcard import v1 as pb
 from cutcard.client import Client
 from tests.cli.pit.test_table import keep_the_services_log_out_of_the_output, rule, run  # noqa: F401
 from tests.rig import TABLE, rig
@@ -38,7 +37,7 @@ async def test_a_common_hand_is_shown_counted_and_ruled_on(tmp_path):
         await rule(r, "void-settled", round_id, "--player", "ann")
         assert "4 on the common hand: staked 40.00 EUR, paid 40.00 EUR" in await run(r, "show", TABLE)
 
-        told = await r.audit.GetRound(pb.GetRoundRequest(round=round_id, player="bo"))
+        told = await r.call("GetRound", round=round_id, player="bo")
         assert [(each.player, each.net) for each in told.result.positions] == [("bo", 0)]
         assert told.check.verified
     assert samples[f"cutcard_table_players{{table={TABLE}}}"] == 4

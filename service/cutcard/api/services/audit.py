@@ -18,7 +18,7 @@ from cutcard.api.rpc import Call, rpc
 from cutcard.audit.export.bundle import Selection, write_bundle
 from cutcard.audit.export.selection import header_of, round_segment, shoes_in_use
 from cutcard.audit.export.signed_statement import write_statement
-from cutcard.audit.names import as_spelled, rounds_of_any
+from cutcard.audit.names import as_spelled, player_in, rounds_of_any
 from cutcard.audit.recall.round import recall
 from cutcard.audit.records import table_of
 from cutcard.audit.reports.books import BooksQuery, find_operator, latest_days
@@ -87,11 +87,12 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
 
 @rpc("cutcard.v1.AuditService/GetRound", *_ROLES)
 async def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundResponse:
-    player = lookups.text("player", request.player).strip()
+    caller, typed = call.caller, lookups.text("player", request.player)
 
     def tell(store: Store) -> pb.GetRoundResponse:
-        entry = _entry(store, call.caller, request.round, MAX_RECALL_RECORDS)
-        return recall(store, entry, _view(call.caller), player)
+        entry = _entry(store, caller, request.round, MAX_RECALL_RECORDS)
+        player = player_in(store, entry, typed, caller.operators_prefixes if caller.operator else ())
+        return recall(store, entry, _view(caller), player)
 
     return await _read(call, tell)
 

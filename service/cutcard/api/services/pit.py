@@ -12,6 +12,7 @@ from cutcard.api.locating import check_table, locate
 from cutcard.api.rpc import Call, rpc
 from cutcard.audit import incidents
 from cutcard.audit.rounds import NotInJournal, read_round
+from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Store
 from cutcard.phrases import phrase
 from cutcard.phrases.encoding import encode
@@ -52,7 +53,10 @@ def _settled(store: Store, request: pb.ListRulingsRequest) -> pb.RoundResult:
     entry = store.round(request.round)
     if entry is None or entry.table != request.table:
         raise NotInJournal(phrase("no-settled-round", given=repr(request.round[:80])))
-    return read_round(store, entry).result
+    result = read_round(store, entry).result
+    if player := lookups.text("player", request.player):
+        result.positions.extend(positions_of(store, entry, player))
+    return result
 
 
 @rpc("cutcard.v1.PitService/ListIncidents", pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)

@@ -12,6 +12,7 @@ import click
 
 from cutcard import v1 as pb
 from cutcard.api.access.views import Viewer
+from cutcard.audit.names import player_in
 from cutcard.audit.recall.round import recall
 from cutcard.audit.recall.script import round_script
 from cutcard.audit.rounds import Ended, find, read_round, require_code, require_tables, search
@@ -127,11 +128,12 @@ def show(
         raise click.UsageError("--script has every seat's bets, so it does not go with --operator")
     with closing(open_store(data)) as store:
         entry = find(store, round_id)
+        player = player_in(store, entry, player)
         told = recall(store, entry, Viewer(prefixes=(), operator=operator) if operator else None, player)
         played = {each.player for each in (*told.result.seats, *told.result.positions)}
         if player and player not in played:
             say(
-                f"No stake of {player} counted in this round. A gateway's player is TOKEN-NAME:PLAYER.",
+                f"No stake of {player} counted in this round.",
                 err=True,
             )
         check = told.check

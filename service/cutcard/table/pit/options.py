@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.steps import Placed
 from cutcard.blackjack.rules.cards import DECK, VALUE, Card
-from cutcard.phrases import Money, Phrase, phrase
+from cutcard.phrases import Money, Phrase, phrase, verbatim
 from cutcard.phrases.encoding import encode
 from cutcard.phrases.names import wager_named
 from cutcard.table.pit.card_names import card_names
@@ -42,6 +43,29 @@ def on_a_settled_round(result: pb.RoundResult) -> Iterator[pb.RulingOption]:
     yield _option(phrase("option-every-seat"), void_settled={"round": result.round})
     for seat in sorted({payout.wager.seat for payout in counted}):
         yield _option(phrase("option-seat", seat=seat), void_settled={"round": result.round, "seat": seat})
+    yield from _on_a_crowd(result)
+
+
+def _on_a_crowd(result: pb.RoundResult) -> Iterator[pb.RulingOption]:
+    """On each hand that it shared, and on those of its positions that the result has."""
+    round, shared = {"round": result.round}, {total.seat for total in result.crowd}
+    for seat in (seat for seat in result.seats if seat.seat in shared):
+        for hand in range(1, len(seat.hands) + 1):
+            text = phrase("option-hand", of=phrase("option-seat", seat=seat.seat), hand=hand)
+            yield _option(text, adjust_hand=round | {"seat": seat.seat, "hand": hand})
+    for path in result.common.paths:
+        named = phrase("option-path", path=path.name or "-", players=path.players)
+        yield _option(named, void_settled=round | {"path": path.name})
+        for hand in range(1, len(path.hands) + 1):
+            text = phrase("option-hand", of=named, hand=hand)
+            yield _option(text, adjust_hand=round | {"path": path.name, "hand": hand})
+    payouts = [p for position in result.positions for p in position.payouts if p.outcome != pb.OUTCOME_VOID]
+    for payout in payouts:
+        wager, paid = payout.wager, Money.of(payout.amount, payout.wager)
+        text = phrase("option-own-payout", player=wager.player, wager=wager_named(wager), paid=paid)
+        yield _option(text, adjust=round | {"wager": wager.id, "player": wager.player})
+    for player in sorted({payout.wager.player for payout in payouts}):
+        yield _option(verbatim(player), void_settled=round | {"player": player})
 
 
 def on_proposals(
@@ -67,6 +91,10 @@ def _candidates(state: State) -> Iterator[pb.RulingOption]:
         yield from _corrections(state)
         for seat in sorted(state.rounds.current.ledger.seats if state.rounds.current else ()):
             yield _option(phrase("option-seat", seat=seat), void_seat={"seat": seat})
+        felt = state.rounds.felt
+        for box, players in felt.paths.items() if isinstance(felt, CommonFelt) else ():
+            named = phrase("option-path", path=box.path or "-", players=len(players))
+            yield _option(named, void_seat={"path": box.path})
         yield _option(void_round={})
     for seat in sorted(state.session.seats.taken):
         yield _option(phrase("option-seat", seat=seat), free_seat={"seat": seat})

@@ -16,7 +16,7 @@ from cutcard.blackjack.rules.hands import total
 _ACE = 11
 # By a pair's value, the lowest up card against which basic strategy keeps it, though one of its cards is
 # a better start than both.
-_POOR_PAIR_FROM = {2: 8, 3: 8, 6: 7, 7: 8, 9: 10}
+_POOR_PAIR_FROM = {2: 8, 3: 8, 6: 7, 7: 8}
 # By the card that starts a split hand, and by a hard total that is doubled: the up cards against which one
 # more stake stands to win. They are rough, which can cost the test power but cannot cause a false alarm.
 _GOOD_SPLITS = {_ACE: range(2, 12), 10: range(2, 11), 9: range(2, 9), 8: range(3, 8)}

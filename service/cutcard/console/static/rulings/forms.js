@@ -55,7 +55,9 @@ const fatesIn = (values) =>
   );
 
 function payoutIn({ target, payout }, { result }) {
-  const { wager } = result.seats.flatMap((seat) => seat.payouts).find((paid) => paid.wager.id === target);
+  const { wager } = [...result.seats, ...result.positions]
+    .flatMap((seat) => seat.payouts)
+    .find((paid) => paid.wager.id === target);
   return { payout: parseAmount(payout, wager) };
 }
 
@@ -63,7 +65,7 @@ function payoutIn({ target, payout }, { result }) {
  * @typedef {object} Form
  * @property {string} label
  * @property {string} [tone]
- * @property {string[]} [target] The field that tells this kind's options apart, and the label of their list.
+ * @property {string[]} [target] The fields that tell this kind's options apart, and the label of their list.
  * @property {(scene: any) => unknown} [fields]
  * @property {(values: any, scene: any) => object} [details] What it adds to the option that was chosen.
  */
@@ -85,7 +87,7 @@ export const TABLE_FORMS = {
     ...withCard,
   },
   strikeCard: { label: say("ruling-strike-card"), target: ["read", say("ruling-false-card")] },
-  voidSeat: { label: say("ruling-void-seat"), target: ["seat", say("ruling-seat")] },
+  voidSeat: { label: say("ruling-void-seat"), target: ["seat path", say("ruling-seat")] },
   voidRound: { label: say("ruling-void-round"), tone: "danger" },
   freeSeat: { label: say("ruling-free-seat"), target: ["seat", say("ruling-seat")] },
   pause: { label: say("ruling-pause") },
@@ -101,7 +103,17 @@ export const SETTLED_FORMS = {
     fields: () => textField(say("ruling-payout"), "payout", { required: true, inputmode: "decimal" }),
     details: payoutIn,
   },
-  voidSettled: { label: say("ruling-void-settled"), target: ["seat", say("ruling-what-to-void")] },
+  adjustHand: {
+    label: say("ruling-adjust-hand"),
+    target: ["seat path hand", say("ruling-hand")],
+    fields: () =>
+      textField(say("ruling-percent"), "percent", { required: true, type: "number", min: 0, max: 1000 }),
+    details: ({ percent }) => ({ percent: Number(percent) }),
+  },
+  voidSettled: {
+    label: say("ruling-void-settled"),
+    target: ["seat path player", say("ruling-what-to-void")],
+  },
 };
 
 /** @type {(ruling: any) => Record<string, Form>} */

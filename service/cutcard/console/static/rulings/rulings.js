@@ -15,7 +15,12 @@ function rulingButton(scene, kind, { label, tone, target, fields, details }, pin
   const onclick = () => {
     // A list that changed under the supervisor's hand could leave another card chosen.
     const [options, opened] = [offered(), scene()];
-    const idOf = ({ ruling }) => String(ruling[kind][target[0]]);
+    const idOf = ({ ruling }) =>
+      target[0]
+        .split(" ")
+        .flatMap((field) => ruling[kind][field] ?? [])
+        .join("/")
+        .replace(/\/$/, "");
     openRuling({
       pinned: { table: opened.table, ...pin?.(opened) },
       title: opened.title,

@@ -74,6 +74,13 @@ the-waiting-card = Waiting card { $number }
 the-keyed-card = Waiting card { $number } (keyed in)
 option-seat = Seat { $seat }
 option-every-seat = Every seat
+option-path =
+    { $players ->
+        [one] Path { $path }, 1 player
+       *[other] Path { $path }, { $players } players
+    }
+option-hand = { $of }, hand { $hand }
+option-own-payout = { $player }, { $wager }: paid { $paid }
 option-payout = Seat { $seat }, { $wager }: paid { $paid }
 
 ## What becomes of a proposal.

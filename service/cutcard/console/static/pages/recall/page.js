@@ -20,7 +20,11 @@ const address = (terms) => (terms.length ? `/recall?${new URLSearchParams(terms)
 // The search lives in the address, so that Back returns to it and it can be passed on.
 export function recallPage(query) {
   if (query.get("round"))
-    return roundPage(query.get("round"), address([...query].filter(([name]) => name !== "round")));
+    return roundPage(
+      query.get("round"),
+      address([...query].filter(([name]) => name !== "round" && name !== "who")),
+      query.get("who") ?? "",
+    );
   const books = query.get("view") === "books";
   const reports = books || query.get("view") === "reports";
   const given = (name) => query.get(name) ?? "";

@@ -1,6 +1,6 @@
 // The reports: return against theory for each currency, and irregularities by dealer.
 
-import { empty, fact } from "../../ui/controls.js";
+import { empty, fact, grid } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { money, signedMoney } from "../../wording/money.js";
 import { language, say } from "../../wording/say.js";
@@ -161,7 +161,20 @@ function dealersView(dealers) {
   );
 }
 
-export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dealers }) {
+const tipsView = (tips) =>
+  tips.length > 0 &&
+  h(
+    "section.panel",
+    { "aria-label": say("report-tips") },
+    h("h2", say("report-tips")),
+    grid(
+      [say("recall-dealer"), `${say("report-tips")}>`, `${say("report-tipped")}>`],
+      tips.map((total) => [h("bdi", total.dealer), total.tips, money(total.amount, total)]),
+    ),
+    h("p.muted", say("report-tips-apart")),
+  );
+
+export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dealers, tips }) {
   if (!rounds) return empty(say("recall-no-match"));
   return [
     h(
@@ -172,6 +185,6 @@ export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dea
         last: dateTime(lastMs),
       }),
     ),
-    h("div.reports", currencies.map(currencyView), dealersView(dealers)),
+    h("div.reports", currencies.map(currencyView), dealersView(dealers), tipsView(tips)),
   ];
 }

@@ -8,6 +8,7 @@ import { h, redraw } from "../../ui/dom.js";
 import { money, signedMoney } from "../../wording/money.js";
 import { say } from "../../wording/say.js";
 import { capital, dateTime, sentence, tableName, term } from "../../wording/words.js";
+import { crowdView, placeName } from "./crowd.js";
 import { paymentBadge, transfersView } from "./payments.js";
 import { stepper } from "./stepper.js";
 
@@ -27,7 +28,8 @@ async function downloadProof(round) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const arithmeticView = ({ seats }, payments) =>
+const arithmeticView = (result, payments) =>
+  result.seats.length + result.positions.length > 0 &&
   h(
     "section.panel.flush",
     { "aria-label": say("recall-arithmetic") },
@@ -44,9 +46,9 @@ const arithmeticView = ({ seats }, payments) =>
         `${say("recall-net")}>`,
         say("payment-wallet"),
       ],
-      seats.flatMap(({ seat, player, payouts }) =>
+      [...result.seats, ...result.positions].flatMap(({ seat, behind, player, payouts }) =>
         payouts.map(({ wager, outcome, amount, explanation }) => [
-          seat,
+          placeName({ seat, behind }, result),
           h("bdi", player),
           wagerTitle(wager),
           term(outcome),
@@ -91,8 +93,8 @@ const checkView = ({ check, shoeRetired, result }) =>
     ),
   );
 
-// `search` is the address of the search that led here.
-export function roundPage(round, search) {
+// `search` is the address of the search that led here. `who` is one player of a crowd, or "".
+export function roundPage(round, search, who) {
   let story = null;
   let stepperView = null;
   let rulings = { options: [], proposals: [] };
@@ -101,7 +103,7 @@ export function roundPage(round, search) {
 
   async function load() {
     try {
-      story = await call("AuditService/GetRound", { round });
+      story = await call("AuditService/GetRound", { round, player: who });
     } catch (refusal) {
       problem = sentence(refusal.message);
       return redraw();
@@ -111,7 +113,11 @@ export function roundPage(round, search) {
     // The round can be read even while no node runs its table.
     await attempt(async () => {
       title = tableName((await listTables()).find((state) => state.table === table) ?? { table });
-      rulings = await call("PitService/ListRulings", { table, round: result.round });
+      rulings = await call("PitService/ListRulings", {
+        table,
+        round: result.round,
+        player: who && (result.positions[0]?.player ?? ""),
+      });
     });
   }
   load();
@@ -162,6 +168,7 @@ export function roundPage(round, search) {
           fact(say("recall-assumed"), result.assumed.map((act) => say("recall-act", { act })).join(", ")),
       ),
       stepperView(),
+      crowdView(result, who),
       arithmeticView(result, payments),
       transfersView(story),
       checkView(story),

@@ -22,9 +22,9 @@ const net = (stakes, sign) =>
   byCurrency(stakes, (each) => sign * (BigInt(each.paid) - BigInt(each.staked)), signedMoney);
 
 const TABLE_MONEY = {
-  heads: [`${say("recall-seats")}>`, `${say("recall-staked")}>`, `${say("recall-house")}>`],
+  heads: [`${say("recall-players")}>`, `${say("recall-staked")}>`, `${say("recall-house")}>`],
   cells: ({ result: { seats, crowd } }) => [
-    new Set([...seats, ...crowd].map(({ seat }) => seat)).size,
+    crowd.reduce((players, { positions }) => players + positions, seats.length),
     staked([...seats, ...crowd]),
     net([...seats, ...crowd], -1n),
   ],
@@ -45,8 +45,10 @@ export function roundsView(rounds, tables, query) {
   const row = (found) => {
     const { table, result, damage } = found;
     const proposals = tables.get(table)?.proposals ?? [];
+    const link = new URLSearchParams([...query, ["round", result.round]]);
+    if (result.crowd.length && found.positions.length) link.set("who", found.positions[0].player);
     return [
-      h("a", { href: `/recall?${new URLSearchParams([...query, ["round", result.round]])}` }, result.round),
+      h("a", { href: `/recall?${link}` }, result.round),
       tableName(tables.get(table) ?? { table }),
       dateTime(result.endedMs),
       h("bdi", result.dealer),

@@ -49,6 +49,7 @@ export function stepper(story) {
         feltView({
           dealerHand: last ? result.dealerHand : step.dealerHand,
           seats,
+          common: last ? result.common : step.common,
           rules,
           active: !last && active,
         }),

@@ -35,3 +35,6 @@ report-pace =
     }
 report-unchecked = { $count } not fully checked
 report-dealers-left-out = Dealers left out, with no more irregularities than these: { $count }
+report-tips = Tips
+report-tipped = Amount
+report-tips-apart = Tips are no part of the stakes or the return.
