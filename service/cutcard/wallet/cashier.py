@@ -141,6 +141,10 @@ class Cashier:
             case _:
                 raise WalletAway(str(reply.status))
 
+    @property
+    def is_in_a_rush(self) -> bool:
+        return any(share.teller.answers.is_brisk for share in self._shares.values())
+
     def forget(self, player: str) -> None:
         """The player's details have changed, so transfers that the old ones held up are tried at once."""
         for share in self._shares.values():

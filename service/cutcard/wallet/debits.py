@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import structlog
 
 from cutcard import v1 as pb
-from cutcard.wallet.line import Line, Pace
+from cutcard.wallet.line import Line
 from cutcard.wallet.protocols.calls import (
     Operation,
     Outcome,
@@ -60,7 +60,6 @@ class Debits:
         self._report = report
         self._asked_s = 0.0
         self._line = Line(MAX_AT_ONCE)
-        self._answers = Pace()
         self._checking: asyncio.TimerHandle | None = None
         self._players: dict[str, _Player] = {}
         # By table and wager, the debits that were refused at the first asking: True if certainly untaken.
@@ -145,8 +144,6 @@ class Debits:
                     self._line.leave()
         except TimeoutError:
             return self._give_up(debit, Unsent.BUSY)
-        if isinstance(reply.status, Status):
-            self._answers.note()
         return self._answer(debit, reply)
 
     def _give_up(self, debit: _Debit, why: Unsent) -> None:
@@ -161,7 +158,7 @@ class Debits:
     def _check_the_line(self) -> None:
         """A crowd makes the line long, which is no reason to fail a stake. A slow wallet is."""
         self._checking = None
-        if not self._answers.is_brisk:
+        if not self._teller.answers.is_brisk:
             self._line.turn_away(self._teller.timeout_s)
         if self._line:
             self._watch_the_line()

@@ -13,6 +13,7 @@ from cutcard.accounts.store import Accounts
 from cutcard.currencies import UnknownCurrency, decimal_places
 from cutcard.journal.store import Damaged
 from cutcard.wallet.connection import Connection
+from cutcard.wallet.line import Pace
 from cutcard.wallet.metrics import WalletMetrics
 from cutcard.wallet.protocols.calls import (
     OPERATIONS,
@@ -22,6 +23,7 @@ from cutcard.wallet.protocols.calls import (
     Outcome,
     Reply,
     Silence,
+    Status,
     Unsent,
 )
 
@@ -45,6 +47,7 @@ class Teller:
         self._connection = connection
         self._accounts = accounts
         self._metrics = metrics
+        self.answers = Pace()
         self._unanswered: set[str] = set()
         self._threads = ThreadPoolExecutor(LOOKUP_THREADS, "wallet")
         self._players = Gatherer(accounts.players, self._threads)
@@ -115,6 +118,8 @@ class Teller:
     async def _ask(self, wallet: Connection, call: Call) -> Reply:
         started = time.monotonic()
         reply = await wallet.client.ask(call)
+        if isinstance(reply.status, Status):
+            self.answers.note()
         if reply.status is not Silence.TIMEOUT:
             self._unanswered.clear()
         elif not self.is_down:

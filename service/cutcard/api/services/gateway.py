@@ -60,9 +60,13 @@ class _Stream:
                 )
             self._count(len(request.commands))
             bettors = await self._call.node.bettors.of_each(request.commands, self._call.caller.prefix)
+            # A crowd's transfers make every turn long, and a command must still arrive before its deadline.
+            in_a_turn = (
+                MAX_COMMANDS_IN_A_BATCH if self._call.node.cashier.is_in_a_rush else _COMMANDS_IN_A_TURN
+            )
             for number, (command, bettor) in enumerate(zip(request.commands, bettors, strict=True), 1):
                 self._take(command, bettor)
-                if not number % _COMMANDS_IN_A_TURN:
+                if not number % in_a_turn:
                     await asyncio.sleep(0)
             while (
                 self._outstanding >= MAX_COMMANDS_IN_A_BATCH
