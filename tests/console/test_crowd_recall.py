@@ -27,7 +27,6 @@ async def test_a_crowd_is_summed_up_and_one_player_is_found_in_it(terminal, tmp_
         await button(page, "Show their story").click()
         await expect(page.get_by_label("Arithmetic").locator("tbody tr").first).to_contain_text("web:guest-7")
         await expect(page.get_by_label("Steps")).to_contain_text("web:guest-7")
-        await page.screenshot(path="/tmp/through/round.png", full_page=True)
         await rule(page, "Void settled round", {"What to void": "web:guest-7"})
         await expect(page.get_by_label("Arithmetic")).to_contain_text("Void")
         hand = f"0/{result.common.paths[0].name}/1"

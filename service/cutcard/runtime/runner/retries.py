@@ -65,7 +65,7 @@ class Requests:
         if request.key not in self._sequences:
             order.append((request.key, request.sequence, request.time_ms))
         self._sequences[request.key] = request.sequence
-        while True:
+        while order:
             (key, sequence, time_ms), newer = order[0], len(order) - 1
             in_rounds = self._openings and sequence >= self._openings[0]
             if (in_rounds and newer < kept_in_rounds(most_players)) or worth_keeping(
