@@ -23,7 +23,7 @@ async def studio(directory, **config):
 
 
 class Terminal:
-    """One browser profile. `faults` are script errors and breaches of the content security policy."""
+    """One browser profile. `faults` are script errors, missing sentences and breaches of the security policy."""
 
     def __init__(self, context):
         self.context = context
@@ -35,7 +35,7 @@ class Terminal:
         context.on("response", self._answered)
 
     def _logged(self, message):
-        if "Content Security Policy" in message.text:
+        if "Content Security Policy" in message.text or message.text.startswith("Wording:"):
             self.faults.append(message.text)
 
     def _answered(self, response):

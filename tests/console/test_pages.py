@@ -172,8 +172,9 @@ async def test_a_held_key_and_a_double_tap_act_once_and_a_scanned_badge_not_at_a
     async with studio(tmp_path) as r:
         await r.open_table()
         await r.bet()
+        await r.act("close_betting")
         page = await terminal.open(f"{r.url}/dealer?table=bj1")
-        await headline(page, "Bets are open")
+        await headline(page, "Card to seat 1")
         await page.keyboard.down("e")
         await expect(page.locator(".slip")).to_contain_text("Early end")
         for _ in range(30):
@@ -185,9 +186,7 @@ async def test_a_held_key_and_a_double_tap_act_once_and_a_scanned_badge_not_at_a
             "[...'cut_c0ffee_rexpc'].map(key => new KeyboardEvent('keydown', {key, bubbles: true}))"
             ".forEach(event => document.body.dispatchEvent(event))"
         )
-        await button(page, "Close betting").click()
-        await r.due(pb.DUE_KIND_CARD)
-        await button(page, "Got it").click()
+        await button(page, "Done").click()
         await headline(page, "Card to seat 1")
         state = await r.state()
         assert [slip.code for slip in state.irregularities] == ["early_end", "wrongful_peek"]
@@ -198,12 +197,12 @@ async def test_a_silent_connection_is_shown_the_page_catches_up_and_a_retry_acts
     async with studio(tmp_path) as r, cable(r.url) as (url, carrying):
         await r.open_table()
         await r.bet()
+        await r.act("close_betting")
         page = await terminal.open(f"{url}/dealer?table=bj1")
         await expect(button(page, "End")).to_be_enabled()
         carrying.clear()
         await expect(page.get_by_role("alert")).to_contain_text("Connection lost")
         await expect(button(page, "End")).to_be_disabled()
-        await r.act("close_betting")
         await r.deal(r.reader, "Ts")
         await r.act("end")
         carrying.set()

@@ -86,7 +86,7 @@ export function dealerScreen(live, { tools, extra = null, haltHelp = null }) {
       h(
         "dl.facts",
         fact(say("bar-dealer"), state.dealer || say("bar-nobody")),
-        fact(say("bar-round"), state.round || say("bar-no-round")),
+        fact(say("bar-round"), h("span.round-id", state.round || say("bar-no-round"))),
         fact(say("bar-shoe"), shoeView(state.shoe)),
       ),
       readerBadge(state),

@@ -59,7 +59,7 @@ export function bettingFor({ table, seat, player }, onBet) {
         () => sides.delete(name) || sides.add(name),
       );
     const behindView = (other) =>
-      action(say("practice-behind", { seat: other.seat }), () => place({ seat: other.seat, behind: true }), {
+      action(say("practice-behind", { seat: other.seat }), () => place({ seat: other.seat, behind: {} }), {
         shortcut: String(other.seat),
         about: round,
         tone: "minor",
