@@ -23,7 +23,7 @@ async def studio(directory, **config):
 
 
 class Terminal:
-    """One browser profile. `faults` are script errors, missing sentences and breaches of the security policy."""
+    """One browser profile. `faults` are script errors, missing sentences and breaches of its policy."""
 
     def __init__(self, context):
         self.context = context
