@@ -154,6 +154,46 @@ def test_books_that_differ(journal, case):
     assert MEANINGS[kind]
 
 
+def held(*transfers):
+    return [*transfers, *(pb.Event(transfer_parked={"transfer": it, "cause": "HELD"}) for it in transfers)]
+
+
+# What the restored journal ordered, what the wallet has besides the bet, and what is listed.
+AFTER_A_RESTORE = {
+    "voided, never paid": (held(rollback(BET)), [], [(Kind.HELD, "w1-back")]),
+    "voided, and refunded before": (held(rollback(BET)), [rollback(BET)], []),
+    "voided, and paid before": (
+        held(rollback(BET)),
+        [WIN],
+        [(Kind.ALREADY_SETTLED, "w1-back"), (Kind.UNKNOWN, "w1-win0")],
+    ),
+    "won, and refunded before": (
+        held(WIN),
+        [rollback(BET)],
+        [(Kind.ALREADY_SETTLED, "w1-win0"), (Kind.UNKNOWN, "w1-back")],
+    ),
+    "won, and paid another amount before": (held(WIN), [win(BET, 1000)], [(Kind.AMOUNT, "w1-win0")]),
+    "voided, and adjusted before": (
+        [WIN, *held(rollback(WIN), rollback(BET))],
+        [WIN, *ADJUSTED],
+        [(Kind.ALREADY_SETTLED, "w1-back"), (Kind.UNKNOWN, "w1-win1")],
+    ),
+    "another wager paid": (
+        held(rollback(BET)),
+        [win(debit("w10"), 2000)],
+        [(Kind.HELD, "w1-back"), (Kind.UNKNOWN, None)],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", AFTER_A_RESTORE)
+def test_a_held_transfer_is_told_from_one_whose_wager_the_wallet_has_settled(journal, case):
+    steps, booked, listed = AFTER_A_RESTORE[case]
+    journal.write([BET, TAKEN, *steps])
+    assert journal.differences([BET, *booked]) == listed
+    assert all(MEANINGS[kind] for kind, _ in listed)
+
+
 def test_a_win_still_in_the_outbox_is_told_from_a_lost_one(journal):
     journal.write([BET, TAKEN, WIN], delivered=False)
     assert journal.differences([BET]) == [(Kind.UNDELIVERED, WIN.id)]

@@ -11,6 +11,7 @@ from cutcard.currencies import journaled_places
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
 from cutcard.journal.times import possible_spans
+from cutcard.table import HELD, settling_ids, wager_of
 from cutcard.wallet.protocols.calls import OPERATIONS, Operation, transaction_uuid
 from cutcard.wallet.protocols.units import in_wire_units
 from cutcard.wallet.statements.reading import Line
@@ -18,6 +19,8 @@ from cutcard.wallet.statements.reading import Line
 MAX_LISTED = 10_000
 # A statement may reach this far past the period, so that it need not be cut at the same millisecond.
 MARGIN_MS = 24 * 3600 * 1000
+# How many revisions of a held wager's payout are looked for among the rows that the journal lacks.
+_LOST_REVISIONS = 10
 
 _SCHEMA = """
 CREATE TABLE journal (
@@ -28,10 +31,13 @@ CREATE TABLE statement (
     uuid TEXT PRIMARY KEY, line INTEGER, call TEXT, currency TEXT, amount INTEGER, user TEXT
 );
 CREATE TABLE repeats (uuid TEXT, line INTEGER, call TEXT, currency TEXT, amount INTEGER, user TEXT);
+CREATE TABLE held (wager TEXT PRIMARY KEY, round TEXT, player TEXT);
+CREATE TABLE lost (uuid TEXT PRIMARY KEY, id TEXT, wager TEXT, round TEXT, player TEXT);
 """
 _INDEXES = """
 CREATE INDEX by_uuid ON journal (uuid);
 CREATE INDEX undone ON journal (reference) WHERE call = 'rollback';
+CREATE INDEX by_wager ON lost (wager);
 """
 # Each transfer that was asked for or has a line, with that line, and the same for what it refers to.
 _PAIRS = """
@@ -48,8 +54,13 @@ WHERE j.asked OR s.line ORDER BY j.rowid
 _EXTRAS = """
 SELECT s.*, 'repeated' AS kind, j.id, j.round, j.player FROM repeats s LEFT JOIN journal j USING (uuid)
 UNION ALL
-SELECT s.*, 'unknown', j.id, j.round, j.player FROM statement s LEFT JOIN journal j USING (uuid)
+SELECT s.*, 'unknown', l.id, l.round, l.player
+FROM statement s LEFT JOIN journal j USING (uuid) LEFT JOIN lost l ON l.uuid = s.uuid
 WHERE j.id IS NULL
+"""
+_NOTE_LOST = """
+INSERT INTO lost SELECT uuid, ?2, ?3, ?4, ?5 FROM statement
+WHERE uuid = ?1 AND NOT EXISTS (SELECT 1 FROM journal WHERE uuid = ?1)
 """
 
 
@@ -57,6 +68,8 @@ class Kind(StrEnum):
     MISSING = "missing"
     UNDELIVERED = "undelivered"
     PARKED = "parked"
+    HELD = "held"
+    ALREADY_SETTLED = "already_settled"
     AMOUNT = "amount"
     FELL_SHORT = "fell_short"
     CURRENCY = "currency"
@@ -74,6 +87,10 @@ MEANINGS = {
     Kind.MISSING: "the statement lacks it",
     Kind.UNDELIVERED: "it is still in the outbox",
     Kind.PARKED: "the wallet refused it, and it waits for a supervisor",
+    Kind.HELD: "it is held after a restore, and the statement shows no other end to its wager",
+    Kind.ALREADY_SETTLED: (
+        "it is held, and the wallet settled its wager in records that were lost: do not send it"
+    ),
     Kind.AMOUNT: "the amounts differ",
     Kind.FELL_SHORT: "the wallet took back less than the win, as when the balance has run out",
     Kind.CURRENCY: "the currencies differ",
@@ -145,6 +162,7 @@ def reconcile(
                 in_time = (since_ms or 0) <= row.time_ms and (until_ms is None or row.time_ms < until_ms)
                 _note(db, row, in_time and (not tables or row.table in tables), minor_digits, operator)
             db.executescript(_INDEXES)
+            _name_lost(db)
             return _compare(db, store)
     except sqlite3.OperationalError as error:
         raise CutcardError(f"cannot use a scratch file: {error}. Set TMPDIR to a place with room") from None
@@ -184,8 +202,18 @@ def _note(
                 "INSERT OR IGNORE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)",
                 (*named, it.currency, amount, asked),
             )
+        elif event.transfer_parked.cause == HELD:
+            it = event.transfer_parked.transfer
+            db.execute("INSERT OR IGNORE INTO held VALUES (?, ?, ?)", (wager_of(it.id), it.round, it.player))
         elif (ruling := event.ruling_made.ruling.resolve_transfer).settled_outside:
             db.execute("UPDATE journal SET settled_outside = 1 WHERE id = ?", (ruling.transfer,))
+
+
+def _name_lost(db: sqlite3.Connection) -> None:
+    """Finds the rows that settled a held wager after the backup. Their ids come from the wager's."""
+    for held in db.execute("SELECT * FROM held"):
+        ids = settling_ids(held["wager"], _LOST_REVISIONS)
+        db.executemany(_NOTE_LOST, ((transaction_uuid(id), id, *held) for id in ids))
 
 
 def _compare(db: sqlite3.Connection, store: Store) -> Reconciliation:
@@ -209,9 +237,14 @@ def _compare(db: sqlite3.Connection, store: Store) -> Reconciliation:
 
 
 def _differences(db: sqlite3.Connection, store: Store) -> Iterator[Difference]:
+    held = {
+        owed.transfer.id for table in store.tables() for owed in store.outbox(table) if owed.parked == HELD
+    }
     for it in db.execute(_PAIRS):
         kind = _fault_in_line(it) if it["line"] else _fault_in_absence(it)
-        if kind is Kind.MISSING and (owed := store.outbox_item(it["id"])):
+        if it["id"] in held:
+            kind = _fault_in_held(db, it, kind)
+        elif kind is Kind.MISSING and (owed := store.outbox_item(it["id"])):
             kind = Kind.PARKED if owed.parked else Kind.UNDELIVERED
         if kind:
             yield _difference(kind, it, it["amount"], it["line_amount"])
@@ -222,6 +255,14 @@ def _differences(db: sqlite3.Connection, store: Store) -> Iterator[Difference]:
 def _difference(kind: Kind, it: sqlite3.Row, journal: int | None, statement: int | None) -> Difference:
     named = (it["uuid"], it["call"], it["currency"], it["id"], it["round"], it["player"])
     return Difference(kind, *named, journal, it["line"], statement)
+
+
+def _fault_in_held(db: sqlite3.Connection, it: sqlite3.Row, found: Kind | None) -> Kind | None:
+    if it["line"]:
+        return found
+    if db.execute("SELECT 1 FROM lost WHERE wager = ?", (wager_of(it["id"]),)).fetchone():
+        return Kind.ALREADY_SETTLED
+    return Kind.HELD if found is Kind.MISSING else found
 
 
 def _fault_in_line(it: sqlite3.Row) -> Kind | None:

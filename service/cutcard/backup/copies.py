@@ -12,6 +12,7 @@ from cutcard.accounts.schema import ACCOUNTS
 from cutcard.backup.ends import Sink, Source
 from cutcard.backup.salvage import Salvage
 from cutcard.backup.sqlite import DirectorySink, DirectorySource, read_directory, write_directory
+from cutcard.journal.integrity.outside import CHECKPOINT_FILE
 from cutcard.journal.opening import describe, is_postgres, open_store, require_psycopg
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.schema import JOURNAL
@@ -62,7 +63,7 @@ def salvage(source: str, destination: str, progress: Progress | None = None) -> 
     """Restores a stopped journal from itself, leaving behind what a table cannot go on from."""
     with _reading(source, alone=True) as old, closing(open_store(source)) as store:
         try:
-            sound = Salvage(old, store)
+            sound = Salvage(old, store, None if is_postgres(source) else Path(source, CHECKPOINT_FILE))
             notes = list(sound.notes())
         except sqlite3.Error as error:
             raise StoreError(f"cannot salvage {describe(source)}: {error}. Restore a backup") from None
@@ -75,7 +76,7 @@ def salvage(source: str, destination: str, progress: Progress | None = None) -> 
             *notes,
             "Rounds that were lost are not here, though the wallet may have paid them: reconcile.",
             f"Keep {describe(source)} as evidence, and never serve it again.",
-            f"With the old checkpoints, `audit verify` needs --accept-loss {old.info.lineage}.",
+            f"Give `audit verify` --accept-loss {old.info.lineage} when you give it the old checkpoints.",
         )
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from cutcard.backup.ends import Source
 from cutcard.journal.books.bookmarks import Bookmark, bookmarks
 from cutcard.journal.index import Kind, changes_in, escape
+from cutcard.journal.integrity.outside import records_covered
 from cutcard.journal.integrity.rows import checked, parse
 from cutcard.journal.integrity.tree import Signatures
 from cutcard.journal.sql.migrations import Schema
@@ -25,6 +27,7 @@ class _Survey:
     """Of one table's log."""
 
     table: str
+    # The last record that it is known to have had.
     head: int
     # The last record from which the table can go on.
     keep: int = 0
@@ -40,7 +43,7 @@ class _Survey:
 class Salvage:
     """A `Source`. It reads the whole journal when it is made, and changes nothing in it."""
 
-    def __init__(self, old: Source, store: Store) -> None:
+    def __init__(self, old: Source, store: Store, checkpoints: Path | None) -> None:
         self.info, self.is_backup = old.info, old.is_backup
         self._old = old
         self._outbox = list(self._fields(JOURNAL, JOURNAL.relations()["outbox"]))
@@ -48,6 +51,9 @@ class Salvage:
         wanted = {key for row in self._outbox for key in (row["id"], _place(row))}
         signatures = Signatures(store)
         self._surveys = {escape(name): _survey(store, name, signatures, wanted) for name in store.tables()}
+        if checkpoints:
+            for survey in self._surveys.values():
+                survey.head = max(survey.head, records_covered(store, survey.table, checkpoints))
         self._bookmarks = {name: self._last_sound_bookmark(store, name) for name in store.last_bookmarks()}
         self._reopened = [n for n, last in store.last_bookmarks().items() if self._bookmarks[n].place < last]
         self._last_amendments = {row["round"]: row["sequence"] for row in self._amendments()}

@@ -17,6 +17,7 @@ from cutcard.config.service import Config, ConfigError, TableConfig
 from cutcard.errors import CutcardError
 from cutcard.journal import times
 from cutcard.journal.committer import Committer
+from cutcard.journal.integrity.outside import CHECKPOINT_FILE
 from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import is_postgres, open_store
 from cutcard.journal.store import Damaged, NoJournal
@@ -60,7 +61,7 @@ class Node:
     async def open(self, stack: AsyncExitStack) -> None:
         config = self.config
         path = config.checkpoint_file or (
-            None if is_postgres(config.data) else Path(config.data, "checkpoints.txt")
+            None if is_postgres(config.data) else Path(config.data, CHECKPOINT_FILE)
         )
         if path:
             await asyncio.to_thread(_require_journal, config.data, path)

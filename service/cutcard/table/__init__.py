@@ -11,6 +11,7 @@ from cutcard.table.rounds.due import awaited
 from cutcard.table.side_bets import side_bet_name, side_bet_to_proto, side_bets_of
 from cutcard.table.stakes.hold import HELD
 from cutcard.table.stakes.limits import side_bet_limits, side_bets_taken
+from cutcard.table.stakes.transfers import settling_ids, wager_of
 from cutcard.table.table import Table
 
 __all__ = [
@@ -31,10 +32,12 @@ __all__ = [
     "replay",
     "rules_from_proto",
     "rules_to_proto",
+    "settling_ids",
     "side_bet_limits",
     "side_bet_name",
     "side_bet_to_proto",
     "side_bets_of",
     "side_bets_taken",
     "snapshot_difference",
+    "wager_of",
 ]

@@ -194,7 +194,8 @@ async def test_a_cut_write_ahead_log_stops_the_table_until_the_loss_is_accepted(
     async with rig(tmp_path, data="new") as r:
         assert (await r.state()).halt.code == "restored"
         await r.rule(void_round={})
-    [lineage] = re.findall(r"--accept-loss (\w+)", said)
+    assert f"Table bj1: its log now ends at record {head}, of {last}." in said
+    [lineage] = re.findall(r"--accept-loss (\S+)", said)
     checkpoints = [tmp_path / "killed/checkpoints.txt"]
     assert verify_store(new, Known((), checkpoints)).faults
     assert not verify_store(new, Known((), checkpoints, frozenset([lineage]))).faults

@@ -1,5 +1,6 @@
 """Orders debits, wins and rollbacks from the wallet. Each id comes from its wager's, so none repeats."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
@@ -82,7 +83,7 @@ class Transfers:
 
     def _roll_back(self, round_id: str, wager: Wager | pb.Wager, undone: str, amount: int) -> None:
         if wager.by_wallet:
-            id = f"{undone}-back"
+            id = _rollback_id(undone)
             self._order(_transfer(id, pb.TRANSFER_KIND_ROLLBACK, undone, round_id, wager, amount))
 
     def _order(self, transfer: pb.Transfer) -> None:
@@ -104,6 +105,20 @@ def _purse(transfer: pb.Transfer) -> Purse:
 
 def _win_id(wager_id: str, revision: int) -> str:
     return f"{wager_id}-win{revision}"
+
+
+def _rollback_id(undone: str) -> str:
+    return f"{undone}-back"
+
+
+def wager_of(transfer_id: str) -> str:
+    return re.sub(r"(-win[0-9]+)?(-back)?$", "", transfer_id, count=1)
+
+
+def settling_ids(wager_id: str, revisions: int) -> list[str]:
+    """The id of every win and rollback that a wager can have, in that many revisions of its payout."""
+    wins = [_win_id(wager_id, revision) for revision in range(revisions)]
+    return [*wins, *map(_rollback_id, [wager_id, *wins])]
 
 
 def _transfer(
