@@ -102,7 +102,7 @@ async def _card_latencies(table: CommonTable) -> tuple[list[float], list[float]]
 
 async def crowd_with_wallets(directory: Path, players: int) -> Figures:
     """Each round's bets go out as the last one ends, so they meet its wins on the way to the wallets."""
-    bets_s, doubles_s = [], []
+    bets_s, doubles_s, ends_s = [], [], []
     try:
         async with (
             open_stage(directory, with_wallets=True) as stage,
@@ -118,7 +118,7 @@ async def crowd_with_wallets(directory: Path, players: int) -> Figures:
                     raise CutcardError(f"{table.failed_stakes:,} stakes failed")
                 await table.draw_common_card()
                 await table.play_the_dealers_hand()
-                await table.end()
+                ends_s.append(await table.end())
             await until_nothing_is_owed(stage)
             cpu_s = (await asyncio.to_thread(usage, stage.service)).cpu_s - before.cpu_s
             memory_mb = peak_memory_mb(stage.service)
@@ -132,6 +132,7 @@ async def crowd_with_wallets(directory: Path, players: int) -> Figures:
             "all_wins_delivered_s": under(WINDOW_S, wins_s),
             "stakes_failed": at_most(0, table.failed_stakes),
             "all_doubles_confirmed_s": round(max(doubles_s), 2),
+            "end_to_all_results_s": round(max(ends_s), 2),
             "wins": wins,
             "memory_mb": memory_mb,
             "service_cpu_s_a_round": round(cpu_s / _ROUNDS_WITH_WALLETS, 2),
