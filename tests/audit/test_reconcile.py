@@ -42,7 +42,7 @@ class Journal:
                 record.input.wallet_answer.CopyFrom(step)
             else:
                 record.events.append(pb.Event(transfer=step) if isinstance(step, pb.Transfer) else step)
-            self.log.seal(record)
+            self.log.add(record)
         self.store.commit([self.log.take()])
         if delivered:
             self.store.commit(

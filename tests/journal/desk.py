@@ -34,7 +34,7 @@ class Desk:
         for table in tables:
             self.logs[table] = Log.open(self.store, table, self.signer, self.epochs.get(table, 0))
 
-    def seal(self, table, *events, time_ms=None, snapshot=False):
+    def add(self, table, *events, time_ms=None, snapshot=False):
         if table not in self.logs:
             self.take(table)
         log = self.logs[table]
@@ -42,10 +42,10 @@ class Desk:
         record = pb.Record(input=pb.Input(sequence=log.size + 1, time_ms=time_ms), events=events)
         if snapshot:
             record.snapshot.SetInParent()
-        return log.seal(record)
+        return log.add(record)
 
     def batch(self, table, *events, **options):
-        self.seal(table, *events, **options)
+        self.add(table, *events, **options)
         return self.logs[table].take()
 
     def write(self, table, *events, **options):
@@ -59,7 +59,7 @@ class Desk:
         for _ in range(count):
             number = self.logs[table].size + 1 if table in self.logs else self.store.head(table) + 1
             events = [ended(f"{table}-{number}")] if number % 10 == 0 else []
-            rows.append(self.seal(table, *events, snapshot=bool(events)))
+            rows.append(self.add(table, *events, snapshot=bool(events)))
         assert self.store.commit([self.logs[table].take()]) == set()
         return rows
 

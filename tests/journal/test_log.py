@@ -31,7 +31,7 @@ def test_a_reopened_log_signs_the_tree_of_every_record(sqlite_desk):
 
 def test_which_events_are_signed(sqlite_desk):
     def signed(**event):
-        return bool(sqlite_desk.seal("t", pb.Event(**event), pb.Event(due={})).checkpoint)
+        return bool(sqlite_desk.add("t", pb.Event(**event), pb.Event(due={})).checkpoint)
 
     assert all(
         signed(**{kind: {}}) for kind in ("round_amended", "ruling_made", "shoe_retired", "table_started")
@@ -41,10 +41,10 @@ def test_which_events_are_signed(sqlite_desk):
     assert not signed(card_dealt={})
 
 
-def test_a_record_out_of_order_is_not_sealed(sqlite_desk):
+def test_a_record_out_of_order_is_not_added(sqlite_desk):
     sqlite_desk.fill("t", 1)
     with pytest.raises(ValueError, match="record 3 cannot follow record 1"):
-        sqlite_desk.logs["t"].seal(pb.Record(input=pb.Input(sequence=3)))
+        sqlite_desk.logs["t"].add(pb.Record(input=pb.Input(sequence=3)))
 
 
 @pytest.mark.parametrize(

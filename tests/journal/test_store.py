@@ -124,7 +124,7 @@ def test_paged_searches_agree_with_a_plain_filter(desk):
             "shoe": f"s{number // 40}",
             "irregularities": rng.choice([[], [], ["overdraw"], ["misread", "overdraw", "misread"]]),
         }
-        row = desk.seal(table, ended(f"r{number}", **fields), time_ms=time_ms)
+        row = desk.add(table, ended(f"r{number}", **fields), time_ms=time_ms)
         played.append((time_ms, table, row.sequence, f"r{number}", fields))
     desk.store.commit([log.take() for log in desk.logs.values()])
     many = ("b", *(f"x{n}" for n in range(501)))

@@ -120,7 +120,7 @@ class Desk:
         ruling = {"resolve_transfer": {"transfer": transfer.id, "settled_outside": settled_outside}}
         log = Log.open(self.store, "bj1", load_signer(self.location, None, self.store))
         record = pb.Record(input={"sequence": log.size + 1}, events=[{"ruling_made": {"ruling": ruling}}])
-        log.seal(record)
+        log.add(record)
         assert not self.store.commit([log.take()])
         self.cashier.take("bj1", now_ms(), record.events)
 

@@ -28,6 +28,9 @@ class Kind(StrEnum):
     OWE = "owe"
     PARK = "park"
     DROP = "drop"
+    # These two come from the sealer, and not from a record's events.
+    SPAN = "span"
+    PUBLISH = "publish"
 
 
 class Change(NamedTuple):

@@ -1,4 +1,4 @@
-"""The growing end of one table's log: it salts, hashes and signs records, ready to be committed."""
+"""The growing end of one table's log: it salts, hashes, signs and seals records, ready to be committed."""
 
 import os
 from typing import Self
@@ -7,6 +7,7 @@ from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.journal.index import changes_of
 from cutcard.journal.integrity.tree import proven_tail
+from cutcard.journal.sealing.sealer import Sealer, Secrets
 from cutcard.journal.store import Batch, Row, Store
 from cutcard.journal.tlog.merkle import Frontier, leaf_hash
 from cutcard.journal.tlog.notes import Origin, Signer, sign_checkpoint
@@ -29,14 +30,23 @@ def calls_for_checkpoint(record: pb.Record) -> bool:
 class Log:
     """For one thread at a time. If a commit fails, open the log again: it is then ahead of the store."""
 
-    def __init__(self, origin: Origin, signer: Signer, epoch: int, tree: Frontier, last_time_ms: int) -> None:
+    def __init__(
+        self,
+        origin: Origin,
+        signer: Signer,
+        epoch: int,
+        tree: Frontier,
+        last_time_ms: int,
+        sealer: Sealer | None = None,
+    ) -> None:
         self.table = origin.table
         self.last_time_ms = last_time_ms
         self._origin = str(origin)
         self._signer = signer
         self._epoch = epoch
         self._tree = tree
-        self._sealed: list[Row] = []
+        self._sealer = sealer
+        self._added: list[Row] = []
 
     @classmethod
     def open(cls, store: Store, table: str, signer: Signer, epoch: int = 0) -> Self:
@@ -44,14 +54,20 @@ class Log:
         size = store.head(table)
         tree = proven_tail(store, table, size)
         last_time_ms = store.row(table, size).time_ms if size else 0
-        return cls(Origin(store.info.id, store.info.lineage, table), signer, epoch, tree, last_time_ms)
+        sealer = Sealer(store.sealing, store.unpublished_spans(table)) if store.sealing else None
+        return cls(
+            Origin(store.info.id, store.info.lineage, table), signer, epoch, tree, last_time_ms, sealer
+        )
 
     @property
     def size(self) -> int:
         return self._tree.size
 
-    def seal(self, record: pb.Record) -> Row:
-        """Sets the record's table and salt, and adds it to the tree. Publish nothing of it uncommitted."""
+    def add(self, record: pb.Record, table: Secrets | None = None) -> Row:
+        """Sets the record's table and salt, and adds it to the tree. Publish nothing of it uncommitted.
+
+        `table` is as the record left it. Without its word, the record is taken to be secret.
+        """
         sequence, time_ms = record.input.sequence, record.input.time_ms
         if sequence != self._tree.size + 1:
             raise ValueError(
@@ -65,6 +81,8 @@ class Log:
         note = ""
         if calls_for_checkpoint(record):
             note = sign_checkpoint(self._signer, self._origin, sequence, self._tree.root())
+        changes = changes_of(record)
+        ciphertext = self._sealer.seal(record, data, table, changes) if self._sealer else b""
         row = Row(
             self.table,
             sequence,
@@ -74,13 +92,16 @@ class Log:
             peak,
             record.HasField("snapshot"),
             note,
-            changes_of(record),
+            changes,
+            ciphertext,
         )
-        self._sealed.append(row)
+        self._added.append(row)
         self.last_time_ms = time_ms
         return row
 
+    seal = add
+
     def take(self) -> Batch:
-        """The rows sealed since the last call."""
-        rows, self._sealed = self._sealed, []
+        """The rows added since the last call."""
+        rows, self._added = self._added, []
         return Batch(self.table, self._epoch, rows)

@@ -7,6 +7,7 @@ from typing import Protocol
 from cutcard import v1 as pb
 from cutcard.errors import CutcardError
 from cutcard.journal.index import Change, IndexEntry
+from cutcard.journal.sealing_key import SealingKeys
 
 WAY_OUT = "Stop the service and run `cutcard audit salvage`, or restore a backup"
 
@@ -24,6 +25,14 @@ class Damaged(StoreError):
 
     # The record, if it is one.
     sequence = 0
+
+
+class Sealed(StoreError):
+    """The record's shoe is still in use, and the store was opened without the sealing key."""
+
+
+class WrongSealingKey(StoreError):
+    """The store was opened with a sealing key, but not with the one that it needs."""
 
 
 class StoreAway(StoreError):
@@ -65,6 +74,23 @@ class Row:
     checkpoint: str
     # What it does to the index and the outbox, if that is known already. It saves parsing the record again.
     changes: Sequence[Change] | None = field(default=None, compare=False, repr=False)
+    # In a row that is being written: what is stored in the record's place, if anything.
+    ciphertext: bytes = field(default=b"", compare=False, repr=False)
+    # In a row that was read: it takes the sealing key, and so `record` is empty.
+    sealed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A run of one table's records that are sealed with one key."""
+
+    table: str
+    first: int
+    # Of the sealing key that wrapped the span's own key.
+    fingerprint: str
+    wrapped: bytes
+    # The span's own key, once its secrets are over. Empty until then.
+    published: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,6 +237,8 @@ class Store(Protocol):
     # None unless `info.shared` and open for writing.
     # An unshared store is locked by its one writer, and ignores epochs.
     leases: Leases | None
+    # With these, sealed records read like any other, and new ones are sealed.
+    sealing: SealingKeys | None
 
     def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
         """Stores the batches and drops the delivered transfers, durably. Returns the tables that were fenced.
@@ -227,7 +255,8 @@ class Store(Protocol):
     def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """The rows from `first` to `last`, fetched a page at a time with no transaction held open between.
 
-        Raises Damaged at one that is missing or does not match its hash. So do `row` and `last_snapshot`.
+        Raises Damaged at one that is missing or does not match its hash, and Sealed at one that cannot be
+        opened. So do `row` and `last_snapshot`.
         """
 
     def row(self, table: str, sequence: int) -> Row: ...
@@ -241,6 +270,18 @@ class Store(Protocol):
     def last_snapshot(self, table: str, at_most: int | None = None) -> Row | None: ...
 
     def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None: ...
+
+    def sealed_from(self, table: str) -> int | None:
+        """The first record whose key is not published, if any. Every later one is sealed too."""
+
+    def unpublished_spans(self, table: str | None = None) -> list[Span]:
+        """Those of one table, in order, or those of all."""
+
+    def sealing_fingerprints(self) -> list[str]:
+        """Of the sealing keys that the store has been served with, oldest first."""
+
+    def add_sealing_fingerprint(self, position: int, fingerprint: str) -> None:
+        """Unless that place is taken."""
 
     def clock_jumps(self, table: str | None = None) -> list[ClockJump]:
         """Those of one table, in order, or those of all."""

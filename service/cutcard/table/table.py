@@ -201,6 +201,16 @@ class Table:
         return self._state.session.mark_scope
 
     @property
+    def has_shoe(self) -> bool:
+        return self._state.session.shoe is not None
+
+    @property
+    def has_cards_out(self) -> bool:
+        """Cards have left the shoe in use, or wait for a halt to end. Any of them may be secret."""
+        shoe = self._state.session.shoe
+        return bool((shoe and shoe.drawn) or self._state.halt.queue)
+
+    @property
     def latest_settings(self) -> pb.Settings | None:
         return self._state.session.settings.latest
 

@@ -136,7 +136,7 @@ def test_the_work_of_a_start_or_a_search_does_not_grow_with_history(sqlite_desk,
         for count in (100, 3000):
             desk.fill("t", count)
             for _ in range(count):
-                desk.seal("u")
+                desk.add("u")
             store.commit([desk.logs["u"].take()])
             counts.append(work())
     assert counts[1] < 2 * counts[0]

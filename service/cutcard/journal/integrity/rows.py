@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
-from cutcard.journal.store import WAY_OUT, Damaged, OutboxItem, Row
+from cutcard.journal.store import WAY_OUT, Damaged, OutboxItem, Row, Sealed
 from cutcard.journal.tlog.merkle import leaf_hash
 
 
@@ -16,7 +16,16 @@ def damaged(table: str, sequence: int, problem: str) -> Damaged:
     return damage
 
 
+def require_open(row: Row) -> None:
+    if row.sealed:
+        raise Sealed(
+            f"record {row.sequence} of table {row.table!r} is sealed until its shoe is retired:"
+            " give --sealing-key"
+        )
+
+
 def parse(row: Row) -> pb.Record:
+    require_open(row)
     try:
         return pb.Record.FromString(row.record)
     except DecodeError:
@@ -29,6 +38,7 @@ def checked(row: Row) -> Row:
 
 
 def open_checked(row: Row) -> pb.Record:
+    require_open(row)
     if leaf_hash(row.record) != row.leaf:
         raise damaged(row.table, row.sequence, "does not match its hash")
     record = parse(row)

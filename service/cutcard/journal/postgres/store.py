@@ -10,6 +10,7 @@ from cutcard.journal.index import Kind, changes_in, escape, lookup_key
 from cutcard.journal.postgres.connections import Connections
 from cutcard.journal.postgres.leases import PostgresLeases
 from cutcard.journal.postgres.migrating import as_latest, find_stage, migrate
+from cutcard.journal.sealing_key import SealingKeys
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.queries import Queries
 from cutcard.journal.store import (
@@ -35,7 +36,9 @@ _Fields = dict[str, object]
 
 
 class PostgresStore(Queries):
-    def __init__(self, url: str, *, write: bool, simulated: bool | None) -> None:
+    def __init__(
+        self, url: str, *, write: bool, simulated: bool | None, sealing: SealingKeys | None = None
+    ) -> None:
         self.info = identify(url, create=write, simulated=simulated)
         self._pools = ExitStack()
 
@@ -45,7 +48,7 @@ class PostgresStore(Queries):
             return made
 
         reader = pool(MAX_READERS, READ_TIMEOUT_S)
-        super().__init__(as_latest(reader, schema.JOURNAL, reader.name), reader.name)
+        super().__init__(as_latest(reader, schema.JOURNAL, reader.name), reader.name, sealing)
         self._writer = pool(1, COMMIT_TIMEOUT_S) if write else None
         self.leases: Leases | None = None
         if write:
@@ -71,6 +74,9 @@ class PostgresStore(Queries):
 
     def add_key(self, position: int, entry: KeyEntry) -> None:
         self._writable().run(schema.ADD_KEY, (position, entry.key, entry.handover))
+
+    def add_sealing_fingerprint(self, position: int, fingerprint: str) -> None:
+        self._writable().run(schema.ADD_FINGERPRINT, (position, fingerprint))
 
     def add_bookmark(self, bookmark: StoredBookmark) -> None:
         self._writable().run(schema.ADD_BOOKMARK, astuple(bookmark))
@@ -117,7 +123,7 @@ def _encode(batches: list[Batch], delivered: Sequence[str]) -> tuple[list[_Field
             records.append(
                 {
                     **place,
-                    "record": _base64(row.record),
+                    "record": _base64(row.ciphertext or row.record),
                     "leaf": _base64(row.leaf),
                     "peak": _base64(row.peak),
                     "has_snapshot": int(row.has_snapshot),

@@ -11,6 +11,8 @@ from google.protobuf.message import DecodeError
 from cutcard import v1 as pb
 from cutcard.journal.index import EVERY_ROUND, Change, IndexEntry, Kind, escape, lookup_key, tag, unescape
 from cutcard.journal.integrity.rows import check_payments, checked, damaged, parse
+from cutcard.journal.sealing.opener import Opener
+from cutcard.journal.sealing_key import SealingKeys
 from cutcard.journal.sql.database import Database, Rows, marks
 from cutcard.journal.store import (
     WAY_OUT,
@@ -21,6 +23,7 @@ from cutcard.journal.store import (
     RoundEntry,
     RoundQuery,
     Row,
+    Span,
     StoredBookmark,
 )
 
@@ -45,13 +48,16 @@ _INDEX = {
     Kind.JUMP: ("clock_jumps", "tbl, sequence", "sequence, time_ms, '', '', from_ms"),
     Kind.OUTSIDE: ("settled_outside", "id", "sequence, 0, id"),
 }
+_SPAN = "SELECT tbl, sequence, fingerprint, wrapped, published FROM spans"
 _OUTBOX = "SELECT time_ms, tbl, sequence, place, transfer, parked FROM outbox"
 
 
 class Queries:
     """See `Store` for what each method means. Each is a walk down an index, however long the history."""
 
-    def __init__(self, database: Database, name: str) -> None:
+    def __init__(self, database: Database, name: str, sealing: SealingKeys | None = None) -> None:
+        self.sealing = sealing
+        self._opener = Opener(self._span, sealing)
         self._run = database.run
         self._name = name
 
@@ -112,6 +118,17 @@ class Queries:
 
     def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None:
         return self._last("checkpoint <> ''", table, at_most)
+
+    def sealed_from(self, table: str) -> int | None:
+        return next((span.first for span in self.unpublished_spans(table)), None)
+
+    def unpublished_spans(self, table: str | None = None) -> list[Span]:
+        where, values = ("", []) if table is None else ("AND tbl = ?", [escape(table)])
+        found = self._run(f"{_SPAN} WHERE length(published) = 0 {where} ORDER BY tbl, sequence", values)
+        return self._spans(found)
+
+    def sealing_fingerprints(self) -> list[str]:
+        return [_text(each) for (each,) in self._run("SELECT fingerprint FROM sealing_keys ORDER BY place")]
 
     def clock_jumps(self, table: str | None = None) -> list[ClockJump]:
         where, values = ("", []) if table is None else ("WHERE tbl = ?", [escape(table)])
@@ -280,6 +297,16 @@ class Queries:
         )
         return self._row(table, found[0]) if found else None
 
+    def _span(self, table: str, first: int) -> Span | None:
+        found = self._run(f"{_SPAN} WHERE tbl = ? AND sequence = ?", [escape(table), _bounded(first)])
+        return next(iter(self._spans(found)), None)
+
+    def _spans(self, found: Rows) -> list[Span]:
+        return [
+            Span(_table_named(table), self._whole(first, table), _text(name), _bytes(wrapped), _bytes(key))
+            for table, first, name, wrapped, key in found
+        ]
+
     def _tagged(
         self, tags: list[str], tables: list[str], query: RoundQuery, limit: int, after: RoundEntry | None
     ) -> Rows:
@@ -370,15 +397,17 @@ class Queries:
 
     def _row(self, table: str, found: tuple[Any, ...]) -> Row:
         sequence, time_ms, record, leaf, peak, has_snapshot, checkpoint = found
+        opened = self._opener.open(table, self._whole(sequence, table), _bytes(record))
         return Row(
             table,
-            self._whole(sequence, table),
+            sequence,
             self._whole(time_ms, table),
-            _bytes(record),
+            opened or b"",
             _bytes(leaf),
             _bytes(peak),
             has_snapshot == 1,
             _text(checkpoint),
+            sealed=opened is None,
         )
 
     def _whole(self, value: object, table: str) -> int:

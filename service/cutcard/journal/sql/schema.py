@@ -59,6 +59,18 @@ JOURNAL = Schema(
             tables=(Relation("outcomes", "round:text sequence:int tbl:text", "round, sequence"),),
         ),
         Step("gaming days", tables=(BOOKMARKS,)),
+        Step(
+            "sealing",
+            tables=(
+                Relation(
+                    "spans",
+                    "tbl:text sequence:int fingerprint:text wrapped:blob published:blob",
+                    "tbl, sequence",
+                    ("(tbl, sequence) WHERE length(published) = 0",),
+                ),
+                Relation("sealing_keys", "place:int fingerprint:text", "place"),
+            ),
+        ),
     ),
 )
 
@@ -87,11 +99,17 @@ CHANGES = {
     " ON CONFLICT DO NOTHING",
     Kind.PARK: "UPDATE outbox SET parked = new.detail WHERE id = new.name",
     Kind.DROP: "DELETE FROM outbox WHERE id = new.name",
+    Kind.SPAN: "INSERT INTO spans (tbl, sequence, fingerprint, wrapped, published)"
+    " VALUES (new.tbl, new.sequence, new.name, new.data, substr(new.data, 1, 0))"
+    " ON CONFLICT (tbl, sequence) DO UPDATE"
+    " SET fingerprint = excluded.fingerprint, wrapped = excluded.wrapped, published = excluded.published",
+    Kind.PUBLISH: "UPDATE spans SET published = new.data WHERE tbl = new.tbl AND sequence = new.number",
 }
 
 READ_IDENTITY = "SELECT id, lineage, simulated, is_backup FROM store"
 WRITE_IDENTITY = IDENTITY.insert
 ADD_BOOKMARK = f"{BOOKMARKS.insert} ON CONFLICT DO NOTHING"
+ADD_FINGERPRINT = "INSERT INTO sealing_keys (place, fingerprint) VALUES (?, ?) ON CONFLICT DO NOTHING"
 ADD_KEY = "INSERT INTO signing_keys (place, verifier, handover) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 
 

@@ -10,6 +10,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
+from cutcard.journal.sealing_key import SealingKeys
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.queries import Queries
 from cutcard.journal.sql.schema import JOURNAL
@@ -63,7 +64,9 @@ WRITER_SETTINGS = (
 class SqliteStore(Queries):
     leases: Leases | None = None
 
-    def __init__(self, directory: Path, *, write: bool, simulated: bool | None) -> None:
+    def __init__(
+        self, directory: Path, *, write: bool, simulated: bool | None, sealing: SealingKeys | None = None
+    ) -> None:
         self.path = directory / JOURNAL_FILE
         self.reader = ReadConnection(self.path)
         self._writer: Connection | None = None
@@ -78,7 +81,7 @@ class SqliteStore(Queries):
             opened.callback(self._close_writer)
             opened.callback(self.reader.close)
             self._find(directory, create=write, simulated=bool(simulated))
-            super().__init__(as_latest(self.reader, JOURNAL, self.path), str(self.path))
+            super().__init__(as_latest(self.reader, JOURNAL, self.path), str(self.path), sealing)
             self.info, self.is_backup = self._identify()
             schema.check_mark(self.info, simulated, str(directory))
             if write:
@@ -114,6 +117,10 @@ class SqliteStore(Queries):
     def add_key(self, position: int, entry: KeyEntry) -> None:
         with self._write() as writer:
             writer.execute(schema.ADD_KEY, (position, entry.key, entry.handover))
+
+    def add_sealing_fingerprint(self, position: int, fingerprint: str) -> None:
+        with self._write() as writer:
+            writer.execute(schema.ADD_FINGERPRINT, (position, fingerprint))
 
     def add_bookmark(self, bookmark: StoredBookmark) -> None:
         with self._write() as writer:
@@ -210,7 +217,8 @@ def _add_steps(values: list[object], batch: Batch) -> None:
     table = escape(batch.table)
     for row in batch.rows:
         place = (table, row.sequence, row.time_ms)
-        values += (_RECORD, *place, "", row.checkpoint, int(row.has_snapshot), row.record, row.leaf, row.peak)
+        stored = row.ciphertext or row.record
+        values += (_RECORD, *place, "", row.checkpoint, int(row.has_snapshot), stored, row.leaf, row.peak)
         for kind, *fields in changes_in(row.record) if row.changes is None else row.changes:
             values += (str(kind), *place, *fields, 0, 0)
 

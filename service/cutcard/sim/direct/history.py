@@ -63,8 +63,10 @@ def write_history(
 
 
 @contextmanager
-def open_history(location: str, key_path: Path | None = None) -> Iterator[tuple[Store, Signer]]:
-    with closing(open_store(location, write=True, simulated=True)) as store:
+def open_history(
+    location: str, key_path: Path | None = None, sealing_key: Path | None = None
+) -> Iterator[tuple[Store, Signer]]:
+    with closing(open_store(location, write=True, simulated=True, sealing_key=sealing_key)) as store:
         try:
             yield store, load_signer(location, key_path, store)
         finally:
@@ -170,9 +172,8 @@ class Scribe:
         for event in events:
             self._watch(event)
         snapshot = self.table.snapshot() if len(self.results) > ended else None
-        self._log.seal(
-            pb.Record(input=input, events=events, snapshot=snapshot, engine=self.table.engine.number)
-        )
+        record = pb.Record(input=input, events=events, snapshot=snapshot, engine=self.table.engine.number)
+        self._log.add(record, self.table)
         return events
 
     def commit(self) -> None:
