@@ -1,13 +1,16 @@
 """Remembers which record answered each request id, so that a retry gets the first answer."""
 
+import asyncio
 from collections import defaultdict, deque
 from typing import NamedTuple
 
 from cutcard import v1 as pb
 from cutcard.journal.records import inputs_of
-from cutcard.journal.store import Store
-from cutcard.runtime.runner.committed import Committed
-from cutcard.runtime.runner.turns import Party, party_of
+from cutcard.journal.store import Damaged, Store
+from cutcard.phrases import phrase
+from cutcard.refusal import Refused, unavailable
+from cutcard.runtime.runner.committed import Committed, refuse_for
+from cutcard.runtime.runner.turns import Job, Party, party_of
 from cutcard.wording import fill
 
 KEEP_MS = 600_000
@@ -18,6 +21,8 @@ KEEP_AT_LEAST = 100
 KEEP_ROUNDS = 2
 # In those rounds. A player has reason to send far fewer.
 KEEP_FOR_EACH_PLAYER = 25
+
+_Answers = dict[str, tuple[pb.Command, Committed]]
 
 
 class Request(NamedTuple):
@@ -76,7 +81,36 @@ class Requests:
             order.popleft()
 
 
-def read_answers(store: Store, table: str, sequence: int) -> dict[str, tuple[pb.Command, Committed]]:
+class Repeater:
+    """Answers retries from the store."""
+
+    def __init__(self, store: Store, table: str) -> None:
+        self._store = store
+        self._table = table
+        # By sequence number. A crowd's retries come together, and ask for the same records.
+        self._reading: dict[int, asyncio.Future[_Answers]] = {}
+
+    def repeat(self, job: Job, sequence: int) -> None:
+        def reply(found: "asyncio.Future[_Answers]") -> None:
+            if not found.cancelled() and isinstance(damage := found.exception(), Damaged):
+                return job.tell(refuse_for(damage))
+            if found.cancelled() or found.exception():
+                return job.tell(unavailable(phrase("store-away")))
+            first, answer = found.result()[job.key]
+            if _same_request(first, job.input.command):
+                return job.tell(answer)
+            reused = "this request id has been used for another command: give each command its own"
+            return job.tell(Refused(pb.REASON_REQUEST_ID_REUSED, reused))
+
+        if sequence not in self._reading:
+            loop = asyncio.get_running_loop()
+            reading = loop.run_in_executor(None, _read_answers, self._store, self._table, sequence)
+            reading.add_done_callback(lambda _: self._reading.pop(sequence))
+            self._reading[sequence] = reading
+        self._reading[sequence].add_done_callback(reply)
+
+
+def _read_answers(store: Store, table: str, sequence: int) -> _Answers:
     """Each command of a stored record with its answer, by request key. It blocks."""
     row = store.row(table, sequence)
     whole = Committed(table, sequence, row.time_ms, "", (), row.checkpoint)
@@ -90,7 +124,7 @@ def read_answers(store: Store, table: str, sequence: int) -> dict[str, tuple[pb.
     }
 
 
-def same_request(first: pb.Command, second: pb.Command) -> bool:
+def _same_request(first: pb.Command, second: pb.Command) -> bool:
     """What the service stamps beside the request is left out, since an earlier release stamped nothing."""
     kind = first.WhichOneof("kind") or ""
     return kind == second.WhichOneof("kind") and getattr(first, kind) == getattr(second, kind)

@@ -4,7 +4,6 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Protocol, TypeVar
@@ -12,40 +11,34 @@ from typing import Protocol, TypeVar
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.journal.committer import Committer
-from cutcard.journal.store import Damaged, Store, StoreAway
+from cutcard.journal.store import Store, StoreAway
 from cutcard.phrases import Fixed, phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.metrics import Metrics
-from cutcard.runtime.rate_limit import Bucket
-from cutcard.runtime.runner.committed import Committed, refusal_in, refuse_for
+from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.countdown import Countdown
-from cutcard.runtime.runner.drafts import Draft, ends_sharing, may_share
+from cutcard.runtime.runner.drafts import Recorder
 from cutcard.runtime.runner.inbox import ROOM, Inbox
 from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
+from cutcard.runtime.runner.questions import Questions
 from cutcard.runtime.runner.reader import NoReader, Reader
 from cutcard.runtime.runner.recovery import Recovered
-from cutcard.runtime.runner.retries import Request, read_answers, request_key, same_request
-from cutcard.runtime.runner.table_clock import TableClock
-from cutcard.runtime.runner.turns import Answer, Job, Party, party_of
+from cutcard.runtime.runner.retries import Repeater, request_key
+from cutcard.runtime.runner.turns import Answer, Job, party_of
 from cutcard.table import Timer
 from cutcard.wallet.line import Pace
 from cutcard.wording import fill
 
 T = TypeVar("T")
-_Answers = dict[str, tuple[pb.Command, Committed]]
 
 # The node's other tables wait while one table takes this many inputs.
 _MAX_BATCH = 100
 _AFTER_A_FULL_TURN_S, _GATHER_S = 0.001, 0.01
-_SNAPSHOT_EVERY = 100
-_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST = 5, 50
-_ASK_TIMEOUT_S = 3.0
 # A supervisor must be within reach even when the reader is not.
 _ACTS_THAT_DO_NOT_WAIT = (pb.ACT_CALL_SUPERVISOR, pb.ACT_CUT_CARD)
 _FOR_WALLETS = ("wallet", "follow")
-_BETTOR = pb.Input.DESCRIPTOR.fields_by_name["bettor"]
 _NAMED_SIDE_BETS = pb.PlaceBetRequest.DESCRIPTOR.fields_by_name["side_bets"]
 
 
@@ -86,32 +79,22 @@ class Runner:
         self._log = recovered.log
         self._requests = recovered.requests
         self._around = around
-        last_ms = self._log.last_time_ms
-        self._clock = TableClock(last_ms, rested_too_long=0 < last_ms <= around.long_rest_ms)
+        self._recorder = Recorder(table_id, recovered, around.marker, around.long_rest_ms)
+        self._repeater = Repeater(around.store, table_id)
+        self._questions = Questions(table_id)
         self._loop = asyncio.get_running_loop()
         self._observer = Observer(table_id, self.table, around.metrics)
         self._inbox = Inbox(around.grace_ms / 1000, self._is_early, lambda: self.table.most_players)
         self._debits = Pace()
         self._countdown = Countdown(self._on_expiry, self._is_put_off)
-        self._refusals = {
-            party: Bucket(_REFUSALS_JOURNALED_PER_SECOND, _REFUSALS_JOURNALED_IN_A_BURST) for party in Party
-        }
-        self._draft = Draft()
-        # The records that wait for the commit, and the answer to each of their inputs.
-        self._records: list[Committed] = []
-        self._sealed: list[tuple[Job, Committed]] = []
-        # The records that are being read for retries, which a crowd sends together.
-        self._rereading: dict[int, asyncio.Future[_Answers]] = {}
         # What must not be answered until the sealed records are on disk.
         self._after_commit: list[tuple[Job, Callable[[], None]]] = []
         # The job last taken from the inbox, which a fault would otherwise leave unanswered.
         self._in_hand: Job | None = None
-        self._asks: list[Callable[[], None]] = []
         self._waiter: asyncio.Future[None] | None = None
         # While subscribers are being told, the one state that they all share.
         self._shared_state: Callable[[], pb.TableState] | None = None
-        self._since_snapshot = 0
-        self._link_known = self._started = self._frozen = self._stopping = self._ended = False
+        self._link_known = self._frozen = self._stopping = self._ended = False
 
     # Inputs
 
@@ -129,10 +112,7 @@ class Runner:
             raise unavailable(phrase("store-away"))
         # A released node would replay the record without them, so this refusal stays out of the journal.
         if command.place_bet.side_bets and not self.table.engine.has(_NAMED_SIDE_BETS):
-            raise Refused(
-                pb.REASON_OUTSIDE_LIMITS,
-                phrase("engine-lacks-side-bets"),
-            )
+            raise Refused(pb.REASON_OUTSIDE_LIMITS, phrase("engine-lacks-side-bets"))
         given = pb.Input(caller=caller, command=command, bettor=bettor)
         job = Job(given, time.monotonic(), answer, request_key(caller, command), lane, party_of(command))
         if not self._inbox.has_room(job):
@@ -186,7 +166,7 @@ class Runner:
 
     def check_clock(self) -> None:
         """So that a table with nothing to do notices a jump too."""
-        if self._clock_jump():
+        if self._recorder.clock_jump():
             self._wake()
 
     def expire_timer(self) -> None:
@@ -206,29 +186,13 @@ class Runner:
     @property
     def idle(self) -> bool:
         """The table holds nothing that is not on disk."""
-        return not self._sealed and not self._ended
+        return not self._recorder.sealed and not self._ended
 
     async def ask(self, question: Callable[[], T]) -> T:
         """Answers at a moment when the table is idle."""
         if self.idle:
             return question()
-        answer: asyncio.Future[T] = self._loop.create_future()
-
-        def reply() -> None:
-            if not answer.done() and not self._ended:
-                try:
-                    answer.set_result(question())
-                except Exception as error:
-                    answer.set_exception(error)
-
-        self._asks.append(reply)
-        try:
-            return await asyncio.wait_for(answer, 0 if self._ended else _ASK_TIMEOUT_S)
-        except TimeoutError:
-            raise unavailable(phrase("table-waits-for-store", table=self.id)) from None
-        finally:
-            with suppress(ValueError):
-                self._asks.remove(reply)
+        return await self._questions.ask(question, in_vain=self._ended)
 
     def state(self) -> pb.TableState:
         """Only while the table is idle, as in `ask` and a subscriber's `deliver`. Do not change it."""
@@ -247,7 +211,7 @@ class Runner:
         given = pb.Input(caller=caller, command=command)
         if needs_lookup(given):
             await asyncio.to_thread(look_up, self._around.store, self._around.accounts, self.id, given)
-        outcome = await self.ask(lambda: self.table.preview(self._stamp(given)))
+        outcome = await self.ask(lambda: self.table.preview(self._recorder.stamp(given)))
         fill(outcome)
         return outcome
 
@@ -257,8 +221,8 @@ class Runner:
         try:
             while True:
                 await self._fill()
-                self._seal()
-                if self._sealed:
+                self._recorder.seal()
+                if self._recorder.sealed:
                     await self._around.committer.commit(self._log.take())
                 elif self._after_commit:
                     # Refusals and retries need no commit, and a flood of them must not keep the loop.
@@ -280,8 +244,7 @@ class Runner:
             # What every table has just published goes out before the next long turn of this one.
             return _AFTER_A_FULL_TURN_S
         # A crowd's commands are coming in, and a commit for every few would keep the node busy.
-        is_rush = len(self._sealed) > len(self._records) and not ends_sharing(self._records[-1].events)
-        return _GATHER_S if is_rush and len(self._inbox) < _MAX_BATCH else 0.0
+        return _GATHER_S if self._recorder.is_rush and len(self._inbox) < _MAX_BATCH else 0.0
 
     @property
     def _must_store_reads(self) -> bool:
@@ -289,32 +252,29 @@ class Runner:
 
     @property
     def _taken(self) -> int:
-        return len(self._draft.parts) + len(self._sealed) + len(self._after_commit)
-
-    def _clock_jump(self) -> pb.ClockJumped | None:
-        return self._clock.jump() if self.table.engine.journals_clock_jumps else None
+        return self._recorder.taken + len(self._after_commit)
 
     async def _fill(self) -> None:
-        if jump := self._clock_jump():
+        if jump := self._recorder.clock_jump():
             self._apply(Job(pb.Input(clock_jumped=jump), time.monotonic()))
         now_s = time.monotonic()
         # The start comes first, since after a restore it holds what the backlog pays.
-        if self.table.has_backlog and self._started:
+        if self.table.has_backlog and self._recorder.started:
             self._apply(Job(pb.Input(carry_on=pb.CarryOn()), now_s))
             return
         if stranded := self._inbox.stranded(now_s):
             for act in stranded:
-                _tell(act, unavailable(phrase("table-waits-for-agent", table=self.id)))
+                act.tell(unavailable(phrase("table-waits-for-agent", table=self.id)))
             # The reader remembers only so many syncs.
             if timer := self._inbox.unsynced_timer:
                 self._sync(timer)
         while self._taken < _MAX_BATCH and (job := self._inbox.next(now_s)):
             self._in_hand = job
             if job.key and (first := self._requests.sequence_of(job.key)):
-                self._after_commit.append((job, partial(self._repeat, job, first)))
+                self._after_commit.append((job, partial(self._repeater.repeat, job, first)))
             elif not (job.key and needs_lookup(job.input)):
                 self._apply(job)
-            elif self._sealed or self._draft.parts:
+            elif self._recorder.taken:
                 self._inbox.put_back(job)
                 return
             elif await self._look_up(job):
@@ -327,88 +287,22 @@ class Runner:
         try:
             await asyncio.to_thread(look_up, self._around.store, self._around.accounts, self.id, job.input)
         except Refused as refusal:
-            _tell(job, refusal)
+            job.tell(refusal)
         except StoreAway:
-            _tell(job, unavailable(phrase("store-away")))
+            job.tell(unavailable(phrase("store-away")))
         else:
             return True
         return False
-
-    def _stamp(self, given: pb.Input) -> pb.Input:
-        given.sequence = self._log.size + 1
-        self._clock.stamp(given)
-        return given
 
     def _is_early(self, job: Job) -> bool:
         return not (job.key and self._requests.sequence_of(job.key)) and self.table.is_early(job.input)
 
     def _apply(self, job: Job) -> None:
-        given, timer, shares = job.input, self.table.timer, may_share(self.table, job)
-        if shares and self._draft.parts:
-            first = self._draft.parts[0][0].input
-            given.sequence, given.time_ms = first.sequence, first.time_ms
-        else:
-            self._seal()
-            self._stamp(given)
-        if given.HasField("timeout") and not (
-            self.table.timer and self.table.timer.id == given.timeout.timer
-        ):
-            return
-        if given.read.HasField("physical"):
-            self._around.marker.mark(given.read.physical, self.table.mark_scope)
-        try:
-            events = self.table.apply(given)
-        except Exception:
-            _tell(job, Refused(pb.REASON_INTERNAL, phrase("table-failed", table=self.id)))
-            raise
-        if refusal := refusal_in(events):
-            if job.key and not self._journals_refusal(job):
-                refused = Refused.of(refusal)
-                self._after_commit.append((job, partial(_tell, job, refused)))
-                return
-            # It is for its caller alone. It changed nothing, so it can as well be the next record.
-            if self._draft.parts:
-                self._seal()
-                self._stamp(given)
-        self._draft.parts.append((job, events))
-        self._started |= given.HasField("start")
-        if job.key:
-            request = Request(job.key, given.caller, job.party, given.sequence, given.time_ms)
-            self._requests.remember(request, self.table.most_players)
-        if not shares or ends_sharing(events) or self.table.timer is not timer or self.table.has_backlog:
-            self._seal()
-
-    def _seal(self) -> None:
-        if not self._draft.parts:
-            return
-        record = self._draft.record()
-        record.engine = self.table.engine.number
-        events = [event for _, caused in self._draft.parts for event in caused]
-        kinds = {event.WhichOneof("kind") for event in events}
-        self._since_snapshot += 1
-        wanted = self._since_snapshot >= _SNAPSHOT_EVERY or "round_ended" in kinds
-        if wanted and (snapshot := self.table.snapshot()) is not None:
-            record.snapshot.CopyFrom(snapshot)
-            self._since_snapshot = 0
-        row = self._log.seal(record)
-        if "round_opened" in kinds:
-            self._requests.round_opened(row.sequence)
-        worded = [fill(event) for event in events]
-        whole = Committed(self.id, row.sequence, row.time_ms, record.input.caller, worded, row.checkpoint)
-        parts, self._draft = self._draft.parts, Draft()
-        self._records.append(whole)
-        for job, caused in parts:
-            self._sealed.append((job, whole if len(parts) == 1 else whole.part(job.input.caller, caused)))
-
-    def _journals_refusal(self, job: Job) -> bool:
-        # An older node would replay the command without its bettor, and might accept it.
-        if (job.input.bettor.blocked or job.input.bettor.limits) and not self.table.engine.has(_BETTOR):
-            return False
-        return self._refusals[job.party].take()
+        if refused := self._recorder.apply(job):
+            self._after_commit.append((job, partial(job.tell, refused)))
 
     def _publish(self) -> None:
-        records, self._records = self._records, []
-        done, self._sealed = self._sealed, []
+        records, done = self._recorder.hand_over()
         later, self._after_commit = self._after_commit, []
         self.published = self._log.size
         try:
@@ -418,16 +312,14 @@ class Runner:
             if records:
                 self._deliver(records)
             for job, committed in done:
-                _tell(job, committed)
+                job.tell(committed)
             for _, reply in later:
                 reply()
         except Exception:
             # For `_end` to answer.
-            self._sealed, self._after_commit = done, later
+            self._recorder.sealed, self._after_commit = done, later
             raise
-        asks, self._asks = self._asks, []
-        for reply in asks:
-            reply()
+        self._questions.answer()
         self._observer.committed(done)
 
     def _deliver(self, records: list[Committed]) -> None:
@@ -443,28 +335,10 @@ class Runner:
         if self.idle:
             self._deliver([])
 
-    def _repeat(self, job: Job, sequence: int) -> None:
-        def reply(found: "asyncio.Future[_Answers]") -> None:
-            if not found.cancelled() and isinstance(damage := found.exception(), Damaged):
-                return _tell(job, refuse_for(damage))
-            if found.cancelled() or found.exception():
-                return _tell(job, unavailable(phrase("store-away")))
-            first, answer = found.result()[job.key]
-            if same_request(first, job.input.command):
-                return _tell(job, answer)
-            reused = "this request id has been used for another command: give each command its own"
-            return _tell(job, Refused(pb.REASON_REQUEST_ID_REUSED, reused))
-
-        if sequence not in self._rereading:
-            reading = self._loop.run_in_executor(None, read_answers, self._around.store, self.id, sequence)
-            reading.add_done_callback(lambda _: self._rereading.pop(sequence))
-            self._rereading[sequence] = reading
-        self._rereading[sequence].add_done_callback(reply)
-
     def _follow_timer(self) -> None:
         if self._frozen or self._stopping or self._ended:
             self._countdown.follow(None)
-        elif not self._sealed:
+        elif not self._recorder.sealed:
             self._countdown.follow(self.table.timer)
 
     def _is_put_off(self, timer: Timer) -> bool:
@@ -501,14 +375,8 @@ class Runner:
         self._follow_timer()
         self._observer.close()
         refusal = unavailable(phrase("table-has-stopped", table=self.id))
-        taken = [job for job, _ in (*self._draft.parts, *self._sealed, *self._after_commit)]
+        taken = [*self._recorder.jobs, *(job for job, _ in self._after_commit)]
         for job in filter(None, (*taken, self._in_hand, *self._inbox.clear())):
-            _tell(job, refusal)
+            job.tell(refusal)
         for subscriber in tuple(self.subscribers):
             subscriber.detach(self)
-
-
-def _tell(job: Job, outcome: Committed | Refused) -> None:
-    if answer := job.answer:
-        job.answer = None
-        answer(outcome)

@@ -49,6 +49,11 @@ class Job:
     # How many of each caller's commands have gone first since this could have gone.
     waited_for: Counter[str] | None = None
 
+    def tell(self, outcome: Committed | Refused) -> None:
+        if answer := self.answer:
+            self.answer = None
+            answer(outcome)
+
 
 class Turns:
     """Callers take turns, and within a caller's turn so do its lines: one for each lane, or else party."""
