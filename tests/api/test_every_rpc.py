@@ -40,9 +40,10 @@ def case(*methods, reader=None):
     return register
 
 
-@case("GetCaller", "ListTables", "GetTable")
+@case("GetCaller", "ListTables", "LocateTables", "GetTable")
 async def looking(t):
     assert (await t.call("GetCaller")).role == pb.ROLE_LOCAL
+    assert (await t.call("LocateTables", tables=[t.table, "elsewhere"])).tables == [t.table]
     assert {state.table for state in (await t.call("ListTables")).tables} == set(CASES)
     assert (await t.state()).table == t.table
 

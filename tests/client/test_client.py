@@ -182,9 +182,9 @@ async def test_a_stream_has_no_gap_or_repeat_across_hang_ups_and_a_restart(tmp_p
 async def test_a_stream_that_is_cut_off_as_slow_resumes(tmp_path, monkeypatch):
     cut_off, cuts = subscription.Subscription._cut_off, []
 
-    def cut_off_once(self):
+    def cut_off_once(self, limit):
         monkeypatch.undo()
-        cuts.append(cut_off(self))
+        cuts.append(cut_off(self, limit))
 
     monkeypatch.setattr(subscription, "MAX_BACKLOG", 0)
     monkeypatch.setattr(subscription.Subscription, "_cut_off", cut_off_once)

@@ -158,7 +158,6 @@ async def floor_in_play(directory, database):
 
 async def test_the_owner_is_killed_in_mid_round(tmp_path, database):
     async with floor_in_play(tmp_path, database) as floor:
-        # Every client and agent is connected to this node, which is the hardest case.
         state, *_ = await until(lambda: floor.in_mid_round("north"))
         floor.nodes["north"].kill()
         killed_s = time.monotonic()

@@ -1,7 +1,6 @@
-"""Joins a reader's port to the spool, and keeps a feed open to whichever node answers."""
+"""Joins a reader's port to the spool, and keeps a feed open to the table's node, or to any that answers."""
 
 import asyncio
-import itertools
 import random
 import threading
 from collections.abc import Callable, Sequence
@@ -15,7 +14,9 @@ import structlog
 from cutcard import v1 as pb
 from cutcard.agent.feed import Displaced, FeedCall
 from cutcard.agent.spool import Spool
-from cutcard.client import Client, Refused, Tls, Unavailable
+from cutcard.client import Refused, Tls, Unavailable
+from cutcard.client.channel import Node
+from cutcard.client.nodes import Nodes
 from cutcard.config.table import TABLE_ID
 from cutcard.errors import CutcardError
 from cutcard.reads import gap_read, read_of
@@ -46,14 +47,12 @@ class Agent:
     ) -> None:
         if not TABLE_ID.fullmatch(table):
             raise CutcardError(f"{table[:40]!r} is not a table id: use 1 to 32 of a-z, 0-9, _ and -")
-        if not addresses:
-            raise CutcardError("give the address of at least one node, as in 127.0.0.1:50051")
+        self._nodes = Nodes(addresses, token, tls, insecure=insecure)
         port.check()
         self.connected = asyncio.Event()
         self._table = table
         self._settings = port
         self._spool_path = spool_directory / f"{table}.spool"
-        self._clients = [(address, Client(address, token, tls, insecure=insecure)) for address in addresses]
         self._log = structlog.get_logger().bind(table=table)
         self._port_tried = asyncio.Event()
         self._stopped = asyncio.Event()
@@ -68,8 +67,7 @@ class Agent:
     async def __aenter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
         async with AsyncExitStack() as stack:
-            for _, client in self._clients:
-                await stack.enter_async_context(client)
+            stack.push_async_callback(self._nodes.close)
             self._spool: Spool = await asyncio.to_thread(Spool, self._spool_path)
             spool = self._spool
             stack.push_async_callback(asyncio.to_thread, spool.close)
@@ -177,12 +175,17 @@ class Agent:
     async def _follow(self) -> None:
         pause_s, accepted_once = _FIRST_PAUSE_S, False
         last_failures: dict[str, str] = {}
-        for address, client in itertools.cycle(self._clients):
+        while True:
+            node = self._nodes.for_tables([self._table])
+            address = node.address
             try:
-                await self._feed_node(address, client)
+                await self._feed_node(node)
+                accepted_once = True
+                continue
             except Displaced as error:
                 raise CutcardError(f"{address} will not take this agent's reads: {error}") from None
             except (Refused, Unavailable) as error:
+                self._nodes.leave(node)
                 if self.connected.is_set():
                     pause_s, accepted_once, last_failures = _FIRST_PAUSE_S, True, {}
                 # At the start a refusal is a mistake in the command. Later, to stop would be to miss cards.
@@ -200,9 +203,12 @@ class Agent:
             await asyncio.sleep(pause_s * random.uniform(0.5, 1))
             pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
 
-    async def _feed_node(self, address: str, client: Client) -> None:
+    async def _feed_node(self, node: Node) -> None:
+        """Returns when the feed should be opened again at once."""
         spool = self._spool
-        feed = self._feed = FeedCall(client, spool, lambda: self._reader_up, self._sync)
+        feed = self._feed = FeedCall(
+            node.channel, self._nodes.metadata, spool, lambda: self._reader_up, self._sync
+        )
         try:
             stored = await feed.open(self._table)
             # The journal or the spool has been put back from a copy, or another agent has served the table.
@@ -213,9 +219,9 @@ class Agent:
                 self._most_sent = 0
                 return
             spool.trim(stored)
-            self._log.info("connected", server=address, waiting=self.waiting)
+            self._log.info("connected", server=node.address, waiting=self.waiting)
             self.connected.set()
-            await feed.run()
+            await feed.run(until=self._nodes.better_than(node, [self._table]))
         finally:
             feed.close()
             self._feed = None

@@ -2,15 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
 import grpc
 
 from cutcard import v1 as pb
 from cutcard.agent.spool import Spool
-from cutcard.client import Client, Unavailable
-from cutcard.client.failures import from_status
+from cutcard.client.failures import Unavailable, from_status
 from cutcard.errors import CutcardError
 from cutcard.v1.reader_pb2_grpc import ReaderServiceStub
 
@@ -30,12 +29,13 @@ class FeedCall:
 
     def __init__(
         self,
-        client: Client,
+        channel: grpc.aio.Channel,
+        metadata: tuple[tuple[str, str], ...],
         spool: Spool,
         reader_up: Callable[[], bool],
         sync: Callable[[Callable[[], None]], None],
     ) -> None:
-        self._call = ReaderServiceStub(client.channel).Feed(metadata=client.metadata)
+        self._call = ReaderServiceStub(channel).Feed(metadata=metadata)
         self._spool = spool
         self._reader_up = reader_up
         self._sync = sync
@@ -55,17 +55,19 @@ class FeedCall:
         self._take_probe(response.probe)
         return response.stored
 
-    async def run(self) -> None:
-        """Carry reads until the call fails, which raises `Unavailable`, `Refused` or `Displaced`."""
+    async def run(self, until: Coroutine[None, None, None]) -> None:
+        """Carry reads until that returns. A failed call raises `Unavailable`, `Refused` or `Displaced`."""
         self.sent = self._spool.stored
-        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._speak())]
+        tasks = [asyncio.create_task(work) for work in (self._listen(), self._speak(), until)]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             for task in tasks:
                 task.cancel()
             outcomes = await asyncio.gather(*tasks, return_exceptions=True)
-        raise next(outcome for outcome in outcomes if isinstance(outcome, Exception))
+        for outcome in outcomes:
+            if isinstance(outcome, Exception):
+                raise outcome
 
     def wake(self) -> None:
         """There is a new read, or the port has opened or closed."""

@@ -6,8 +6,8 @@ from contextlib import suppress
 import grpc
 
 from cutcard import v1 as pb
+from cutcard.client.channel import Node
 from cutcard.client.failures import Unavailable, from_refusal, from_status
-from cutcard.client.nodes import Node
 from cutcard.refusal import Refused
 
 _MAX_BATCH = 500

@@ -10,8 +10,9 @@ import grpc
 
 from cutcard import v1 as pb
 from cutcard.client.batches import CommandStream
+from cutcard.client.channel import Node, Tls
 from cutcard.client.failures import Unavailable
-from cutcard.client.nodes import Node, Nodes, Tls, is_local
+from cutcard.client.nodes import Nodes
 from cutcard.client.subscription import Tables, cursors_of, subscribe
 from cutcard.errors import CutcardError
 
@@ -40,7 +41,7 @@ _RPCS = {
 
 
 class Client:
-    """Talks to any one of a service's nodes, and moves to the next when that one gives no answer.
+    """Talks to a service's nodes: to the one that runs each table, or to any when that one gives no answer.
 
     A call is tried for `patience_s` and then raises `Unavailable`; a refusal raises `Refused` at once.
     With `batched`, commands share one stream, which costs a busy caller far less than a call for each.
@@ -59,24 +60,10 @@ class Client:
         insecure: bool = False,
         language: str = "",
     ) -> None:
-        listed = [
-            each.strip() for each in (addresses.split(",") if isinstance(addresses, str) else addresses)
-        ]
-        if not listed:
-            raise CutcardError("give the address of at least one node, as in 127.0.0.1:50051")
-        remote = [address for address in listed if not is_local(address)]
-        if token and remote and tls is None and not insecure:
-            raise CutcardError(
-                f"the token would go to {remote[0]} in clear: use TLS, or allow it as insecure"
-            )
-        if token and not (token.isascii() and token.isprintable()):
-            raise CutcardError("the token holds characters that no token has: copy it again")
-        self.metadata: tuple[tuple[str, str], ...] = (("authorization", f"Bearer {token}"),) if token else ()
-        if not (language.isascii() and language.isprintable()):
-            raise CutcardError(f"{language[:40]!r} is not a language: give a tag such as fi or pt-BR")
-        if language:
-            self.metadata += (("accept-language", language),)
-        self._nodes = Nodes(listed, tls, patience_s)
+        self._nodes = Nodes(
+            addresses, token, tls, insecure=insecure, patience_s=patience_s, language=language
+        )
+        self.metadata = self._nodes.metadata
         self._batched = batched
         self._streams: dict[Node, CommandStream] = {}
 
@@ -108,7 +95,8 @@ class Client:
         self, rpc: Callable[[Node], "grpc.aio.UnaryUnaryMultiCallable[Request, Response]"], request: Request
     ) -> Response:
         return await self._nodes.ask(
-            lambda node, timeout_s: rpc(node)(request, timeout=timeout_s, metadata=self.metadata)
+            lambda node, timeout_s: rpc(node)(request, timeout=timeout_s, metadata=self.metadata),
+            getattr(request, "table", ""),
         )
 
     # Looking at tables
@@ -150,7 +138,7 @@ class Client:
         starts with its state. With `states`, a state also follows each burst of a table's updates.
         """
         request = pb.WatchTablesRequest(cursors=cursors_of(tables), player=player, with_states=states)
-        return subscribe(self._nodes, lambda node: node.tables.WatchTables, request, self.metadata)
+        return subscribe(self._nodes, lambda node: node.tables.WatchTables, request)
 
     def watch_game(self, tables: Tables, *, states: bool = False) -> AsyncGenerator[pb.WatchGameResponse]:
         """As `watch`, for a busy gateway: the public game once, and its players' events by player.
@@ -158,7 +146,7 @@ class Client:
         `pb.Update.FromString(update.public)` reads an update's public part.
         """
         request = pb.WatchGameRequest(cursors=cursors_of(tables), with_states=states)
-        return subscribe(self._nodes, lambda node: node.gateway.WatchGame, request, self.metadata)
+        return subscribe(self._nodes, lambda node: node.gateway.WatchGame, request)
 
     async def updates(self, table: str, after: int, *, player: str = "") -> AsyncGenerator[pb.Update]:
         """Every update of one table after that sequence number; 0 for its whole log."""
@@ -193,7 +181,7 @@ class Client:
             return update
 
         try:
-            return await self._nodes.ask(attempt, command=True)
+            return await self._nodes.ask(attempt, request.table, command=True)
         except Unavailable as error:
             error.request_id = request.request_id
             raise

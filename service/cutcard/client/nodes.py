@@ -1,137 +1,91 @@
-"""Channels to the nodes of one service, and moving on to the next when one gives no answer."""
+"""Chooses the node for each call: its table's own if that is known, and the next when one gives no answer."""
 
 import asyncio
 import random
-import ssl
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import grpc
 
+from cutcard.client.channel import Node, Tls, is_local
 from cutcard.client.failures import Unavailable, from_status, may_have_arrived, speaks_for_every_try
+from cutcard.client.owners import Owners
 from cutcard.errors import CutcardError
 from cutcard.refusal import Refused
-from cutcard.text import host_port, is_loopback
-from cutcard.v1.audit_service_pb2_grpc import AuditServiceStub
-from cutcard.v1.dealer_service_pb2_grpc import DealerServiceStub
-from cutcard.v1.gateway_service_pb2_grpc import GatewayServiceStub
-from cutcard.v1.pit_service_pb2_grpc import PitServiceStub
-from cutcard.v1.player_service_pb2_grpc import PlayerServiceStub
-from cutcard.v1.table_service_pb2_grpc import TableServiceStub
 
 T = TypeVar("T")
 
 ATTEMPT_S = 5.0
 _FIRST_PAUSE_S = 0.02
 _LONGEST_PAUSE_S = 0.5
-_OPTIONS = (
-    # The service allows a ping every 5 s. A frozen node is left within 10 s.
-    ("grpc.keepalive_time_ms", 6000),
-    ("grpc.keepalive_timeout_ms", 4000),
-    ("grpc.http2.ping_timeout_ms", 4000),
-    ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 1000),
-    # Despite its name, this is how long a connection may take to open.
-    ("grpc.min_reconnect_backoff_ms", 3000),
-    ("grpc.use_local_subchannel_pool", 1),
-    ("grpc.max_receive_message_length", 64 * 1024 * 1024),
-)
-
-
-@dataclass(frozen=True)
-class Tls:
-    """PEM files. Without `ca` the public authorities are trusted; `cert` and `key` are for mutual TLS."""
-
-    ca: Path | None = None
-    cert: Path | None = None
-    key: Path | None = None
-
-    def credentials(self) -> grpc.ChannelCredentials:
-        self._check()
-        ca, key, cert = (path.read_bytes() if path else None for path in (self.ca, self.key, self.cert))
-        return grpc.ssl_channel_credentials(ca, key, cert)
-
-    def _check(self) -> None:
-        """gRPC reports a bad file only as a failure to connect."""
-        if (self.cert is None) != (self.key is None):
-            raise CutcardError("a client certificate and its key go together: give both or neither")
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        try:
-            if self.ca:
-                context.load_verify_locations(self.ca)
-        except OSError as error:
-            raise CutcardError(f"cannot use {self.ca} as a PEM certificate: {error.strerror}") from None
-        try:
-            if self.cert:
-                context.load_cert_chain(self.cert, self.key, password="")
-        except OSError as error:
-            raise CutcardError(
-                f"cannot use {self.cert} and {self.key} as a PEM certificate and its key: {error.strerror}"
-            ) from None
-
-
-def is_local(address: str) -> bool:
-    return address.startswith(("unix:", "unix-abstract:")) or is_loopback(host_port(address)[0])
-
-
-class Node:
-    """One address, with a stub for each service."""
-
-    def __init__(self, address: str, credentials: grpc.ChannelCredentials | None) -> None:
-        # A proxy named in the environment must not be handed a token that was meant to stay on this computer.
-        options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local(address)))]
-        self.address = address
-        self.channel = (
-            grpc.aio.secure_channel(address, credentials, options)
-            if credentials
-            else grpc.aio.insecure_channel(address, options)
-        )
-        self.tables = TableServiceStub(self.channel)
-        self.players = PlayerServiceStub(self.channel)
-        self.dealer = DealerServiceStub(self.channel)
-        self.audit = AuditServiceStub(self.channel)
-        self.pit = PitServiceStub(self.channel)
-        self.gateway = GatewayServiceStub(self.channel)
 
 
 class Nodes:
-    """Stays with one node until it fails. A channel is made on first use, and so on the running loop."""
+    """A channel is made on first use, and so on the running loop. Send `metadata` with every call."""
 
-    def __init__(self, addresses: Sequence[str], tls: Tls | None, patience_s: float) -> None:
-        self.addresses = addresses
+    def __init__(
+        self,
+        addresses: str | Sequence[str],
+        token: str | None,
+        tls: Tls | None,
+        *,
+        insecure: bool,
+        patience_s: float = 30.0,
+        language: str = "",
+    ) -> None:
+        listed = addresses.split(",") if isinstance(addresses, str) else addresses
+        self.addresses = [address.strip() for address in listed]
+        if not self.addresses:
+            raise CutcardError("give the address of at least one node, as in 127.0.0.1:50051")
+        remote = [address for address in self.addresses if not is_local(address)]
+        if token and remote and tls is None and not insecure:
+            raise CutcardError(
+                f"the token would go to {remote[0]} in clear: use TLS, or allow it as insecure"
+            )
+        self.metadata = _headers(token, language)
         self.patience_s = patience_s
         self._credentials = tls.credentials() if tls else None
         self._opened: dict[int, Node] = {}
         self._index = 0
         self._closed = False
+        self._owners = Owners(self._node, len(self.addresses), self.metadata)
+        # For each table with calls under way: the node that they went to, and how many they are.
+        self._busy: dict[str, tuple[Node, int]] = {}
 
     @property
     def current(self) -> Node:
-        if self._closed:
-            raise CutcardError("the client is closed")
-        if self._index not in self._opened:
-            self._opened[self._index] = Node(self.addresses[self._index], self._credentials)
-        return self._opened[self._index]
+        """The node for a call whose table has no known owner. It stays the same until it fails."""
+        return self._node(self._index)
+
+    def for_tables(self, tables: Collection[str]) -> Node:
+        return self._owners.of_most(tables, self.current)
+
+    async def better_than(self, node: Node, tables: Collection[str]) -> None:
+        """Returns once another node is known to run more of the tables."""
+        while self._owners.of_most(tables, node) is node:
+            await self._owners.changed()
 
     def leave(self, node: Node) -> None:
+        self._owners.forget(node)
+        self._busy = {table: calls for table, calls in self._busy.items() if calls[0] is not node}
         # Many calls see the same failure, and only the first of them moves on.
         if self._opened.get(self._index) is node:
             self._index = (self._index + 1) % len(self.addresses)
 
-    async def ask(self, attempt: Callable[[Node, float], Awaitable[T]], *, command: bool = False) -> T:
+    async def ask(
+        self, attempt: Callable[[Node, float], Awaitable[T]], table: str = "", *, command: bool = False
+    ) -> T:
         """Calls `attempt` with a node and a timeout until it is answered or refused, or patience runs out.
 
         A `command` that may have taken effect on an unanswered try is never reported as refused.
         """
         tries, in_doubt = Tries(self), False
         while True:
-            node = self.current
             try:
-                return await attempt(node, tries.timeout_s)
+                with self._in_order(table) as node:
+                    return await attempt(node, tries.timeout_s)
             except grpc.aio.AioRpcError as error:
                 failure = from_status(error)
             except (Refused, Unavailable) as error:
@@ -144,8 +98,39 @@ class Nodes:
 
     async def close(self) -> None:
         self._closed = True
+        await self._owners.close()
         for node in self._opened.values():
             await node.channel.close()
+
+    def _node(self, index: int) -> Node:
+        if self._closed:
+            raise CutcardError("the client is closed")
+        if index not in self._opened:
+            self._opened[index] = Node(self.addresses[index], self._credentials)
+        return self._opened[index]
+
+    @contextmanager
+    def _in_order(self, table: str) -> Iterator[Node]:
+        """A table's calls go the way of those still unanswered, or a shorter way would overtake them."""
+        node, calls = self._busy.get(table) or (self.for_tables([table] if table else []), 0)
+        self._busy[table] = (node, calls + 1)
+        try:
+            yield node
+        finally:
+            busy, calls = self._busy.get(table, (None, 0))
+            if busy is node and calls > 1:
+                self._busy[table] = (node, calls - 1)
+            elif busy is node:
+                del self._busy[table]
+
+
+def _headers(token: str | None, language: str) -> tuple[tuple[str, str], ...]:
+    if token and not (token.isascii() and token.isprintable()):
+        raise CutcardError("the token holds characters that no token has: copy it again")
+    if not (language.isascii() and language.isprintable()):
+        raise CutcardError(f"{language[:40]!r} is not a language: give a tag such as fi or pt-BR")
+    headers = {"authorization": token and f"Bearer {token}", "accept-language": language}
+    return tuple((name, value) for name, value in headers.items() if value)
 
 
 class Tries:

@@ -27,15 +27,15 @@ from cutcard.v1 import phrase_pb2 as cutcard_dot_v1_dot_phrase__pb2
 from cutcard.v1 import state_pb2 as cutcard_dot_v1_dot_state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63utcard/v1/table_service.proto\x12\ncutcard.v1\x1a\x17\x63utcard/v1/events.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x16\x63utcard/v1/state.proto\"\x12\n\x10GetCallerRequest\"\x87\x01\n\x11GetCallerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.cutcard.v1.Role\x12\x0e\n\x06tables\x18\x03 \x03(\t\x12\x11\n\tsimulated\x18\x04 \x01(\x08\x12\x0f\n\x07version\x18\x05 \x01(\t\x12\x10\n\x08operator\x18\x06 \x01(\t\"P\n\x11ListTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x14\n\x0cwith_removed\x18\x03 \x01(\x08\"U\n\x12ListTablesResponse\x12&\n\x06tables\x18\x01 \x03(\x0b\x32\x16.cutcard.v1.TableState\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x0fGetTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\"9\n\x10GetTableResponse\x12%\n\x05state\x18\x01 \x01(\x0b\x32\x16.cutcard.v1.TableState\" \n\x0fGetRulesRequest\x12\r\n\x05table\x18\x01 \x01(\t\"\xb7\x01\n\x10GetRulesResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x12\n\nparagraphs\x18\x03 \x03(\t\x12-\n\x11paragraphs_phrase\x18\x04 \x03(\x0b\x32\x12.cutcard.v1.Phrase\x12\x16\n\x0ereturn_percent\x18\x05 \x01(\x01\x12\'\n\tside_bets\x18\x06 \x03(\x0b\x32\x14.cutcard.v1.PayTable\"\x8b\x02\n\x08PayTable\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\'\n\x0btext_phrase\x18\x04 \x01(\x0b\x32\x12.cutcard.v1.Phrase\x12(\n\x05lines\x18\x05 \x03(\x0b\x32\x19.cutcard.v1.PayTable.Line\x12\x16\n\x0ereturn_percent\x18\x06 \x01(\x01\x1ai\n\x04Line\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04pays\x18\x02 \x01(\t\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\'\n\x0btext_phrase\x18\x05 \x01(\x0b\x32\x12.cutcard.v1.Phrase\"b\n\x11WatchTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x1b\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x0e\n\x06player\x18\x03 \x01(\tB\x11\n\x0f_after_sequence\"_\n\x12WatchTableResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\x12%\n\x05state\x18\x02 \x01(\x0b\x32\x16.cutcard.v1.TableState\"G\n\x06\x43ursor\x12\r\n\x05table\x18\x01 \x01(\t\x12\x1b\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\x04H\x00\x88\x01\x01\x42\x11\n\x0f_after_sequence\"^\n\x12WatchTablesRequest\x12#\n\x07\x63ursors\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Cursor\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x13\n\x0bwith_states\x18\x03 \x01(\x08\"w\n\x13WatchTablesResponse\x12#\n\x07updates\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Update\x12&\n\x06states\x18\x02 \x03(\x0b\x32\x16.cutcard.v1.TableState\x12\x13\n\x0bnot_running\x18\x03 \x03(\t*\x86\x01\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x10\n\x0cROLE_GATEWAY\x10\x01\x12\x0f\n\x0bROLE_DEALER\x10\x02\x12\x13\n\x0fROLE_SUPERVISOR\x10\x03\x12\x10\n\x0cROLE_AUDITOR\x10\x04\x12\x0e\n\nROLE_AGENT\x10\x05\x12\x0e\n\nROLE_LOCAL\x10\x06\x32\xd4\x03\n\x0cTableService\x12H\n\tGetCaller\x12\x1c.cutcard.v1.GetCallerRequest\x1a\x1d.cutcard.v1.GetCallerResponse\x12K\n\nListTables\x12\x1d.cutcard.v1.ListTablesRequest\x1a\x1e.cutcard.v1.ListTablesResponse\x12\x45\n\x08GetTable\x12\x1b.cutcard.v1.GetTableRequest\x1a\x1c.cutcard.v1.GetTableResponse\x12\x45\n\x08GetRules\x12\x1b.cutcard.v1.GetRulesRequest\x1a\x1c.cutcard.v1.GetRulesResponse\x12M\n\nWatchTable\x12\x1d.cutcard.v1.WatchTableRequest\x1a\x1e.cutcard.v1.WatchTableResponse0\x01\x12P\n\x0bWatchTables\x12\x1e.cutcard.v1.WatchTablesRequest\x1a\x1f.cutcard.v1.WatchTablesResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63utcard/v1/table_service.proto\x12\ncutcard.v1\x1a\x17\x63utcard/v1/events.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x16\x63utcard/v1/state.proto\"\x12\n\x10GetCallerRequest\"\x87\x01\n\x11GetCallerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.cutcard.v1.Role\x12\x0e\n\x06tables\x18\x03 \x03(\t\x12\x11\n\tsimulated\x18\x04 \x01(\x08\x12\x0f\n\x07version\x18\x05 \x01(\t\x12\x10\n\x08operator\x18\x06 \x01(\t\"P\n\x11ListTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x14\n\x0cwith_removed\x18\x03 \x01(\x08\"U\n\x12ListTablesResponse\x12&\n\x06tables\x18\x01 \x03(\x0b\x32\x16.cutcard.v1.TableState\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x13LocateTablesRequest\x12\x0e\n\x06tables\x18\x01 \x03(\t\"&\n\x14LocateTablesResponse\x12\x0e\n\x06tables\x18\x01 \x03(\t\"0\n\x0fGetTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\"9\n\x10GetTableResponse\x12%\n\x05state\x18\x01 \x01(\x0b\x32\x16.cutcard.v1.TableState\" \n\x0fGetRulesRequest\x12\r\n\x05table\x18\x01 \x01(\t\"\xb7\x01\n\x10GetRulesResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x12\n\nparagraphs\x18\x03 \x03(\t\x12-\n\x11paragraphs_phrase\x18\x04 \x03(\x0b\x32\x12.cutcard.v1.Phrase\x12\x16\n\x0ereturn_percent\x18\x05 \x01(\x01\x12\'\n\tside_bets\x18\x06 \x03(\x0b\x32\x14.cutcard.v1.PayTable\"\x8b\x02\n\x08PayTable\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\'\n\x0btext_phrase\x18\x04 \x01(\x0b\x32\x12.cutcard.v1.Phrase\x12(\n\x05lines\x18\x05 \x03(\x0b\x32\x19.cutcard.v1.PayTable.Line\x12\x16\n\x0ereturn_percent\x18\x06 \x01(\x01\x1ai\n\x04Line\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04pays\x18\x02 \x01(\t\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\'\n\x0btext_phrase\x18\x05 \x01(\x0b\x32\x12.cutcard.v1.Phrase\"b\n\x11WatchTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x1b\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x0e\n\x06player\x18\x03 \x01(\tB\x11\n\x0f_after_sequence\"_\n\x12WatchTableResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.cutcard.v1.Update\x12%\n\x05state\x18\x02 \x01(\x0b\x32\x16.cutcard.v1.TableState\"G\n\x06\x43ursor\x12\r\n\x05table\x18\x01 \x01(\t\x12\x1b\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\x04H\x00\x88\x01\x01\x42\x11\n\x0f_after_sequence\"^\n\x12WatchTablesRequest\x12#\n\x07\x63ursors\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Cursor\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x13\n\x0bwith_states\x18\x03 \x01(\x08\"w\n\x13WatchTablesResponse\x12#\n\x07updates\x18\x01 \x03(\x0b\x32\x12.cutcard.v1.Update\x12&\n\x06states\x18\x02 \x03(\x0b\x32\x16.cutcard.v1.TableState\x12\x13\n\x0bnot_running\x18\x03 \x03(\t*\x86\x01\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x10\n\x0cROLE_GATEWAY\x10\x01\x12\x0f\n\x0bROLE_DEALER\x10\x02\x12\x13\n\x0fROLE_SUPERVISOR\x10\x03\x12\x10\n\x0cROLE_AUDITOR\x10\x04\x12\x0e\n\nROLE_AGENT\x10\x05\x12\x0e\n\nROLE_LOCAL\x10\x06\x32\xa7\x04\n\x0cTableService\x12H\n\tGetCaller\x12\x1c.cutcard.v1.GetCallerRequest\x1a\x1d.cutcard.v1.GetCallerResponse\x12K\n\nListTables\x12\x1d.cutcard.v1.ListTablesRequest\x1a\x1e.cutcard.v1.ListTablesResponse\x12Q\n\x0cLocateTables\x12\x1f.cutcard.v1.LocateTablesRequest\x1a .cutcard.v1.LocateTablesResponse\x12\x45\n\x08GetTable\x12\x1b.cutcard.v1.GetTableRequest\x1a\x1c.cutcard.v1.GetTableResponse\x12\x45\n\x08GetRules\x12\x1b.cutcard.v1.GetRulesRequest\x1a\x1c.cutcard.v1.GetRulesResponse\x12M\n\nWatchTable\x12\x1d.cutcard.v1.WatchTableRequest\x1a\x1e.cutcard.v1.WatchTableResponse0\x01\x12P\n\x0bWatchTables\x12\x1e.cutcard.v1.WatchTablesRequest\x1a\x1f.cutcard.v1.WatchTablesResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cutcard.v1.table_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROLE']._serialized_start=1534
-  _globals['_ROLE']._serialized_end=1668
+  _globals['_ROLE']._serialized_start=1613
+  _globals['_ROLE']._serialized_end=1747
   _globals['_GETCALLERREQUEST']._serialized_start=120
   _globals['_GETCALLERREQUEST']._serialized_end=138
   _globals['_GETCALLERRESPONSE']._serialized_start=141
@@ -44,28 +44,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTTABLESREQUEST']._serialized_end=358
   _globals['_LISTTABLESRESPONSE']._serialized_start=360
   _globals['_LISTTABLESRESPONSE']._serialized_end=445
-  _globals['_GETTABLEREQUEST']._serialized_start=447
-  _globals['_GETTABLEREQUEST']._serialized_end=495
-  _globals['_GETTABLERESPONSE']._serialized_start=497
-  _globals['_GETTABLERESPONSE']._serialized_end=554
-  _globals['_GETRULESREQUEST']._serialized_start=556
-  _globals['_GETRULESREQUEST']._serialized_end=588
-  _globals['_GETRULESRESPONSE']._serialized_start=591
-  _globals['_GETRULESRESPONSE']._serialized_end=774
-  _globals['_PAYTABLE']._serialized_start=777
-  _globals['_PAYTABLE']._serialized_end=1044
-  _globals['_PAYTABLE_LINE']._serialized_start=939
-  _globals['_PAYTABLE_LINE']._serialized_end=1044
-  _globals['_WATCHTABLEREQUEST']._serialized_start=1046
-  _globals['_WATCHTABLEREQUEST']._serialized_end=1144
-  _globals['_WATCHTABLERESPONSE']._serialized_start=1146
-  _globals['_WATCHTABLERESPONSE']._serialized_end=1241
-  _globals['_CURSOR']._serialized_start=1243
-  _globals['_CURSOR']._serialized_end=1314
-  _globals['_WATCHTABLESREQUEST']._serialized_start=1316
-  _globals['_WATCHTABLESREQUEST']._serialized_end=1410
-  _globals['_WATCHTABLESRESPONSE']._serialized_start=1412
-  _globals['_WATCHTABLESRESPONSE']._serialized_end=1531
-  _globals['_TABLESERVICE']._serialized_start=1671
-  _globals['_TABLESERVICE']._serialized_end=2139
+  _globals['_LOCATETABLESREQUEST']._serialized_start=447
+  _globals['_LOCATETABLESREQUEST']._serialized_end=484
+  _globals['_LOCATETABLESRESPONSE']._serialized_start=486
+  _globals['_LOCATETABLESRESPONSE']._serialized_end=524
+  _globals['_GETTABLEREQUEST']._serialized_start=526
+  _globals['_GETTABLEREQUEST']._serialized_end=574
+  _globals['_GETTABLERESPONSE']._serialized_start=576
+  _globals['_GETTABLERESPONSE']._serialized_end=633
+  _globals['_GETRULESREQUEST']._serialized_start=635
+  _globals['_GETRULESREQUEST']._serialized_end=667
+  _globals['_GETRULESRESPONSE']._serialized_start=670
+  _globals['_GETRULESRESPONSE']._serialized_end=853
+  _globals['_PAYTABLE']._serialized_start=856
+  _globals['_PAYTABLE']._serialized_end=1123
+  _globals['_PAYTABLE_LINE']._serialized_start=1018
+  _globals['_PAYTABLE_LINE']._serialized_end=1123
+  _globals['_WATCHTABLEREQUEST']._serialized_start=1125
+  _globals['_WATCHTABLEREQUEST']._serialized_end=1223
+  _globals['_WATCHTABLERESPONSE']._serialized_start=1225
+  _globals['_WATCHTABLERESPONSE']._serialized_end=1320
+  _globals['_CURSOR']._serialized_start=1322
+  _globals['_CURSOR']._serialized_end=1393
+  _globals['_WATCHTABLESREQUEST']._serialized_start=1395
+  _globals['_WATCHTABLESREQUEST']._serialized_end=1489
+  _globals['_WATCHTABLESRESPONSE']._serialized_start=1491
+  _globals['_WATCHTABLESRESPONSE']._serialized_end=1610
+  _globals['_TABLESERVICE']._serialized_start=1750
+  _globals['_TABLESERVICE']._serialized_end=2301
 # @@protoc_insertion_point(module_scope)

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class TableServiceStub:
-    """Read-only calls, for every role but the reader agent. Send a token as `authorization: Bearer TOKEN`.
+    """Read-only calls. A reader agent may only locate tables. Send a token as `authorization: Bearer TOKEN`.
     """
 
     def __init__(self, channel):
@@ -44,6 +44,11 @@ class TableServiceStub:
                 '/cutcard.v1.TableService/ListTables',
                 request_serializer=cutcard_dot_v1_dot_table__service__pb2.ListTablesRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_table__service__pb2.ListTablesResponse.FromString,
+                _registered_method=True)
+        self.LocateTables = channel.unary_unary(
+                '/cutcard.v1.TableService/LocateTables',
+                request_serializer=cutcard_dot_v1_dot_table__service__pb2.LocateTablesRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_table__service__pb2.LocateTablesResponse.FromString,
                 _registered_method=True)
         self.GetTable = channel.unary_unary(
                 '/cutcard.v1.TableService/GetTable',
@@ -68,7 +73,7 @@ class TableServiceStub:
 
 
 class TableServiceServicer:
-    """Read-only calls, for every role but the reader agent. Send a token as `authorization: Bearer TOKEN`.
+    """Read-only calls. A reader agent may only locate tables. Send a token as `authorization: Bearer TOKEN`.
     """
 
     def GetCaller(self, request, context):
@@ -80,6 +85,13 @@ class TableServiceServicer:
 
     def ListTables(self, request, context):
         """Lists the tables that the caller may see, by id.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LocateTables(self, request, context):
+        """Says which tables the answering node runs itself. A call for any other takes a further hop, to its own node.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -127,6 +139,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     request_deserializer=cutcard_dot_v1_dot_table__service__pb2.ListTablesRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_table__service__pb2.ListTablesResponse.SerializeToString,
             ),
+            'LocateTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.LocateTables,
+                    request_deserializer=cutcard_dot_v1_dot_table__service__pb2.LocateTablesRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_table__service__pb2.LocateTablesResponse.SerializeToString,
+            ),
             'GetTable': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTable,
                     request_deserializer=cutcard_dot_v1_dot_table__service__pb2.GetTableRequest.FromString,
@@ -156,7 +173,7 @@ def add_TableServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TableService:
-    """Read-only calls, for every role but the reader agent. Send a token as `authorization: Bearer TOKEN`.
+    """Read-only calls. A reader agent may only locate tables. Send a token as `authorization: Bearer TOKEN`.
     """
 
     @staticmethod
@@ -203,6 +220,33 @@ class TableService:
             '/cutcard.v1.TableService/ListTables',
             cutcard_dot_v1_dot_table__service__pb2.ListTablesRequest.SerializeToString,
             cutcard_dot_v1_dot_table__service__pb2.ListTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LocateTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.TableService/LocateTables',
+            cutcard_dot_v1_dot_table__service__pb2.LocateTablesRequest.SerializeToString,
+            cutcard_dot_v1_dot_table__service__pb2.LocateTablesResponse.FromString,
             options,
             channel_credentials,
             insecure,

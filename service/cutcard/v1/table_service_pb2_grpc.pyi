@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TableServiceStub:
-    """Read-only calls, for every role but the reader agent. Send a token as `authorization: Bearer TOKEN`."""
+    """Read-only calls. A reader agent may only locate tables. Send a token as `authorization: Bearer TOKEN`."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -37,6 +37,8 @@ class TableServiceStub:
     """Says who the caller is."""
     ListTables: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]
     """Lists the tables that the caller may see, by id."""
+    LocateTables: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.LocateTablesRequest, _table_service_pb2.LocateTablesResponse]
+    """Says which tables the answering node runs itself. A call for any other takes a further hop, to its own node."""
     GetTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetTableRequest, _table_service_pb2.GetTableResponse]
     """Gives one table's state, with the time left on its timer."""
     GetRules: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetRulesRequest, _table_service_pb2.GetRulesResponse]
@@ -50,13 +52,15 @@ class TableServiceStub:
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
-    """Read-only calls, for every role but the reader agent. Send a token as `authorization: Bearer TOKEN`."""
+    """Read-only calls. A reader agent may only locate tables. Send a token as `authorization: Bearer TOKEN`."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetCaller: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetCallerRequest, _table_service_pb2.GetCallerResponse]  # type: ignore[assignment]
     """Says who the caller is."""
     ListTables: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]  # type: ignore[assignment]
     """Lists the tables that the caller may see, by id."""
+    LocateTables: _aio.UnaryUnaryMultiCallable[_table_service_pb2.LocateTablesRequest, _table_service_pb2.LocateTablesResponse]  # type: ignore[assignment]
+    """Says which tables the answering node runs itself. A call for any other takes a further hop, to its own node."""
     GetTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetTableRequest, _table_service_pb2.GetTableResponse]  # type: ignore[assignment]
     """Gives one table's state, with the time left on its timer."""
     GetRules: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetRulesRequest, _table_service_pb2.GetRulesResponse]  # type: ignore[assignment]
@@ -69,7 +73,7 @@ class TableServiceAsyncStub(TableServiceStub):
     """Streams the updates of many tables, in batches. Each table's are in order, with no gap and no repeat."""
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Read-only calls, for every role but the reader agent. Send a token as `authorization: Bearer TOKEN`."""
+    """Read-only calls. A reader agent may only locate tables. Send a token as `authorization: Bearer TOKEN`."""
 
     @_abc_1.abstractmethod
     def GetCaller(
@@ -86,6 +90,14 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.ListTablesResponse, _abc.Awaitable[_table_service_pb2.ListTablesResponse]]:
         """Lists the tables that the caller may see, by id."""
+
+    @_abc_1.abstractmethod
+    def LocateTables(
+        self,
+        request: _table_service_pb2.LocateTablesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.LocateTablesResponse, _abc.Awaitable[_table_service_pb2.LocateTablesResponse]]:
+        """Says which tables the answering node runs itself. A call for any other takes a further hop, to its own node."""
 
     @_abc_1.abstractmethod
     def GetTable(

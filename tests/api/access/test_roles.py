@@ -10,6 +10,7 @@ from tests.rig import METHODS, TABLE, Remote, reason_of, refused, rig
 ROLES = ("gateway", "dealer", "supervisor", "auditor", "agent")
 PEOPLE = "gateway dealer supervisor auditor"
 ALLOWED = {
+    "LocateTables": f"{PEOPLE} agent",
     **dict.fromkeys(["GetCaller", "ListTables", "GetTable", "WatchTable", "WatchTables"], PEOPLE),
     **dict.fromkeys(["TakeSeat", "LeaveSeat", "Ready", "RegisterPlayer", "GetBalance"], "gateway"),
     **dict.fromkeys(["WatchGame", "RegisterPlayers"], "gateway"),

@@ -44,6 +44,12 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
     return pb.GetTableResponse(state=viewer.state(await place.ask(place.state)))
 
 
+@rpc("cutcard.v1.TableService/LocateTables", *PEOPLE, pb.ROLE_AGENT)
+async def locate_tables(call: Call, request: pb.LocateTablesRequest) -> pb.LocateTablesResponse:
+    here = call.node.hosted.hosts.keys() & request.tables
+    return pb.LocateTablesResponse(tables=sorted(filter(call.caller.allows, here)))
+
+
 @rpc("cutcard.v1.TableService/ListTables", *PEOPLE)
 async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
     # The token of a page is the last id of the page before.
@@ -92,4 +98,4 @@ async def _states(
     return states
 
 
-RPCS = (get_caller, get_table, list_tables)
+RPCS = (get_caller, get_table, locate_tables, list_tables)

@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from cutcard import v1 as pb
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.sim.bench.figures import CONFIG, TABLE_DEFAULTS, Figures, latencies, usage
 from cutcard.sim.bench.load import INPUTS_IN_A_ROUND, LoadDriver, make_tokens, open_load
 from cutcard.sim.process import ServeProcess
 from cutcard.sim.studio.remote import Access
+from cutcard.v1.table_service_pb2_grpc import TableServiceStub
 
 ROUNDS_PER_HOUR = 50
 _STEP_S = 3600 / ROUNDS_PER_HOUR / INPUTS_IN_A_ROUND
@@ -85,9 +87,10 @@ async def _measure(
 
     try:
         async with open_load(tokens) as load:
-            # A client does not know which node runs a table, so with two, half of all traffic is passed on.
-            for index, node in enumerate(nodes):
-                await load.add(node.address, tables[index :: len(nodes)], feeds=True, one_stream=False)
+            for node in nodes:
+                await load.add(
+                    node.address, await _run_by(node, tokens, tables), feeds=True, one_stream=False
+                )
             await spread_over_the_round(load.drivers)
             before = [await asyncio.to_thread(usage, node) for node in nodes]
             start_s, own_cpu_s = time.monotonic(), time.process_time()
@@ -109,6 +112,14 @@ async def _measure(
         "service_cpu_percent": round(sum(b.cpu_s - a.cpu_s for a, b in spent) / elapsed_s * 100),
         "load_cpu_percent": round(own_cpu_s / elapsed_s * 100),
     }
+
+
+async def _run_by(node: ServeProcess, tokens: dict[str, str], tables: list[str]) -> list[str]:
+    """As a client or an agent would learn it."""
+    async with Access([node.address], tokens).client("gateway") as client:
+        request = pb.LocateTablesRequest(tables=tables)
+        here = await client.call(lambda channel: TableServiceStub(channel).LocateTables, request)
+    return list(here.tables)
 
 
 async def spread_over_the_round(drivers: list[LoadDriver]) -> None:
