@@ -58,7 +58,10 @@ async def test_commands_and_a_subscription_move_to_the_owner_with_no_gap(tmp_pat
 async def test_an_agent_moves_to_the_owner_and_loses_no_card(tmp_path, database):
     async with two_nodes(tmp_path, database) as (north, south, to_south):
         with EmulatedReader("beetek") as reader:
-            port, addresses = PortSettings("beetek", reader.address), [to_south.address, north.service.address]
+            port, addresses = (
+                PortSettings("beetek", reader.address),
+                [to_south.address, north.service.address],
+            )
             async with Agent(TABLE, port, tmp_path / "spool", addresses) as agent:
                 await agent.connected.wait()
                 await north.open_table()

@@ -46,8 +46,8 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
 
 @rpc("cutcard.v1.TableService/LocateTables", *PEOPLE, pb.ROLE_AGENT)
 async def locate_tables(call: Call, request: pb.LocateTablesRequest) -> pb.LocateTablesResponse:
-    here = call.node.hosted.hosts.keys() & request.tables
-    return pb.LocateTablesResponse(tables=sorted(filter(call.caller.allows, here)))
+    here = (table for table in set(request.tables) if call.node.runner(table) and call.caller.allows(table))
+    return pb.LocateTablesResponse(tables=sorted(here))
 
 
 @rpc("cutcard.v1.TableService/ListTables", *PEOPLE)

@@ -18,7 +18,8 @@ from cutcard.v1.table_service_pb2_grpc import TableServiceStub
 
 ROUNDS_PER_HOUR = 50
 _STEP_S = 3600 / ROUNDS_PER_HOUR / INPUTS_IN_A_ROUND
-_TARGET_P99_MS, _TARGET_MB = 50, 500
+_STUDIO_P99_MS, _CLUSTER_P99_MS, _TARGET_MB, _TAKEOVER_S = 25, 50, 500, 5
+_POLL_S = 0.1
 _WARMING_AT_ONCE = 50
 _SCRAPE_S = 15.0
 
@@ -37,7 +38,7 @@ async def one_node(directory: Path, count: int, seconds: float) -> Figures:
     tokens = make_tokens(str(directory / "data"))
     with ServeProcess(config, directory) as service:
         await service.start()
-        return await _measure([service], tokens, tables, seconds)
+        return await _measure([service], tokens, tables, seconds, _STUDIO_P99_MS)
 
 
 async def two_nodes(directory: Path, database: str, count: int, seconds: float) -> Figures:
@@ -51,34 +52,33 @@ async def two_nodes(directory: Path, database: str, count: int, seconds: float) 
             for name in ("north", "south")
         ]
         await asyncio.gather(*(node.start() for node in nodes))
-        async with Access([nodes[1].address], tokens).client("supervisor") as client:
-
-            async def owners() -> list[str]:
-                await asyncio.sleep(0.1)
-                return [state.node for state in await client.tables()]
-
-            # Until the second node has been handed its share.
-            seen, since_s = await owners(), time.monotonic()
-            while "" in seen or time.monotonic() < since_s + 5:
-                if (now := await owners()) != seen:
-                    seen, since_s = now, time.monotonic()
-            figures = await _measure(nodes, tokens, tables, seconds)
-            nodes[0].kill()
-            killed_s = time.monotonic()
-            while set(await owners()) != {"south"}:
-                pass
+        north, south = nodes
+        # Until the second node has been handed its share.
+        seen, since_s = list[list[str]](), time.monotonic()
+        while sum(map(len, seen)) < count or time.monotonic() < since_s + 5:
+            await asyncio.sleep(_POLL_S)
+            if (now := [await _run_by(node, tokens, tables) for node in nodes]) != seen:
+                seen, since_s = now, time.monotonic()
+        figures = await _measure(nodes, tokens, tables, seconds, _CLUSTER_P99_MS)
+        north.kill()
+        killed_s = time.monotonic()
+        while len(await _run_by(south, tokens, tables)) < count:
+            await asyncio.sleep(_POLL_S)
+        takeover_s = time.monotonic() - killed_s
     return figures | {
-        "tables_taken_over": seen.count("north"),
-        "takeover_s": round(time.monotonic() - killed_s, 1),
+        "target": f"{figures['target']}, and a takeover in {_TAKEOVER_S} s",
+        "met": bool(figures["met"]) and takeover_s <= _TAKEOVER_S,
+        "tables_taken_over": len(seen[0]),
+        "takeover_s": round(takeover_s, 1),
     }
 
 
 async def _measure(
-    nodes: Sequence[ServeProcess], tokens: dict[str, str], tables: list[str], seconds: float
+    nodes: Sequence[ServeProcess], tokens: dict[str, str], tables: list[str], seconds: float, p99_ms: int
 ) -> Figures:
     heading: Figures = {
         "tables": len(tables),
-        "target": f"p99 under {_TARGET_P99_MS} ms, in under {_TARGET_MB} MB",
+        "target": f"p99 under {p99_ms} ms, in under {_TARGET_MB} MB",
     }
     samples_s: list[float] = []
 
@@ -104,7 +104,7 @@ async def _measure(
     found, memory_mb = latencies(samples_s), max(used.memory_mb for used in after)
     spent = list(zip(before, after, strict=True))
     return heading | {
-        "met": found["p99_ms"] < _TARGET_P99_MS and memory_mb < _TARGET_MB,
+        "met": found["p99_ms"] < p99_ms and memory_mb < _TARGET_MB,
         **found,
         "memory_mb": memory_mb,
         "cards": len(samples_s),
