@@ -11,16 +11,16 @@ from cutcard.sim.studio.driver import Cast
 from cutcard.sim.studio.house import House
 from cutcard.sim.studio.opening import open_house
 from tests.console.terminal import button, console_for, headline
-from tests.rig import Remote, make_config
+from tests.rig import QUIET_TABLE, Remote, make_config
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 @asynccontextmanager
-async def visiting(terminal, directory, preset):
+async def visiting(terminal, directory, preset, **defaults):
     """The visitor's page, and calls to the table. The test deals, so that it can choose the cards."""
     house = House(Cast(seed=1, pace=0))
-    config = make_config(directory, defaults={"rules": {"preset": preset}})
+    config = make_config(directory, defaults={"rules": {"preset": preset}} | defaults)
     async with open_house(house, config) as service, console_for(service) as console:
         page = await terminal.open(f"{console.url}/practice")
         await button(page, "Take a seat").click()
@@ -51,8 +51,11 @@ async def test_a_visitor_bets_behind_and_still_has_the_result_after_a_reload(ter
 
 
 async def test_a_visitor_plays_a_common_hand_their_own_way(terminal, tmp_path):
-    async with visiting(terminal, tmp_path, "unlimited") as (page, table):
+    timers = QUIET_TABLE["timers"] | {"betting_ms": 99_000, "video_lag_ms": 30_000}
+    async with visiting(terminal, tmp_path, "unlimited", timers=timers) as (page, table):
         await table.bet(0)
+        # The window itself is open for 129 s.
+        assert int(await page.get_by_role("timer").inner_text()) <= 99
         await button(page, "Bet 10.00 EUR").click()
         await headline(page, "Your bet is in")
         await table.act("close_betting")

@@ -121,6 +121,19 @@ def test_a_card_drawn_during_a_step_stays_secret_until_the_step_has_closed():
     assert one(game.play("bo:stand"), "card_dealt").card == "Kc"
 
 
+def test_a_command_for_a_seat_is_told_that_there_are_none():
+    game = Crowd(COMMON)
+    game.join("p1")
+    answers = [
+        game.send(ready={"round": game.table.round_id, "player": "p1"}),
+        game.send(take_seat={"seat": 1, "player": "p1"}),
+        game.send(leave_seat={"seat": 1, "player": "p1"}),
+    ]
+    game.begin("Th 9d 4s 8c")
+    answers.append(game.ahead(1, "stand"))
+    assert [message(each) for each in answers] == ["this table plays a common hand, and has no seats"] * 4
+
+
 def test_a_decision_for_a_closed_step_never_lands_on_the_next():
     game = Crowd(COMMON)
     game.begin("5h 9d 4s 8c ann:hit", "ann", "bo")

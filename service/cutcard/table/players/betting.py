@@ -118,6 +118,7 @@ def cancel(state: State, request: pb.CancelBetRequest) -> None:
 
 def ready(state: State, request: pb.ReadyRequest) -> None:
     _require_betting(state, request.round)
+    seating.require_seats(state)
     require_name(request.player, "player")
     seats = state.session.seats
     own = sorted(number for number, seat in seats.taken.items() if seat.player == request.player)

@@ -59,9 +59,13 @@ def require_dealer_entry(state: State) -> None:
         raise Refused(pb.REASON_FORBIDDEN, phrase("no-dealer-entry"))
 
 
-def require_free_for(state: State, number: int, player: str) -> None:
+def require_seats(state: State) -> None:
     if state.session.settings.rules.common:
         raise Refused(pb.REASON_UNKNOWN_SEAT, phrase("table-has-no-seats"))
+
+
+def require_free_for(state: State, number: int, player: str) -> None:
+    require_seats(state)
     require_seat(number)
     seat, round = state.session.seats.taken.get(number), state.rounds.current
     if seat and seat.player != player:
@@ -92,6 +96,7 @@ def require_place(state: State, number: int, player: str, *, by_dealer: bool) ->
 
 
 def require_own(state: State, number: int, player: str, *, by_dealer: bool) -> Seat:
+    require_seats(state)
     require_seat(number)
     seat = state.session.seats.taken.get(number)
     if by_dealer:

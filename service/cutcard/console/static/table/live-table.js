@@ -32,11 +32,15 @@ export class LiveTable {
     watch([table], receive, { player, missing: () => Object.assign(this, { missing: true, state: null }) });
   }
 
-  timerView() {
+  // A player is shown the countdown, which ends before the window does if the table has video lag.
+  timerView({ forPlayer = false } = {}) {
     const { due, settings, timeLeftMs } = this.state;
     if (!link.up || !due || due.deadlineMs === "0") return null;
-    const leftMs = Math.max(0, timeLeftMs - (performance.now() - this.#stateAtMs));
-    const share = Math.min(1, leftMs / (settings.timers[TIMER_FOR[due.kind] ?? "walletMs"] || 1));
+    const lagMs = due.countdownMs === "0" ? 0 : Number(due.deadlineMs) - Number(due.countdownMs);
+    const hiddenMs = forPlayer ? lagMs : 0;
+    const leftMs = Math.max(0, timeLeftMs - hiddenMs - (performance.now() - this.#stateAtMs));
+    const wholeMs = settings.timers[TIMER_FOR[due.kind] ?? "walletMs"] + lagMs - hiddenMs;
+    const share = Math.min(1, leftMs / (wholeMs || 1));
     if (leftMs > 0) tickSoon();
     return h(
       "div.timer",

@@ -154,7 +154,7 @@ export function seatPlace(visit, leaveButton) {
         "section.prompt.player",
         h("div", { "aria-live": "polite" }, h("h1", title), h("p", detail)),
         players > 0 && badge("quiet", say("felt-deciding", { players })),
-        live.timerView(),
+        live.timerView({ forPlayer: true }),
       ),
       liveFelt(state, {
         mine: seat,
