@@ -66,7 +66,7 @@ def test_it_is_locked(path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("PRAGMA user_version = 2", "has format 2, and this cutcard reads 1"),
+        ("PRAGMA user_version = 3", "has format 3, and this cutcard reads 2"),
         ("PRAGMA application_id = 7", "not an agent's spool"),
         ("DELETE FROM reads WHERE sequence = 1", "damaged .a read is missing"),
         ("UPDATE reads SET read = x'ff'", "damaged"),

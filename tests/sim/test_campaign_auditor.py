@@ -109,8 +109,8 @@ def a_restart_drops_the_wins_not_yet_sent(patch):
 def a_command_is_acknowledged_before_its_commit(patch):
     def hasty(real, runner, job):
         real(runner, job)
-        if job.key and runner._recorder.sealed and runner._recorder.sealed[-1][0] is job:
-            job.answer(runner._recorder.sealed[-1][1])
+        if job.key and runner._recorder.uncommitted and runner._recorder.uncommitted[-1][0] is job:
+            job.answer(runner._recorder.uncommitted[-1][1])
 
     wrap(patch, Runner, "_apply", hasty)
 
@@ -129,9 +129,9 @@ def a_late_tap_lands_on_the_next_round(patch):
 def subscribers_hear_before_the_commit(patch):
     def hasty(real, runner, job):
         real(runner, job)
-        if runner._recorder.sealed and runner._recorder.sealed[-1][0] is job:
+        if runner._recorder.uncommitted and runner._recorder.uncommitted[-1][0] is job:
             for subscriber in runner.subscribers:
-                subscriber.deliver(runner, [runner._recorder.sealed[-1][1]])
+                subscriber.deliver(runner, [runner._recorder.uncommitted[-1][1]])
 
     wrap(patch, Runner, "_apply", hasty)
     patch.setattr(Runner, "_deliver", lambda *_: None)

@@ -19,6 +19,7 @@ from cutcard.client.channel import Node
 from cutcard.client.nodes import Nodes
 from cutcard.config.table import TABLE_ID
 from cutcard.errors import CutcardError
+from cutcard.journal.sealing_key import SealingKeys
 from cutcard.reads import gap_read, read_of
 from cutcard_drivers.events import ReaderEvent
 from cutcard_drivers.port import PortSettings, ReaderPort
@@ -44,6 +45,7 @@ class Agent:
         tls: Tls | None = None,
         *,
         insecure: bool = False,
+        sealing_key: Path | None = None,
     ) -> None:
         if not TABLE_ID.fullmatch(table):
             raise CutcardError(f"{table[:40]!r} is not a table id: use 1 to 32 of a-z, 0-9, _ and -")
@@ -53,6 +55,11 @@ class Agent:
         self._table = table
         self._settings = port
         self._spool_path = spool_directory / f"{table}.spool"
+        self._keys = SealingKeys(sealing_key) if sealing_key else None
+        if sealing_key and sealing_key.resolve().is_relative_to(spool_directory.resolve()):
+            raise CutcardError(
+                f"the sealing key {sealing_key} is in the spool's directory: keep it elsewhere"
+            )
         self._log = structlog.get_logger().bind(table=table)
         self._port_tried = asyncio.Event()
         self._stopped = asyncio.Event()
@@ -68,7 +75,7 @@ class Agent:
         self._loop = asyncio.get_running_loop()
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._nodes.close)
-            self._spool: Spool = await asyncio.to_thread(Spool, self._spool_path)
+            self._spool: Spool = await asyncio.to_thread(Spool, self._spool_path, keys=self._keys)
             spool = self._spool
             stack.push_async_callback(asyncio.to_thread, spool.close)
             self._most_sent = spool.last

@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -12,7 +12,9 @@ from pathlib import Path
 from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
+from cutcard.agent.spool_cipher import SpoolCipher
 from cutcard.errors import CutcardError
+from cutcard.journal.sealing_key import SealingKeys
 from cutcard.reads import gap_read
 
 MAX_READS = 10_000
@@ -26,6 +28,8 @@ _FORMATS = (
         "CREATE TABLE reads (sequence INTEGER PRIMARY KEY, read BLOB NOT NULL)",
         f"PRAGMA application_id = {_APPLICATION_ID}",
     ),
+    # The fingerprint of the key that seals every read and `last_raw`, or "".
+    ("ALTER TABLE head ADD COLUMN sealed_with TEXT NOT NULL DEFAULT ''",),
 )
 
 
@@ -43,7 +47,8 @@ class Spool:
     """The bytes of the last card read before the spool was opened."""
     _waiting: deque[pb.Read]
 
-    def __init__(self, path: Path, max_reads: int = MAX_READS) -> None:
+    def __init__(self, path: Path, max_reads: int = MAX_READS, keys: SealingKeys | None = None) -> None:
+        self._cipher: SpoolCipher | None = None
         self._path = path
         self._max_reads = max_reads
         self._disk = threading.Lock()
@@ -59,7 +64,7 @@ class Spool:
             raise CutcardError(f"cannot open the spool {path}: {reason}") from None
         try:
             self._prepare()
-            self._load()
+            self._load(keys)
         except (sqlite3.Error, DecodeError, ValueError) as error:
             self._db.close()
             raise self._unusable(error) from None
@@ -136,15 +141,39 @@ class Spool:
         for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
             db.execute(f"PRAGMA {setting}")
 
-    def _load(self) -> None:
-        [(self.stream, self.stored, self.last_raw)] = self._db.execute(
-            "SELECT stream, stored, last_raw FROM head"
+    def _load(self, keys: SealingKeys | None) -> None:
+        [(self.stream, self.stored, self.last_raw, sealed_with)] = self._db.execute(
+            "SELECT stream, stored, last_raw, sealed_with FROM head"
         )
+        decode: Callable[[bytes], pb.Read] = pb.Read.FromString
+        if sealed_with:
+            if not (keys and keys.has(sealed_with)):
+                problem = f"is not sealed with the key in {keys.path}" if keys else "is sealed"
+                raise CutcardError(
+                    f"the spool {self._path} {problem}: name its key with --sealing-key. If that is lost,"
+                    " move the spool away, and the agent makes a new one"
+                )
+            self._cipher = SpoolCipher(keys, sealed_with)
+            decode = self._cipher.decrypt
+            self.last_raw = decode(self.last_raw).raw
         rows = self._db.execute("SELECT read FROM reads ORDER BY sequence")
-        self._waiting = deque(pb.Read.FromString(read) for (read,) in rows)
+        self._waiting = deque(decode(read) for (read,) in rows)
         self.last = self.stored + len(self._waiting)
         if [read.sequence for read in self._waiting] != list(range(self.stored + 1, self.last + 1)):
             raise ValueError("a read is missing")
+        if keys and keys.fingerprint != sealed_with:
+            self._seal_anew(keys)
+
+    def _seal_anew(self, keys: SealingKeys) -> None:
+        self._cipher = SpoolCipher(keys, keys.fingerprint)
+        with self._transaction():
+            self._db.execute("DELETE FROM reads")
+            self._db.execute("UPDATE head SET sealed_with = ?", [keys.fingerprint])
+            self._keep_raw(self.last_raw)
+            for read in self._waiting:
+                self._insert(read.sequence, read)
+        # The reads as they were must not stay behind in the file or its log.
+        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def _unusable(self, error: Exception) -> CutcardError:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
@@ -161,16 +190,19 @@ class Spool:
             self._drop_stored()
             self._insert(self.last + 1, read)
             if read.kind in _OF_A_CARD:
-                self._db.execute("UPDATE head SET last_raw = ?", [read.raw])
+                self._keep_raw(read.raw)
         with self._memory:
             self._waiting.append(read)
             self.last = read.sequence
 
     def _insert(self, sequence: int, read: pb.Read) -> None:
         read.sequence = sequence
-        self._db.execute(
-            "INSERT INTO reads (sequence, read) VALUES (?, ?)", [sequence, read.SerializeToString()]
-        )
+        stored = self._cipher.encrypt(read) if self._cipher else read.SerializeToString()
+        self._db.execute("INSERT INTO reads (sequence, read) VALUES (?, ?)", [sequence, stored])
+
+    def _keep_raw(self, raw: bytes) -> None:
+        stored = self._cipher.encrypt(pb.Read(raw=raw)) if self._cipher else raw
+        self._db.execute("UPDATE head SET last_raw = ?", [stored])
 
     def _drop_stored(self) -> None:
         stored = self.stored

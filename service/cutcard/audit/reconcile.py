@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cutcard.audit.records import parse
+from cutcard.audit.records import parse, readable
 from cutcard.currencies import journaled_places
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Row, Store
@@ -170,7 +170,8 @@ def reconcile(
 
 def journaled_currencies(store: Store) -> dict[str, int]:
     """The decimal places of each currency, as the tables last had them."""
-    snapshots = filter(None, map(store.last_snapshot, store.tables()))
+    ends = ((table, readable(store, table, store.head(table))) for table in store.tables())
+    snapshots = filter(None, (store.last_snapshot(table, last) for table, last in ends))
     offered = (limits for row in snapshots for limits in parse(row).snapshot.settings.limits)
     return {each.currency: each.decimal_places for each in offered if each.HasField("decimal_places")}
 
@@ -238,7 +239,10 @@ def _compare(db: sqlite3.Connection, store: Store) -> Reconciliation:
 
 def _differences(db: sqlite3.Connection, store: Store) -> Iterator[Difference]:
     held = {
-        owed.transfer.id for table in store.tables() for owed in store.outbox(table) if owed.parked == HELD
+        owed.transfer.id
+        for table in store.tables()
+        for owed in store.stored_outbox(table)
+        if owed.parked == HELD
     }
     for it in db.execute(_PAIRS):
         kind = _fault_in_line(it) if it["line"] else _fault_in_absence(it)

@@ -6,11 +6,22 @@ from cutcard import v1 as pb
 from cutcard.journal.integrity.rows import damaged, parse
 from cutcard.journal.store import Row, Store
 
-__all__ = ["has_event", "parse", "records", "stored_row", "table_of"]
+__all__ = ["first_unreadable", "has_event", "parse", "readable", "records", "stored_row", "table_of"]
 
 
 def records(store: Store, table: str, first: int, last: int) -> Iterator[pb.Record]:
     return map(parse, store.rows(table, first, last))
+
+
+def first_unreadable(store: Store, table: str) -> int | None:
+    """Where the sealed records start, if there are any and the store was opened without their key."""
+    return None if store.sealing else store.sealed_from(table)
+
+
+def readable(store: Store, table: str, last: int) -> int:
+    """That record, or else the last before it that can be read."""
+    first = first_unreadable(store, table)
+    return last if first is None else min(last, first - 1)
 
 
 def stored_row(store: Store, table: str, sequence: int) -> Row:

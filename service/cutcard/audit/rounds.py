@@ -10,7 +10,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.index import ANY_IRREGULARITY
 from cutcard.journal.integrity.rows import damaged, parse
 from cutcard.journal.positions import positions_of
-from cutcard.journal.store import Damaged, RoundEntry, RoundQuery, Row, Store
+from cutcard.journal.store import Damaged, RoundEntry, RoundQuery, Row, Sealed, Store
 from cutcard.phrases import Phrase, phrase
 from cutcard.table import CODES
 from cutcard.wording import fill, sentence
@@ -68,9 +68,12 @@ def require_code(code: str) -> None:
 
 
 def search(
-    store: Store, query: RoundQuery, on_damage: Callable[[Damaged], None] | None = None
+    store: Store,
+    query: RoundQuery,
+    on_damage: Callable[[Damaged], None] | None = None,
+    on_sealed: Callable[[RoundEntry], None] | None = None,
 ) -> Iterator[Ended]:
-    """Newest first. A damaged round is an error, unless `on_damage` is given."""
+    """Newest first. A damaged round is an error, unless `on_damage` is given. So is a sealed one."""
     for entry in entries(store, query):
         try:
             yield read_round(store, entry)
@@ -78,6 +81,10 @@ def search(
             if on_damage is None:
                 raise
             on_damage(damage)
+        except Sealed:
+            if on_sealed is None:
+                raise
+            on_sealed(entry)
 
 
 def entries(store: Store, query: RoundQuery) -> Iterator[RoundEntry]:

@@ -17,7 +17,7 @@ from cutcard.journal.opening import describe, is_postgres, open_store, require_p
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.schema import JOURNAL
 from cutcard.journal.sqlite.directory import KEY_FILE
-from cutcard.journal.store import StoreError, StoreInfo
+from cutcard.journal.store import Sealed, StoreError, StoreInfo
 
 # Told how much is done, and how much there is to do.
 Progress = Callable[[int, int], None]
@@ -59,9 +59,21 @@ def restore(source: str, destination: str, progress: Progress | None = None) -> 
         )
 
 
-def salvage(source: str, destination: str, progress: Progress | None = None) -> Summary:
+def salvage(
+    source: str,
+    destination: str,
+    progress: Progress | None = None,
+    *,
+    sealing_key: Path | None = None,
+    sealing_key_lost: bool = False,
+) -> Summary:
     """Restores a stopped journal from itself, leaving behind what a table cannot go on from."""
-    with _reading(source, alone=True) as old, closing(open_store(source)) as store:
+    with _reading(source, alone=True) as old, closing(open_store(source, sealing_key=sealing_key)) as store:
+        if not (sealing_key or sealing_key_lost) and store.unpublished_spans():
+            raise Sealed(
+                f"{describe(source)} has sealed records: give --sealing-key."
+                " If that is gone for good, --sealing-key-lost leaves them all behind"
+            )
         try:
             sound = Salvage(old, store, None if is_postgres(source) else Path(source, CHECKPOINT_FILE))
             notes = list(sound.notes())

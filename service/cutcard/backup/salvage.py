@@ -161,7 +161,7 @@ def _survey(store: Store, table: str, signatures: Signatures, wanted: set[object
     replays = signed = True
     kept_when_signed = 0
     for stored in store.stored_rows(table):
-        if stored.sequence != tree.size + 1:
+        if stored.sequence != tree.size + 1 or stored.sealed:
             break
         row, sound = _mend(stored, tree)
         if row != stored:

@@ -99,8 +99,6 @@ class Log:
         self.last_time_ms = time_ms
         return row
 
-    seal = add
-
     def take(self) -> Batch:
         """The rows added since the last call."""
         rows, self._added = self._added, []

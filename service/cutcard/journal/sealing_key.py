@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import structlog
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.keywrap import InvalidUnwrap, aes_key_unwrap, aes_key_wrap
 
 from cutcard.errors import CutcardError
@@ -55,7 +57,7 @@ def read_keys(path: Path) -> list[bytes]:
 
 
 class SealingKeys:
-    """They encrypt only other keys. The first does so now, and the rest open what they once did."""
+    """The first key is the one in use. The rest still open what was sealed with them."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -74,12 +76,15 @@ class SealingKeys:
     def wrap(self, key: bytes) -> bytes:
         return aes_key_wrap(self._current, key)
 
-    def unwrap(self, fingerprint: str, wrapped: bytes) -> bytes | None:
-        """For a fingerprint that it has. None if what was wrapped has been changed."""
-        try:
-            return aes_key_unwrap(self._keys[fingerprint], wrapped)
-        except (InvalidUnwrap, ValueError):
-            return None
+    def unwrap(self, wrapped: bytes) -> bytes | None:
+        """None if none of the keys wrapped it, or it has been changed since."""
+        for key in self._keys.values():
+            with suppress(InvalidUnwrap, ValueError):
+                return aes_key_unwrap(key, wrapped)
+        return None
+
+    def derive(self, fingerprint: str, purpose: bytes) -> bytes:
+        return HKDF(SHA256(), KEY_BYTES, None, purpose).derive(self._keys[fingerprint])
 
     def warn_if_exposed(self) -> None:
         if self.path.stat().st_mode & stat.S_IROTH:

@@ -122,7 +122,7 @@ async def test_a_timer_outlives_any_number_of_acts_that_a_silent_agent_turned_aw
         await r.due(pb.DUE_KIND_CARD)
 
 
-@pytest.mark.parametrize(("part", "step"), [(Log, "seal"), (Node, "_on_committed")])
+@pytest.mark.parametrize(("part", "step"), [(Log, "add"), (Node, "_on_committed")])
 async def test_a_fault_at_any_step_is_answered_and_the_table_starts_again(tmp_path, monkeypatch, part, step):
     monkeypatch.setattr(hosted_tables, "_RETRY_AFTER_FAULT_S", 0)
     real, faults = getattr(part, step), []

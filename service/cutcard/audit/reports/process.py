@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
+from pathlib import Path
 
 from cutcard import v1 as pb
 from cutcard.journal.opening import open_store
@@ -17,14 +18,14 @@ _REPORTING = ThreadPoolExecutor(1, "report")
 
 
 async def report_apart(
-    location: str, report: Callable[[Store], pb.GetReportResponse]
+    location: str, report: Callable[[Store], pb.GetReportResponse], sealing_key: Path | None = None
 ) -> pb.GetReportResponse:
     """`report` is pickled. Cancelling this ends the process."""
     unwanted: Future[bytes] = Future()
 
     def make() -> bytes:
         with process_pool(1, _give_way) as pool:
-            made = pool.submit(_report, location, report)
+            made = pool.submit(_report, location, report, sealing_key)
             return wait([made, unwanted], return_when=FIRST_COMPLETED).done.pop().result()
 
     try:
@@ -39,6 +40,8 @@ def _give_way() -> None:
         os.nice(_NICENESS)
 
 
-def _report(location: str, report: Callable[[Store], pb.GetReportResponse]) -> bytes:
-    with closing(open_store(location)) as store:
+def _report(
+    location: str, report: Callable[[Store], pb.GetReportResponse], sealing_key: Path | None = None
+) -> bytes:
+    with closing(open_store(location, sealing_key=sealing_key)) as store:
         return report(store).SerializeToString()

@@ -24,6 +24,12 @@ data_option = click.option(
     metavar="DIR|URL",
     help="The journal: a data directory or a postgresql:// URL.",
 )
+sealing_key_option = click.option(
+    "--sealing-key",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="FILE",
+    help="Opens the records of the shoes in use, if the config has `sealing_key`.",
+)
 out_option = click.option(
     "--out",
     required=True,

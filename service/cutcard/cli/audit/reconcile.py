@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from cutcard.audit.reconcile import MEANINGS, Difference, Reconciliation, journaled_currencies, reconcile
-from cutcard.cli.audit.options import Span, data_option, json_option, span_options
+from cutcard.cli.audit.options import Span, data_option, json_option, sealing_key_option, span_options
 from cutcard.cli.terminal.output import count, say, write_json, write_table
 from cutcard.cli.wallet.options import minor_digits_option
 from cutcard.config.operators import UNNAMED
@@ -35,6 +35,7 @@ _HEADINGS = (
 @click.command("reconcile")
 @click.argument("statement", type=click.Path(path_type=Path, dir_okay=False))
 @data_option
+@sealing_key_option
 @span_options
 @click.option(
     "--amounts",
@@ -49,6 +50,7 @@ _HEADINGS = (
 def command(
     statement: Path,
     data: str,
+    sealing_key: Path | None,
     span: Span,
     amounts: str | None,
     decimal_mark: str | None,
@@ -68,7 +70,7 @@ def command(
     """
     if operator is not None:
         operator = "" if operator.lower() == UNNAMED else operator.lower()
-    with closing(open_store(data)) as store:
+    with closing(open_store(data, sealing_key=sealing_key)) as store:
         minor_digits = {**journaled_currencies(store), **minor_digits}
         lines = read_statement(
             statement, Layout(Unit(amounts) if amounts else None, decimal_mark or "", minor_digits)

@@ -66,9 +66,15 @@ def statement(
 
 
 def export_statement(
-    data: str, signing_key: Path | None, operator: str, selection: Selection, out: Path, as_json: bool
+    data: str,
+    signing_key: Path | None,
+    operator: str,
+    selection: Selection,
+    out: Path,
+    as_json: bool,
+    sealing_key: Path | None = None,
 ) -> None:
-    with closing(open_store(data)) as store:
+    with closing(open_store(data, sealing_key=sealing_key)) as store:
         signer = keys.signer_of(data, signing_key, store)
         require_tables(store, selection.tables)
         query = RoundQuery(selection.tables, since_ms=selection.since_ms, until_ms=selection.until_ms)

@@ -5,6 +5,7 @@ import signal
 from pathlib import Path
 
 import click
+import structlog
 
 from cutcard.agent import Agent
 from cutcard.cli.connection import Connection, connection_options
@@ -23,8 +24,16 @@ from cutcard_drivers.port import PortSettings
     show_default=True,
     help="Where reads wait until the service has stored them. Keep it on a disk, and private.",
 )
+@click.option(
+    "--sealing-key",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="FILE",
+    help="Encrypt the spool with this key, from `cutcard key create --sealing`. Give each agent its own.",
+)
 @connection_options
-def command(table: str, settings: PortSettings, spool: Path, connection: Connection) -> None:
+def command(
+    table: str, settings: PortSettings, spool: Path, sealing_key: Path | None, connection: Connection
+) -> None:
     """Send a reader's cards to a service on another computer.
 
     Each read is written to disk first, so cards drawn while the service is away arrive once and in order.
@@ -35,6 +44,8 @@ def command(table: str, settings: PortSettings, spool: Path, connection: Connect
       cutcard agent bj1 beetek /dev/ttyUSB0 --server pit.example:50051 --ca ca.pem --token-file bj1.token
     """
     configure_logging()
+    if sealing_key is None:
+        structlog.get_logger().warning("whoever can read the spool can read a hole card: give --sealing-key")
 
     async def run() -> None:
         agent = Agent(
@@ -45,6 +56,7 @@ def command(table: str, settings: PortSettings, spool: Path, connection: Connect
             connection.token,
             connection.tls,
             insecure=connection.insecure,
+            sealing_key=sealing_key,
         )
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, agent.stop)

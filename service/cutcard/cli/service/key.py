@@ -1,4 +1,4 @@
-"""`cutcard key`: makes, shows and rotates the key that signs the journal's checkpoints."""
+"""`cutcard key`: makes, shows and rotates the keys that sign and seal the journal."""
 
 import json
 import secrets
@@ -9,35 +9,42 @@ import click
 
 from cutcard.cli.audit.options import data_option
 from cutcard.errors import CutcardError
-from cutcard.journal import keys
+from cutcard.journal import keys, sealing_setup
 from cutcard.journal.opening import describe, is_postgres, open_store
 from cutcard.journal.sqlite.store import SqliteStore
 from cutcard.text import printable
 
+_KEEP_APART = "Keep a copy, away from the journal and its backups."
+
 
 @click.group()
 def command() -> None:
-    """Make, show or rotate the key that signs the journal.
+    """Make, show or rotate the keys that sign and seal the journal.
 
-    The service makes the key when it first starts.
+    The service makes its keys when it first starts.
     """
 
 
 @command.command()
 @click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
-def create(file: Path) -> None:
-    """Make the key for a new journal ahead of its first start, and print the public key.
+@click.option("--sealing", is_flag=True, help="Make a sealing key, for a journal or for an agent's spool.")
+def create(file: Path, sealing: bool) -> None:
+    """Make a key ahead of the first start. Of a signing key, print the public key.
 
     Use it where the service cannot write the file itself, as with a Kubernetes secret.
 
     \b
-    Example:
+    Examples:
       cutcard key create signing.key > studio.pub
+      cutcard key create --sealing /etc/cutcard/sealing.key
     """
-    signer = keys.create(file, secrets.token_hex(8))
-    if signer is None:
-        raise CutcardError(f"{file} exists: to replace a key that is in use, run `cutcard key rotate`")
-    click.echo(signer.verifier_key)
+    if sealing and (fingerprint := sealing_setup.create(file)):
+        click.echo(f"Sealing key {fingerprint} is in {printable(str(file))}. {_KEEP_APART}", err=True)
+    elif not sealing and (signer := keys.create(file, secrets.token_hex(8))):
+        click.echo(signer.verifier_key)
+    else:
+        rotate = "cutcard key rotate" + " --sealing-key FILE" * sealing
+        raise CutcardError(f"{file} exists: to replace a key that is in use, run `{rotate}`")
 
 
 @command.command()
@@ -74,18 +81,34 @@ def show(data: str, every: bool, as_json: bool) -> None:
     help="The key's file, if the config has `signing_key`.  [default: DIR/signing.key]",
 )
 @click.option(
-    "--lost", is_flag=True, help="The old key is gone for good, so it cannot vouch for the new one."
+    "--sealing-key",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Rotate this sealing key, and not the signing key.",
 )
-def rotate(data: str, signing_key: Path | None, lost: bool) -> None:
-    """Replace the key, and print the new public key.
+@click.option("--lost", is_flag=True, help="The old key is gone for good.")
+def rotate(data: str, signing_key: Path | None, sealing_key: Path | None, lost: bool) -> None:
+    """Replace the signing key and print the new public key, or replace a sealing key.
 
     The old key vouches for the new one, so an auditor who holds either can verify the whole journal. The
-    service may be running: it takes up the new key when it next starts.
+    service may be running: it takes up the new key when it next starts. A sealing key's file keeps the old
+    keys below the new one, and only --lost needs its journal.
 
     \b
-    Example:
+    Examples:
       cutcard key rotate --data /var/lib/cutcard
+      cutcard key rotate --sealing-key /etc/cutcard/sealing.key
     """
+    if sealing_key:
+        if signing_key:
+            raise click.UsageError("rotate one key at a time: give --signing-key or --sealing-key")
+        made = sealing_setup.replace_lost(data, sealing_key) if lost else sealing_setup.rotate(sealing_key)
+        click.echo(
+            f"Sealing key {made} is in {printable(str(sealing_key))}. {_KEEP_APART}"
+            " Give the file to every node, and then restart each in turn.",
+            err=True,
+        )
+        return
     if signing_key is None and is_postgres(data):
         raise CutcardError("a journal in PostgreSQL keeps its key in a file: name it with --signing-key")
     with closing(open_store(data)) as store:

@@ -20,13 +20,15 @@ class _Unusable(Exception):
 
 def key_of(span: Span, keys: SealingKeys) -> bytes | None:
     """None if the span's row is damaged."""
-    if not keys.has(span.fingerprint):
+    is_known = keys.has(span.fingerprint)
+    key = keys.unwrap(span.wrapped)
+    if key is None and not is_known:
         raise WrongSealingKey(
             f"{keys.path} is the wrong sealing key: table {span.table!r} is sealed from record {span.first}"
             f" with key {span.fingerprint[:16]!r}, and the file's is {keys.fingerprint!r}."
             " Put the right one there"
         )
-    return keys.unwrap(span.fingerprint, span.wrapped)
+    return key
 
 
 class Opener:

@@ -4,12 +4,14 @@ from typing import Protocol
 
 from cutcard import v1 as pb
 from cutcard.journal.index import Change, Kind
-from cutcard.journal.integrity.rows import damaged
 from cutcard.journal.sealing.opener import key_of
 from cutcard.journal.sealing.padding import padded, record_size
 from cutcard.journal.sealing.spans import SpanCipher
 from cutcard.journal.sealing_key import SealingKeys, new_key
 from cutcard.journal.store import Span
+
+# Published for a key that is damaged. Its records then read as damaged, and no longer as sealed.
+_DAMAGED = b"?"
 
 
 class Secrets(Protocol):
@@ -29,11 +31,7 @@ class Sealer:
         self._keys = keys
         self._cipher: SpanCipher | None = None
         # By the first record of each span.
-        self._unpublished: dict[int, bytes] = {}
-        for span in unpublished:
-            if (key := key_of(span, keys)) is None:
-                raise damaged(span.table, span.first, "is sealed with a key that is damaged")
-            self._unpublished[span.first] = key
+        self._unpublished = {span.first: key_of(span, keys) or _DAMAGED for span in unpublished}
 
     def seal(self, record: pb.Record, data: bytes, table: Secrets | None, changes: list[Change]) -> bytes:
         """The record's ciphertext, or b"" if it needs none. Adds to `changes` what must be stored with it."""

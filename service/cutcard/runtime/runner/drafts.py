@@ -1,4 +1,4 @@
-"""Gives a table its inputs, and seals each with its events as a record.
+"""Gives a table its inputs, and makes a record of each with its events.
 
 At a crowded table, players' inputs that arrive together share one record.
 """
@@ -29,7 +29,7 @@ class Recorder:
     def __init__(self, table_id: str, recovered: Recovered, marker: Marker, long_rest_ms: int) -> None:
         # The records that wait for the commit, and the answer to each of their inputs.
         self.records: list[Committed] = []
-        self.sealed: list[tuple[Job, Committed]] = []
+        self.uncommitted: list[tuple[Job, Committed]] = []
         self.started = False
         self._id = table_id
         self._table = recovered.table
@@ -48,16 +48,16 @@ class Recorder:
     @property
     def taken(self) -> int:
         """How many inputs are not yet on disk."""
-        return len(self._draft) + len(self.sealed)
+        return len(self._draft) + len(self.uncommitted)
 
     @property
     def jobs(self) -> list[Job]:
-        return [job for job, _ in (*self._draft, *self.sealed)]
+        return [job for job, _ in (*self._draft, *self.uncommitted)]
 
     @property
     def is_rush(self) -> bool:
         """Inputs have shared records, and the last of those has not moved the game on."""
-        return len(self.sealed) > len(self.records) and not _ends_sharing(self.records[-1].events)
+        return len(self.uncommitted) > len(self.records) and not _ends_sharing(self.records[-1].events)
 
     def clock_jump(self) -> pb.ClockJumped | None:
         return self._clock.jump() if self._table.engine.journals_clock_jumps else None
@@ -74,7 +74,7 @@ class Recorder:
             first = self._draft[0][0].input
             given.sequence, given.time_ms = first.sequence, first.time_ms
         else:
-            self.seal()
+            self.finish()
             self.stamp(given)
         if given.HasField("timeout") and not (timer and timer.id == given.timeout.timer):
             return None
@@ -90,7 +90,7 @@ class Recorder:
                 return Refused.of(refusal)
             # It is for its caller alone. It changed nothing, so it can as well be the next record.
             if self._draft:
-                self.seal()
+                self.finish()
                 self.stamp(given)
         self._draft.append((job, events))
         self.started |= given.HasField("start")
@@ -98,10 +98,10 @@ class Recorder:
             request = Request(job.key, given.caller, job.party, given.sequence, given.time_ms)
             self._requests.remember(request, table.most_players)
         if not shares or _ends_sharing(events) or table.timer is not timer or table.has_backlog:
-            self.seal()
+            self.finish()
         return None
 
-    def seal(self) -> None:
+    def finish(self) -> None:
         if not self._draft:
             return
         record = _record_of(self._draft)
@@ -113,7 +113,7 @@ class Recorder:
         if wanted and (snapshot := self._table.snapshot()) is not None:
             record.snapshot.CopyFrom(snapshot)
             self._since_snapshot = 0
-        row = self._log.seal(record)
+        row = self._log.add(record, self._table)
         if "round_opened" in kinds:
             self._requests.round_opened(row.sequence)
         worded = [fill(event) for event in events]
@@ -121,11 +121,11 @@ class Recorder:
         parts, self._draft = self._draft, []
         self.records.append(whole)
         for job, caused in parts:
-            self.sealed.append((job, whole if len(parts) == 1 else whole.part(job.input.caller, caused)))
+            self.uncommitted.append((job, whole if len(parts) == 1 else whole.part(job.input.caller, caused)))
 
     def hand_over(self) -> tuple[list[Committed], list[tuple[Job, Committed]]]:
-        """Gives `records` and `sealed`, once they are on disk, and forgets them."""
-        done, self.records, self.sealed = (self.records, self.sealed), [], []
+        """Gives `records` and `uncommitted`, once they are on disk, and forgets them."""
+        done, self.records, self.uncommitted = (self.records, self.uncommitted), [], []
         return done
 
     def _may_share(self, job: Job) -> bool:

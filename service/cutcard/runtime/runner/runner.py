@@ -87,7 +87,7 @@ class Runner:
         self._inbox = Inbox(around.grace_ms / 1000, self._is_early, lambda: self.table.most_players)
         self._debits = Pace()
         self._countdown = Countdown(self._on_expiry, self._is_put_off)
-        # What must not be answered until the sealed records are on disk.
+        # What must not be answered until the finished records are on disk.
         self._after_commit: list[tuple[Job, Callable[[], None]]] = []
         # The job last taken from the inbox, which a fault would otherwise leave unanswered.
         self._in_hand: Job | None = None
@@ -186,7 +186,7 @@ class Runner:
     @property
     def idle(self) -> bool:
         """The table holds nothing that is not on disk."""
-        return not self._recorder.sealed and not self._ended
+        return not self._recorder.uncommitted and not self._ended
 
     async def ask(self, question: Callable[[], T]) -> T:
         """Answers at a moment when the table is idle."""
@@ -221,8 +221,8 @@ class Runner:
         try:
             while True:
                 await self._fill()
-                self._recorder.seal()
-                if self._recorder.sealed:
+                self._recorder.finish()
+                if self._recorder.uncommitted:
                     await self._around.committer.commit(self._log.take())
                 elif self._after_commit:
                     # Refusals and retries need no commit, and a flood of them must not keep the loop.
@@ -317,7 +317,7 @@ class Runner:
                 reply()
         except Exception:
             # For `_end` to answer.
-            self._recorder.sealed, self._after_commit = done, later
+            self._recorder.uncommitted, self._after_commit = done, later
             raise
         self._questions.answer()
         self._observer.committed(done)
@@ -331,14 +331,14 @@ class Runner:
             self._shared_state = None
 
     def _state_changed(self) -> None:
-        # With records sealed, the commit will bring the new state.
+        # With records finished, the commit will bring the new state.
         if self.idle:
             self._deliver([])
 
     def _follow_timer(self) -> None:
         if self._frozen or self._stopping or self._ended:
             self._countdown.follow(None)
-        elif not self._recorder.sealed:
+        elif not self._recorder.uncommitted:
             self._countdown.follow(self.table.timer)
 
     def _is_put_off(self, timer: Timer) -> bool:
