@@ -1,9 +1,10 @@
 """A run of one table's records with all that is needed to check it, from a store or from a bundle."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cutcard import v1 as pb
 from cutcard.journal.store import Row
 
 
@@ -30,6 +31,8 @@ class Segment:
     records: Iterable[HashedRecord]
     # A later checkpoint, which each record's `path` leads to.
     head: str = ""
+    # The proofs that witnesses cosigned the round, which are tied to `head`.
+    cosigned: Sequence[pb.CosignedEntry] = ()
 
 
 def hashed_record(row: Row, path: tuple[bytes, ...] | None = None) -> HashedRecord:

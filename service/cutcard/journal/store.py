@@ -232,8 +232,54 @@ class Leases(Protocol):
         """Ends the member's heartbeat."""
 
 
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    """One leaf of the store log: a table's checkpoint, or with no table, only the time."""
+
+    # Counted from 1.
+    place: int
+    lineage: str
+    time_ms: int
+    table: str = ""
+    size: int = 0
+    root: bytes = b""
+    # As in `Row`.
+    peak: bytes = b""
+    checkpoint: str = ""
+
+
+class StoreLog(Protocol):
+    """The log that witnesses cosign. A witness is named by its key. Nothing is checked as it is read."""
+
+    def last(self) -> LogEntry | None: ...
+
+    def entry(self, place: int) -> LogEntry | None: ...
+
+    def entries(self, first: int, last: int) -> Iterator[LogEntry]: ...
+
+    def first_covering(self, table: str, lineage: str, sequence: int) -> LogEntry | None:
+        """The first entry of that lineage that covers the table's record."""
+
+    def tables_ahead(self, lineage: str) -> list[str]:
+        """Those whose latest checkpoint no entry of that lineage covers."""
+
+    def append(self, entries: Sequence[LogEntry]) -> bool:
+        """Stores them all durably, or none if another writer has taken the first one's place."""
+
+    def witnesses(self) -> list[str]: ...
+
+    def cosignatures(self, witness: str, first: int, limit: int) -> list[tuple[int, str]]:
+        """From that place on: each place that the witness cosigned, with its line."""
+
+    def cosigned_to(self, witness: str) -> int: ...
+
+    def add_cosignature(self, witness: str, place: int, line: str) -> None:
+        """Unless it has one there."""
+
+
 class Store(Protocol):
     info: StoreInfo
+    log: StoreLog
     # None unless `info.shared` and open for writing.
     # An unshared store is locked by its one writer, and ignores epochs.
     leases: Leases | None

@@ -2,6 +2,7 @@
 
 from cutcard.v1.audit_service_pb2 import *
 from cutcard.v1.commands_pb2 import *
+from cutcard.v1.cosigned_pb2 import *
 from cutcard.v1.crowd_pb2 import *
 from cutcard.v1.dealer_service_pb2 import *
 from cutcard.v1.events_pb2 import *

@@ -53,7 +53,7 @@ def test_a_torn_note_is_reported_and_spoils_no_other(tmp_path):
             list(read_checkpoints(path))
 
 
-@pytest.mark.parametrize("content", [b"a,b\n" * 1000, b"x" * 100_000, bytes(range(256))], ids=range(3))
+@pytest.mark.parametrize("content", [b"a,b\n" * 1000, b"x" * 200_000, bytes(range(256))], ids=range(3))
 def test_another_kind_of_file_is_refused(tmp_path, content):
     (tmp_path / "file").write_bytes(content)
     with pytest.raises(CutcardError, match="not a"):

@@ -8,6 +8,9 @@ from dataclasses import asdict, dataclass
 from hashlib import sha256
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
+
+from cutcard import v1 as pb
 from cutcard.audit.export.lines import Lines
 from cutcard.audit.segment import HashedRecord, Segment
 from cutcard.audit.times import iso_time
@@ -72,6 +75,7 @@ def write_bundle(write: Callable[[bytes], object], header: Header, segments: Ite
     put({"format": FORMAT, "version": VERSION, **asdict(header)})
     for segment in segments:
         edge = list(map(_encode, segment.edge))
+        cosigned = [MessageToDict(each, preserving_proto_field_name=True) for each in segment.cosigned]
         put(
             {
                 "table": segment.table,
@@ -79,6 +83,7 @@ def write_bundle(write: Callable[[bytes], object], header: Header, segments: Ite
                 "last": segment.last,
                 "edge": edge,
                 "head": segment.head,
+                **({"cosigned": cosigned} if cosigned else {}),
             }
         )
         for hashed in segment.records:
@@ -104,7 +109,7 @@ class BundleReader:
         """Each must be used before the next is asked for."""
         seen = set()
         while True:
-            match self._lines.peek():
+            match fields := self._lines.peek():
                 case {
                     "table": str(table),
                     "first": int(first),
@@ -113,9 +118,10 @@ class BundleReader:
                     "head": str(head),
                 } if 0 < first <= last and table not in seen:
                     seen.add(table)
+                    cosigned = self._cosigned(fields.get("cosigned", []))
                     self._lines.take()
                     records = self._records()
-                    yield Segment(table, first, last, tuple(map(self._decode, edge)), records, head)
+                    yield Segment(table, first, last, tuple(map(self._decode, edge)), records, head, cosigned)
                     for _ in records:
                         pass
                 case {"sha256": str(checksum)}:
@@ -140,6 +146,12 @@ class BundleReader:
                     return
                 case _:
                     raise self._lines.damaged()
+
+    def _cosigned(self, listed: Any) -> list[pb.CosignedEntry]:
+        try:
+            return [ParseDict(each, pb.CosignedEntry()) for each in listed]
+        except (ParseError, TypeError):
+            raise self._lines.damaged() from None
 
     def _decode(self, text: Any) -> bytes:
         try:

@@ -3,7 +3,7 @@
 import gzip
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -19,7 +19,9 @@ from cutcard.journal.integrity.rows import parse
 from cutcard.journal.positions import amendment_records
 from cutcard.journal.store import RoundEntry, Row, Store
 from cutcard.journal.times import spans
+from cutcard.journal.tlog.cosignatures import WitnessKey
 from cutcard.journal.tlog.proofs import frontier_at, inclusion_proof
+from cutcard.journal.witnessing.proofs import cosigned_entries
 
 _RECORDS_PER_PROGRESS = 1000
 
@@ -36,13 +38,24 @@ class Exported:
     shoes_in_use: list[str]
 
 
-def export(store: Store, selection: Selection, out: Path, progress: Progress = no_progress) -> Exported:
+def export(
+    store: Store,
+    selection: Selection,
+    out: Path,
+    progress: Progress = no_progress,
+    witnesses: Sequence[WitnessKey] = (),
+) -> Exported:
+    """`witnesses` must have cosigned the round, if one round is asked for."""
     if selection.round:
         entry = find(store, selection.round)
         selection = replace(selection, round=entry.round)
         secret = shoes_in_use(store, entry)
         if secret and selection.retired_only:
             raise StillSecret(f"shoe {secret[0]} is still in use: export the round once it is retired")
+        if witness := yet_to_cosign(store, entry, witnesses):
+            raise CutcardError(
+                f"{witness.name} has not cosigned round {entry.round}: see `cutcard witness status`"
+            )
         segments = [round_segment(store, entry)]
         total = entry.last_sequence - entry.first_sequence + 1 + len(entry.amendments)
     else:
@@ -97,7 +110,19 @@ def round_segment(store: Store, entry: RoundEntry) -> Segment:
             for row in rows
         ),
         head=head.checkpoint,
+        cosigned=cosigned_entries(store, table, (entry.last_sequence, *entry.amendments), head.sequence),
     )
+
+
+def yet_to_cosign(store: Store, entry: RoundEntry, witnesses: Sequence[WitnessKey]) -> WitnessKey | None:
+    """One of them whose cosignatures do not cover the round with all its amendments."""
+    if not witnesses:
+        return None
+    last = max((entry.last_sequence, *entry.amendments))
+    notes = [
+        each.checkpoint for each in cosigned_entries(store, entry.table, [last], store.head(entry.table))
+    ]
+    return next((witness for witness in witnesses if not any(map(witness.cosignature, notes))), None)
 
 
 def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:

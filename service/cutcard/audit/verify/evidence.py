@@ -1,15 +1,16 @@
-"""Sorts what the records are to be held against, on disk: outside checkpoints, and the store's index."""
+"""Sorts what the records are held against, on disk: outside checkpoints, the store log and the index."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cutcard.journal.store import Store, StoreError
+from cutcard.journal.store import LogEntry, Store, StoreError
 from cutcard.journal.tlog.checkpoint_file import read_checkpoints
-from cutcard.journal.tlog.notes import NoteError, Origin
+from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin
+from cutcard.journal.witnessing.entries import ORIGIN
 
 
 class Witnessed(NamedTuple):
@@ -18,6 +19,17 @@ class Witnessed(NamedTuple):
     size: int
     lineage: str
     root: bytes
+
+
+class Logged(NamedTuple):
+    """What an entry of the store log says of one table."""
+
+    size: int
+    place: int
+    lineage: str
+    root: bytes
+    # When each demanded witness first cosigned it.
+    cosigned_ms: tuple[int | None, ...]
 
 
 class Indexed(NamedTuple):
@@ -36,6 +48,7 @@ class Sorted:
     """What was found in the files of checkpoints."""
 
     own: int = 0
+    of_the_store_log: list[Checkpoint] = field(default_factory=list)
     of_other_stores: int = 0
     damaged: int = 0
     first_damage: str = ""
@@ -64,6 +77,32 @@ class Evidence:
         )
         self._fill("indexed", Indexed._fields, rows)
 
+    def add_store_log(self, entries: Iterable[tuple[LogEntry, dict[int, int]]]) -> None:
+        """Each comes with the time at which each witness, by its number, cosigned the log at that size."""
+        with self._writing() as scratch:
+            scratch.execute("CREATE TABLE logged (tbl, size, place, lineage, root)")
+            scratch.execute("CREATE TABLE cosigned (witness, place, time_ms, PRIMARY KEY (witness, place))")
+            for entry, times in entries:
+                if entry.table:
+                    row = entry.table, entry.size, entry.place, entry.lineage, entry.root
+                    scratch.execute("INSERT INTO logged VALUES (?, ?, ?, ?, ?)", row)
+                for witness, time_ms in times.items():
+                    scratch.execute("INSERT INTO cosigned VALUES (?, ?, ?)", (witness, entry.place, time_ms))
+            scratch.execute("CREATE INDEX logged_order ON logged (tbl, size, place)")
+
+    def logged(self, table: str, witnesses: int) -> Iterator[Logged]:
+        first = (
+            ", (SELECT time_ms FROM cosigned WHERE witness = ? AND place >= l.place ORDER BY place LIMIT 1)"
+        )
+        query = f"SELECT size, place, lineage, root{first * witnesses} FROM logged l WHERE tbl = ?"
+        for size, place, lineage, root, *times in self._select(
+            f"{query} ORDER BY size, place", *range(witnesses), table
+        ):
+            yield Logged(size, place, lineage, root, tuple(times))
+
+    def logged_tables(self) -> list[str]:
+        return [table for (table,) in self._select("SELECT DISTINCT tbl FROM logged")]
+
     def witnessed(self, table: str) -> Iterator[Witnessed]:
         query = "SELECT DISTINCT size, lineage, root FROM witnessed WHERE tbl = ? ORDER BY size"
         return map(Witnessed._make, self._select(query, table))
@@ -83,12 +122,17 @@ class Evidence:
         return dict(self._select("SELECT tbl, max(sequence) FROM indexed GROUP BY tbl"))
 
     def _fill(self, name: str, columns: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> None:
+        with self._writing() as scratch:
+            scratch.execute(f"CREATE TABLE {name} (tbl, {', '.join(columns)})")
+            scratch.executemany(f"INSERT INTO {name} VALUES (?{', ?' * len(columns)})", rows)
+            scratch.execute(f"CREATE INDEX {name}_order ON {name} (tbl, {columns[0]})")
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
         try:
             with closing(sqlite3.connect(self._path)) as scratch:
                 scratch.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-                scratch.execute(f"CREATE TABLE {name} (tbl, {', '.join(columns)})")
-                scratch.executemany(f"INSERT INTO {name} VALUES (?{', ?' * len(columns)})", rows)
-                scratch.execute(f"CREATE INDEX {name}_order ON {name} (tbl, {columns[0]})")
+                yield scratch
                 scratch.commit()
         except sqlite3.OperationalError as error:
             raise StoreError(
@@ -108,7 +152,9 @@ def _witnessed(store_id: str, path: Path, found: Sorted) -> Iterator[tuple[objec
             origin = Origin.parse(checkpoint.origin)
         except NoteError:
             origin = None
-        if origin is None or origin.store != store_id:
+        if (whole := ORIGIN.fullmatch(checkpoint.origin)) and whole[1] == store_id:
+            found.of_the_store_log.append(checkpoint)
+        elif origin is None or origin.store != store_id:
             found.of_other_stores += 1
         else:
             found.own += 1

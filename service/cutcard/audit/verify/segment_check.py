@@ -11,8 +11,11 @@ from cutcard.audit.segment import HashedRecord, Segment
 from cutcard.audit.verify.amendments import Standings
 from cutcard.audit.verify.chain import Chain, Trust, open_record
 from cutcard.audit.verify.checkpoints import Witness
+from cutcard.audit.verify.cosigned_round import CosignedRound
+from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.evidence import Evidence
 from cutcard.audit.verify.index import Derived
+from cutcard.audit.verify.logged import LoggedCheck
 from cutcard.audit.verify.money import Books
 from cutcard.audit.verify.parallel_replay import ParallelReplay
 from cutcard.audit.verify.replay import Replay
@@ -34,6 +37,17 @@ class Outside:
     whole: bool
     # The store's lineage now. A table that has not started since a restore does not show it yet.
     lineage: str
+    demand: Demand | None = None
+    # The last entry of the store log that an outside checkpoint covers. None for a bundle, which has no log.
+    store_log_to: int | None = None
+
+    def logged_check(self, verdict: TableVerdict) -> LoggedCheck | None:
+        if self.store_log_to is None:
+            return None
+        entries = self.evidence.logged(verdict.table, len(self.demand.witnesses) if self.demand else 0)
+        return LoggedCheck(
+            entries, verdict, self.demand, self.lineage, self.accepted_losses, self.store_log_to
+        )
 
 
 class SegmentCheck:
@@ -68,6 +82,10 @@ class SegmentCheck:
         witness = Witness(kept, verdict, outside.accepted_losses if outside else frozenset())
         with self._judged(), closing(Standings(segment.first)) as standings:
             chain = Chain(segment, trust, verdict)
+            logged = outside.logged_check(verdict) if outside else None
+            cosigned = None
+            if outside and outside.demand and not logged:
+                cosigned = CosignedRound(segment, chain.head, trust, outside.demand)
             books = Books(standings, verdict)
             parallel = ParallelReplay(segment, self._second) if self._second and not segment.head else None
             replay = parallel or Replay(segment.table)
@@ -77,9 +95,13 @@ class SegmentCheck:
                 if hashed.sequence > segment.last:
                     chain.check_leaf(hashed)
                     books.take_amendment(record)
+                    if cosigned and has_event(record, "round_amended"):
+                        cosigned.require(record)
                     continue
                 chain.take(hashed, record)
                 witness.take(chain.tree, chain.lineage)
+                if logged:
+                    logged.take(chain.tree, record.input.time_ms, signed=bool(hashed.checkpoint))
                 replay.take(record)
                 self.last = record
                 if hashed.sequence == segment.first:
@@ -93,6 +115,11 @@ class SegmentCheck:
             self.key = str(chain.key or "")
             if outside:
                 witness.finish(segment.last, outside.lineage, whole=outside.whole, head=chain.head)
+            if logged:
+                logged.finish(segment.last)
+            if cosigned:
+                cosigned.require(self.last)
+                verdict.cosigned_to = segment.last
             if standings.assumed:
                 verdict.unproven.append(
                     f"Rulings name {standings.assumed} round(s) from before record {segment.first}, "

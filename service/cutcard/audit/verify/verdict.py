@@ -41,6 +41,8 @@ class TableVerdict:
     # The last record that is under a good signature, and under a checkpoint from outside.
     signed_to: int = 0
     witnessed_to: int = 0
+    # The last that every demanded witness cosigned in time.
+    cosigned_to: int = 0
     # That of the last checkpoint.
     lineage: str = ""
     money: dict[str, Balance] = field(default_factory=dict)

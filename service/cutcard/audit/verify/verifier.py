@@ -15,13 +15,16 @@ from cutcard.audit.progress import Progress, no_progress
 from cutcard.audit.segment import Segment, hashed_record
 from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
 from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
+from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.evidence import Evidence, Sorted
 from cutcard.audit.verify.index import Derived
 from cutcard.audit.verify.segment_check import Advance, Outside, SegmentCheck
 from cutcard.audit.verify.signed_statement import StatementCheck, is_statement
+from cutcard.audit.verify.store_log import StoreLogCheck
 from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, faults_of
 from cutcard.audit.verify.workers import across_tables, second_process
 from cutcard.audit.wrong import Wrong
+from cutcard.errors import CutcardError
 from cutcard.journal.books.bookmarks import bookmarks
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Damaged, Store, StoreInfo
@@ -39,6 +42,7 @@ class Known:
     checkpoint_files: Sequence[Path] = ()
     # Lineages whose last records a restore is known to have dropped.
     accepted_losses: frozenset[str] = frozenset()
+    demand: Demand | None = None
 
 
 def replay_store(location: str, progress: Progress = no_progress) -> Verdict:
@@ -53,14 +57,25 @@ def verify_store(location: str, known: Known, progress: Progress = no_progress) 
         damage = _look_for_damage(store)
         # The service may be writing. In this order, all that one step sees is there for the next.
         kept = evidence.add_checkpoints(store.info.id, known.checkpoint_files)
-        heads = {table: store.head(table) for table in sorted({*store.tables(), *evidence.witnessed_heads()})}
+        store_log = StoreLogCheck(store, known.demand, known.accepted_losses)
+        heads = {table: store.head(table) for table in {*store.tables(), *evidence.witnessed_heads()}}
         evidence.add_index(store)
         keys = store.keys()
         trust = trust_in(store.info.id, keys, known.keys)
-        outside = Outside(evidence, known.accepted_losses, True, store.info.lineage)
+        logged = store_log.verify(trust, kept.of_the_store_log, evidence)
+        kept.own += len(kept.of_the_store_log)
+        heads = dict(sorted((dict.fromkeys(evidence.logged_tables(), 0) | heads).items()))
+        outside = Outside(
+            evidence, known.accepted_losses, True, store.info.lineage, known.demand, logged.outside_to
+        )
         tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
         _check_index_ends(store, evidence, tables)
-        problems = [key_list_problem(keys), damage.result(), _changed_mark(store.info, tables)]
+        problems = [
+            logged.problem,
+            key_list_problem(keys),
+            damage.result(),
+            _changed_mark(store.info, tables),
+        ]
         problems += (_bookmarks_problem(store, operator) for operator in store.last_bookmarks())
     for table in tables:
         _note_open_ends(table, heads.get(table.table, 0), known)
@@ -68,7 +83,9 @@ def verify_store(location: str, known: Known, progress: Progress = no_progress) 
         path for path in known.checkpoint_files if path.resolve().is_relative_to(Path(location).resolve())
     ]
     notes = [f"{path} lies with the journal, so whoever can change one can change both." for path in beside]
-    return _conclude(tables, problems, known, kept, notes + _unsigned_lineage(store.info, tables))
+    return _conclude(
+        tables, problems, known, kept, notes + logged.unproven + _unsigned_lineage(store.info, tables)
+    )
 
 
 def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:
@@ -78,6 +95,8 @@ def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) ->
 
 
 def _verify_statement(lines: Lines, known: Known, progress: Progress) -> Verdict:
+    if known.demand:
+        raise _has_no_cosignatures(lines)
     check = StatementCheck(lines, known.keys)
     with _scratch() as evidence:
         kept = evidence.add_checkpoints(check.header.store, known.checkpoint_files)
@@ -91,10 +110,12 @@ def _verify_records(lines: Lines, known: Known, progress: Progress) -> Verdict:
     bundle = BundleReader(lines)
     with _scratch() as evidence, second_process() as second:
         header, selection = bundle.header, bundle.header.selection
+        if known.demand and not selection.round:
+            raise _has_no_cosignatures(lines)
         kept = evidence.add_checkpoints(header.store, known.checkpoint_files)
         witnessed = evidence.witnessed_heads()
         trust = trust_in(header.store, header.keys, known.keys)
-        outside = Outside(evidence, known.accepted_losses, selection.to_the_end, header.lineage)
+        outside = Outside(evidence, known.accepted_losses, selection.to_the_end, header.lineage, known.demand)
         tables: dict[str, TableVerdict] = {}
         problems = [key_list_problem(header.keys)]
 
@@ -126,6 +147,12 @@ def _verify_records(lines: Lines, known: Known, progress: Progress) -> Verdict:
                     check(Segment(table, 1, 0, (), ()))
     notes = left_out(selection, tables.values(), witnessed)
     return _conclude(list(tables.values()), problems, known, kept, notes)
+
+
+def _has_no_cosignatures(lines: Lines) -> CutcardError:
+    return CutcardError(
+        f"{lines.path} has no cosignatures: --witness is for a store, a backup, or the bundle of one round"
+    )
 
 
 @contextmanager
@@ -202,7 +229,7 @@ def _note_open_ends(table: TableVerdict, last: int, known: Known) -> None:
             f"Records {table.signed_to + 1} to {last} come after the last checkpoint. "
             "They replay, but no signature covers them yet."
         )
-    if known.checkpoint_files and table.witnessed_to < table.signed_to:
+    if known.checkpoint_files and not known.demand and table.witnessed_to < table.signed_to:
         table.unproven.append(
             f"No outside checkpoint covers the records after {table.witnessed_to}, "
             "so the key's holder could have rewritten them."
@@ -229,19 +256,29 @@ def _conclude(
     faults = [Fault("", 0, problem) for problem in problems if problem]
     if any(table.simulated for table in tables):
         unproven.append("The records are marked as simulated: this is not live play.")
-    if not known.keys:
+    if known.demand:
+        unproven += known.demand.notes()
+    if not (known.keys or known.demand):
         unproven.append(
             "No key was given, so the journal's own was used: anyone could have made it all. Give --key."
         )
-    if not known.checkpoint_files:
+    if not (known.checkpoint_files or known.demand):
         unproven.append(
             "No outside checkpoint was given, so a log cut short, a table removed or a rewrite by the key's "
-            "holder would not show. Give --checkpoint."
+            "holder would not show. Give --checkpoint, or --witness."
         )
-    elif not kept.own:
-        faults.append(Fault("", 0, "every outside checkpoint is of another journal than this one"))
-    else:
-        unproven.append("Records made after the latest outside checkpoint could have been removed unseen.")
+    elif known.checkpoint_files and not kept.own:
+        other = (
+            "the store log, which a bundle lacks"
+            if kept.of_the_store_log
+            else "another journal than this one"
+        )
+        faults.append(Fault("", 0, f"every outside checkpoint is of {other}"))
+    elif known.checkpoint_files:
+        if not known.demand:
+            unproven.append(
+                "Records made after the latest outside checkpoint could have been removed unseen."
+            )
         if kept.of_other_stores:
             unproven.append(
                 f"{kept.of_other_stores} outside checkpoint(s) of other journals were passed over."

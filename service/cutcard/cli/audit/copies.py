@@ -10,6 +10,7 @@ import click
 from cutcard.audit.export import selection as bundles
 from cutcard.audit.progress import Progress
 from cutcard.backup import copies
+from cutcard.cli.audit.demand import witness_option
 from cutcard.cli.audit.options import (
     Span,
     data_option,
@@ -22,6 +23,7 @@ from cutcard.cli.audit.options import (
 from cutcard.cli.audit.statement import export_statement
 from cutcard.cli.terminal.output import count, progress, say, write_json
 from cutcard.journal.opening import describe, open_store
+from cutcard.journal.tlog.cosignatures import WitnessKey
 
 _new_journal = click.option(
     "--out", required=True, metavar="DIR|URL", help="A new data directory, or the URL of an empty database."
@@ -42,6 +44,7 @@ _new_journal = click.option(
     type=click.Path(path_type=Path, dir_okay=False),
     help="For --operator: the key's file, if the config has `signing_key`.",
 )
+@witness_option("For --round: refuse unless the witness with this public key has cosigned it.")
 @json_option
 def export(
     data: str,
@@ -51,6 +54,7 @@ def export(
     retired_only: bool,
     operator: str,
     signing_key: Path | None,
+    witnesses: list[WitnessKey],
     as_json: bool,
 ) -> None:
     """Write a bundle that verifies elsewhere with the public key alone.
@@ -65,11 +69,13 @@ def export(
       cutcard audit export --operator north --since 2026-03-01 --out north.jsonl.gz
     """
     selection = replace(selection_of(span, round_id), retired_only=retired_only and not operator)
+    if witnesses and (operator or not selection.round):
+        raise click.UsageError("--witness needs --round, and does not go with --operator")
     if operator:
         export_statement(data, signing_key, operator, selection, out, as_json)
         return
     with closing(open_store(data)) as store, progress("Exporting") as advance:
-        done = bundles.export(store, selection, out, advance)
+        done = bundles.export(store, selection, out, advance, witnesses)
     if as_json:
         write_json(
             {

@@ -7,16 +7,15 @@ from pathlib import Path
 
 import click
 
+from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.verdict import Verdict
 from cutcard.audit.verify.verifier import Known, replay_store, verify_bundle, verify_store
+from cutcard.cli.audit.demand import demand_options, keys_in
 from cutcard.cli.audit.options import DEFAULT_DATA, data_option, json_option
 from cutcard.cli.terminal.output import count, progress, say, write_json, write_table
-from cutcard.errors import CutcardError
-from cutcard.journal.tlog.notes import NoteError, Verifier
-from cutcard.text import read_text
+from cutcard.journal.tlog.notes import Verifier
 from cutcard.wording.amounts import total
 
-_MAX_KEY_FILE_BYTES = 1 << 20
 # Of the things not proved about single tables. JSON has them all.
 _MAX_NOTES_SHOWN = 10
 
@@ -48,6 +47,7 @@ _MAX_NOTES_SHOWN = 10
     metavar="LINEAGE",
     help="A restore is known to have dropped this lineage's last records.",
 )
+@demand_options
 @json_option
 def verify(
     file: str | None,
@@ -55,6 +55,7 @@ def verify(
     keys: tuple[str, ...],
     checkpoints: tuple[Path, ...],
     losses: tuple[str, ...],
+    demand: Demand | None,
     as_json: bool,
 ) -> None:
     """Prove that a journal or a bundle is whole, and its payouts right.
@@ -67,11 +68,12 @@ def verify(
     Examples:
       cutcard audit verify --data /var/lib/cutcard --key studio.pub --checkpoint checkpoints.txt
       cutcard audit verify march.jsonl.gz --key studio.pub
+      cutcard audit verify --data /var/lib/cutcard --witness witness.pub --origin cutcard/4e2eccad/ffe55072
     """
     if file is not None and data is not None:
         raise click.UsageError("give a bundle FILE or --data, not both")
-    trusted = [key for given in keys for key in _keys_in(given)]
-    known = Known(trusted, checkpoints, frozenset(lineage.strip().lower() for lineage in losses))
+    trusted = keys_in(Verifier, "--key", keys)
+    known = Known(trusted, checkpoints, frozenset(lineage.strip().lower() for lineage in losses), demand)
     with progress("Verifying") as advance:
         if file is None or "://" in file or os.path.isdir(file):
             verdict = verify_store(file or (DEFAULT_DATA if data is None else data), known, advance)
@@ -81,7 +83,7 @@ def verify(
         money_by_currency = {currency: asdict(balance) for currency, balance in verdict.money.items()}
         write_json({**_summary(verdict), "money": money_by_currency, **asdict(verdict)})
     else:
-        _tell(verdict)
+        _tell(verdict, demand)
     sys.exit(0 if verdict.ok else 1)
 
 
@@ -107,24 +109,12 @@ def replay(data: str, as_json: bool) -> None:
     sys.exit(0 if verdict.ok else 1)
 
 
-def _keys_in(given: str) -> list[Verifier]:
-    """An error never quotes what was given, which may be a private key."""
-    is_file = os.path.exists(given)
-    text = read_text(Path(given), _MAX_KEY_FILE_BYTES) if is_file else given
-    try:
-        return [Verifier.parse(text if "PRIVATE+KEY" in text else word) for word in text.split() or [""]]
-    except NoteError as error:
-        raise CutcardError(
-            f"--key {given}: {error}" if is_file else f"--key names no file, and {error}"
-        ) from None
-
-
 def _summary(verdict: Verdict) -> dict[str, object]:
     records, rounds = sum(t.records for t in verdict.tables), sum(t.rounds for t in verdict.tables)
     return {"ok": verdict.ok, "records": records, "rounds": rounds}
 
 
-def _tell(verdict: Verdict) -> None:
+def _tell(verdict: Verdict, demand: Demand | None) -> None:
     rows = (
         (t.table, t.records, t.rounds, t.signed_to or "-", t.witnessed_to or "-", "BAD" if t.fault else "ok")
         for t in verdict.tables
@@ -151,6 +141,9 @@ def _tell(verdict: Verdict) -> None:
         _tell_outcome(verdict, "hashes, signatures, replay and money check out for")
     if not verdict.ok:
         return
+    if demand:
+        names = " and ".join(witness.name for witness in demand.witnesses)
+        say(f"OK: {names} cosigned them within {demand.within_ms // 1000} s.")
     notes = [f"Table {table.table}: {note}" for table in verdict.tables for note in table.unproven]
     if len(notes) > _MAX_NOTES_SHOWN:
         notes[_MAX_NOTES_SHOWN:] = [f"And {len(notes) - _MAX_NOTES_SHOWN} more: --json lists them all."]

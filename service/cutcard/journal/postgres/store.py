@@ -13,6 +13,7 @@ from cutcard.journal.postgres.migrating import as_latest, find_stage, migrate
 from cutcard.journal.sealing_key import SealingKeys
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.queries import Queries
+from cutcard.journal.sql.store_log import SqlStoreLog
 from cutcard.journal.store import (
     Batch,
     KeyEntry,
@@ -23,6 +24,7 @@ from cutcard.journal.store import (
     StoreError,
     StoreFailed,
     StoreInfo,
+    StoreLog,
     join_batches,
 )
 
@@ -51,8 +53,11 @@ class PostgresStore(Queries):
         super().__init__(as_latest(reader, schema.JOURNAL, reader.name), reader.name, sealing)
         self._writer = pool(1, COMMIT_TIMEOUT_S) if write else None
         self.leases: Leases | None = None
+        # Not the tables' connection, so that no commit waits for these writes.
+        aside = pool(2, COMMIT_TIMEOUT_S)
+        self.log: StoreLog = SqlStoreLog(self._run, aside.run)
         if write:
-            self.leases = PostgresLeases(pool(1, BEAT_TIMEOUT_S), pool(2, COMMIT_TIMEOUT_S))
+            self.leases = PostgresLeases(pool(1, BEAT_TIMEOUT_S), aside)
 
     def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
         writer = self._writable()

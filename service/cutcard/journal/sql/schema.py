@@ -22,6 +22,15 @@ RECORDS = Relation(
 BOOKMARKS = Relation(
     "bookmarks", "operator:text place:int body:text note:text", "operator, place", clustered=False
 )
+# A salvage drops the rows whose `tbl` and `sequence` it has cut. These must stay, so they have other names.
+STORE_LOG = Relation(
+    "store_log",
+    "place:int lineage:text time_ms:int of_table:text size:int root:blob peak:blob checkpoint:text",
+    "place",
+    ("(of_table, lineage, size)",),
+    clustered=False,
+)
+COSIGNATURES = Relation("cosignatures", "witness:text place:int line:text", "witness, place")
 _FORMAT_1 = (
     RECORDS,
     IDENTITY,
@@ -71,6 +80,7 @@ JOURNAL = Schema(
                 Relation("sealing_keys", "place:int fingerprint:text", "place"),
             ),
         ),
+        Step("witnesses", tables=(STORE_LOG, COSIGNATURES)),
     ),
 )
 

@@ -12,8 +12,10 @@ from pathlib import Path
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
 from cutcard.journal.sealing_key import SealingKeys
 from cutcard.journal.sql import schema
+from cutcard.journal.sql.database import Rows
 from cutcard.journal.sql.queries import Queries
 from cutcard.journal.sql.schema import JOURNAL
+from cutcard.journal.sql.store_log import SqlStoreLog
 from cutcard.journal.sqlite.directory import (
     JOURNAL_FILE,
     PARTIAL_FILE,
@@ -32,6 +34,7 @@ from cutcard.journal.store import (
     StoreError,
     StoreFailed,
     StoreInfo,
+    StoreLog,
     join_batches,
 )
 
@@ -83,6 +86,7 @@ class SqliteStore(Queries):
             self._find(directory, create=write, simulated=bool(simulated))
             super().__init__(as_latest(self.reader, JOURNAL, self.path), str(self.path), sealing)
             self.info, self.is_backup = self._identify()
+            self.log: StoreLog = SqlStoreLog(self._run, self._write_log)
             schema.check_mark(self.info, simulated, str(directory))
             if write:
                 self._open_writer(directory)
@@ -194,6 +198,10 @@ class SqliteStore(Queries):
                 if isinstance(error, sqlite3.Error | StoreError):
                     raise StoreFailed(self._failure) from None
                 raise
+
+    def _write_log(self, sql: str, values: Sequence[object]) -> Rows:
+        with self._write() as writer:
+            return writer.execute(sql, values).fetchall()
 
     def _known_head(self, table: str) -> int:
         if table not in self._heads:

@@ -5,7 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Self
+from typing import ClassVar, Self
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -16,9 +16,9 @@ from cutcard.journal.tlog.merkle import HASH_BYTES
 SIGNATURE_MARK = "\u2014 "
 # A key id and an Ed25519 signature.
 SIGNATURE_BYTES = 4 + 64
-MAX_NOTE_CHARS = 16_384
+# The format demands room for 16 signatures of 5 kB each, which is 107 kB in base64.
+MAX_NOTE_CHARS = 131_072
 
-_ED25519 = b"\x01"
 _PRIVATE_MARK = "PRIVATE+KEY+"
 _KEY = re.compile(r"([^\s+]{1,200})\+([0-9a-fA-F]{8})\+([A-Za-z0-9+/]{44})")
 _SIGNATURE = re.compile(SIGNATURE_MARK + r"([^\s+]+) (\S+)")
@@ -31,8 +31,12 @@ class NoteError(CutcardError):
 
 
 @dataclass(frozen=True, slots=True)
-class Verifier:
-    """A public key. `str` gives its usual written form."""
+class PublicKey:
+    """An Ed25519 key for one kind of signature. `str` gives its usual written form."""
+
+    # The byte that names the kind, and the kind in words.
+    KIND: ClassVar[bytes]
+    WHAT: ClassVar[str]
 
     name: str
     public: bytes
@@ -41,15 +45,40 @@ class Verifier:
     def parse(cls, text: str) -> Self:
         if _PRIVATE_MARK in text:
             raise NoteError("that is a private key: `cutcard key show` prints the public one")
-        name, key_id, public = _split_key(text)
-        verifier = cls(name, public)
-        if verifier.id != key_id:
+        name, key_id, public = _split_key(text, cls)
+        key = cls(name, public)
+        if key.id != key_id:
             raise NoteError("the key is mistyped: its id does not match its name and its last part")
-        return verifier
+        return key
 
     @property
     def id(self) -> bytes:
-        return sha256(self.name.encode() + b"\n" + _ED25519 + self.public).digest()[:4]
+        return sha256(self.name.encode() + b"\n" + self.KIND + self.public).digest()[:4]
+
+    def own(self, signatures: list[tuple[str, bytes]]) -> list[bytes]:
+        """Those of a note's signatures that claim to be this key's."""
+        return [each[4:] for name, each in signatures if name == self.name and each[:4] == self.id]
+
+    def made(self, signature: bytes, text: str) -> bool:
+        try:
+            Ed25519PublicKey.from_public_bytes(self.public).verify(signature, text.encode())
+        except InvalidSignature:
+            return False
+        return True
+
+    def line(self, signature: bytes) -> str:
+        return f"{SIGNATURE_MARK}{self.name} {_encode(self.id + signature)}\n"
+
+    def __str__(self) -> str:
+        return f"{self.name}+{self.id.hex()}+{_encode(self.KIND + self.public)}"
+
+
+class Verifier(PublicKey):
+    """The public key of a `Signer`."""
+
+    __slots__ = ()
+    KIND: ClassVar[bytes] = b"\x01"
+    WHAT: ClassVar[str] = "an Ed25519 key, as `cutcard key show` prints it"
 
     def signed(self, note: str) -> bool:
         """Whether the note is well formed and bears this key's signature. Other signatures are ignored."""
@@ -57,17 +86,8 @@ class Verifier:
             text, signatures = split_note(note)
         except NoteError:
             return False
-        own = [each[4:] for name, each in signatures if name == self.name and each[:4] == self.id]
-        key = Ed25519PublicKey.from_public_bytes(self.public)
-        try:
-            for signature in own:
-                key.verify(signature, text.encode())
-        except InvalidSignature:
-            return False
-        return bool(own)
-
-    def __str__(self) -> str:
-        return f"{self.name}+{self.id.hex()}+{_encode(_ED25519 + self.public)}"
+        own = self.own(signatures)
+        return bool(own) and all(self.made(signature, text) for signature in own)
 
 
 class Signer:
@@ -77,7 +97,6 @@ class Signer:
         self._key = Ed25519PrivateKey.from_private_bytes(seed)
         self.verifier = Verifier(name, self._key.public_key().public_bytes_raw())
         self.verifier_key = str(self.verifier)
-        self._id = self.verifier.id
 
     @classmethod
     def generate(cls, name: str) -> Self:
@@ -85,18 +104,18 @@ class Signer:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        name, key_id, seed = _split_key(text.removeprefix(_PRIVATE_MARK))
+        name, key_id, seed = _split_key(text.removeprefix(_PRIVATE_MARK), Verifier)
         signer = cls(name, seed)
         if signer.verifier.id != key_id:
             raise NoteError("the private key does not match its id")
         return signer
 
     def private_key(self) -> str:
-        seed = _encode(_ED25519 + self._key.private_bytes_raw())
-        return f"{_PRIVATE_MARK}{self.verifier.name}+{self._id.hex()}+{seed}"
+        seed = _encode(Verifier.KIND + self._key.private_bytes_raw())
+        return f"{_PRIVATE_MARK}{self.verifier.name}+{self.verifier.id.hex()}+{seed}"
 
     def signature_line(self, text: str) -> str:
-        return f"{SIGNATURE_MARK}{self.verifier.name} {_encode(self._id + self._key.sign(text.encode()))}\n"
+        return self.verifier.line(self._key.sign(text.encode()))
 
 
 def sign_note(text: str, *signers: Signer) -> str:
@@ -163,13 +182,13 @@ def sign_checkpoint(signer: Signer, origin: Origin | str, size: int, root: bytes
     return sign_note(f"{origin}\n{size}\n{_encode(root)}\n", signer)
 
 
-def _split_key(text: str) -> tuple[str, bytes, bytes]:
+def _split_key(text: str, kind: type[PublicKey]) -> tuple[str, bytes, bytes]:
     match = _KEY.fullmatch(text.strip())
     if not match or _NOT_TEXT.search(match[1]):
-        raise NoteError("that is not a key: one reads NAME+ID+BASE64, as `cutcard key show` prints it")
+        raise NoteError(f"that is not a key: one reads NAME+ID+BASE64. Give {kind.WHAT}")
     key = _decode(match[3], "key")
-    if key[:1] != _ED25519:
-        raise NoteError("the key is not an Ed25519 key")
+    if key[:1] != kind.KIND:
+        raise NoteError(f"the key is not {kind.WHAT}")
     return match[1], bytes.fromhex(match[2]), key[1:]
 
 

@@ -1,6 +1,6 @@
 """Roots and proofs from a store's hashes, without reading its records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from cutcard.journal.store import WAY_OUT, Damaged, Store, StoreError
 from cutcard.journal.tlog.merkle import Frontier, Span, consistency_spans, inclusion_spans, node_hash, split
@@ -8,8 +8,12 @@ from cutcard.journal.tlog.merkle import Frontier, Span, consistency_spans, inclu
 
 def frontier_at(store: Store, table: str, size: int) -> Frontier:
     """The right edge of the tree of the table's first `size` records."""
+    return Frontier(size, _hashes(store, table, edge_spans(size)))
+
+
+def edge_spans(size: int) -> list[Span]:
     ends = [size >> bit << bit for bit in reversed(range(size.bit_length())) if size >> bit & 1]
-    return Frontier(size, _hashes(store, table, list(zip([0, *ends], ends, strict=False))))
+    return list(zip([0, *ends], ends, strict=False))
 
 
 def inclusion_proof(store: Store, table: str, sequence: int, size: int) -> list[bytes]:
@@ -26,11 +30,21 @@ def consistency_proof(store: Store, table: str, old_size: int, new_size: int) ->
 
 
 def _hashes(store: Store, table: str, spans: Sequence[Span]) -> list[bytes]:
+    def stored(wanted: list[int]) -> Mapping[int, tuple[bytes, bytes]]:
+        found = store.hashes(table, wanted)
+        if missing := [sequence for sequence in wanted if sequence not in found]:
+            raise Damaged(f"the journal is damaged: table {table} has no record {missing[0]}. {WAY_OUT}")
+        return found
+
+    return span_hashes(spans, stored)
+
+
+def span_hashes(
+    spans: Sequence[Span], fetch: Callable[[list[int]], Mapping[int, tuple[bytes, bytes]]]
+) -> list[bytes]:
+    """`fetch` gives the leaf and the peak at each of some places, counted from 1."""
     pieces = [_pieces(*span) for span in spans]
-    wanted = sorted({end for each in pieces for _, end in each})
-    stored = store.hashes(table, wanted)
-    if missing := [sequence for sequence in wanted if sequence not in stored]:
-        raise Damaged(f"the journal is damaged: table {table} has no record {missing[0]}. {WAY_OUT}")
+    stored = fetch(sorted({end for each in pieces for _, end in each}))
     hashes = []
     for each in pieces:
         *lefts, found = (stored[end][0 if end - start == 1 else 1] for start, end in each)
