@@ -6,7 +6,7 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.accounts.opening import open_accounts
-from cutcard.accounts.store import Player, Restrictions, Token
+from cutcard.accounts.store import BalanceNote, Player, Restrictions, Token
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import Damaged, StoreError
 from tests.journal.desk import tamper
@@ -76,6 +76,20 @@ def test_a_session_keeps_its_account_until_the_player_is_erased(location):
         accounts.erase_player(ODD)
         assert accounts.session(ODD, opened[ODD]) is accounts.newest_token(ODD, ODD) is None
         assert accounts.session("q", opened["q"])
+
+
+def test_a_transfers_first_balance_stands_until_it_is_forgotten_or_the_player_erased(location):
+    first, unknown, later = (
+        BalanceNote(ODD, "p", "12.5"),
+        BalanceNote("w2", "q", ""),
+        BalanceNote(ODD, "p", "7"),
+    )
+    with closing(open_accounts(location)) as accounts:
+        assert accounts.note_balances([first, unknown]) == {}
+        assert accounts.note_balances([later, unknown]) == {later: "12.5", unknown: ""}
+        assert accounts.forget_balances([ODD, "w3"]) == {ODD: True}
+        accounts.erase_player("q")
+        assert accounts.note_balances([later, unknown]) == {}
 
 
 def test_a_changed_session_is_neither_paid_nor_used_again(location):

@@ -29,5 +29,13 @@ ACCOUNTS = Schema(
                 Relation("restrictions", "reference:text blocked:int limits:text", "reference"),
             ),
         ),
+        Step(
+            "balances before amendments",
+            tables=(
+                Relation(
+                    "balances", "transfer:text reference:text balance:text", "transfer", ("(reference)",)
+                ),
+            ),
+        ),
     ),
 )

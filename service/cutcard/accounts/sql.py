@@ -8,7 +8,7 @@ from hashlib import sha256
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from cutcard import v1 as pb
-from cutcard.accounts.store import Player, Restrictions, Token
+from cutcard.accounts.store import BalanceNote, Player, Restrictions, Token
 from cutcard.journal.index import escape, lookup_key, unescape
 from cutcard.journal.sql.database import Database, marks
 from cutcard.journal.store import Damaged, StoreError
@@ -95,6 +95,7 @@ class SqlAccounts:
         ended = self._database.run(
             "DELETE FROM sessions WHERE reference = ? RETURNING 1", [lookup_key(reference)]
         )
+        self._database.run("DELETE FROM balances WHERE reference = ?", [lookup_key(reference)])
         return bool(erased or ended)
 
     def open_sessions(self, references: Collection[str], time_ms: int) -> dict[str, str]:
@@ -153,6 +154,23 @@ class SqlAccounts:
             f"SELECT wallet_token FROM sessions {where} ORDER BY opened_ms DESC LIMIT 1", account
         )
         return unescape(str(found[0][0])) if found else None
+
+    def note_balances(self, notes: Collection[BalanceNote]) -> dict[BalanceNote, str]:
+        by_key = {lookup_key(note.transfer): note for note in notes}
+        sql = f"SELECT transfer, balance FROM balances WHERE transfer IN ({marks(list(by_key))})"
+        earlier = {by_key[key]: str(balance) for key, balance in self._database.run(sql, list(by_key))}
+        rows = [(key, lookup_key(note.reference), note.balance) for key, note in by_key.items()]
+        self._database.run(
+            "INSERT INTO balances (transfer, reference, balance)"
+            f" VALUES {', '.join(f'({marks(row)})' for row in rows)} ON CONFLICT DO NOTHING",
+            [value for row in rows for value in row],
+        )
+        return earlier
+
+    def forget_balances(self, transfers: Collection[str]) -> dict[str, bool]:
+        by_key = {lookup_key(transfer): transfer for transfer in transfers}
+        sql = f"DELETE FROM balances WHERE transfer IN ({marks(list(by_key))}) RETURNING transfer"
+        return {by_key[key]: True for (key,) in self._database.run(sql, list(by_key))}
 
     def restrictions(self, references: Collection[str]) -> dict[str, Restrictions]:
         by_key = {lookup_key(reference): reference for reference in references}

@@ -41,6 +41,16 @@ class Restrictions:
     limits: tuple[pb.Limits, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class BalanceNote:
+    """A player's balance just before an amendment's transfer was sent."""
+
+    transfer: str
+    reference: str
+    # Empty if the wallet did not tell it.
+    balance: str
+
+
 class Accounts(Protocol):
     """Safe to open and to change while the service runs, from another process too."""
 
@@ -62,7 +72,7 @@ class Accounts(Protocol):
         """Raises Damaged if the wallet account is not the one that was put."""
 
     def erase_player(self, reference: str) -> bool:
-        """Removes the details and the sessions, and overwrites them on disk where the database can."""
+        """Removes the details, sessions and balances, and overwrites them on disk where the database can."""
 
     def open_sessions(self, references: Collection[str], time_ms: int) -> dict[str, str]:
         """For each player who is registered, the id of a session: a lasting copy of their present details."""
@@ -75,6 +85,12 @@ class Accounts(Protocol):
 
     def newest_token(self, reference: str, wallet_user: str) -> str | None:
         """The last that the player was registered with for that account."""
+
+    def note_balances(self, notes: Collection[BalanceNote]) -> dict[BalanceNote, str]:
+        """Keeps each transfer's first note. Gives the balance of that one, for those that came too late."""
+
+    def forget_balances(self, transfers: Collection[str]) -> dict[str, bool]:
+        """Gives those that had a note."""
 
     def restrictions(self, references: Collection[str]) -> dict[str, Restrictions]:
         """For those who have any."""

@@ -42,8 +42,6 @@ class _Entry:
     parked: bool
     # It has been tried before, or came from the store.
     retry: bool
-    # No attempt so far can have moved money.
-    unmoved: bool
 
 
 @dataclass(slots=True)
@@ -93,9 +91,7 @@ class Outbox:
         # A copy, since a part of a message keeps the whole record in memory.
         own = pb.Transfer()
         own.CopyFrom(transfer)
-        entry = self._entries[own.id] = _Entry(
-            table, min(time_ms, now_ms()), own, parked, retry, unmoved=not retry
-        )
+        entry = self._entries[own.id] = _Entry(table, min(time_ms, now_ms()), own, parked, retry)
         player = self._players.setdefault(own.player, _Player())
         player.lanes.setdefault(own.round, _Lane()).entries.append(entry)
         self._move(own)
@@ -106,8 +102,6 @@ class Outbox:
         if entry is None or not entry.parked:
             return
         entry.parked = False
-        # A parked win was not paid. A parked rollback may have taken a part.
-        entry.unmoved = entry.transfer.kind == pb.TRANSFER_KIND_WIN
         if settled_outside:
             self._drop(entry)
         self._move(entry.transfer)
@@ -238,8 +232,7 @@ class Outbox:
                 # Whatever ails the store, the transfer must live to be tried again.
                 unread = Reply(Unsent.STORE_AWAY, detail=type(error).__name__)
                 return self._teller.count(Operation.ROLLBACK, unread)
-        unmoved, entry.unmoved = entry.unmoved, False
-        return await self._teller.send(entry.table, transfer, unmoved=unmoved)
+        return await self._teller.send(entry.table, transfer)
 
     def _oldest_s(self) -> float:
         now = now_ms()

@@ -12,6 +12,7 @@ from cutcard.accounts.gathering import Gatherer
 from cutcard.accounts.store import Accounts
 from cutcard.currencies import UnknownCurrency, decimal_places
 from cutcard.journal.store import Damaged
+from cutcard.wallet.amendments import Notes
 from cutcard.wallet.connection import Connection
 from cutcard.wallet.line import Pace
 from cutcard.wallet.metrics import WalletMetrics
@@ -53,6 +54,7 @@ class Teller:
         self._players = Gatherer(accounts.players, self._threads)
         self._sessions = Gatherer(accounts.sessions, self._threads)
         self._newest_tokens = Gatherer(self._read_newest_tokens, self._threads)
+        self._notes = Notes(accounts, self._threads)
         # A series that starts at 1 hides its first step from rate().
         self._damaged = metrics.damaged.labels(operator)
         for operation in Operation:
@@ -69,8 +71,7 @@ class Teller:
         connection = self._connection(self.operator, "")
         return connection.settings.timeout_ms / 1000 if connection else _USUAL_TIMEOUT_S
 
-    async def send(self, table: str, transfer: pb.Transfer, *, unmoved: bool = False) -> Reply:
-        """`unmoved` says that no earlier attempt can have moved money."""
+    async def send(self, table: str, transfer: pb.Transfer) -> Reply:
         operation = OPERATIONS[transfer.kind]
         if not (wallet := self._connection(self.operator, transfer.player)):
             return self.count(operation, Reply(Unsent.NO_WALLET))
@@ -82,7 +83,7 @@ class Teller:
         async def attempt(account: Account) -> Reply:
             call = Call.of(table, transfer, account, places)
             return await wallet.amendments.send(
-                transfer, call, lambda each: self._ask(wallet, each), unmoved=unmoved
+                transfer, call, lambda each: self._ask(wallet, each), self._notes
             )
 
         with wallet.in_use():
