@@ -1,5 +1,6 @@
 """Several operators at one table of a real service, each with a reference wallet of its own."""
 
+import json
 from contextlib import asynccontextmanager
 
 import pytest
@@ -10,6 +11,7 @@ from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.wallet.protocols.calls import Operation
 from cutcard.wallet.protocols.shared_secrets import make_secret
 from cutcard.wallet.reference.server import ReferenceWallet
+from tests.cli.in_process import run_here
 from tests.rig import TABLE, make_config, reason_of, refused, rig, until
 from tests.wallet.desk import PATIENT_MS, WatchedWallet, answer
 
@@ -59,14 +61,17 @@ class Studio:
         records = (pb.Record.FromString(row.record) for row in self.r.service.node.store.rows(TABLE))
         return [getattr(e, kind) for record in records for e in record.events if e.HasField(kind)]
 
+    def crowd_wagers(self):
+        return [told.wager for told in self.events("player_event")]
+
 
 @asynccontextmanager
-async def studio(directory, key):
+async def studio(directory, key, **config):
     """Every account opens with 100.00."""
     make_secret(secret := directory / "south.secret")
     async with (
-        WatchedWallet(key, opening_balance=100) as north,
-        ReferenceWallet(secret, protocol="betwin", opening_balance=100) as south,
+        WatchedWallet(key, data=directory / "north.db", opening_balance=100) as north,
+        ReferenceWallet(secret, protocol="betwin", data=directory / "south.db", opening_balance=100) as south,
     ):
         patient = {"timeout_ms": PATIENT_MS}
         operators = {
@@ -80,7 +85,7 @@ async def studio(directory, key):
                 "wallet": {"protocol": "betwin", "url": south.url, "secret_file": str(secret)} | patient,
             },
         }
-        async with rig(directory, operators=operators) as r:
+        async with rig(directory, operators=operators, **config) as r:
             await r.open_table()
             made = Studio(r, north, south, operators)
             await made.register("nw")
@@ -106,6 +111,71 @@ async def test_two_players_1001_are_two_accounts_and_each_outcome_is_journaled(s
     outcomes = {(it.transfer.operator, it.state) for it in s.events("transfer_outcome")}
     assert outcomes == {("north", pb.TRANSFER_STATE_TAKEN), ("south", pb.TRANSFER_STATE_TAKEN)}
     assert (await s.r.metrics())["cutcard_wallet_requests_total{call=win,operator=south,result=ok}"] == 1
+
+
+async def test_each_operators_statement_reconciles_alone(s, tmp_path):
+    await s.bet("nw")
+    await s.bet("s", 2, 300)
+    await s.finish("Ts 9s 9d Kh 7h 8c", "nw", "s")
+    await s.paid()
+    for name in ("north", "south"):
+        statement = run_here("wallet", "statement", "--data", tmp_path / f"{name}.db").stdout
+        (tmp_path / f"{name}.csv").write_text(statement)
+
+    def reconcile(statement, *options):
+        return run_here(
+            "audit",
+            "reconcile",
+            tmp_path / f"{statement}.csv",
+            "--data",
+            tmp_path / "data",
+            "--json",
+            *options,
+        )
+
+    def differences(*arguments):
+        report = json.loads(reconcile(*arguments).stdout)
+        return report["transfers"], sorted(each["kind"] for each in report["listed"])
+
+    assert (
+        differences("north", "--operator", "north") == differences("south", "--operator", "South") == (2, [])
+    )
+    # South's win of 0 may be left out.
+    assert differences("north") == (4, ["missing"])
+    assert differences("north", "--operator", "south") == (2, ["missing", "unknown", "unknown"])
+    assert differences("north", "--operator", "default") == (0, ["unknown", "unknown"])
+    mistyped = reconcile("north", "--operator", "nrth")
+    assert mistyped.returncode == 2 and "north, south" in mistyped.stderr
+
+
+@pytest.mark.parametrize("ending", ["settled", "void", "returned"])
+async def test_an_operators_search_finds_a_round_in_which_it_had_only_a_bet_behind(tmp_path, key, ending):
+    def search(operator):
+        return run_here("audit", "rounds", "--data", tmp_path / "data", "--operator", operator, "--json")
+
+    async with studio(tmp_path, key, defaults={"rules": "classic"}) as s:
+        await s.bet("nw")
+        round = (await s.r.state()).due.round
+        await s.r.bet(2 if ending == "returned" else 1, 300, "1001", token=s.tokens["s"], behind={})
+        await until(
+            lambda: any(
+                it.player == "s:1001" and it.state == pb.WAGER_STATE_CONFIRMED for it in s.crowd_wagers()
+            )
+        )
+        if ending == "void":
+            await s.r.act("close_betting")
+            await s.r.rule(halt={})
+            await s.r.rule(void_round={})
+        else:
+            await s.r.act("close_betting")
+            await s.r.deal(s.r.reader, "Ts 9d Kh 8c")
+            await s.r.decide("stand", "1001", token=s.tokens["nw"])
+            await s.r.act("reveal")
+            await s.r.act("end")
+        await until(lambda: s.events("round_ended"))
+    found = [each["round"] for each in json.loads(search("south").stdout)["rounds"]]
+    # A bet behind a seat that does not play goes back before the deal, and is no part of the round.
+    assert found == ([] if ending == "returned" else [round])
 
 
 async def test_two_gateways_on_the_default_wallet_are_warned_of_one_account(tmp_path, key):

@@ -26,3 +26,25 @@ def test_a_bad_file_gets_one_line_and_status_2(tmp_path):
     run = check(tmp_path, TABLE + "burn_card = 1\n")
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
     assert "cutcard.toml: tables.bj1.burn_card is not a setting: did you mean burn_cards?" in run.stderr
+
+
+def test_the_operators_are_shown_with_their_wallets(tmp_path):
+    (tmp_path / "south.secret").write_text("s" * 40)
+    text = f"""{TABLE}
+        [operators.South]
+        gateways = ["web", "app"]
+        limits.EUR = {{ max_bet = 2000 }}
+        gaming_day = {{ starts = "06:00", timezone = "Europe/Helsinki" }}
+        wallet = {{ protocol = "betwin", url = "https://wallet.example", secret_file = "south.secret" }}
+    """
+    lines = [" ".join(line.split()) for line in check(tmp_path, text).stdout.splitlines()]
+    assert {"wallet on", "south web, app all all EUR any to 2000 06:00 Europe/Helsinki betwin"} <= set(lines)
+    assert json.loads(check(tmp_path, text, "--json").stdout)["operators"]["south"]["wallet"] == "betwin"
+
+
+def test_a_pasted_title_loses_its_no_break_space_and_an_invisible_character_is_named(tmp_path):
+    def titled(title):
+        return check(tmp_path, f'{TABLE}side_bets.hot_3.title = "{title}"', "--json")
+
+    assert '"Hot Three"' in titled("Hot\\u00a0Three").stdout
+    assert "U+202E" in titled("Hot\\u202eThree").stderr

@@ -1,6 +1,7 @@
 """A side bet as plain data, which is how the config file, a round script and the journal all write it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -107,9 +108,13 @@ def _keyed(written: object, what: str) -> dict[str, object]:
 
 
 def _words(key: str, value: object) -> str:
-    if not isinstance(value, str) or not 1 <= len(value.strip()) <= 40 or not value.isprintable():
+    if not isinstance(value, str) or not 1 <= len(value.strip()) <= 40:
         raise SideBetError(f"{key} must be text of 1 to 40 characters, not {_shown(value)}")
-    return value.strip()
+    # Text that is pasted from a document has no-break spaces.
+    words = "".join(" " if unicodedata.category(each) == "Zs" else each for each in value).strip()
+    if hidden := [each for each in words if not each.isprintable()]:
+        raise SideBetError(f"{key} has the invisible character U+{ord(hidden[0]):04X}: take it out")
+    return words
 
 
 def _odds(key: str, value: object) -> Fraction:

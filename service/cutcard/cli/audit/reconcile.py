@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from cutcard.audit.reconcile import MEANINGS, Difference, Reconciliation, journaled_currencies, reconcile
+from cutcard.audit.reports.books import find_operator
 from cutcard.cli.audit.options import Span, data_option, json_option, sealing_key_option, span_options
 from cutcard.cli.terminal.output import count, say, write_json, write_table
 from cutcard.cli.wallet.options import minor_digits_option
@@ -69,13 +70,17 @@ def command(
       cutcard audit reconcile march.csv --since 2026-03-01 --until 2026-04-01 --amounts major
     """
     if operator is not None:
-        operator = "" if operator.lower() == UNNAMED else operator.lower()
+        operator = operator.strip().lower()
+        operator = "" if operator == UNNAMED else operator
     with closing(open_store(data, sealing_key=sealing_key)) as store:
         minor_digits = {**journaled_currencies(store), **minor_digits}
         lines = read_statement(
             statement, Layout(Unit(amounts) if amounts else None, decimal_mark or "", minor_digits)
         )
         result = reconcile(store, lines, minor_digits, span.tables, span.since_ms, span.until_ms, operator)
+        if operator and not result.transfers:
+            # A mistyped name is refused, in place of a difference for every row.
+            find_operator(store, operator)
     if as_json:
         write_json({"ok": not result.differences, **vars(result), "listed": map(asdict, result.listed)})
     else:

@@ -8,6 +8,7 @@ from cutcard import v1 as pb
 from cutcard.api.access.tls import load_material
 from cutcard.blackjack.maths.side_bets import odds_of
 from cutcard.cli.terminal.output import plain, say, write_json, write_table
+from cutcard.config.operators import Operator
 from cutcard.config.service import Config, TableConfig, load_config
 from cutcard.journal.keys import read_key_file
 from cutcard.journal.opening import describe
@@ -38,6 +39,7 @@ def check(file: Path, as_json: bool) -> None:
     # One that is missing is made at the first start.
     if config.signing_key and config.signing_key.exists():
         read_key_file(config.signing_key)
+    operators = {name: _operator(each) for name, each in config.operators.named.items()}
     if as_json:
         tables = {
             table.id: {
@@ -49,7 +51,9 @@ def check(file: Path, as_json: bool) -> None:
             }
             for table in config.tables.values()
         }
-        write_json({**_service(config), "tables": tables, "warnings": config.warnings})
+        write_json(
+            {**_service(config), "tables": tables, "operators": operators, "warnings": config.warnings}
+        )
         return
     for name, value in _service(config).items():
         say(f"{name:<10}{value}")
@@ -62,6 +66,20 @@ def check(file: Path, as_json: bool) -> None:
         ),
     )
     say()
+    if operators:
+        write_table(
+            (
+                "operator",
+                "gateways",
+                "tables",
+                "currencies",
+                "own bets, in minor units",
+                "gaming day",
+                "wallet",
+            ),
+            ((name, *shown.values()) for name, shown in operators.items()),
+        )
+        say()
     returns = [
         (t.id, name, f"{r:.4f}%") for t in config.tables.values() for name, r in _returns(t.settings).items()
     ]
@@ -83,7 +101,24 @@ def _service(config: Config) -> dict[str, str]:
         "metrics": config.metrics,
         "http": config.http,
         "security": ", ".join(name for name, used in guards.items() if used) or "none",
-        "wallet": "on" if config.wallet else "off",
+        "wallet": "on" if config.wallet or config.operators.wallets else "off",
+    }
+
+
+def _operator(operator: Operator) -> dict[str, str]:
+    bets = (
+        f"{own.currency} {own.min_bet or 'any'} to {own.max_bet or 'any'}"
+        for own in operator.limits
+        if own.min_bet or own.max_bet
+    )
+    return {
+        "gateways": ", ".join(operator.gateways) or "none",
+        "tables": ", ".join(operator.tables) or "all",
+        "currencies": ", ".join(operator.currencies) or "all",
+        "bets": ", ".join(bets) or "none",
+        "gaming_day": f"{operator.gaming_day.starts:%H:%M} {operator.gaming_day.timezone}",
+        # Not its address, which may hold a password.
+        "wallet": operator.wallet.protocol if operator.wallet else "off",
     }
 
 
