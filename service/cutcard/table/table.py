@@ -1,6 +1,6 @@
 """The table as its callers see it: an input goes in, and events come out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, Self
 
 from cutcard import v1 as pb
@@ -163,6 +163,9 @@ class Table:
     def pending_debits(self) -> list[pb.Transfer]:
         round = self._state.rounds.current
         return (round.ledger.pending_debits() if round else []) + self._state.rounds.tips.pending_debits()
+
+    def pending_tips(self, players: Container[str]) -> list[pb.Wager]:
+        return [tip.wager for tip in self._state.rounds.tips.pending.values() if tip.wager.player in players]
 
     def positions(self, player: str) -> list[pb.PositionState]:
         """In the open round. They hold decisions that are still secret from everyone else."""

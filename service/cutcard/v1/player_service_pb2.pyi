@@ -467,19 +467,25 @@ class GetPositionsResponse(_message.Message):
 
     SEQUENCE_FIELD_NUMBER: _builtins.int
     POSITIONS_FIELD_NUMBER: _builtins.int
+    PENDING_TIPS_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The last record that this includes."""
     @_builtins.property
     def positions(self) -> _containers.RepeatedCompositeFieldContainer[_crowd_pb2.PositionState]: ...
+    @_builtins.property
+    def pending_tips(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Wager]:
+        """Their tips for which the wallet has not answered yet."""
+
     def __init__(
         self,
         *,
         sequence: _builtins.int = ...,
         positions: _abc.Iterable[_crowd_pb2.PositionState] | None = ...,
+        pending_tips: _abc.Iterable[_game_pb2.Wager] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["positions", b"positions", "sequence", b"sequence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pending_tips", b"pending_tips", "positions", b"positions", "sequence", b"sequence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

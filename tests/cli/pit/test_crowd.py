@@ -8,7 +8,8 @@ CHOICES = {"ann": "hit", "bo": "stand", "cy": "stand", "di": "stand"}
 LIMITS = {"EUR": {"min_bet": 100, "max_bet": 5000, "max_tip": 500}}
 
 
-async def test_a_common_hand_is_shown_counted_and_ruled_on(tmp_path):
+async def test_a_common_hand_is_shown_counted_and_ruled_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("cutcard.cli.pit.rulings._MOST_PLAYERS_LISTED", 1)
     table = {"rules": "unlimited", "limits": LIMITS}
     async with rig(tmp_path, defaults=table) as r, Client(r.service.address) as client:
         await r.open_table()
@@ -33,8 +34,8 @@ async def test_a_common_hand_is_shown_counted_and_ruled_on(tmp_path):
         await r.act("end")
         round_id = (await r.state()).last_result.round
         samples = await r.metrics()
-        await rule(r, "adjust-hand", round_id, 100, "--path", "s")
-        await rule(r, "void-settled", round_id, "--player", "ann")
+        assert "bo nets" not in await rule(r, "adjust-hand", round_id, 100, "--path", "s")
+        assert "ann nets 0.00 EUR" in await rule(r, "void-settled", round_id, "--player", "ann")
         assert "4 on the common hand: staked 40.00 EUR, paid 40.00 EUR" in await run(r, "show", TABLE)
 
         told = await r.call("GetRound", round=round_id, player="bo")

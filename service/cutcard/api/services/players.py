@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import chain
 
 import structlog
 
@@ -110,13 +111,14 @@ async def get_positions(call: Call, request: pb.GetPositionsRequest) -> pb.GetPo
         lambda: pb.GetPositionsResponse(
             sequence=runner.published,
             positions=[position for each in references for position in runner.table.positions(each)],
+            pending_tips=runner.table.pending_tips(set(references)),
         )
     )
     viewer = Viewer.of(call.caller)
     for position in response.positions:
         position.player = position.player.removeprefix(call.caller.prefix)
-        for wager in position.wagers:
-            wager.CopyFrom(viewer.seen(wager))
+    for wager in chain(response.pending_tips, *(position.wagers for position in response.positions)):
+        wager.CopyFrom(viewer.seen(wager))
     return response
 
 
@@ -247,10 +249,10 @@ async def _require_settled(call: Call, player: str, what: str) -> None:
 
 
 async def _has_stake(call: Call, state: pb.TableState, player: str) -> bool:
-    if not state.crowd.players:
+    if not (state.crowd.players or any(limits.max_tip for limits in state.settings.limits)):
         return any(wager.player == player for seat in state.seats for wager in seat.wagers)
     found = await get_positions.handler(call, pb.GetPositionsRequest(table=state.table, players=[player]))
-    return bool(found.positions)
+    return bool(found.positions or found.pending_tips)
 
 
 async def _has_other_tables(call: Call) -> bool:

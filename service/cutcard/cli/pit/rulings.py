@@ -31,6 +31,7 @@ _halt_option = click.option(
     metavar="ID",
     help="The halt that you saw in `show`. Default: the one there is now.",
 )
+_MOST_PLAYERS_LISTED = 10
 _player_option = click.option("--player", default="", help="Only this player, as TOKEN-NAME:PLAYER.")
 _path_option = click.option(
     "--path",
@@ -143,7 +144,11 @@ def _make(
 
 
 def print_events(table: str, update: pb.Update, shown: pb.RulingEffect) -> None:
+    # The effect has summed up a crowd, and the answer may hold only the first of its players.
+    is_crowd = sum(event.HasField("player_event") for event in update.events) > _MOST_PLAYERS_LISTED
     for event in update.events:
+        if is_crowd and event.WhichOneof("kind") in ("player_event", "transfer"):
+            continue
         if event.HasField("ruling_made") and event.ruling_made.effect == shown:
             event.ruling_made.ClearField("effect")
         if event.HasField("ruling_proposed"):
