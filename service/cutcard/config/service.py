@@ -16,8 +16,7 @@ from cutcard.journal.keys import key_file_path
 from cutcard.journal.location import is_postgres
 from cutcard.text import host_port, is_loopback, read_text
 from cutcard.wallet.settings import WalletSettings
-from cutcard.wording import Languages
-from cutcard.wording.checking import check, lacking
+from cutcard.wording import Languages, checking
 
 __all__ = ["Config", "ConfigError", "ReaderConfig", "TableConfig", "load_config", "parse_config"]
 
@@ -125,11 +124,7 @@ class Config:
         if self.operators.named and not (self.security.tokens or self.simulated):
             found.append("a caller with no token belongs to no operator, and sees all: set security.tokens")
         for language in self.languages.spoken:
-            if language.own and (lacks := lacking(language)):
-                some = ", ".join(lacks[:3]) + ", ..." * (len(lacks) > 3)
-                found.append(
-                    f"locales: {language.tag} lacks {len(lacks)} messages, which stay in English: {some}"
-                )
+            found += [f"locales: {text}" for text in checking.warnings(language)] if language.own else []
         if exposed := self._exposed():
             found.append(f"{exposed} is open to the network without both TLS and tokens")
         return found
@@ -221,7 +216,7 @@ def _languages(top: Section, base: Path) -> Languages:
     with top.checking("locales"):
         languages = Languages.find(top.path("locales", base))
         for language in languages.spoken:
-            check(language, language.own)
+            checking.check(language, language.own)
     return languages
 
 

@@ -93,7 +93,10 @@ def parsed(source: Source) -> "ast.Resource":
     # Fluent takes a tenth of a second to load, and most commands word nothing.
     from fluent.syntax import parse
 
-    return parse(source.text, with_spans=False)
+    try:
+        return parse(source.text, with_spans=False)
+    except RecursionError:
+        raise CutcardError(f"{source.path} is nested too deeply") from None
 
 
 def entries_in(source: Source) -> Iterable[tuple[str, "ast.Message | ast.Term"]]:

@@ -41,6 +41,24 @@ def lacking(language: Language) -> list[str]:
     ]
 
 
+def warnings(language: Language) -> Iterator[str]:
+    """Neither stops a service, since an upgrade adds messages and drops others."""
+    if lacks := lacking(language):
+        some = ", ".join(lacks[:3]) + ", ..." * (len(lacks) > 3)
+        yield f"{language.tag} lacks {len(lacks)} of the messages, and says them in English: {some}"
+    for catalogue in {source.catalogue for source in language.own}:
+        english = ENGLISH.entries(catalogue)
+        entries = english | language.entries(catalogue)
+        used = set(english).union(*(uses(name, entries).references for name in english))
+        for source in language.own:
+            for name, _ in entries_in(source) if source.catalogue == catalogue else ():
+                if name not in used:
+                    hint = "".join(
+                        f": did you mean {close}?" for close in get_close_matches(name, english, 1)
+                    )
+                    yield f"{source.path}: nothing uses the message {name}{hint}"
+
+
 def uses(name: str, entries: _Entries) -> Uses:
     from fluent.syntax import ast
 
@@ -72,9 +90,6 @@ def _nodes(node: object) -> Iterator[object]:
 
 
 def _check_files(files: list[Source], entries: _Entries, english: _Entries) -> None:
-    referred = {
-        other for source in files for name, _ in entries_in(source) for other in uses(name, entries)[1]
-    }
     where: dict[str, Source] = {}
     for source in files:
         _check_syntax(source)
@@ -83,11 +98,6 @@ def _check_files(files: list[Source], entries: _Entries, english: _Entries) -> N
                 if name in where:
                     raise CutcardError(f"is also in {where[name].path.name}: keep one")
                 where[name] = source
-                if name not in english and name not in referred and not name.startswith("-"):
-                    close = get_close_matches(name, english, 1)
-                    raise CutcardError(
-                        "is no message of cutcard's" + "".join(f": did you mean {c}?" for c in close)
-                    )
                 if entry.value is None:
                     raise CutcardError("has no text")
                 _check_uses(name, entries, english)

@@ -149,13 +149,21 @@ def _stake(wager: pb.Wager, player: str) -> Phrase:
 
 
 def _state(wager: pb.Wager) -> Phrase:
-    return _with(phrase("wager-state", state=word(pb.WagerState, wager.state)), _said(wager, "reason"))
+    reason = None if _wallets_answer(wager) else _said(wager, "reason")
+    return _with(phrase("wager-state", state=word(pb.WagerState, wager.state)), reason)
+
+
+def _wallets_answer(wager: pb.Wager) -> Phrase | None:
+    """The reason of a stake that the wallet turned down is the wallet's own code."""
+    reason = _said(wager, "reason")
+    code = str(reason.arguments[0][1]) if reason and reason.code == "verbatim" else ""
+    return why_parked(code) if code.isupper() and code.isidentifier() else None
 
 
 def _wager(wager: pb.Wager, player: str = "") -> Phrase:
     stake = _stake(wager, wager.player or player)
     placed = phrase("step-wager", seat=wager.seat, stake=stake, state=_state(wager))
-    return _sentences(placed, _by_dealer(wager.by_dealer))
+    return _sentences(placed, _wallets_answer(wager), _by_dealer(wager.by_dealer))
 
 
 def _chooses(who: Phrase, choice: int, *, timed_out: bool) -> Phrase:
@@ -218,7 +226,8 @@ def _player_event(event: pb.PlayerEvent) -> Phrase | None:
         case "tip":
             tip = event.tip.wager
             amount = Money.of(tip.amount, tip)
-            return phrase("step-tip", who=who, dealer=event.tip.dealer, amount=amount, state=_state(tip))
+            tipped = phrase("step-tip", who=who, dealer=event.tip.dealer, amount=amount, state=_state(tip))
+            return _sentences(tipped, _wallets_answer(tip))
     return _wager(event.wager, event.player)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from cutcard.phrases import Fixed, Money, Phrase, Value, phrase
-from cutcard.wording.amounts import places_of
+from cutcard.wording.amounts import places_of, priced
 from cutcard.wording.catalogues import ENGLISH, SERVICE, Language
 
 if TYPE_CHECKING:
@@ -69,11 +69,14 @@ def _text(value: Value, language: Language) -> str:
     match value:
         case Phrase():
             return sentence(value, language)
+        case Money() if language == ENGLISH:
+            # The same words as below, in a tenth of the time: a crowd's payouts have thousands of amounts.
+            return priced(value.amount, value)
         case Money():
             places = places_of(value)
             amount, currency = Fixed(value.amount, places or 0), value.currency
-            priced = phrase(
+            words = phrase(
                 "money-in-minor-units" if places is None else "money", amount=amount, currency=currency
             )
-            return sentence(priced, language)
+            return sentence(words, language)
     return str(value)

@@ -116,7 +116,7 @@ def test_significant_events_are_starts_settings_halts_and_rulings(honest):
     assert kinds[:2] == ["table_started", "settings_changed"]
     assert kinds.count("round_amended") == 2
     assert kinds.count("ruling_made") >= 4
-    assert "supervisor rules void_settled (simulated)" in late[0].text
+    assert "supervisor rules to void settled stakes (simulated)" in late[0].text
 
 
 def test_the_latest_rounds_end_with_their_total(honest):

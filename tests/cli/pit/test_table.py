@@ -69,7 +69,7 @@ async def test_a_round_is_mended_from_the_command_line(tmp_path):
         assert (await rule(r, "key-card", "KD")).count("is queued ahead") == 1
         assert (await run(r, "show", TABLE)).count("keyed in") == 1
         assert "two fates" in await run(r, "resume", TABLE, "--deal", 1, "--burn", 1, "--reason", "x")
-        assert "supervisor-1 rules resume (seen on video)" in await rule(
+        assert "supervisor-1 rules to resume play (seen on video)" in await rule(
             r, "resume", "--strike", queued[0], "--deal", queued[1]
         )
         assert await cards(r) == "9h Kd / 3d"
@@ -105,7 +105,7 @@ async def test_a_large_adjustment_needs_a_second_supervisor(tmp_path):
         *_, proposal, option, _ = (await rule(r, "adjust", result.round, wager, 4500)).split()
         assert option == "--reason"
         assert f"{proposal} by supervisor-1" in await run(r, "show", TABLE)
-        assert "nets +35.00 EUR" in await rule(r, "approve", proposal, by="supervisor-2")
+        assert "nets 35.00 EUR" in await rule(r, "approve", proposal, by="supervisor-2")
         other = await r.play_round(r.reader)
         assert "amended" in await rule(r, "void-settled", other.round, "--seat", 1)
 

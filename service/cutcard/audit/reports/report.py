@@ -144,6 +144,8 @@ def scan(
                     text = in_words(event)
                     if kind == "table_started":
                         text += f" Key: {event.table_started.key}"
+                    elif kind == "transfer_parked":
+                        text += f" Transfer: {event.transfer_parked.transfer.id}"
                     yield Significant(table, record.input.sequence, record.input.time_ms, kind, text)
             done += 1
             if not done % _RECORDS_PER_PROGRESS:

@@ -9,6 +9,9 @@ from cutcard.sim.campaign.auditor.evidence import Breach, Check, Finding
 
 # A card as a word of its own, and not as part of an id or of base64.
 _CARD = re.compile(r"[2-9TJQKA][shdc](?![\w+/=-])(?<![\w+/=-]..)")
+# And as a sentence shows it.
+_FACE = re.compile(r"(10|[2-9JQKA])([♠♥♦♣])")
+_SUITS = dict(zip("♠♥♦♣", "shdc", strict=True))
 
 
 class Secrecy:
@@ -64,7 +67,8 @@ class Secrecy:
         self._check_text(str(state), settled, "a state")
 
     def _check_text(self, text: str, rounds: Iterable[str], where: str) -> None:
-        shown = set(_CARD.findall(text)) - self._now
+        faces = {(rank[0].replace("1", "T") + _SUITS[suit]) for rank, suit in _FACE.findall(text)}
+        shown = {*_CARD.findall(text), *faces} - self._now
         if secret := shown.difference(*(self._face_up.get(round_id, ()) for round_id in rounds)):
             raise Breach(Check.SECRECY, f"{where} names {min(secret)}, which is not face up")
 

@@ -1,0 +1,34 @@
+### Brazilian Portuguese, translated by a language model. en/console/report.ftl says where each message is used.
+
+report-span = { $count ->
+    [1] 1 rodada, de { $first } a { $last }.
+   *[other] { $count } rodadas, de { $first } a { $last }.
+}
+report-latest = As últimas { $count } rodadas, de { $first } a { $last }. “cutcard audit report” lê todas.
+
+report-return = Retorno comparado ao teórico, { $currency }
+report-chart = Retorno em { $currency }: { $actual }, contra { $theory } na teoria
+report-rounds = Rodadas
+report-actual = Real
+report-theory = Teórico
+report-staked = Apostado
+report-house = Casa
+report-side-bet = Aposta paralela
+report-basic-strategy = Teórico, com a estratégia básica
+report-interval = Intervalo de 95%
+report-too-few = Poucas rodadas para comparar com a teoria.
+report-inside = O valor teórico está dentro do intervalo de 95%, de { $low } a { $high }.
+report-outside = O valor teórico está fora do intervalo de 95%, de { $low } a { $high }.
+
+report-dealers = Irregularidades por crupiê
+report-dealers-rate = Irregularidades por crupiê, a cada 100 rodadas
+report-no-dealer = Sem crupiê
+report-pace = { $count ->
+    [1] 1 rodada de { $seconds } s
+   *[other] { $count } rodadas de { $seconds } s
+}
+report-unchecked = { $count } sem verificação completa
+report-dealers-left-out = Crupiês omitidos, sem mais irregularidades do que estes: { $count }
+report-tips = Gorjetas
+report-tipped = Valor
+report-tips-apart = As gorjetas não entram nas apostas nem no retorno.
