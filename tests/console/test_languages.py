@@ -14,6 +14,7 @@ from tests.console.terminal import studio
 BUILT_IN = Languages.find()
 # Words that English cannot do without, and that no other language here has.
 ENGLISH_WORDS = re.compile(r"(?i)\b(the|of|and|is|to|with|seat|round|table|card|dealer(?!-)|bet)\b")
+KEY_NAMES = {"Shift", "Enter", "Home", "End"}
 MISFITS = """() => [...document.querySelectorAll("button, th, h1, h2, h3, label, .top > *")]
   .filter((node) => node.checkVisibility() && node.clientWidth > 1 && node.scrollWidth > node.clientWidth + 1)
   .map((node) => node.textContent)
@@ -36,7 +37,7 @@ async def test_each_page_is_wholly_in_the_chosen_language_and_fits_a_tablet(term
         await expect(page.locator("html")).to_have_attribute("lang", language.tag)
 
         for path, said in {
-            "/dealer?table=bj1": "happened-misread",
+            "/dealer?table=bj1": "order-keep-unread",
             "/pit?table=bj1": "happened-misread",
             f"/recall?round={result.round}": "step-hole-card",
         }.items():
@@ -61,4 +62,4 @@ def test_no_script_has_a_sentence_of_its_own():
             found += [
                 (name, t) for t in texts if re.search(r"^[A-Z][a-z]+( |\.|:|$)|\b(the|of|and|is|to|for) ", t)
             ]
-    assert found == []
+    assert [(name, text) for name, text in found if text not in KEY_NAMES] == []
