@@ -31,6 +31,10 @@ class LineCodec(Codec):
     def could_be_code(self, text: bytes) -> bool:
         """Whether it could be a read, or the remains of one. If not, it is the reader's own talk."""
 
+    def has_form_of_code(self, text: bytes) -> bool:
+        """Whether its form alone shows it to be a code, with no card table to ask."""
+        return False
+
     @abstractmethod
     def _is_whole(self, code: bytes) -> bool:
         """Whether it names a card, and cannot be the tail of a longer code."""

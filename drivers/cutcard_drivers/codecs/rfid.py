@@ -23,6 +23,7 @@ _NOT_AN_ID = "the reader sent a line that is not a tag's id"
 _BAD_CHECKSUM = "a tag's checksum was wrong, and no good copy followed"
 
 _GOOD_COPY_S = 1.5
+_SHORTEST_REAL_DIGITS = 8
 _MAX_DOUBTED = 16
 _MAX_UNKNOWN_IN_VIEW = 32
 _MIN_KNOWN_IN_VIEW = 4096
@@ -93,6 +94,9 @@ class RfidCodec(LineCodec):
         return sum(byte in b"0123456789ABCDEF" for byte in text.upper()) >= self._shortest_code - 2 and any(
             byte in b"0123456789" for byte in text
         )
+
+    def has_form_of_code(self, text: bytes) -> bool:
+        return len(_digits(text)) >= _SHORTEST_REAL_DIGITS
 
     def _is_whole(self, code: bytes) -> bool:
         return len(self._id_in(_digits(code))) == self._longest_id

@@ -3,6 +3,7 @@
 import math
 import re
 import shlex
+from itertools import combinations
 
 from cutcard_drivers.codecs.lines import LineCodec
 from cutcard_drivers.events import Kind, ReaderEvent
@@ -15,7 +16,7 @@ _LINES_SEARCHED = 8
 _SOON_S = 10.0
 
 
-def for_lines(codec: LineCodec, sample: bytes, *, any_card: bool) -> str:
+def for_lines(codec: LineCodec, sample: bytes, *, any_read: bool) -> str:
     """`sample` is the latest bytes, in which a line was misread."""
     *ended, _ = _LINE_END.split(sample)
     lines = [line.strip(PADDING) for line in ended if line.strip(PADDING)][-_LINES_SEARCHED:]
@@ -29,7 +30,7 @@ def for_lines(codec: LineCodec, sample: bytes, *, any_card: bool) -> str:
         if advice := _around_code(codec, line):
             return advice
     for line in unread:
-        if any_card and line.isascii() and not codec.could_be_code(line):
+        if any_read and line.isascii() and not (codec.could_be_code(line) or _holds_form(codec, line)):
             return (
                 f"the reader sends a line that is no code: if no card came out, give --ignore {_typed(line)}"
             )
@@ -44,7 +45,18 @@ def _around_code(codec: LineCodec, line: bytes) -> str:
             return f"a known code follows other text: give --prefix {_typed(prefix)}"
     if any(codec.knows(line[start:end]) for start in starts for end in _word_ends(line, start)):
         return "other text follows a known code: set the reader to end the line straight after the code"
+    # Decks are enrolled with these settings, so they are needed before any id is known.
+    words = (start for start in starts if not line[:start][-1:].isalnum())
+    prefix = line[: next((start for start in words if codec.has_form_of_code(line[start:])), 0)].rstrip()
+    if prefix and prefix.isascii() and not _holds_form(codec, prefix) and codec.without_prefix(line) == line:
+        return f"an id follows other text: give --prefix {_typed(prefix)}"
     return ""
+
+
+def _holds_form(codec: LineCodec, line: bytes) -> bool:
+    return any(
+        codec.has_form_of_code(line[start:end]) for start, end in combinations(range(len(line) + 1), 2)
+    )
 
 
 def _word_ends(line: bytes, start: int) -> list[int]:

@@ -67,7 +67,8 @@ class Diagnosis:
 
     def _missing_setting(self) -> str:
         if self._setting is None and self._lines and Kind.MISREAD in self._kinds:
-            self._setting = advice.for_lines(self._lines, self._sample, any_card=Kind.CARD in self._kinds)
+            any_read = Kind.CARD in self._kinds or self._unknown == _UNKNOWN[UNKNOWN_TAG]
+            self._setting = advice.for_lines(self._lines, self._sample, any_read=any_read)
         return self._setting or self._repeats.advice
 
     def _line_hint(self) -> str:

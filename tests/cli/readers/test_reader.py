@@ -75,6 +75,10 @@ def test_decode_uses_a_card_table_and_does_not_debounce(tmp_path):
         ("rfid", b"Tag id: EC CA 00 00 00 00 01\r", "give --prefix 'Tag id:'\n"),
         ("rfid", b"ECCA0000000001\rno tag\r", "give --ignore 'no tag'\n"),
         ("rfid", b"04D3917A2C6E80\r", "reader enrol"),
+        ("rfid", b"04 D3 91 7A\r", "reader enrol"),
+        ("rfid", b"Card code: 04 D3 91 7A 2C 6E 80\r", "give --prefix 'Card code:'\n"),
+        ("rfid", b"UID=AB:CD:EF:01\r", "give --prefix UID=\n"),
+        ("rfid", b"04D3917A\r0\r", "give --ignore 0\n"),
         ("barcode", b"1010", "no line end"),
         ("angel", b"05 31 44 C0 A2 03 31 34\n", "xxd -r -p"),
         ("beetek", b"READY\r\n", "the text is not beetek"),
@@ -104,6 +108,12 @@ def test_watch_shows_events_and_keeps_the_line_out_of_the_terminal():
         assert [line.split()[1] for line in lines] == ["noise", "status", "card"]
         assert lines[2].endswith(" 4s\n") and "\x1b" not in lines[0]
         assert finish(watch) == 0
+
+
+def test_no_hint_quotes_an_id_that_is_not_enrolled():
+    for line in (b"04D3917A seen", b"04D3917A at 12345678", b"x04D3917A", b"ABCDEFAB ok ABCDEFAB"):
+        hint = decode("rfid", b"04D3917B\r" + line + b"\r").stderr
+        assert "04D3" not in hint and "ABCD" not in hint
 
 
 def test_watch_hints_at_another_protocol():
