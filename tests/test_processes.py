@@ -1,5 +1,6 @@
 """Workers end with the work, however that ends."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -25,6 +26,15 @@ def test_leaving_the_block_ends_a_job_that_would_never_end():
 def test_a_killed_worker_is_a_plain_error():
     with pytest.raises(CutcardError, match="a worker process was killed"), process_pool(1) as pool:
         pool.submit(signal.raise_signal, signal.SIGKILL).result()
+
+
+def test_a_read_only_shared_memory_is_named(monkeypatch):
+    def read_only(*_, **__):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+
+    monkeypatch.setattr("multiprocessing.synchronize.SemLock.__init__", read_only)
+    with pytest.raises(CutcardError, match=r"Read-only file system\. Check that /dev/shm"), process_pool(1):
+        pass
 
 
 def test_a_worker_ignores_ctrl_c():

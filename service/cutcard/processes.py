@@ -37,7 +37,12 @@ def process_pool(
     # gRPC's threads do not survive a fork.
     spawn = multiprocessing.get_context("spawn")
     with lifeline, parents_end:
-        pool = _Pool(workers, spawn, _start_worker, (lifeline, initializer, initargs))
+        try:
+            pool = _Pool(workers, spawn, _start_worker, (lifeline, initializer, initargs))
+        except OSError as error:
+            raise CutcardError(
+                f"cannot start a worker process: {error.strerror}. Check that /dev/shm is writable"
+            ) from None
         try:
             yield pool
         except BrokenProcessPool:
