@@ -84,6 +84,14 @@ async def test_a_transfer_stays_parked_across_a_restart_until_it_is_settled_outs
     assert (desk.delivered, desk.wallet.attempts(WIN), desk.metric("outbox_depth")) == (["w2-win0"], [], 0)
 
 
+@pytest.mark.parametrize("days", [365, -365])
+async def test_a_jump_of_the_clock_does_not_change_the_age_of_what_is_owed(desk, monkeypatch, days):
+    desk.cashier.adopt("bj1", [stored(WIN, "RS_ERROR_USER_DISABLED", 90_000)], [])
+    jumped_ms = outbox.now_ms() + days * 86_400_000
+    monkeypatch.setattr(outbox, "now_ms", lambda: jumped_ms)
+    assert 90 <= desk.metric("outbox_oldest_seconds") < 3600
+
+
 async def test_a_win_settled_outside_is_not_paid_again_by_an_adjustment(desk):
     await desk.stake(BET)
     desk.cashier.adopt("bj1", [stored(WIN, "RS_ERROR_USER_DISABLED")], [])

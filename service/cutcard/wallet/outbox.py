@@ -37,7 +37,8 @@ log = structlog.get_logger()
 @dataclass(eq=False, slots=True)
 class _Entry:
     table: str
-    time_ms: int
+    # On the monotonic clock, so that a jump of the wall clock does not change its age.
+    since_s: float
     transfer: pb.Transfer
     parked: bool
     # It has been tried before, or came from the store.
@@ -91,7 +92,8 @@ class Outbox:
         # A copy, since a part of a message keeps the whole record in memory.
         own = pb.Transfer()
         own.CopyFrom(transfer)
-        entry = self._entries[own.id] = _Entry(table, min(time_ms, now_ms()), own, parked, retry)
+        since_s = time.monotonic() - max(0, now_ms() - time_ms) / 1000
+        entry = self._entries[own.id] = _Entry(table, since_s, own, parked, retry)
         player = self._players.setdefault(own.player, _Player())
         player.lanes.setdefault(own.round, _Lane()).entries.append(entry)
         self._move(own)
@@ -235,8 +237,8 @@ class Outbox:
         return await self._teller.send(entry.table, transfer)
 
     def _oldest_s(self) -> float:
-        now = now_ms()
-        return max(0, now - min((entry.time_ms for entry in self._entries.values()), default=now)) / 1000
+        now_s = time.monotonic()
+        return now_s - min((entry.since_s for entry in self._entries.values()), default=now_s)
 
     def _parked(self) -> float:
         return sum(entry.parked for entry in self._entries.values())
