@@ -92,6 +92,21 @@ async def test_a_restored_round_is_refunded_only_on_a_supervisors_word(tmp_path,
     assert verify_store(str(tmp_path / "restored"), Known()).ok
 
 
+async def test_a_transfer_is_held_through_a_restart_on_postgresql_too(tmp_path, wallet, config, database):
+    async with rig(tmp_path, **config) as r:
+        round = await begin(r)
+        await back_up(tmp_path)
+    copies.restore(str(tmp_path / "backup"), database)
+    config |= {"data": database, "signing_key": "data/signing.key"}
+    async with rig(tmp_path, **config) as r:
+        await r.rule(void_round={})
+    async with rig(tmp_path, **config) as r:
+        assert await held(r) == [(1000, "HELD")]
+        assert await wallet.balance("p1", "EUR") == 90 * EURO
+        await release(r, round)
+        assert await wallet.balance("p1", "EUR") == 100 * EURO
+
+
 async def test_a_win_that_the_backup_still_owed_is_held(tmp_path, wallet, config):
     async def fail(call, fields, request):
         return answer(fields, "RS_ERROR_UNKNOWN") if call is Operation.WIN else None
