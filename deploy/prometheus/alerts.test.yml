@@ -372,6 +372,7 @@ tests:
       - {series: 'cutcard_table_damaged{job="cutcard", instance="a", table="bj1"}', values: _ _ 1}
       - {series: 'cutcard_refusals_total{job="cutcard", instance="a", reason="damaged"}', values: 0 0 1}
       - {series: 'cutcard_damaged_account_reads_total{job="cutcard", instance="b"}', values: 0 0 1}
+      - {series: 'cutcard_damage_found{job="cutcard", instance="c"}', values: 0 0 1}
     alert_rule_test:
       - {eval_time: 1m, alertname: CutcardTableDamaged, exp_alerts: []}
       - {eval_time: 1m, alertname: CutcardDamageFound, exp_alerts: []}
@@ -392,6 +393,10 @@ tests:
           - exp_labels: {job: cutcard, instance: b, severity: critical}
             exp_annotations:
               summary: b met damaged data, and did not act on it.
+              runbook_url: docs/monitoring.md#cutcarddamagefound
+          - exp_labels: {job: cutcard, instance: c, severity: critical}
+            exp_annotations:
+              summary: c met damaged data, and did not act on it.
               runbook_url: docs/monitoring.md#cutcarddamagefound
 
   - name: a fault shows for a quarter of an hour

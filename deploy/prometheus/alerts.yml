@@ -156,6 +156,7 @@ groups:
       - alert: CutcardDamageFound
         expr: |
           sum by (job, instance) (increase(cutcard_refusals_total{reason="damaged"}[1h])) > 0
+          or sum by (job, instance) (cutcard_damage_found) > 0
           or sum by (job, instance) (increase(cutcard_damaged_account_reads_total[1h])) > 0
         labels: {severity: critical}
         annotations:

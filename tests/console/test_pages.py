@@ -17,7 +17,7 @@ from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import ReferenceWallet
 from tests.console.terminal import button, cable, console_for, headline, preview, rule, sign_in, studio
 from tests.journal.desk import tamper
-from tests.rig import make_config, until
+from tests.rig import make_config, refused, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -362,6 +362,19 @@ async def test_the_pit_and_recall_name_damage(terminal, tmp_path):
         )
         await page.goto(f"{r.url}/recall")
         await expect(page.get_by_role("table")).to_contain_text("Damaged")
+
+
+async def test_the_pit_names_damage_in_the_past_of_a_table_that_plays_on(terminal, tmp_path):
+    async with studio(tmp_path) as r:
+        await r.open_table()
+        sequence = (await r.play_round(r.reader)).last_sequence
+        tamper(str(tmp_path / "data"), f"UPDATE records SET record = x'ffff' WHERE sequence = {sequence}")
+        await refused(r.call("WatchTable", after_sequence=0).read())
+        page = await terminal.open(f"{r.url}/pit")
+        await expect(page.get_by_label("Damaged tables")).to_contain_text(
+            re.compile(f"Plays on, but .*record {sequence} ")
+        )
+        await expect(page.locator(".tile")).not_to_contain_text("Damaged")
 
 
 async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ from cutcard.api.access.call_limits import Allowance
 from cutcard.api.access.caller import Caller
 from cutcard.api.access.tokens import Authenticator
 from cutcard.api.peers import FORWARDED_HEADER, Peers
+from cutcard.api.refusals import note_refusal
 from cutcard.api.rpc import Call, Rpc
 from cutcard.api.statuses import to_status
 from cutcard.config.operators import Operators
@@ -23,8 +24,7 @@ from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.node import Node
 from cutcard.runtime.ops.logs import fault
-from cutcard.runtime.ops.metrics import label
-from cutcard.runtime.runner.committed import refuse_for
+from cutcard.runtime.runner.committed import RefusedForDamage
 from cutcard.wording import ENGLISH, Language, reword
 from cutcard.wording.catalogues import LANGUAGE_HEADER
 from cutcard.wording.sentences import load
@@ -94,7 +94,7 @@ class Gate:
             if context.done():
                 return None
             refusal = _refusal(rpc, error)
-            self._metrics.refusals.labels(label(pb.Reason.Name(refusal.reason), "REASON_")).inc()
+            note_refusal(self._node, refusal)
             status, message, trailers = to_status(refusal, language)
             code = status.name
         finally:
@@ -156,7 +156,7 @@ def _refusal(rpc: Rpc, error: Exception) -> Refused:
         case Refused():
             return error
         case Damaged():
-            return refuse_for(error)
+            return RefusedForDamage(error)
         case StoreAway():
             return unavailable(phrase("store-away"))
         case grpc.aio.BaseError() | asyncio.InvalidStateError():

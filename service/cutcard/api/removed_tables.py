@@ -6,7 +6,7 @@ from cutcard import v1 as pb
 from cutcard.api import lookups
 from cutcard.api.rpc import Call
 from cutcard.journal.store import Damaged, Store
-from cutcard.runtime.runner.committed import refuse_for
+from cutcard.runtime.runner.committed import RefusedForDamage
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
 from cutcard.runtime.runner.recovery import replay_tail
 from cutcard.table import Table
@@ -47,4 +47,4 @@ def _replayed(store: Store, table: str) -> Table | None:
     try:
         return replay_tail(store, table, head)[0] if (head := store.head(table)) else None
     except Damaged as damage:
-        raise refuse_for(damage) from None
+        raise RefusedForDamage(damage) from None

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
-from cutcard.audit.records import parse, readable
+from cutcard.audit.records import parse, readable, sound_rows
 from cutcard.currencies import journaled_places
 from cutcard.errors import CutcardError
-from cutcard.journal.store import Row, Store
+from cutcard.journal.store import Damaged, Row, Store
 from cutcard.journal.times import possible_spans
 from cutcard.table import HELD, settling_ids, wager_of
 from cutcard.wallet.protocols.calls import OPERATIONS, Operation, transaction_uuid
@@ -130,6 +131,12 @@ class Reconciliation:
     differences: int
     # The first MAX_LISTED.
     listed: tuple[Difference, ...]
+    # By table, the records that could not be read. Their transfers are among the differences, as unknown.
+    damaged: Mapping[str, list[int]]
+
+    @property
+    def ok(self) -> bool:
+        return not (self.differences or self.damaged)
 
 
 def reconcile(
@@ -158,12 +165,13 @@ def reconcile(
                     "INSERT OR IGNORE INTO statement VALUES (?, ?, ?, ?, ?, ?)", values
                 ).rowcount:
                     db.execute("INSERT INTO repeats VALUES (?, ?, ?, ?, ?, ?)", values)
-            for row in _rows(store, since_ms, until_ms):
+            damaged: dict[str, list[int]] = {}
+            for row in _rows(store, since_ms, until_ms, damaged):
                 in_time = (since_ms or 0) <= row.time_ms and (until_ms is None or row.time_ms < until_ms)
                 _note(db, row, in_time and (not tables or row.table in tables), minor_digits, operator)
             db.executescript(_INDEXES)
             _name_lost(db)
-            return _compare(db, store)
+            return _compare(db, store, damaged)
     except sqlite3.OperationalError as error:
         raise CutcardError(f"cannot use a scratch file: {error}. Set TMPDIR to a place with room") from None
 
@@ -176,11 +184,18 @@ def journaled_currencies(store: Store) -> dict[str, int]:
     return {each.currency: each.decimal_places for each in offered if each.HasField("decimal_places")}
 
 
-def _rows(store: Store, since_ms: int | None, until_ms: int | None) -> Iterator[Row]:
+def _rows(
+    store: Store, since_ms: int | None, until_ms: int | None, damaged: dict[str, list[int]]
+) -> Iterator[Row]:
+    """A salvaged journal may keep damaged records, and must be reconciled all the same."""
+
+    def note(table: str, damage: Damaged) -> None:
+        damaged.setdefault(table, []).append(damage.sequence)
+
     since_ms, until_ms = since_ms and since_ms - MARGIN_MS, until_ms and until_ms + MARGIN_MS
     for table in store.tables():
         for span in possible_spans(store, table, since_ms, until_ms):
-            yield from store.rows(table, span.start, span.stop - 1)
+            yield from sound_rows(store, table, span, partial(note, table))
 
 
 def _note(
@@ -217,7 +232,7 @@ def _name_lost(db: sqlite3.Connection) -> None:
         db.executemany(_NOTE_LOST, ((transaction_uuid(id), id, *held) for id in ids))
 
 
-def _compare(db: sqlite3.Connection, store: Store) -> Reconciliation:
+def _compare(db: sqlite3.Connection, store: Store, damaged: Mapping[str, list[int]]) -> Reconciliation:
     transfers, outside = db.execute(
         "SELECT count(*), total(settled_outside) FROM journal WHERE asked"
     ).fetchone()
@@ -234,7 +249,7 @@ def _compare(db: sqlite3.Connection, store: Store) -> Reconciliation:
         count += 1
         if count <= MAX_LISTED:
             listed.append(difference)
-    return Reconciliation(transfers, lines, int(outside), count, tuple(listed))
+    return Reconciliation(transfers, lines, int(outside), count, tuple(listed), damaged)
 
 
 def _differences(db: sqlite3.Connection, store: Store) -> Iterator[Difference]:

@@ -1,12 +1,21 @@
 """Reads stored records, and finds events in them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cutcard import v1 as pb
 from cutcard.journal.integrity.rows import damaged, parse
-from cutcard.journal.store import Row, Store
+from cutcard.journal.store import Damaged, Row, Store
 
-__all__ = ["first_unreadable", "has_event", "parse", "readable", "records", "stored_row", "table_of"]
+__all__ = [
+    "first_unreadable",
+    "has_event",
+    "parse",
+    "readable",
+    "records",
+    "sound_rows",
+    "stored_row",
+    "table_of",
+]
 
 
 def records(store: Store, table: str, first: int, last: int) -> Iterator[pb.Record]:
@@ -22,6 +31,19 @@ def readable(store: Store, table: str, last: int) -> int:
     """That record, or else the last before it that can be read."""
     first = first_unreadable(store, table)
     return last if first is None else min(last, first - 1)
+
+
+def sound_rows(store: Store, table: str, span: range, on_damage: Callable[[Damaged], None]) -> Iterator[Row]:
+    """Goes round each record that is damaged or missing."""
+    while span:
+        try:
+            yield from store.rows(table, span.start, span.stop - 1)
+            return
+        except Damaged as damage:
+            if damage.sequence not in span:
+                raise
+            on_damage(damage)
+            span = range(damage.sequence + 1, span.stop)
 
 
 def stored_row(store: Store, table: str, sequence: int) -> Row:

@@ -3,14 +3,14 @@
 import dataclasses
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cutcard.accounts.schema import ACCOUNTS
 from cutcard.backup.ends import Sink, Source
-from cutcard.backup.salvage import Salvage
+from cutcard.backup.salvage import Salvage, Spare
 from cutcard.backup.sqlite import DirectorySink, DirectorySource, read_directory, write_directory
 from cutcard.journal.integrity.outside import CHECKPOINT_FILE
 from cutcard.journal.opening import describe, is_postgres, open_store, require_psycopg
@@ -66,6 +66,7 @@ def salvage(
     *,
     sealing_key: Path | None = None,
     sealing_key_lost: bool = False,
+    backup: str | None = None,
 ) -> Summary:
     """Restores a stopped journal from itself, leaving behind what a table cannot go on from."""
     with _reading(source, alone=True) as old, closing(open_store(source, sealing_key=sealing_key)) as store:
@@ -75,7 +76,9 @@ def salvage(
                 " If that is gone for good, --sealing-key-lost leaves them all behind"
             )
         try:
-            sound = Salvage(old, store, None if is_postgres(source) else Path(source, CHECKPOINT_FILE))
+            with _spare(backup, store.info, sealing_key) if backup else nullcontext() as spare:
+                checkpoints = None if is_postgres(source) else Path(source, CHECKPOINT_FILE)
+                sound = Salvage(old, store, checkpoints, spare)
             notes = list(sound.notes())
         except sqlite3.Error as error:
             raise StoreError(f"cannot salvage {describe(source)}: {error}. Restore a backup") from None
@@ -163,6 +166,17 @@ def _carry_key(source: str, new: Sink) -> str:
         )
     new.load_key(key.read_bytes())
     return "The private signing key was copied too: keep the directory as private as the journal."
+
+
+@contextmanager
+def _spare(backup: str, of: StoreInfo, sealing_key: Path | None) -> Iterator[Spare]:
+    with (
+        _reading(backup, alone=False) as source,
+        closing(open_store(backup, sealing_key=sealing_key)) as store,
+    ):
+        if store.info.id != of.id:
+            raise StoreError(f"{describe(backup)} is a backup of another store")
+        yield Spare(source, store)
 
 
 def _reading(location: str, *, alone: bool) -> AbstractContextManager[Source]:

@@ -35,22 +35,35 @@ class _Survey:
     damaged: list[int] = field(default_factory=list)
     # Sound records, with what is stored beside them put right.
     mended: dict[int, Row] = field(default_factory=dict)
+    # Damaged records that a backup has whole.
+    borrowed: list[int] = field(default_factory=list)
     # Rows for the index and the outbox, made afresh from sound records.
     amendments: list[_Fields] = field(default_factory=list)
     owed: list[_Fields] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Spare:
+    """A backup of the same journal, as it is stored and as it is read."""
+
+    source: Source
+    store: Store
+
+
 class Salvage:
     """A `Source`. It reads the whole journal when it is made, and changes nothing in it."""
 
-    def __init__(self, old: Source, store: Store, checkpoints: Path | None) -> None:
+    def __init__(self, old: Source, store: Store, checkpoints: Path | None, spare: Spare | None) -> None:
         self.info, self.is_backup = old.info, old.is_backup
         self._old = old
-        self._outbox = list(self._fields(JOURNAL, JOURNAL.relations()["outbox"]))
+        self._outbox = list(_fields(self._old, JOURNAL, JOURNAL.relations()["outbox"]))
         # One of the two is enough to find the transfer that a damaged row stood for.
         wanted = {key for row in self._outbox for key in (row["id"], _place(row))}
         signatures = Signatures(store)
-        self._surveys = {escape(name): _survey(store, name, signatures, wanted) for name in store.tables()}
+        self._surveys = {
+            escape(name): _survey(store, name, signatures, wanted, spare) for name in store.tables()
+        }
+        self._borrowed = self._borrow(spare) if spare else {}
         if checkpoints:
             for survey in self._surveys.values():
                 survey.head = max(survey.head, records_covered(store, survey.table, checkpoints))
@@ -71,19 +84,23 @@ class Salvage:
                 found = self._amendments()
             case "bookmarks":
                 kept = {name: last.place for name, last in self._bookmarks.items()}
-                found = (r for r in self._fields(part, relation) if r["place"] <= kept.get(r["operator"], 0))
+                found = (
+                    r for r in _fields(self._old, part, relation) if r["place"] <= kept.get(r["operator"], 0)
+                )
             case _:
-                found = (self._mended(relation, row) for row in self._fields(part, relation))
+                found = (self._mended(relation, row) for row in _fields(self._old, part, relation))
         return (tuple(row.values()) for row in found if self._is_kept(row))
 
     def notes(self) -> Iterator[str]:
         for each in self._surveys.values():
             if each.keep < each.head:
                 yield f"Table {each.table}: its log now ends at record {each.keep}, of {each.head}."
+            if kept := [sequence for sequence in each.borrowed if sequence <= each.keep]:
+                yield f"Table {each.table}: these records are whole again, from the backup: {_some(kept)}."
             if kept := [sequence for sequence in each.damaged if sequence <= each.keep]:
                 yield (
                     f"Table {each.table}: these earlier records stay damaged, and so their rounds cannot be"
-                    f" amended: {', '.join(map(str, kept[:_MAX_NAMED]))}{', ...' * (len(kept) > _MAX_NAMED)}."
+                    f" amended: {_some(kept)}."
                 )
         for name in self._reopened:
             closed = self._bookmarks[name].closed
@@ -97,6 +114,12 @@ class Salvage:
             elif row != stored:
                 yield f"Transfer {row['id']} was damaged in the outbox, and is again as its record ordered."
 
+    def _borrow(self, spare: Spare) -> dict[tuple[str, int], object]:
+        """Each as the backup stores it, so that a sealed record stays sealed."""
+        wanted = {(name, sequence) for name, each in self._surveys.items() for sequence in each.borrowed}
+        rows = _fields(spare.source, JOURNAL, JOURNAL.relations()["records"]) if wanted else ()
+        return {key: row["record"] for row in rows if (key := (row["tbl"], row["sequence"])) in wanted}
+
     def _last_sound_bookmark(self, store: Store, operator: str) -> Bookmark:
         """New records will take the numbers of lost ones, and must not fall into a closed day."""
         kept = {survey.table: survey.keep for survey in self._surveys.values()}
@@ -107,10 +130,6 @@ class Salvage:
                     break
                 sound = bookmark
         return sound
-
-    def _fields(self, part: Schema, relation: Relation) -> Iterator[_Fields]:
-        names = [column.name for column in relation.columns]
-        return (dict(zip(names, row, strict=True)) for row in self._old.rows(part, relation))
 
     def _is_kept(self, row: _Fields) -> bool:
         sequence = row.get("sequence", row.get("last_sequence"))
@@ -123,6 +142,7 @@ class Salvage:
         if relation.name == "rounds":
             return row | {"last_amendment": self._last_amendments.get(row["round"], 0)}
         if relation.name == "records" and self._is_kept(row):
+            row = row | {"record": self._borrowed.get((row["tbl"], row["sequence"]), row["record"])}
             sound = self._surveys[row["tbl"]].mended.get(row["sequence"])
             if sound:
                 beside = {"leaf": sound.leaf, "peak": sound.peak, "time_ms": sound.time_ms}
@@ -134,7 +154,7 @@ class Salvage:
         for survey in self._surveys.values():
             found |= {(row["round"], row["sequence"]): row for row in survey.amendments}
         # Without its line in the index, a damaged amendment would pass for none at all.
-        for row in self._fields(JOURNAL, JOURNAL.relations()["amendments"]):
+        for row in _fields(self._old, JOURNAL, JOURNAL.relations()["amendments"]):
             if self._is_kept(row) and row["sequence"] in self._surveys[row["tbl"]].damaged:
                 found[row["round"], row["sequence"]] = row
         return (found[key] for key in sorted(found) if self._is_kept(found[key]))
@@ -151,11 +171,22 @@ class Salvage:
                 yield stored, row and stored | row
 
 
+def _fields(source: Source, part: Schema, relation: Relation) -> Iterator[_Fields]:
+    names = [column.name for column in relation.columns]
+    return (dict(zip(names, row, strict=True)) for row in source.rows(part, relation))
+
+
+def _some(sequences: list[int]) -> str:
+    return ", ".join(map(str, sequences[:_MAX_NAMED])) + ", ..." * (len(sequences) > _MAX_NAMED)
+
+
 def _place(row: _Fields) -> tuple[object, ...]:
     return row["tbl"], row["sequence"], row["place"]
 
 
-def _survey(store: Store, table: str, signatures: Signatures, wanted: set[object]) -> _Survey:
+def _survey(
+    store: Store, table: str, signatures: Signatures, wanted: set[object], spare: Spare | None
+) -> _Survey:
     survey, tree = _Survey(table, store.head(table)), Frontier()
     # Whether the table could be rebuilt up to the record in hand, and whether its last checkpoint holds.
     replays = signed = True
@@ -163,6 +194,9 @@ def _survey(store: Store, table: str, signatures: Signatures, wanted: set[object
     for stored in store.stored_rows(table):
         if stored.sequence != tree.size + 1 or stored.sealed:
             break
+        if spare and (whole := _whole_in(spare.store, stored)):
+            survey.borrowed.append(stored.sequence)
+            stored = replace(stored, record=whole)
         row, sound = _mend(stored, tree)
         if row != stored:
             survey.mended[row.sequence] = row
@@ -180,6 +214,14 @@ def _survey(store: Store, table: str, signatures: Signatures, wanted: set[object
             # Any record since the checkpoint before may be the one that was changed.
             survey.keep = kept_when_signed = survey.keep if signed else kept_when_signed
     return survey
+
+
+def _whole_in(backup: Store, stored: Row) -> bytes:
+    """The backup's copy of a record that fails its hash, if that copy matches it."""
+    if leaf_hash(stored.record) == stored.leaf:
+        return b""
+    copies = (row.record for row in backup.stored_rows(stored.table, stored.sequence, stored.sequence))
+    return next((copy for copy in copies if leaf_hash(copy) == stored.leaf), b"")
 
 
 def _mend(stored: Row, tree: Frontier) -> tuple[Row, bool]:

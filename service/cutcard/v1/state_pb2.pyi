@@ -196,7 +196,9 @@ class TableState(_message.Message):
     hole_read: _builtins.int
     """The read that brought the hole card, while it is face down."""
     damage: _builtins.str
-    """For supervisors, in `ListTables`: the damaged data for which the table is not run, and the way out."""
+    """For supervisors, in `ListTables`: the damaged data for which the table is not run, and the way out.
+    If the table is running, it is damage that a call has met in its past, in the last hour.
+    """
     next_dealer: _builtins.str
     """Present while a handover waits for the round to end. Empty if the dealer is signing out."""
     @_builtins.property

@@ -17,6 +17,7 @@ from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import NoJournal
 from cutcard.journal.tlog import checkpoint_file
+from cutcard.wallet.protocols.calls import transaction_uuid
 from tests.cli.in_process import run_here
 from tests.journal.desk import tamper
 from tests.rig import TABLE, reason_of, refused, rig, until
@@ -276,8 +277,11 @@ async def test_a_round_that_does_not_verify_is_not_amended(tmp_path, location, c
             assert (error.code(), reason_of(error)) == (grpc.StatusCode.DATA_LOSS, "DAMAGED")
             assert f"record {first.last_sequence} " in error.details()
         assert (await r.state()).sequence == second.last_sequence
+        assert f"record {first.last_sequence} " in await damage_of(r)
         assert not (await r.call("GetRound", round=first.round)).check.verified
-        assert (await r.metrics())["cutcard_refusals_total{reason=damaged}"] == 2
+        metrics = await r.metrics()
+        assert (metrics["cutcard_refusals_total{reason=damaged}"], metrics["cutcard_damage_found"]) == (2, 1)
+        await play(r)
 
 
 async def test_a_voided_round_does_not_come_back_when_the_index_loses_it(tmp_path, location, config):
@@ -338,3 +342,30 @@ async def test_what_reads_the_past_names_a_bad_record_and_goes_round_it(tmp_path
     for _ in range(2):
         async with rig(tmp_path, **config | {"data": new}) as r:
             assert (await r.state()).sequence > third.last_sequence
+
+
+async def test_a_journal_that_keeps_a_damaged_record_is_reconciled_around_it(tmp_path):
+    key = key_in(tmp_path)
+    async with (
+        WatchedWallet(key, opening_balance=100) as wallet,
+        rig(tmp_path, wallet={"url": wallet.url, "key": str(key), "timeout_ms": PATIENT_MS}) as r,
+    ):
+        await r.call("RegisterPlayer", player="p1", wallet_token="token")
+        await r.open_table()
+        first, second = await play(r), await play(r)
+    overwrite(str(tmp_path / "data"), first.last_sequence, b"\xff")
+    await salvage(str(tmp_path / "data"), new := str(tmp_path / "new"))
+    wagers = [each.seats[0].payouts[0].wager.id for each in (first, second)]
+    rows = [
+        f"{transaction_uuid(wager + ending)},{kind},EUR,{amount}\n"
+        for wager in wagers
+        for ending, kind, amount in (("", "bet", 1000000), ("-win0", "win", 2000000))
+    ]
+    (statement := tmp_path / "statement.csv").write_text(
+        "transaction_uuid,kind,currency,amount\n" + "".join(rows)
+    )
+    done = await asyncio.to_thread(run_here, "audit", "reconcile", str(statement), "--data", new)
+    said = " ".join(done.stdout.split())
+    assert done.returncode == 1
+    assert "3 transfers in the journal, 4 rows in the statement: 1 difference." in said
+    assert f"left out 1 damaged record, starting with record {first.last_sequence}." in said

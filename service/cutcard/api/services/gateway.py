@@ -9,11 +9,11 @@ from cutcard import v1 as pb
 from cutcard.api.access.admission import MAX_ID_LENGTH, admit
 from cutcard.api.access.views import Viewer
 from cutcard.api.locating import check_table, find, not_running
+from cutcard.api.refusals import note_refusal
 from cutcard.api.rpc import Call, rpc
 from cutcard.api.services.commands import BY_KIND, refusal_of
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused, bad_request, unavailable
-from cutcard.runtime.ops.metrics import label
 from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.turns import Party, party_of
 from cutcard.wording import why_refused
@@ -131,7 +131,7 @@ class _Stream:
 
     def _render(self, table: str, request_id: str, outcome: Committed | Refused) -> pb.Answer:
         if refused := refusal_of(outcome):
-            self._call.node.metrics.refusals.labels(label(pb.Reason.Name(refused.reason), "REASON_")).inc()
+            note_refusal(self._call.node, refused)
             refusal = pb.Refusal(reason=refused.reason, message=why_refused(refused, self._call.language))
             return pb.Answer(table=table, request_id=request_id, refusal=refusal)
         assert isinstance(outcome, Committed)

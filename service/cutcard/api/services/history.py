@@ -47,7 +47,9 @@ async def get_hand_history(call: Call, request: pb.GetHandHistoryRequest) -> pb.
             next_page_token=lookups.write_token(entries[size - 1]) if len(entries) > size else "",
         )
 
-    return await lookups.answer(asyncio.wrap_future(_READING.submit(read)))
+    response = await lookups.answer(asyncio.wrap_future(_READING.submit(read)))
+    call.node.hosted.damage_found.note_all(response.rounds)
+    return response
 
 
 def _played(store: Store, entry: RoundEntry, viewer: Viewer) -> pb.PlayedRound:

@@ -95,6 +95,10 @@ async def _states(
     with suppress(TimeoutError):
         async with asyncio.timeout(_GATHER_TIMEOUT_S * (1 if call.forwarded else 2)):
             await asyncio.gather(from_here(), *(from_node(address) for address in others if address))
+    # Any node may read any table's past, so this one may know of damage that the table's own does not.
+    for table, state in states.items():
+        if not state.damage and (damage := call.node.hosted.damage_found.at(table)):
+            state.damage = viewer.state(pb.TableState(damage=damage)).damage
     return states
 
 

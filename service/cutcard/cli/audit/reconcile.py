@@ -82,10 +82,10 @@ def command(
             # A mistyped name is refused, in place of a difference for every row.
             find_operator(store, operator)
     if as_json:
-        write_json({"ok": not result.differences, **vars(result), "listed": map(asdict, result.listed)})
+        write_json({"ok": result.ok, **vars(result), "listed": map(asdict, result.listed)})
     else:
         _describe(result, {**ISO_DIGITS, **minor_digits})
-    sys.exit(1 if result.differences else 0)
+    sys.exit(0 if result.ok else 1)
 
 
 def _describe(result: Reconciliation, digits: Mapping[str, int]) -> None:
@@ -101,6 +101,11 @@ def _describe(result: Reconciliation, digits: Mapping[str, int]) -> None:
         say(f"The first {len(result.listed):,} are listed.")
     if result.settled_outside:
         say(f"Settled outside the wallet by a supervisor's ruling: {result.settled_outside:,}.")
+    for table, sequences in result.damaged.items():
+        say(
+            f"Table {table}: left out {count(len(sequences), 'damaged record')}, starting with record"
+            f" {sequences[0]}. A transfer that was in one shows as unknown."
+        )
 
 
 def _cells(it: Difference, digits: Mapping[str, int]) -> list[object]:

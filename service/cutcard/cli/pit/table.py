@@ -59,7 +59,8 @@ def list_tables(connection: Connection, as_json: bool) -> None:
         _console().print(overview(states))
         for state in states:
             if state.damage:
-                say(f"Table {state.table} is stopped, since {state.damage}.")
+                how = "plays on, but" if state.sequence else "is stopped, since"
+                say(f"Table {state.table} {how} {state.damage}.")
 
 
 @command.command()

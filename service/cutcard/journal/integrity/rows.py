@@ -9,10 +9,16 @@ from cutcard.journal.store import WAY_OUT, Damaged, OutboxItem, Row, Sealed
 from cutcard.journal.tlog.merkle import leaf_hash
 
 
+class DamagedRecord(Damaged):
+    table = ""
+
+
 def damaged(table: str, sequence: int, problem: str) -> Damaged:
     """The problem must quote nothing from the record, which may hold a secret card."""
-    damage = Damaged(f"the journal is damaged: record {sequence} of table {table!r} {problem}. {WAY_OUT}")
-    damage.sequence = sequence
+    damage = DamagedRecord(
+        f"the journal is damaged: record {sequence} of table {table!r} {problem}. {WAY_OUT}"
+    )
+    damage.table, damage.sequence = table, sequence
     return damage
 
 

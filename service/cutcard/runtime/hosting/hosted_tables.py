@@ -11,6 +11,7 @@ from cutcard.config.service import TableConfig
 from cutcard.errors import CutcardError
 from cutcard.journal.store import Fenced, StoreAway, StoreFailed
 from cutcard.runtime.hosting.host import Host, Hosting
+from cutcard.runtime.ops.damage_found import DamageFound
 from cutcard.runtime.ops.logs import fault
 from cutcard.runtime.runner.runner import Runner
 from cutcard_drivers import DriverError
@@ -26,6 +27,7 @@ class HostedTables:
         self.plans: dict[str, TableConfig | None] = {}
         self.hosts: dict[str, Host] = {}
         self.damage: Mapping[str, str] = hosting.damage
+        self.damage_found = DamageFound(hosting.around.metrics)
         self._hosting = hosting
         self._metrics = hosting.around.metrics
         self._on_failure = on_failure

@@ -110,6 +110,7 @@ class Metrics:
         self.damaged = gauge(
             "table_damaged", "1 while a table is not run, since its data is damaged.", "table"
         )
+        self.damage_found = gauge("damage_found", "Tables in whose past a call met damage in the last hour.")
         self.leases = counter("lease_changes", "Leases taken, handed over and lost.", "change")
 
         self.calls = counter("grpc_calls", "Calls and streams that ended.", "method", "code")

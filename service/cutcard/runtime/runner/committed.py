@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import structlog
-
 from cutcard import v1 as pb
+from cutcard.journal.integrity.rows import DamagedRecord
 from cutcard.journal.store import Damaged, Row, Store
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused
@@ -60,10 +59,16 @@ def refusal_in(events: Sequence[pb.Event]) -> pb.Refusal | None:
     return events[0].refused.refusal if len(events) == 1 and events[0].HasField("refused") else None
 
 
-def refuse_for(damage: Damaged) -> Refused:
-    """For a call that met damage in the past. The table's own state is sound, so it plays on."""
-    structlog.get_logger().error("damage found", damage=str(damage))
-    return Refused(pb.REASON_DAMAGED, phrase("damage-found", damage=str(damage)))
+class RefusedForDamage(Refused):
+    """For a call that met damage in the past.
+
+    The table plays on. Its own state is sound, and a stop before its next snapshot could cost it the round.
+    """
+
+    def __init__(self, damage: Damaged) -> None:
+        super().__init__(pb.REASON_DAMAGED, phrase("damage-found", damage=str(damage)))
+        self.table = damage.table if isinstance(damage, DamagedRecord) else ""
+        self.damage = str(damage)
 
 
 def read_committed(store: Store, table: str, first: int, last: int) -> list[Committed]:

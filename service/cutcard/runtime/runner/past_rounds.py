@@ -9,7 +9,7 @@ from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, Store
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused
-from cutcard.runtime.runner.committed import read_record, refuse_for
+from cutcard.runtime.runner.committed import RefusedForDamage, read_record
 from cutcard.table import concerns
 
 _ON_THE_PAST = ("void_settled", "adjust", "adjust_hand", "resolve_transfer")
@@ -25,7 +25,7 @@ def look_up(store: Store, accounts: Accounts, table: str, given: pb.Input) -> No
         _look_up(store, table, given)
         given.erased_wagers.extend(_erased_wagers(accounts, given))
     except Damaged as damage:
-        raise refuse_for(damage) from None
+        raise RefusedForDamage(damage) from None
 
 
 def _erased_wagers(accounts: Accounts, given: pb.Input) -> list[str]:

@@ -9,7 +9,7 @@ from cutcard.journal.records import inputs_of
 from cutcard.journal.store import Damaged, Store
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused, unavailable
-from cutcard.runtime.runner.committed import Committed, refuse_for
+from cutcard.runtime.runner.committed import Committed, RefusedForDamage
 from cutcard.runtime.runner.turns import Job, Party, party_of
 from cutcard.wording import fill
 
@@ -93,7 +93,7 @@ class Repeater:
     def repeat(self, job: Job, sequence: int) -> None:
         def reply(found: "asyncio.Future[_Answers]") -> None:
             if not found.cancelled() and isinstance(damage := found.exception(), Damaged):
-                return job.tell(refuse_for(damage))
+                return job.tell(RefusedForDamage(damage))
             if found.cancelled() or found.exception():
                 return job.tell(unavailable(phrase("store-away")))
             first, answer = found.result()[job.key]

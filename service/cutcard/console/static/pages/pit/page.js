@@ -23,6 +23,9 @@ const stopped = ({ table, title, damage }) => ({
   queued: [],
 });
 
+const damageText = ({ due, damage }) =>
+  due ? say("pit-damage-in-the-past", { damage }) : say("pit-damage", { damage });
+
 const damageView = (damaged) =>
   damaged.length > 0 &&
   h(
@@ -32,7 +35,7 @@ const damageView = (damaged) =>
     h(
       "ul.log",
       damaged.map((state) =>
-        h("li", h("b", tableName(state)), h("span", say("pit-damage", { damage: state.damage }))),
+        h("li", h("b", tableName(state)), h("span", damageText(state))),
       ),
     ),
   );
@@ -41,6 +44,7 @@ export function pitPage(query) {
   const feed = new Feed();
   const parked = new Parked();
   let states = null;
+  let damaged = [];
   let [filter] = FILTERS;
   let search = "";
   let selected = query.get("table");
@@ -78,9 +82,11 @@ export function pitPage(query) {
     if (link.up && performance.now() - listedMs < RELIST_MS) return;
     listedMs = performance.now();
     const listed = await listTables().catch(() => null);
-    const outline = (list) => String(list.map(({ table, damage }) => [table, damage]));
+    if (listed) damaged = listed.filter((state) => state.damage);
+    redraw();
+    const outline = (list) => String(list.map(({ table, due, damage }) => [table, (!due && damage) || ""]));
     if (!listed || (states && outline([...states.values()]) === outline(listed))) return;
-    states = new Map(listed.map((state) => [state.table, state]));
+    states = new Map(listed.map((state) => [state.table, state.due ? { ...state, damage: "" } : state]));
     watch([...states.keys()], receive, { digest: true });
     redraw();
   }
@@ -148,7 +154,7 @@ export function pitPage(query) {
             () => detail,
             () => select(null),
           ),
-        damageView(all.filter((state) => state.damage)),
+        damageView(damaged),
         parked.view(titleOf),
         feed.view(open && selected, titleOf),
       ),

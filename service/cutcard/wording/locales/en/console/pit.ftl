@@ -13,6 +13,7 @@ pit-search-label = Filter by table or dealer
 pit-no-match = No table matches.
 pit-damaged-tables = Damaged tables
 pit-damage = Stopped, since { $damage }.
+pit-damage-in-the-past = Plays on, but { $damage }.
 
 ## A table's tile.
 
