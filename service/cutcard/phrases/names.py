@@ -21,7 +21,8 @@ _TRANSFERS = {
 
 def wager_named(wager: pb.Wager) -> Phrase:
     """Such as "bet of 10.00 EUR"."""
-    kind = _WAGERS.get(wager.kind) or phrase("stake-side-bet", title=wager.side_bet)
+    kind = phrase("stake-side-bet", title=wager.side_bet_title or wager.side_bet)
+    kind = kind if wager.side_bet_title else _WAGERS.get(wager.kind, kind)
     return phrase("named-wager", kind=kind, amount=Money.of(wager.amount, wager), hand=max(wager.hand, 1))
 
 

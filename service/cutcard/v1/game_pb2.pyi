@@ -434,6 +434,7 @@ class Wager(_message.Message):
     SIDE_BET_FIELD_NUMBER: _builtins.int
     DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
     BEHIND_FIELD_NUMBER: _builtins.int
+    SIDE_BET_TITLE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Never used twice."""
     seat: _builtins.int
@@ -462,6 +463,8 @@ class Wager(_message.Message):
     """As in `Limits`."""
     behind: _builtins.bool
     """It is a bet behind the seat, or a stake that goes with one."""
+    side_bet_title: _builtins.str
+    """What people call the side bet, as it was when the wager was placed. A round of engine 1 may have none."""
     @_builtins.property
     def reason_phrase(self) -> _phrase_pb2.Phrase: ...
     def __init__(
@@ -485,10 +488,11 @@ class Wager(_message.Message):
         side_bet: _builtins.str = ...,
         decimal_places: _builtins.int | None = ...,
         behind: _builtins.bool = ...,
+        side_bet_title: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places", "reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amount", b"amount", "behind", b"behind", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "side_bet", b"side_bet", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "amount", b"amount", "behind", b"behind", "by_dealer", b"by_dealer", "by_wallet", b"by_wallet", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "id", b"id", "kind", b"kind", "operator", b"operator", "player", b"player", "reason", b"reason", "reason_phrase", b"reason_phrase", "replaces", b"replaces", "seat", b"seat", "session", b"session", "side_bet", b"side_bet", "side_bet_title", b"side_bet_title", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
     _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015
@@ -926,6 +930,7 @@ class Chips(_message.Message):
     NET_FIELD_NUMBER: _builtins.int
     CURRENCY_FIELD_NUMBER: _builtins.int
     DECIMAL_PLACES_FIELD_NUMBER: _builtins.int
+    SIDE_BET_TITLE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     hand: _builtins.int
     kind: Global___WagerKind.ValueType
@@ -934,6 +939,7 @@ class Chips(_message.Message):
     """To pay beside the stake; or, if it is negative, to take from it."""
     currency: _builtins.str
     decimal_places: _builtins.int
+    side_bet_title: _builtins.str
     def __init__(
         self,
         *,
@@ -944,10 +950,11 @@ class Chips(_message.Message):
         net: _builtins.int = ...,
         currency: _builtins.str = ...,
         decimal_places: _builtins.int | None = ...,
+        side_bet_title: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "decimal_places", b"decimal_places"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "kind", b"kind", "net", b"net", "seat", b"seat", "side_bet", b"side_bet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places", "currency", b"currency", "decimal_places", b"decimal_places", "hand", b"hand", "kind", b"kind", "net", b"net", "seat", b"seat", "side_bet", b"side_bet", "side_bet_title", b"side_bet_title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decimal_places: _TypeAlias = _typing.Literal["decimal_places"]  # noqa: Y015
     _WhichOneofArgType__decimal_places: _TypeAlias = _typing.Literal["_decimal_places", b"_decimal_places"]  # noqa: Y015

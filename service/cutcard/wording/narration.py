@@ -74,7 +74,7 @@ def status(state: pb.TableState) -> str:
 
 
 def wager_name(wager: pb.Wager) -> str:
-    return _WAGERS.get(wager.kind) or (f"side bet {wager.side_bet}" if wager.side_bet else "stake")
+    return printable(wager.side_bet_title) or _WAGERS.get(wager.kind, "stake")
 
 
 def hand_in_words(hand: pb.Hand) -> str:

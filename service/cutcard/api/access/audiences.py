@@ -44,7 +44,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "SeatChanged": {ALL: "seat taken ready cause", OWNER: "player"},
     "Wager": {
         ALL: """id seat hand kind currency decimal_places amount state by_dealer side_bet replaces
-            behind""",
+            behind side_bet_title""",
         OWNER: "player reason operator",
         PIT: "by_wallet session",
     },
@@ -78,7 +78,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
             deadline_ms crowd_offers paths countdown_ms orders"""
     },
     "Order": {ALL: "kind sequence text read seat hand face_down round chips irregularity"},
-    "Chips": {ALL: "seat hand kind side_bet net currency decimal_places"},
+    "Chips": {ALL: "seat hand kind side_bet side_bet_title net currency decimal_places"},
     "TakenBack": {ALL: "seat offer cut_card"},
     "SeatOffers": {ALL: "seat offers"},
     "Hand": {

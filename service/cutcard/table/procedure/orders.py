@@ -104,6 +104,7 @@ def _chips(payout: pb.Payout) -> pb.Chips:
         hand=wager.hand,
         kind=wager.kind,
         side_bet=wager.side_bet,
+        side_bet_title=wager.side_bet_title,
         net=payout.amount - wager.amount,
         currency=wager.currency,
         decimal_places=wager.decimal_places if wager.HasField("decimal_places") else None,

@@ -65,7 +65,7 @@ class Wager:
         if self.reason:
             into.reason_phrase.CopyFrom(encode(self.reason))
         if self.side_bet:
-            into.side_bet = self.side_bet.name
+            into.side_bet, into.side_bet_title = self.side_bet.name, self.side_bet.title
         if self.behind:
             into.behind = True
         if self.by_dealer:

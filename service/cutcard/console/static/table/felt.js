@@ -63,7 +63,7 @@ const handView = (hand, active) =>
     ),
   );
 
-function seatView(number, seat, { active = null, mine = 0, pick = null, settings = null, crowd = null }) {
+function seatView(number, seat, { active = null, mine = 0, pick = null, crowd = null }) {
   const hands = seat?.hands.filter((hand) => hand.cards.length) ?? [];
   const isActive = active?.seat === number;
   const label = [isActive && "▶ ", number, mine === number && ` · ${say("felt-you")}`];
@@ -96,7 +96,7 @@ function seatView(number, seat, { active = null, mine = 0, pick = null, settings
           label,
         )
       : h("span.spot", label),
-    stakesView(seat, crowd?.seats.find((each) => each.seat === number)?.players, settings),
+    stakesView(seat, crowd?.seats.find((each) => each.seat === number)?.players),
   );
 }
 
@@ -214,5 +214,5 @@ export function liveFelt(state, { linger = false, mine = 0, pick = null, ownHand
     ? order.kind === "ORDER_KIND_GIVE" && order
     : /_(CARD|DECISION|PEEK|REVEAL)$/.test(due?.kind) && due;
   const { dealerHand, seats, common, crowd } = state;
-  return feltView({ ...shared, dealerHand, seats, common, crowd, settings, ownHands, active });
+  return feltView({ ...shared, dealerHand, seats, common, crowd, ownHands, active });
 }

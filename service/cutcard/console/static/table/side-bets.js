@@ -24,10 +24,6 @@ export const sideBetsIn = (settings, { currency, minSideBet, maxSideBet }) =>
 
 export const sideBetName = (wager) => wager.sideBet || UNNAMED.find(({ kind }) => kind === wager.kind)?.name;
 
-export function wagerTitle(wager, settings) {
-  const name = sideBetName(wager);
-  if (!name) return term(wager.kind);
-  return [...sideBetsOf(settings), ...UNNAMED].find((bet) => bet.name === name)?.title ?? titled(name);
-}
-
-export const titled = (name) => name.replaceAll("_", " ").replace(/\b\w/g, (letter) => letter.toUpperCase());
+// A wager of engine 1 has no title, but only its kind.
+export const wagerTitle = ({ sideBetTitle, kind }) =>
+  sideBetTitle || (UNNAMED.find((bet) => bet.kind === kind)?.title ?? term(kind));

@@ -15,7 +15,7 @@ function resultView(result) {
   return h("span.stake", say(isVoid ? "felt-void" : "felt-even"));
 }
 
-function wagersView(wagers, settings) {
+function wagersView(wagers) {
   const pending = wagers.some(({ state }) => state === "WAGER_STATE_PENDING");
   const onHands = sum(wagers.filter(isOnHands).map((wager) => wager.amount));
   return [
@@ -23,24 +23,24 @@ function wagersView(wagers, settings) {
     wagers
       .filter((wager) => !isOnHands(wager))
       .map((wager) =>
-        h("span.extra", h("span", wagerTitle(wager, settings)), " ", h("b", amount(wager.amount, wager))),
+        h("span.extra", h("span", wagerTitle(wager)), " ", h("b", amount(wager.amount, wager))),
       ),
   ];
 }
 
 // A step of a past round has no wagers, but only its hands' stakes and their currency.
-function stakeView(seat, settings) {
+function stakeView(seat) {
   if (seat.void) return h("span.stake", say("felt-void"));
   if (seat.result) return resultView(seat.result);
-  if (seat.wagers?.length) return wagersView(seat.wagers, settings);
+  if (seat.wagers?.length) return wagersView(seat.wagers);
   const known = seat.currency && seat.hands.length > 0;
   return known && h("span.stake", money(sum(seat.hands.map((hand) => hand.stake)), seat.currency));
 }
 
-export const stakesView = (seat, playersBehind, settings) =>
+export const stakesView = (seat, playersBehind) =>
   h(
     "div.stakes",
-    seat && stakeView(seat, settings),
+    seat && stakeView(seat),
     seat?.offer === "OFFER_EVEN_MONEY" && h("span.extra", term(seat.offer)),
     playersBehind > 0 && h("span.extra", say("felt-behind", { players: playersBehind })),
   );

@@ -9,7 +9,7 @@ const ON_A_HAND = /_(BET|DOUBLE|SPLIT)$/;
 
 function lineView(chips, isSplit, settings) {
   const net = BigInt(chips.net);
-  const wager = wagerTitle(chips, settings);
+  const wager = wagerTitle(chips);
   const sum = (settings.limits.length > 1 ? money : amount)(net < 0n ? -net : net, chips);
   const onHand = isSplit && !chips.sideBet && ON_A_HAND.test(chips.kind);
   return h(

@@ -35,20 +35,18 @@ export class Outcome {
   }
 
   // "" if there is none.
-  text(settings) {
+  text() {
     const results = Object.values(this.#kept.positions);
     if (!results.length) return "";
     const net = signedMoney(sum(results.map((result) => result.net)), results[0]);
-    const payouts = results.flatMap(({ payouts }) =>
-      payouts.flatMap((payout) => payoutText(payout, settings)),
-    );
+    const payouts = results.flatMap(({ payouts }) => payouts.flatMap(payoutText));
     return [say("practice-last-round", { net }), ...payouts].join(" ");
   }
 }
 
-function payoutText({ wager, outcome, line, freeWin }, settings) {
+function payoutText({ wager, outcome, line, freeWin }) {
   const values = {
-    wager: wager.behind ? say("practice-behind", { seat: wager.seat }) : wagerTitle(wager, settings),
+    wager: wager.behind ? say("practice-behind", { seat: wager.seat }) : wagerTitle(wager),
     outcome: term(outcome).toLowerCase(),
     line,
   };

@@ -95,8 +95,8 @@ export function seatPlace(visit, leaveButton) {
 
   // What to say, and which buttons to show.
   function turn(state) {
-    const { due, settings } = state;
-    const last = outcome.text(settings);
+    const { due } = state;
+    const last = outcome.text();
     if (due.kind === "DUE_KIND_BETS") {
       const hasBet = positions.length > 0;
       const title = say(hasBet ? "practice-bet-is-in" : "practice-place-bet");
@@ -135,7 +135,7 @@ export function seatPlace(visit, leaveButton) {
     const [title, detail, buttons] = turn(state);
     const common = isCommon(state.settings.rules);
     const players = state.crowd?.deciding;
-    const showsResult = outcome.round === state.lastResult?.round && outcome.text(state.settings) !== "";
+    const showsResult = outcome.round === state.lastResult?.round && outcome.text() !== "";
     return h(
       "div.station",
       h(
