@@ -1,10 +1,11 @@
 """Finds ended rounds through the index, and reads them from their records."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from cutcard import v1 as pb
+from cutcard.audit.records import readable
 from cutcard.audit.view import View
 from cutcard.errors import CutcardError
 from cutcard.journal.index import ANY_IRREGULARITY
@@ -97,6 +98,12 @@ def entries(store: Store, query: RoundQuery) -> Iterator[RoundEntry]:
 
 def read_round(store: Store, entry: RoundEntry) -> Ended:
     return round_in(store.row, entry)
+
+
+def readable_part(store: Store, entry: RoundEntry) -> RoundEntry:
+    """The round without its sealed amendments, if the store was opened without their key."""
+    last = readable(store, entry.table, entry.amendments[-1]) if entry.amendments else 0
+    return replace(entry, amendments=tuple(each for each in entry.amendments if each <= last))
 
 
 def own_part(store: Store, ended: Ended, view: View, most: int | None = None) -> pb.RoundResult:

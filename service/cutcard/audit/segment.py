@@ -33,6 +33,8 @@ class Segment:
     head: str = ""
     # The proofs that witnesses cosigned the round, which are tied to `head`.
     cosigned: Sequence[pb.CosignedEntry] = ()
+    # The rows after `last` that are sealed, from a store that was opened without their key.
+    sealed: Iterable[Row] = ()
 
 
 def hashed_record(row: Row, path: tuple[bytes, ...] | None = None) -> HashedRecord:

@@ -12,6 +12,7 @@ from pathlib import Path
 from cutcard import v1 as pb
 from cutcard.audit.export.bundle import Header, Selection, write_bundle
 from cutcard.audit.progress import Progress, no_progress
+from cutcard.audit.records import first_unreadable, readable
 from cutcard.audit.rounds import find, read_round, require_tables
 from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.errors import CutcardError
@@ -36,6 +37,8 @@ class Exported:
     records: int
     # Whose burned cards and count the bundle gives away.
     shoes_in_use: list[str]
+    # Those whose last records were asked for, and are sealed.
+    sealed_tables: list[str]
 
 
 def export(
@@ -46,6 +49,7 @@ def export(
     witnesses: Sequence[WitnessKey] = (),
 ) -> Exported:
     """`witnesses` must have cosigned the round, if one round is asked for."""
+    sealed = []
     if selection.round:
         entry = find(store, selection.round)
         selection = replace(selection, round=entry.round)
@@ -59,13 +63,20 @@ def export(
         segments = [round_segment(store, entry)]
         total = entry.last_sequence - entry.first_sequence + 1 + len(entry.amendments)
     else:
-        found = (_table_segment(store, table, selection) for table in require_tables(store, selection.tables))
+        tables = require_tables(store, selection.tables)
+        if not selection.retired_only:
+            sealed = [table for table in tables if _reaches_sealed(store, table, selection)]
+        if sealed:
+            # The bundle must not claim to have each log to its end.
+            selection = replace(selection, retired_only=True)
+        found = (_table_segment(store, table, selection) for table in tables)
         segments = [segment for segment in found if segment]
         secret = [shoe for each in segments if (shoe := _shoe_in_use(store, each.table, each.last))]
         total = sum(segment.last - segment.first + 1 for segment in segments)
     if not segments:
         raise CutcardError(
             "there is nothing to export: no signed record of the journal is among those asked for"
+            + ", but for sealed ones. Give --sealing-key" * bool(sealed)
         )
     done = 0
 
@@ -79,7 +90,7 @@ def export(
 
     with new_file(out) as write:
         write_bundle(write, header_of(store, selection), [replace(s, records=counted(s)) for s in segments])
-    return Exported(len(segments), done, secret)
+    return Exported(len(segments), done, secret, sealed)
 
 
 def header_of(store: Store, selection: Selection) -> Header:
@@ -136,6 +147,13 @@ def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:
     return sorted(shoe for shoe in shoes if shoe and store.shoe_retired_at(shoe) is None)
 
 
+def _reaches_sealed(store: Store, table: str, selection: Selection) -> bool:
+    first = first_unreadable(store, table)
+    return first is not None and any(
+        span.stop > first for span in spans(store, table, selection.since_ms, selection.until_ms)
+    )
+
+
 def _table_segment(store: Store, table: str, selection: Selection) -> Segment | None:
     """Whole rounds: from the snapshot before `since_ms`, to the last checkpoint before `until_ms`."""
     # After a jump of the clock, a segment that has all the records of those times has others between them.
@@ -146,7 +164,7 @@ def _table_segment(store: Store, table: str, selection: Selection) -> Segment | 
     if not (before and since):
         return None
     wanted, last = since[0].start, before[-1].stop - 1
-    last = _last_outside_a_deal(store, table, last)
+    last = _last_outside_a_deal(store, table, readable(store, table, last))
     if selection.retired_only:
         last = _last_of_retired_shoes(store, table, last)
     if wanted > last:

@@ -10,14 +10,14 @@ from cutcard.audit.export.selection import plain_segment
 from cutcard.audit.payments import later_records, payments_of
 from cutcard.audit.recall.story import Story
 from cutcard.audit.records import stored_row
-from cutcard.audit.rounds import Ended, own_part, round_in
+from cutcard.audit.rounds import Ended, own_part, readable_part, round_in
 from cutcard.audit.verify.chain import trust_in
 from cutcard.audit.verify.segment_check import SegmentCheck
 from cutcard.audit.view import View
 from cutcard.journal.integrity.rows import parse
 from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.positions import positions_of
-from cutcard.journal.store import Damaged, RoundEntry, Store
+from cutcard.journal.store import Damaged, RoundEntry, Sealed, Store
 from cutcard.wording import fill
 
 MAX_PAYMENTS = 2000
@@ -29,6 +29,7 @@ def recall(
     store: Store, entry: RoundEntry, view: View | None = None, player: str = ""
 ) -> pb.GetRoundResponse:
     """With `player`, it tells of the felt and of them. Otherwise a large crowd is given as totals."""
+    amendments, entry = entry.amendments, readable_part(store, entry)
     # A round that does not verify is still shown as it is stored, beside what is wrong with it.
     ended = round_in(partial(stored_row, store), entry)
     retired = ended.original.cards_returned or store.shoe_retired_at(ended.original.shoe) is not None
@@ -38,7 +39,8 @@ def recall(
     story = Story(ended.original, lambda name: everyone or name in told, shoe_retired=retired, view=view)
 
     def read() -> Iterator[pb.Record]:
-        later = (stored_row(store, entry.table, sequence) for sequence in later_records(store, entry))
+        rows = (stored_row(store, entry.table, sequence) for sequence in later_records(store, entry))
+        later = (row for row in rows if not row.sealed)
         for row in chain(store.stored_rows(entry.table, entry.first_sequence, entry.last_sequence), later):
             with suppress(Damaged):
                 story.take(record := parse(row))
@@ -59,6 +61,9 @@ def recall(
         or payment.transfers[0].transfer.player in listed
     ][:MAX_PAYMENTS]
     check = _check(store, ended)
+    if check.verified and amendments != entry.amendments:
+        problem = "it amends this round, and is sealed: the result shown is out of date. Give --sealing-key"
+        check = pb.RoundCheck(problem=problem, sequence=amendments[len(entry.amendments)])
     if view and check.problem:
         # The problem may quote any player's wager.
         check.problem = "it does not verify: ask the studio for the details"
@@ -94,7 +99,8 @@ def _check(store: Store, ended: Ended) -> pb.RoundCheck:
         if result.verified:
             prove_round(store, ended.entry)
             for sequence in store.outcomes(ended.entry.round):
-                store.row(ended.entry.table, sequence)
+                with suppress(Sealed):
+                    store.row(ended.entry.table, sequence)
     except Damaged as damage:
         return pb.RoundCheck(problem=str(damage), sequence=damage.sequence)
     return result

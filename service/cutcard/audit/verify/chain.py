@@ -7,11 +7,11 @@ from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
 from cutcard.audit.records import has_event
-from cutcard.audit.segment import HashedRecord, Segment
+from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.audit.verify.verdict import TableVerdict
 from cutcard.audit.wrong import Wrong
 from cutcard.journal.log import SALT_BYTES, calls_for_checkpoint
-from cutcard.journal.store import KeyEntry
+from cutcard.journal.store import KeyEntry, Row
 from cutcard.journal.tlog.key_handovers import Handover, trusted_keys
 from cutcard.journal.tlog.merkle import Frontier, leaf_hash, verify_inclusion
 from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Verifier
@@ -104,6 +104,17 @@ class Chain:
         row = hashed.row
         if row and (row.peak, row.time_ms, row.has_snapshot) != (peak, time_ms, record.HasField("snapshot")):
             raise Wrong("the subtree hash, time or snapshot mark stored beside it does not match the records")
+
+    def take_sealed(self, row: Row) -> None:
+        """Only its hash and its checkpoint can be checked."""
+        if row.sequence != self.tree.size + 1:
+            raise Wrong(f"it is missing: record {row.sequence} is in its place")
+        if self.tree.append(row.leaf) != row.peak:
+            raise Wrong("the subtree hash stored beside it does not match the records")
+        if row.checkpoint:
+            # The record may be a start, with another key or lineage.
+            self.key, self.lineage = None, ""
+            self._check_checkpoint(hashed_record(row))
 
     def check_leaf(self, hashed: HashedRecord) -> bytes:
         leaf = leaf_hash(hashed.record)

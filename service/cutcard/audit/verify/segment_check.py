@@ -72,6 +72,7 @@ class SegmentCheck:
             for _, record in self._records(self._segment.records):
                 replay.take(record)
                 self.verdict.rounds += has_event(record, "round_ended")
+            self.verdict.sealed = sum(1 for _ in self._segment.sealed)
         return self.verdict
 
     def verify(
@@ -112,11 +113,18 @@ class SegmentCheck:
                     books.take(record)
                 if derived:
                     derived.take(record, signed=bool(hashed.checkpoint))
-            self.key = str(chain.key or "")
+            for row in segment.sealed:
+                chain.take_sealed(row)
+                witness.take(chain.tree, chain.lineage)
+                if logged:
+                    logged.take(chain.tree, row.time_ms, signed=bool(row.checkpoint))
+                self._sequence += 1
+                verdict.sealed += 1
+            self.key, size = str(chain.key or ""), segment.last + verdict.sealed
             if outside:
-                witness.finish(segment.last, outside.lineage, whole=outside.whole, head=chain.head)
+                witness.finish(size, outside.lineage, whole=outside.whole, head=chain.head)
             if logged:
-                logged.finish(segment.last)
+                logged.finish(size)
             if cosigned:
                 cosigned.require(self.last)
                 verdict.cosigned_to = segment.last

@@ -50,6 +50,8 @@ class TableVerdict:
     unproven: list[str] = field(default_factory=list)
     # As its last start says. None if no start was among the records.
     simulated: bool | None = None
+    # How many records at the end were left, for want of the sealing key.
+    sealed: int = 0
 
 
 @dataclass(frozen=True, slots=True)

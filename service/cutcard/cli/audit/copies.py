@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -17,8 +18,10 @@ from cutcard.cli.audit.options import (
     json_option,
     operator_option,
     out_option,
+    sealing_key_option,
     selection_of,
     span_options,
+    tell_left_out,
 )
 from cutcard.cli.audit.statement import export_statement
 from cutcard.cli.terminal.output import count, progress, say, write_json
@@ -32,6 +35,7 @@ _new_journal = click.option(
 
 @click.command()
 @data_option
+@sealing_key_option
 @out_option
 @span_options
 @click.option("--round", "round_id", metavar="ROUND", help="Only this round, with its inclusion proofs.")
@@ -48,6 +52,7 @@ _new_journal = click.option(
 @json_option
 def export(
     data: str,
+    sealing_key: Path | None,
     out: Path,
     span: Span,
     round_id: str | None,
@@ -72,9 +77,9 @@ def export(
     if witnesses and (operator or not selection.round):
         raise click.UsageError("--witness needs --round, and does not go with --operator")
     if operator:
-        export_statement(data, signing_key, operator, selection, out, as_json)
+        export_statement(data, signing_key, operator, selection, out, as_json, sealing_key)
         return
-    with closing(open_store(data)) as store, progress("Exporting") as advance:
+    with closing(open_store(data, sealing_key=sealing_key)) as store, progress("Exporting") as advance:
         done = bundles.export(store, selection, out, advance, witnesses)
     if as_json:
         write_json(
@@ -83,10 +88,13 @@ def export(
                 "tables": done.tables,
                 "records": done.records,
                 "shoes_in_use": done.shoes_in_use,
+                "sealed_tables": done.sealed_tables,
             }
         )
     else:
         say(f"Wrote {count(done.records, 'record')} of {count(done.tables, 'table')} to {out}.")
+    if done.sealed_tables:
+        tell_left_out(f"the last records of {count(len(done.sealed_tables), 'table')}")
     if done.shoes_in_use:
         say(
             f"warning: it shows the burned cards of {count(len(done.shoes_in_use), 'shoe')} still in use. "
@@ -130,8 +138,10 @@ def restore(data: str, out: str, as_json: bool) -> None:
 @click.command()
 @data_option
 @_new_journal
+@sealing_key_option
+@click.option("--sealing-key-lost", is_flag=True, help="Leave every sealed record behind, for good.")
 @json_option
-def salvage(data: str, out: str, as_json: bool) -> None:
+def salvage(data: str, out: str, sealing_key: Path | None, sealing_key_lost: bool, as_json: bool) -> None:
     """Accept damage or lost records: make a new journal of what is sound.
 
     Stop the service first. It says what it left behind, and the result is served like a restored backup.
@@ -140,7 +150,10 @@ def salvage(data: str, out: str, as_json: bool) -> None:
     Example:
       cutcard audit salvage --data /var/lib/cutcard --out /var/lib/cutcard-new
     """
-    _write_copy(copies.salvage, "Salvaged", data, out, as_json)
+    if sealing_key and sealing_key_lost:
+        raise click.UsageError("give --sealing-key or --sealing-key-lost, not both")
+    move = partial(copies.salvage, sealing_key=sealing_key, sealing_key_lost=sealing_key_lost)
+    _write_copy(move, "Salvaged", data, out, as_json)
 
 
 @click.command()

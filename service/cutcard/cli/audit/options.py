@@ -11,6 +11,7 @@ import click
 
 from cutcard.audit.export.bundle import Selection
 from cutcard.audit.times import parse_time, parse_zone
+from cutcard.cli.terminal.output import say
 from cutcard.config.operators import OPERATOR_NAME
 from cutcard.errors import CutcardError
 from cutcard.journal.store import RoundQuery
@@ -47,6 +48,10 @@ zone_option = click.option(
     callback=lambda context, option, name: parse_zone(name),
     help="For the times given and shown, such as Europe/Malta.",
 )
+
+
+def tell_left_out(what: str) -> None:
+    say(f"warning: left out, since sealed until the shoe is retired: {what}. Give --sealing-key.", err=True)
 
 
 def operator_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -7,35 +7,41 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import tzinfo
 from itertools import islice
+from pathlib import Path
 
 import click
 
 from cutcard import v1 as pb
 from cutcard.api.access.views import Viewer
 from cutcard.audit.names import player_in
+from cutcard.audit.payments import later_records
 from cutcard.audit.recall.round import recall
 from cutcard.audit.recall.script import round_script
-from cutcard.audit.rounds import Ended, find, read_round, require_code, require_tables, search
+from cutcard.audit.records import readable
+from cutcard.audit.rounds import Ended, find, read_round, readable_part, require_code, require_tables, search
 from cutcard.audit.times import local
 from cutcard.cli.audit.options import (
     Span,
     data_option,
     json_option,
     operator_option,
+    sealing_key_option,
     span_options,
+    tell_left_out,
     zone_option,
 )
 from cutcard.cli.terminal.output import count, counted, plain, progress, say, write_json, write_table
 from cutcard.cli.terminal.payouts import tell_payouts
 from cutcard.journal.opening import open_store
 from cutcard.journal.positions import positions_of
-from cutcard.journal.store import Damaged, Store
+from cutcard.journal.store import Damaged, RoundEntry, Store
 from cutcard.wording import fill
 from cutcard.wording.amounts import priced
 
 
 @click.command()
 @data_option
+@sealing_key_option
 @span_options
 @click.option("--player", default="", help="As the journal has it: a gateway's player is TOKEN-NAME:PLAYER.")
 @click.option("--dealer", default="", help="The dealer who dealt it.")
@@ -51,6 +57,7 @@ from cutcard.wording.amounts import priced
 @json_option
 def rounds(
     data: str,
+    sealing_key: Path | None,
     span: Span,
     player: str,
     dealer: str,
@@ -77,9 +84,15 @@ def rounds(
         span.query, player=player, dealer=dealer, shoe=shoe.strip().lower(), irregularity=irregularity
     )
     damage: list[Damaged] = []
-    with closing(open_store(data)) as store, progress("Searching", streaming=as_json) as advance:
+    sealed: list[RoundEntry] = []
+    with (
+        closing(open_store(data, sealing_key=sealing_key)) as store,
+        progress("Searching", streaming=as_json) as advance,
+    ):
         require_tables(store, span.tables)
-        matches = counted(search(store, replace(query, operator=operator), damage.append), advance)
+        matches = counted(
+            search(store, replace(query, operator=operator), damage.append, sealed.append), advance
+        )
         if player:
             matches = (_with_own_positions(store, each, player) for each in matches)
         if operator:
@@ -93,11 +106,13 @@ def rounds(
             lines = write_table(headings, (_line(each, player, span.zone) for each in shown))
             if next(matches, None):
                 say("Older rounds match too: raise --limit, or narrow the search.", err=True)
-            elif not lines and not damage:
+            elif not (lines or damage or sealed):
                 hint = " A gateway's player is written TOKEN-NAME:PLAYER." * bool(
                     player and ":" not in player
                 )
                 say(f"No round matches.{hint}", err=True)
+    if sealed:
+        tell_left_out(count(len(sealed), "round"))
     if damage:
         raise Damaged(f"{count(len(damage), 'round')} left out, first because {damage[0]}")
 
@@ -105,13 +120,21 @@ def rounds(
 @click.command()
 @click.argument("round_id", metavar="ROUND")
 @data_option
+@sealing_key_option
 @click.option("--script", is_flag=True, help="Print it as a round script, for `cutcard play`.")
 @click.option("--player", default="", help="Only this player's part in a crowd, as TOKEN-NAME:PLAYER.")
 @operator_option("Only this operator's players.")
 @zone_option
 @json_option
 def show(
-    round_id: str, data: str, script: bool, player: str, operator: str, zone: tzinfo, as_json: bool
+    round_id: str,
+    data: str,
+    sealing_key: Path | None,
+    script: bool,
+    player: str,
+    operator: str,
+    zone: tzinfo,
+    as_json: bool,
 ) -> None:
     """Tell one round step by step, with each payout's arithmetic.
 
@@ -126,7 +149,7 @@ def show(
     """
     if script and operator:
         raise click.UsageError("--script has every seat's bets, so it does not go with --operator")
-    with closing(open_store(data)) as store:
+    with closing(open_store(data, sealing_key=sealing_key)) as store:
         entry = find(store, round_id)
         player = player_in(store, entry, player)
         told = recall(store, entry, Viewer(prefixes=(), operator=operator) if operator else None, player)
@@ -137,6 +160,10 @@ def show(
                 err=True,
             )
         check = told.check
+        last = max([entry.last_sequence, *later_records(store, readable_part(store, entry))])
+        if readable(store, entry.table, last) < last:
+            tell_left_out("the wallet's latest answers")
+        outcome = "FAILED" if readable_part(store, entry) == entry else "NOT VERIFIED"
         if script:
             written = round_script(store, read_round(store, entry), player)
             click.echo(json.dumps(written))
@@ -148,7 +175,7 @@ def show(
         else:
             _tell(told, zone)
     if not check.verified:
-        say(f"FAILED: table {told.table}, record {check.sequence}: {check.problem}", err=script or as_json)
+        say(f"{outcome}: table {told.table}, record {check.sequence}: {check.problem}", err=script or as_json)
         sys.exit(1)
 
 
