@@ -5,15 +5,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from cutcard.accounts.schema import ACCOUNTS
+from cutcard.journal.files import write_private
 from cutcard.journal.sql.database import Database, Pool, Rows
 from cutcard.journal.sql.schema import JOURNAL
-from cutcard.journal.sqlite.directory import (
-    ACCOUNTS_FILE,
-    JOURNAL_FILE,
-    DirectoryLock,
-    make_directory,
-    write_private,
-)
+from cutcard.journal.sqlite.directory import ACCOUNTS_FILE, JOURNAL_FILE, DirectoryLock, make_directory
 from cutcard.journal.sqlite.file import Connection, ReadConnection, connect, explained
 from cutcard.journal.sqlite.migrating import OneConnection, as_latest, blank, find_stage, migrate
 from cutcard.journal.store import StoreError

@@ -12,12 +12,13 @@ from cutcard.accounts.schema import ACCOUNTS
 from cutcard.backup.ends import Sink, Source
 from cutcard.backup.salvage import Salvage, Spare
 from cutcard.backup.sqlite import DirectorySink, DirectorySource, read_directory, write_directory
+from cutcard.journal.index import unescape
 from cutcard.journal.integrity.outside import CHECKPOINT_FILE
 from cutcard.journal.opening import describe, is_postgres, open_store, require_psycopg
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.schema import JOURNAL
 from cutcard.journal.sqlite.directory import KEY_FILE
-from cutcard.journal.store import Sealed, StoreError, StoreInfo
+from cutcard.journal.store import BLOCK_RECORDS, Sealed, StoreError, StoreInfo
 
 # Told how much is done, and how much there is to do.
 Progress = Callable[[int, int], None]
@@ -126,6 +127,7 @@ def _carry(
     identity = (info.id, info.lineage, int(info.simulated), int(is_backup))
     try:
         tables, records = old.count()
+        notes += tuple(_archive_note(old))
         with _writing(destination, identity) as new:
             if isinstance(old, DirectorySource) and isinstance(new, DirectorySink):
                 new.load_pages(old, lambda share: report(int(share * records), records))
@@ -138,6 +140,16 @@ def _carry(
     return Summary(
         dataclasses.replace(info, shared=is_postgres(destination)), tables, records, (key_note, *notes)
     )
+
+
+def _archive_note(old: Source) -> Iterator[str]:
+    relations = JOURNAL.relations()
+    places = [unescape(str(place)) for place, _ in old.rows(JOURNAL, relations["places"])]
+    if blocks := sum(1 for _ in old.rows(JOURNAL, relations["blocks"])):
+        yield (
+            f"{blocks * BLOCK_RECORDS:,} records are in the archive at {' or '.join(places)}, and were not"
+            " copied. They are read from there: keep that safe too."
+        )
 
 
 def _load_rows(old: Source, new: Sink, counted: Callable[[_Rows], _Rows]) -> None:

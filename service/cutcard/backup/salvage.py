@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from cutcard.backup.ends import Source
+from cutcard.journal.archive.blocks import block_end
 from cutcard.journal.books.bookmarks import Bookmark, bookmarks
 from cutcard.journal.index import Kind, changes_in, escape
 from cutcard.journal.integrity.outside import records_covered
@@ -14,9 +16,10 @@ from cutcard.journal.integrity.rows import checked, parse
 from cutcard.journal.integrity.tree import Signatures
 from cutcard.journal.sql.migrations import Schema
 from cutcard.journal.sql.relations import Relation
-from cutcard.journal.sql.schema import JOURNAL
-from cutcard.journal.store import Damaged, Row, Store
+from cutcard.journal.sql.schema import BLOCKS, JOURNAL, RECORDS
+from cutcard.journal.store import BLOCK_RECORDS, BadBlock, Damaged, Row, Store
 from cutcard.journal.tlog.merkle import Frontier, leaf_hash
+from cutcard.journal.tlog.proofs import frontier_at
 
 _Fields = dict[str, Any]
 _MAX_NAMED = 10
@@ -37,9 +40,14 @@ class _Survey:
     mended: dict[int, Row] = field(default_factory=dict)
     # Damaged records that a backup has whole.
     borrowed: list[int] = field(default_factory=list)
+    # By their last records: what is wrong with the archive's blocks. They stay listed, to be put back.
+    bad_blocks: dict[int, str] = field(default_factory=dict)
     # Rows for the index and the outbox, made afresh from sound records.
     amendments: list[_Fields] = field(default_factory=list)
     owed: list[_Fields] = field(default_factory=list)
+
+    def lacks(self, sequence: int) -> bool:
+        return sequence in self.damaged or block_end(sequence) in self.bad_blocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +64,7 @@ class Salvage:
     def __init__(self, old: Source, store: Store, checkpoints: Path | None, spare: Spare | None) -> None:
         self.info, self.is_backup = old.info, old.is_backup
         self._old = old
+        self._store = store
         self._outbox = list(_fields(self._old, JOURNAL, JOURNAL.relations()["outbox"]))
         # One of the two is enough to find the transfer that a damaged row stood for.
         wanted = {key for row in self._outbox for key in (row["id"], _place(row))}
@@ -73,7 +82,7 @@ class Salvage:
 
     def count(self) -> tuple[int, int]:
         kept = [survey.keep for survey in self._surveys.values() if survey.keep]
-        return len(kept), sum(kept)
+        return len(kept), sum(kept) - BLOCK_RECORDS * sum(1 for _ in self.rows(JOURNAL, BLOCKS))
 
     def rows(self, part: Schema, relation: Relation) -> Iterator[tuple[Any, ...]]:
         found: Iterator[_Fields]
@@ -82,6 +91,14 @@ class Salvage:
                 found = (row for _, row in self._owed() if row)
             case "amendments":
                 found = self._amendments()
+            case "blocks":
+                listed = (self._mended(relation, row) for row in _fields(self._old, part, relation))
+                found = (
+                    r for r in listed if self._is_kept(r) and r["sequence"] < self._surveys[r["tbl"]].keep
+                )
+            case "records":
+                stored = (self._mended(relation, row) for row in _fields(self._old, part, relation))
+                found = chain(stored, self._last_blocks())
             case "bookmarks":
                 kept = {name: last.place for name, last in self._bookmarks.items()}
                 found = (
@@ -102,6 +119,8 @@ class Salvage:
                     f"Table {each.table}: these earlier records stay damaged, and so their rounds cannot be"
                     f" amended: {_some(kept)}."
                 )
+            for problem in islice(each.bad_blocks.values(), _MAX_NAMED):
+                yield f"Table {each.table} goes on, but {problem}."
         for name in self._reopened:
             closed = self._bookmarks[name].closed
             yield (
@@ -119,6 +138,16 @@ class Salvage:
         wanted = {(name, sequence) for name, each in self._surveys.items() for sequence in each.borrowed}
         rows = _fields(spare.source, JOURNAL, JOURNAL.relations()["records"]) if wanted else ()
         return {key: row["record"] for row in rows if (key := (row["tbl"], row["sequence"])) in wanted}
+
+    def _last_blocks(self) -> Iterator[_Fields]:
+        """A log cannot end in the archive, so the block in which one now ends comes back from there."""
+        for name, survey in self._surveys.items():
+            for block in self._store.archive.blocks(survey.table, survey.keep, survey.keep):
+                for stored in self._store.stored_rows(survey.table, block.first, survey.keep):
+                    row = survey.mended.get(stored.sequence, stored)
+                    values = (name, row.sequence, row.time_ms, row.record, row.leaf, row.peak)
+                    names = (column.name for column in RECORDS.columns)
+                    yield dict(zip(names, (*values, int(row.has_snapshot), row.checkpoint), strict=True))
 
     def _last_sound_bookmark(self, store: Store, operator: str) -> Bookmark:
         """New records will take the numbers of lost ones, and must not fall into a closed day."""
@@ -141,6 +170,9 @@ class Salvage:
     def _mended(self, relation: Relation, row: _Fields) -> _Fields:
         if relation.name == "rounds":
             return row | {"last_amendment": self._last_amendments.get(row["round"], 0)}
+        if relation.name == "blocks" and self._is_kept(row):
+            last = self._surveys[row["tbl"]].mended.get(row["sequence"])
+            return row | {"peak": last.peak} if last else row
         if relation.name == "records" and self._is_kept(row):
             row = row | {"record": self._borrowed.get((row["tbl"], row["sequence"]), row["record"])}
             sound = self._surveys[row["tbl"]].mended.get(row["sequence"])
@@ -155,7 +187,7 @@ class Salvage:
             found |= {(row["round"], row["sequence"]): row for row in survey.amendments}
         # Without its line in the index, a damaged amendment would pass for none at all.
         for row in _fields(self._old, JOURNAL, JOURNAL.relations()["amendments"]):
-            if self._is_kept(row) and row["sequence"] in self._surveys[row["tbl"]].damaged:
+            if self._is_kept(row) and self._surveys[row["tbl"]].lacks(row["sequence"]):
                 found[row["round"], row["sequence"]] = row
         return (found[key] for key in sorted(found) if self._is_kept(found[key]))
 
@@ -191,7 +223,9 @@ def _survey(
     # Whether the table could be rebuilt up to the record in hand, and whether its last checkpoint holds.
     replays = signed = True
     kept_when_signed = 0
-    for stored in store.stored_rows(table):
+    for stored in _readable(store, survey):
+        if stored.sequence - 1 in survey.bad_blocks:
+            tree, replays = frontier_at(store, table, stored.sequence - 1), False
         if stored.sequence != tree.size + 1 or stored.sealed:
             break
         if spare and (whole := _whole_in(spare.store, stored)):
@@ -214,6 +248,17 @@ def _survey(
             # Any record since the checkpoint before may be the one that was changed.
             survey.keep = kept_when_signed = survey.keep if signed else kept_when_signed
     return survey
+
+
+def _readable(store: Store, survey: _Survey) -> Iterator[Row]:
+    first = 1
+    while True:
+        try:
+            yield from store.stored_rows(survey.table, first)
+            return
+        except BadBlock as bad:
+            survey.bad_blocks[block_end(bad.sequence)] = str(bad)
+            first = block_end(bad.sequence) + 1
 
 
 def _whole_in(backup: Store, stored: Row) -> bytes:

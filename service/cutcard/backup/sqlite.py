@@ -9,6 +9,7 @@ from typing import Any
 from cutcard.accounts.schema import ACCOUNTS
 from cutcard.accounts.sqlite import open_file
 from cutcard.backup.ends import COUNT
+from cutcard.journal.files import sync, write_private
 from cutcard.journal.sql import schema
 from cutcard.journal.sql.migrations import Schema
 from cutcard.journal.sql.relations import SQLITE, Relation
@@ -21,8 +22,6 @@ from cutcard.journal.sqlite.directory import (
     PARTIAL_FILE,
     DirectoryLock,
     make_directory,
-    sync,
-    write_private,
 )
 from cutcard.journal.sqlite.file import Connection, connect, explained
 from cutcard.journal.sqlite.migrating import OneConnection, blank, find_stage

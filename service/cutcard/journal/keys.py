@@ -8,9 +8,10 @@ from pathlib import Path
 import structlog
 
 from cutcard.errors import CutcardError
+from cutcard.journal.files import write_private
 from cutcard.journal.integrity.tree import verifiers
 from cutcard.journal.location import describe, is_postgres
-from cutcard.journal.sqlite.directory import KEY_FILE, write_private
+from cutcard.journal.sqlite.directory import KEY_FILE
 from cutcard.journal.store import KeyEntry, Store
 from cutcard.journal.tlog.key_handovers import Handover, sign_handover
 from cutcard.journal.tlog.notes import NoteError, Signer, Verifier

@@ -7,11 +7,11 @@ from pathlib import Path
 import structlog
 
 from cutcard.errors import CutcardError
+from cutcard.journal.files import write_private
 from cutcard.journal.location import describe, is_postgres
 from cutcard.journal.opening import open_store
 from cutcard.journal.sealing.opener import key_of
 from cutcard.journal.sealing_key import MAX_KEYS, encode, fingerprint_of, new_key, read_keys
-from cutcard.journal.sqlite.directory import write_private
 from cutcard.journal.store import NoJournal, Store, WrongSealingKey
 
 _IF_LOST = "If it is gone for good, run `cutcard key rotate --lost --sealing-key FILE`"

@@ -10,6 +10,8 @@ from cutcard.journal.index import Change, IndexEntry
 from cutcard.journal.sealing_key import SealingKeys
 
 WAY_OUT = "Stop the service and run `cutcard audit salvage`, or restore a backup"
+# Records are archived so many at a time. A power of two, so that each block is a perfect subtree.
+BLOCK_RECORDS = 256
 
 
 class StoreError(CutcardError):
@@ -20,11 +22,19 @@ class NoJournal(StoreError):
     """There is no journal at the location."""
 
 
+class InUse(StoreError):
+    """Another process is writing the data directory."""
+
+
 class Damaged(StoreError):
     """Something stored does not match its hash or its checksum. The text names it, and the way out."""
 
     # The record, if it is one.
     sequence = 0
+
+
+class BadBlock(Damaged):
+    """A block is missing from the archive, or has been changed there."""
 
 
 class Sealed(StoreError):
@@ -37,6 +47,10 @@ class WrongSealingKey(StoreError):
 
 class StoreAway(StoreError):
     """The database cannot be reached. The same call may be tried again."""
+
+
+class ArchiveAway(StoreAway):
+    """The archive cannot be reached, or refuses. That says nothing of what is in it."""
 
 
 class StoreFailed(StoreError):
@@ -91,6 +105,29 @@ class Span:
     wrapped: bytes
     # The span's own key, once its secrets are over. Empty until then.
     published: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """What the store keeps of a block of records that is in the archive."""
+
+    table: str
+    last: int
+    earliest_ms: int
+    latest_ms: int
+    # How many of its records have one.
+    snapshots: int
+    checkpoints: int
+    # Of its last record.
+    leaf: bytes
+    peak: bytes
+    # The SHA-256 and the length of its file.
+    digest: bytes
+    size: int
+
+    @property
+    def first(self) -> int:
+        return self.last - BLOCK_RECORDS + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,8 +314,27 @@ class StoreLog(Protocol):
         """Unless it has one there."""
 
 
+class Archive(Protocol):
+    """Which records have left the database. The store's own methods read them like any others."""
+
+    def places(self) -> list[str]:
+        """Where blocks have been put, the latest place first."""
+
+    def blocks(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Block]:
+        """Those that hold any of these records, in order."""
+
+    def last_block(self, table: str) -> Block | None: ...
+
+    def first_kept(self, table: str, start: int = 1) -> int | None:
+        """The first record from `start` on that is in the database."""
+
+    def fetch(self, block: Block, place: str) -> bytes:
+        """Reads the block's file afresh, and checks its digest. Raises BadBlock or ArchiveAway."""
+
+
 class Store(Protocol):
     info: StoreInfo
+    archive: Archive
     log: StoreLog
     # None unless `info.shared` and open for writing.
     # An unshared store is locked by its one writer, and ignores epochs.
@@ -389,6 +445,15 @@ class Store(Protocol):
 
     def add_key(self, position: int, entry: KeyEntry) -> None:
         """Puts the entry at that place in `keys`, unless the place is taken."""
+
+    def move_to_archive(self, place: str, blocks: Sequence[Block]) -> None:
+        """Remembers the place, and then lists each block in the transaction that deletes its rows."""
+
+    def shrink(self, *, alone: bool) -> None:
+        """Gives back the space of deleted rows. With `alone` it may rewrite files, if no node runs."""
+
+    def spare_bytes(self) -> int:
+        """What `shrink` has yet to give back, as far as that is known."""
 
     def operators(self) -> list[str]:
         """The named operators whose players have ended a round."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from cutcard.audit.export.bundle import BundleReader
 from cutcard.audit.export.lines import Lines
 from cutcard.audit.progress import Progress, no_progress
-from cutcard.audit.segment import Segment, hashed_record
+from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
 from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
 from cutcard.audit.verify.demand import Demand
@@ -27,7 +27,7 @@ from cutcard.audit.wrong import Wrong
 from cutcard.errors import CutcardError
 from cutcard.journal.books.bookmarks import bookmarks
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import Damaged, Store, StoreInfo
+from cutcard.journal.store import BadBlock, Damaged, Store, StoreInfo
 from cutcard.journal.tlog.notes import Verifier
 
 # A row slipped in before a table's first must be seen too.
@@ -185,7 +185,13 @@ def _bookmarks_problem(store: Store, operator: str) -> str:
 
 
 def _whole_log(store: Store, table: str, head: int) -> Segment:
-    return Segment(table, 1, head, (), map(hashed_record, store.stored_rows(table, _BEFORE_ALL, head)))
+    def records() -> Iterator[HashedRecord]:
+        try:
+            yield from map(hashed_record, store.stored_rows(table, _BEFORE_ALL, head))
+        except BadBlock as bad:
+            raise Wrong(str(bad), bad.sequence) from None
+
+    return Segment(table, 1, head, (), records())
 
 
 def _replay_table(store: Store, table: str, head: int, advance: Advance, _: Executor | None) -> TableVerdict:

@@ -2,14 +2,14 @@
 
 import click
 
-from cutcard.cli.audit import copies, reconcile, report, rounds, statement, verify
+from cutcard.cli.audit import archive, copies, reconcile, report, rounds, statement, verify
 
 
 @click.group()
 def command() -> None:
-    """Verify, search, report on and back up the journal.
+    """Verify, search, report on, archive and back up the journal.
 
-    These commands never write to the journal, and all but `copy` and `salvage` work while the service runs.
+    Only `archive` writes to the journal, and all but `copy` and `salvage` work while the service runs.
 
     \b
     Examples:
@@ -25,6 +25,7 @@ command.add_command(rounds.show)
 command.add_command(report.report)
 command.add_command(copies.export)
 command.add_command(statement.statement)
+command.add_command(archive.archive)
 command.add_command(copies.back_up)
 command.add_command(copies.restore)
 command.add_command(copies.salvage)

@@ -1,5 +1,7 @@
 """Holds records against signed checkpoints, which shows a change even if the hashes were changed with it."""
 
+from collections.abc import Iterable, Sequence
+
 from cutcard.journal.integrity.rows import damaged
 from cutcard.journal.positions import amendment_records
 from cutcard.journal.store import WAY_OUT, Damaged, KeyEntry, RoundEntry, Row, Store
@@ -73,9 +75,21 @@ def prove_round(store: Store, entry: RoundEntry) -> None:
             raise damaged(entry.table, last, "or one before it is not what was signed")
 
 
+def prove_rows(store: Store, rows: Sequence[Row], checkpoint: Checkpoint) -> None:
+    """Consecutive rows, from `Store.rows`, must be those that a later checkpoint covers."""
+    table, tree = rows[0].table, _grown_by(store, rows[0].table, rows[0].sequence, rows)
+    proof = consistency_proof(store, table, tree.size, checkpoint.size)
+    if not verify_consistency(tree.size, checkpoint.size, tree.root(), checkpoint.root, proof):
+        raise damaged(table, tree.size, "or one near it is not what was signed")
+
+
 def _grown(store: Store, table: str, first: int, last: int) -> Frontier:
+    return _grown_by(store, table, first, store.rows(table, first, last))
+
+
+def _grown_by(store: Store, table: str, first: int, rows: Iterable[Row]) -> Frontier:
     tree = frontier_at(store, table, max(first - 1, 0))
-    for row in store.rows(table, first, last):
+    for row in rows:
         if tree.append(row.leaf) != row.peak:
             raise damaged(table, row.sequence, "does not match the hashes before it")
     return tree

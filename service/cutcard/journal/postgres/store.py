@@ -3,7 +3,7 @@
 import json
 from binascii import b2a_base64
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import astuple
 
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
@@ -11,11 +11,12 @@ from cutcard.journal.postgres.connections import Connections
 from cutcard.journal.postgres.leases import PostgresLeases
 from cutcard.journal.postgres.migrating import as_latest, find_stage, migrate
 from cutcard.journal.sealing_key import SealingKeys
-from cutcard.journal.sql import schema
+from cutcard.journal.sql import archived, schema
 from cutcard.journal.sql.queries import Queries
 from cutcard.journal.sql.store_log import SqlStoreLog
 from cutcard.journal.store import (
     Batch,
+    Block,
     KeyEntry,
     Leases,
     NoJournal,
@@ -32,6 +33,7 @@ COMMIT_TIMEOUT_S = 5
 BEAT_TIMEOUT_S = 2
 READ_TIMEOUT_S = 10
 SETUP_TIMEOUT_S = 30
+VACUUM_TIMEOUT_S = 24 * 3600
 MAX_READERS = 6
 
 _Fields = dict[str, object]
@@ -42,6 +44,7 @@ class PostgresStore(Queries):
         self, url: str, *, write: bool, simulated: bool | None, sealing: SealingKeys | None = None
     ) -> None:
         self.info = identify(url, create=write, simulated=simulated)
+        self._url = url
         self._pools = ExitStack()
 
         def pool(size: int, timeout_s: float) -> Connections:
@@ -85,6 +88,22 @@ class PostgresStore(Queries):
 
     def add_bookmark(self, bookmark: StoredBookmark) -> None:
         self._writable().run(schema.ADD_BOOKMARK, astuple(bookmark))
+
+    def move_to_archive(self, place: str, blocks: Sequence[Block]) -> None:
+        self._writable().run(*archived.adding(place))
+        for block in blocks:
+            # Statements that are sent together are one transaction.
+            statements, values = zip(*archived.moving(block), strict=True)
+            self._writable().run("; ".join(statements), [value for each in values for value in each])
+
+    def shrink(self, *, alone: bool) -> None:
+        # FULL locks the table while it writes it anew. Otherwise the space is kept for new rows.
+        full = alone and not self._writable().run("SELECT 1 FROM members WHERE expires > now()")
+        with closing(Connections(self._url, write=True, size=1, timeout_s=VACUUM_TIMEOUT_S)) as patient:
+            patient.run("VACUUM (FULL) records" if full else "VACUUM (TRUNCATE false) records")
+
+    def spare_bytes(self) -> int:
+        return 0
 
     def close(self) -> None:
         self._pools.close()

@@ -13,9 +13,11 @@ from cutcard.journal.index import EVERY_ROUND, Change, IndexEntry, Kind, escape,
 from cutcard.journal.integrity.rows import check_payments, checked, damaged, parse
 from cutcard.journal.sealing.opener import Opener
 from cutcard.journal.sealing_key import SealingKeys
+from cutcard.journal.sql.archived import Archived
 from cutcard.journal.sql.database import Database, Rows, marks
 from cutcard.journal.store import (
     WAY_OUT,
+    Archive,
     ClockJump,
     Damaged,
     KeyEntry,
@@ -25,6 +27,7 @@ from cutcard.journal.store import (
     Row,
     Span,
     StoredBookmark,
+    StoreInfo,
 )
 
 PAGE_ROWS = 256
@@ -55,24 +58,34 @@ _OUTBOX = "SELECT time_ms, tbl, sequence, place, transfer, parked FROM outbox"
 class Queries:
     """See `Store` for what each method means. Each is a walk down an index, however long the history."""
 
+    info: StoreInfo
+
     def __init__(self, database: Database, name: str, sealing: SealingKeys | None = None) -> None:
         self.sealing = sealing
         self._opener = Opener(self._span, sealing)
         self._run = database.run
         self._name = name
+        self._archived = Archived(database, lambda: self.info.id)
+        self.archive: Archive = self._archived
 
     def tables(self) -> list[str]:
         # DISTINCT would read every record. This hops from one table to the next.
-        found = self._run(
-            "WITH RECURSIVE hop(name) AS (SELECT min(tbl) FROM records UNION ALL"
-            " SELECT (SELECT min(tbl) FROM records WHERE tbl > name) FROM hop WHERE name IS NOT NULL)"
+        hops = (
+            f"WITH RECURSIVE hop(name) AS (SELECT min(tbl) FROM {relation} UNION ALL"
+            f" SELECT (SELECT min(tbl) FROM {relation} WHERE tbl > name) FROM hop WHERE name IS NOT NULL)"
             " SELECT name FROM hop WHERE name IS NOT NULL"
+            for relation in ("records", "blocks")
         )
-        return [unescape(str(name)) for (name,) in found]
+        return [unescape(name) for name in sorted({str(name) for sql in hops for (name,) in self._run(sql)})]
 
     def head(self, table: str) -> int:
-        [(head,)] = self._run("SELECT max(sequence) FROM records WHERE tbl = ?", [escape(table)])
-        return self._whole(head or 0, table)
+        # A table's last records are never archived. If they are lost, it must still not pass for a new one.
+        [heads] = self._run(
+            "SELECT (SELECT max(sequence) FROM records WHERE tbl = ?),"
+            " (SELECT max(sequence) FROM blocks WHERE tbl = ?)",
+            [escape(table)] * 2,
+        )
+        return max((self._whole(head, table) for head in heads if head is not None), default=0)
 
     def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
         due = max(first, 1)
@@ -98,26 +111,31 @@ class Queries:
                 [escape(table), _bounded(first), last],
             )
             for found in page:
-                yield self._row(table, found)
+                row = self._row(table, found)
+                if row.sequence > first:
+                    yield from self._archived.rows(table, first, row.sequence - 1)
+                yield row
+                first = row.sequence + 1
             if len(page) < PAGE_ROWS:
+                yield from self._archived.rows(table, first, last)
                 return
-            first = page[-1][0] + 1
 
     def hashes(self, table: str, sequences: Sequence[int]) -> dict[int, tuple[bytes, bytes]]:
         wanted = [_bounded(sequence) for sequence in sequences]
         found = self._among(
             "SELECT sequence, leaf, peak FROM records WHERE tbl = ? AND sequence", wanted, escape(table)
         )
-        return {sequence: (_bytes(leaf), _bytes(peak)) for sequence, leaf, peak in found}
+        kept = {sequence: (_bytes(leaf), _bytes(peak)) for sequence, leaf, peak in found}
+        return kept | self._archived.hashes(table, [each for each in wanted if each not in kept])
 
     def last_snapshot(self, table: str, at_most: int | None = None) -> Row | None:
-        row = self._last("has_snapshot = 1", table, at_most)
+        row = self._last("has_snapshot = 1", "snapshots", table, at_most)
         if row and not checked(row).has_snapshot:
             raise damaged(table, row.sequence, "is listed as a snapshot, and has none")
         return row
 
     def last_checkpoint(self, table: str, at_most: int | None = None) -> Row | None:
-        return self._last("checkpoint <> ''", table, at_most)
+        return self._last("checkpoint <> ''", "checkpoints", table, at_most)
 
     def sealed_from(self, table: str) -> int | None:
         return next((span.first for span in self.unpublished_spans(table)), None)
@@ -142,11 +160,7 @@ class Queries:
         low, high = stretch.start, stretch.stop
         while low < high:
             middle = (low + high) // 2
-            found = self._run(
-                "SELECT time_ms FROM records WHERE tbl = ? AND sequence >= ? ORDER BY sequence LIMIT 1",
-                [escape(table), middle],
-            )
-            if found and self._whole(found[0][0], table) < time_ms:
+            if self._is_before(table, middle, time_ms):
                 low = middle + 1
             else:
                 high = middle
@@ -290,12 +304,24 @@ class Queries:
             found += self._run(f"{select} IN ({marks(some)}) {ending}", [*before, *some])
         return found
 
-    def _last(self, condition: str, table: str, at_most: int | None) -> Row | None:
+    def _last(self, condition: str, mark: str, table: str, at_most: int | None) -> Row | None:
         found = self._run(
             f"{_ROW} WHERE tbl = ? AND sequence <= ? AND {condition} ORDER BY sequence DESC LIMIT 1",
             [escape(table), _bounded(at_most)],
         )
-        return self._row(table, found[0]) if found else None
+        row = self._row(table, found[0]) if found else None
+        return self._archived.last_with(mark, table, row.sequence if row else 0, _bounded(at_most)) or row
+
+    def _is_before(self, table: str, sequence: int, time_ms: int) -> bool:
+        """A missing record counts as the next that is there."""
+        found = self._run(
+            "SELECT sequence, time_ms FROM records WHERE tbl = ? AND sequence >= ? ORDER BY sequence LIMIT 1",
+            [escape(table), sequence],
+        )
+        kept = found and found[0][0] == sequence
+        if not kept and (before := self._archived.is_before(table, sequence, time_ms)) is not None:
+            return before
+        return bool(found) and self._whole(found[0][1], table) < time_ms
 
     def _span(self, table: str, first: int) -> Span | None:
         found = self._run(f"{_SPAN} WHERE tbl = ? AND sequence = ?", [escape(table), _bounded(first)])

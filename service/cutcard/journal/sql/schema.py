@@ -31,6 +31,13 @@ STORE_LOG = Relation(
     clustered=False,
 )
 COSIGNATURES = Relation("cosignatures", "witness:text place:int line:text", "witness, place")
+# The fields of a `store.Block`. `sequence` is its last record.
+BLOCKS = Relation(
+    "blocks",
+    "tbl:text sequence:int earliest_ms:int latest_ms:int snapshots:int checkpoints:int"
+    " leaf:blob peak:blob digest:blob size:int",
+    "tbl, sequence",
+)
 _FORMAT_1 = (
     RECORDS,
     IDENTITY,
@@ -81,6 +88,7 @@ JOURNAL = Schema(
             ),
         ),
         Step("witnesses", tables=(STORE_LOG, COSIGNATURES)),
+        Step("archive", tables=(BLOCKS, Relation("places", "place:text added:int", "place"))),
     ),
 )
 

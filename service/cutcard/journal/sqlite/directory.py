@@ -5,10 +5,10 @@ import fcntl
 import io
 import os
 import socket
-import tempfile
 from pathlib import Path
 
-from cutcard.journal.store import StoreError
+from cutcard.journal.files import sync, write_private
+from cutcard.journal.store import InUse, StoreError
 from cutcard.text import printable
 
 JOURNAL_FILE = "journal.db"
@@ -31,55 +31,6 @@ def make_directory(directory: Path) -> None:
         raise StoreError(f"{directory} is a file: give a directory") from None
     except OSError as error:
         raise StoreError(f"cannot make the directory {directory}: {error.strerror}") from None
-
-
-def write_private(path: Path, content: bytes, *, replace: bool = False) -> bool:
-    """Makes a file that only its owner may read, whole or not at all. False if one is there already."""
-    try:
-        path = path.resolve()
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
-        try:
-            with open(descriptor, "wb") as file:
-                _keep_owner(descriptor, path if path.exists() else path.parent)
-                file.write(content)
-                file.flush()
-                os.fsync(descriptor)
-            (os.replace if replace else _place)(draft, path)
-        except FileExistsError:
-            return False
-        finally:
-            Path(draft).unlink(missing_ok=True)
-        sync(path.parent)
-    except OSError as error:
-        raise StoreError(f"cannot write {path}: {error.strerror}") from None
-    return True
-
-
-def _place(draft: str, path: Path) -> None:
-    try:
-        os.link(draft, path)
-    except OSError:
-        if path.exists():
-            raise FileExistsError from None
-        # Some removable and network disks have no links.
-        os.rename(draft, path)
-
-
-def _keep_owner(descriptor: int, model: Path) -> None:
-    """A command run with sudo must not leave a file that the service's own user cannot open."""
-    if os.geteuid() == 0:
-        owner = model.stat()
-        with contextlib.suppress(OSError):
-            os.fchown(descriptor, owner.st_uid, owner.st_gid)
-
-
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 class DirectoryLock:
@@ -108,9 +59,7 @@ class DirectoryLock:
                 if not isinstance(error, BlockingIOError):
                     raise StoreError(f"cannot lock {directory}: {error.strerror}") from None
                 holder = printable(self._file.read(200).decode(errors="replace").strip()) or "another process"
-            raise StoreError(
-                f"the data directory {directory} is in use by {holder}: stop that first"
-            ) from None
+            raise InUse(f"the data directory {directory} is in use by {holder}: stop that first") from None
 
     def release(self) -> None:
         self._file.close()

@@ -28,6 +28,8 @@ class OneConnection:
 def blank(schema: Schema, stage: Stage | None = None, identity: Sequence[object] = ()) -> bytes:
     """The bytes of a new database, so that its file can appear whole."""
     with closing(connect(None)) as connection:
+        # So that the file can shrink while it is in use. It must be chosen before anything is written.
+        connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
         connection.execute(f"PRAGMA application_id = {schema.application_id}")
         for relation in schema.format_1:
             for statement in relation.create(SQLITE):

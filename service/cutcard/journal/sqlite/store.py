@@ -4,29 +4,26 @@ import functools
 import re
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import astuple
 from pathlib import Path
 
+from cutcard.journal.files import write_private
 from cutcard.journal.index import Kind, changes_in, escape, lookup_key
 from cutcard.journal.sealing_key import SealingKeys
-from cutcard.journal.sql import schema
+from cutcard.journal.sql import archived, schema
 from cutcard.journal.sql.database import Rows
 from cutcard.journal.sql.queries import Queries
 from cutcard.journal.sql.schema import JOURNAL
 from cutcard.journal.sql.store_log import SqlStoreLog
-from cutcard.journal.sqlite.directory import (
-    JOURNAL_FILE,
-    PARTIAL_FILE,
-    DirectoryLock,
-    make_directory,
-    write_private,
-)
+from cutcard.journal.sqlite.directory import JOURNAL_FILE, PARTIAL_FILE, DirectoryLock, make_directory
 from cutcard.journal.sqlite.file import Connection, ReadConnection, connect, explained
 from cutcard.journal.sqlite.migrating import as_latest, blank, find_stage, migrate
 from cutcard.journal.store import (
     Batch,
+    Block,
     KeyEntry,
     Leases,
     NoJournal,
@@ -51,6 +48,10 @@ _STEPS = {
 _DEFINITIONS = "SELECT type, name, sql FROM sqlite_master"
 _HEX = re.compile("[0-9a-f]+")
 _MAX_STEPS = 1024
+_PAGES_FREED_AT_ONCE = 128
+# Between two writes for the archive, so that the tables' commits get the lock.
+_PAUSE_S = 0.002
+_INCREMENTAL = 2
 _MAX_NOTED_HEADS = 100_000
 WRITER_SETTINGS = (
     "synchronous = FULL",
@@ -129,6 +130,35 @@ class SqliteStore(Queries):
     def add_bookmark(self, bookmark: StoredBookmark) -> None:
         with self._write() as writer:
             writer.execute(schema.ADD_BOOKMARK, astuple(bookmark))
+
+    def move_to_archive(self, place: str, blocks: Sequence[Block]) -> None:
+        with self._write() as writer:
+            writer.execute(*archived.adding(place))
+        for block in blocks:
+            with self._write() as writer, writer:
+                writer.execute("BEGIN IMMEDIATE")
+                for statement in archived.moving(block):
+                    writer.execute(*statement)
+            time.sleep(_PAUSE_S)
+
+    def shrink(self, *, alone: bool) -> None:
+        [(mode,)] = self.reader.run("SELECT * FROM pragma_auto_vacuum")
+        if mode == _INCREMENTAL:
+            while self.spare_bytes():
+                with self._write() as writer:
+                    # `execute` would take one step of it, which frees one page.
+                    writer.executescript(f"PRAGMA incremental_vacuum({_PAGES_FREED_AT_ONCE})")
+                time.sleep(_PAUSE_S)
+            with self._write() as writer:
+                writer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        elif alone and self.spare_bytes():
+            # A file of the first release cannot shrink in steps until it has been written anew.
+            with self._write() as writer:
+                writer.executescript("PRAGMA temp_store = FILE; PRAGMA auto_vacuum = INCREMENTAL; VACUUM")
+
+    def spare_bytes(self) -> int:
+        [(pages, size)] = self.reader.run("SELECT * FROM pragma_freelist_count, pragma_page_size")
+        return int(pages * size)
 
     def close(self) -> None:
         self._opened.close()

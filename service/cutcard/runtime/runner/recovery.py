@@ -81,8 +81,11 @@ def _recent(store: Store, table_id: str, head: int, most_players: int) -> tuple[
 
 
 def _backwards(store: Store, table_id: str, head: int, at_most: int) -> Iterator[pb.Record]:
-    for last in range(head, max(0, head - at_most), -_PAGE):
-        for row in reversed(list(store.stored_rows(table_id, max(1, last - _PAGE + 1), last))):
+    # A start does not depend on the archive, unless that has requests which may yet be retried.
+    block = store.archive.last_block(table_id)
+    archived = block.last if block and now_ms() - block.latest_ms > retries.KEEP_MS else 0
+    for last in range(head, max(archived, head - at_most), -_PAGE):
+        for row in reversed(list(store.stored_rows(table_id, max(archived, last - _PAGE) + 1, last))):
             try:
                 yield open_checked(row)
             except Damaged:

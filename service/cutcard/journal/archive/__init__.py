@@ -1,0 +1,1 @@
+"""Old records, in immutable blocks outside the database. `cutcard.archiving` puts them there."""
