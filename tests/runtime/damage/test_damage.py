@@ -13,6 +13,7 @@ from structlog.testing import capture_logs
 
 from cutcard import v1 as pb
 from cutcard.audit.verify.verifier import Known, verify_store
+from cutcard.backup import copies
 from cutcard.errors import CutcardError
 from cutcard.journal.opening import open_store
 from cutcard.journal.store import NoJournal
@@ -45,11 +46,11 @@ def config(location):
     return {"data": location, **OUTSIDE}
 
 
-async def salvage(old, new):
+async def salvage(old, new, *flags):
     """By the command in the manual."""
     [line] = re.findall(r"(?m)^cutcard (audit salvage .*)", (DOCS / "damage.md").read_text())
     places = {"/var/lib/cutcard": old, "/var/lib/cutcard-new": new}
-    done = await asyncio.to_thread(run_here, *(places.get(word, word) for word in shlex.split(line)))
+    done = await asyncio.to_thread(run_here, *(places.get(word, word) for word in shlex.split(line)), *flags)
     assert done.returncode == 0, done.stderr
     return " ".join(done.stdout.split())
 
@@ -369,3 +370,37 @@ async def test_a_journal_that_keeps_a_damaged_record_is_reconciled_around_it(tmp
     assert done.returncode == 1
     assert "3 transfers in the journal, 4 rows in the statement: 1 difference." in said
     assert f"left out 1 damaged record, starting with record {first.last_sequence}." in said
+
+
+async def test_salvage_takes_a_damaged_record_from_a_backup_and_keeps_the_later_rounds(
+    tmp_path, location, config
+):
+    async with rig(tmp_path, **config) as r:
+        await r.open_table()
+        first = await play(r)
+        await asyncio.to_thread(copies.backup, location, backup := str(tmp_path / "backup"))
+        second, third = await play(r), await play(r)
+    for each in (first, second):
+        overwrite(location, each.last_sequence, b"\xff")
+    said = await salvage(location, new := str(tmp_path / "new"), "--backup", backup)
+    assert f"from the backup: {first.last_sequence}." in said
+    assert f"cannot be amended: {second.last_sequence}." in said
+    async with rig(tmp_path, **config | {"data": new}) as r:
+        for each in (first, third):
+            assert (await r.call("GetRound", round=each.round)).check.verified
+        await r.rule(void_settled={"round": first.round})
+
+
+async def test_salvage_takes_nothing_from_a_backup_that_is_forged_or_another_stores(tmp_path):
+    for name in ("other", "data"):
+        async with rig(tmp_path, data=name) as r:
+            await r.open_table()
+            sequence = (await play(r)).last_sequence
+            await play(r)
+    other, data, backup, new = (str(tmp_path / name) for name in ("other", "data", "backup", "new"))
+    copies.backup(data, backup)
+    overwrite(backup, sequence, b"forged", and_hash=True)
+    overwrite(data, sequence, b"\xff")
+    with pytest.raises(CutcardError, match="of another store"):
+        copies.salvage(data, new, backup=other)
+    assert f"cannot be amended: {sequence}." in await salvage(data, new, "--backup", backup)

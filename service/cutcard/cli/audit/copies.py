@@ -140,8 +140,13 @@ def restore(data: str, out: str, as_json: bool) -> None:
 @_new_journal
 @sealing_key_option
 @click.option("--sealing-key-lost", is_flag=True, help="Leave every sealed record behind, for good.")
+@click.option(
+    "--backup", metavar="DIR", help="A backup from which to take the damaged records that it has whole."
+)
 @json_option
-def salvage(data: str, out: str, sealing_key: Path | None, sealing_key_lost: bool, as_json: bool) -> None:
+def salvage(
+    data: str, out: str, backup: str | None, sealing_key: Path | None, sealing_key_lost: bool, as_json: bool
+) -> None:
     """Accept damage or lost records: make a new journal of what is sound.
 
     Stop the service first. It says what it left behind, and the result is served like a restored backup.
@@ -152,7 +157,7 @@ def salvage(data: str, out: str, sealing_key: Path | None, sealing_key_lost: boo
     """
     if sealing_key and sealing_key_lost:
         raise click.UsageError("give --sealing-key or --sealing-key-lost, not both")
-    move = partial(copies.salvage, sealing_key=sealing_key, sealing_key_lost=sealing_key_lost)
+    move = partial(copies.salvage, sealing_key=sealing_key, sealing_key_lost=sealing_key_lost, backup=backup)
     _write_copy(move, "Salvaged", data, out, as_json)
 
 
