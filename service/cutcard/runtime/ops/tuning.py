@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cache
 
 _OPEN_FILES = 65_536
+_EBB_AND_FLOW = 50_000
+_OBJECTS_FOR_A_PLAYER = 25
 
 
 @cache
@@ -22,4 +24,11 @@ def tune_process() -> None:
     # Steady play makes no cycles, and even a young collection stops a thousand tables for 40 ms. So the
     # collector skips the modules, and waits for more growth than the ebb and flow of waiting tasks.
     gc.freeze()
-    gc.set_threshold(50_000, 10, 10)
+    gc.set_threshold(_EBB_AND_FLOW, 10, 10)
+
+
+def make_room_for(players: int) -> None:
+    """A crowd's objects come and go with each round, and collecting among them only stops every table."""
+    young, *older = gc.get_threshold()
+    if _EBB_AND_FLOW <= young < _OBJECTS_FOR_A_PLAYER * players:
+        gc.set_threshold(_OBJECTS_FOR_A_PLAYER * players, *older)

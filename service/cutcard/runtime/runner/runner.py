@@ -17,13 +17,13 @@ from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.metrics import Metrics
 from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.countdown import Countdown
-from cutcard.runtime.runner.drafts import Recorder
 from cutcard.runtime.runner.inbox import ROOM, Inbox
 from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.observer import Observer
 from cutcard.runtime.runner.past_rounds import look_up, needs_lookup
 from cutcard.runtime.runner.questions import Questions
 from cutcard.runtime.runner.reader import NoReader, Reader
+from cutcard.runtime.runner.recorder import Recorder
 from cutcard.runtime.runner.recovery import Recovered
 from cutcard.runtime.runner.retries import Repeater, request_key
 from cutcard.runtime.runner.turns import Answer, Job, party_of

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from cutcard import v1 as pb
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused
+from cutcard.runtime.ops.tuning import make_room_for
 from cutcard.runtime.rate_limit import Bucket
 from cutcard.runtime.runner.committed import Committed, is_private, refusal_in
 from cutcard.runtime.runner.marks import Marker
@@ -116,6 +117,7 @@ class Recorder:
         row = self._log.add(record, self._table)
         if "round_opened" in kinds:
             self._requests.round_opened(row.sequence)
+            make_room_for(self._table.most_players)
         worded = [fill(event) for event in events]
         whole = Committed(self._id, row.sequence, row.time_ms, record.input.caller, worded, row.checkpoint)
         parts, self._draft = self._draft, []
