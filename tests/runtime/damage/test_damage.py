@@ -379,14 +379,14 @@ async def test_salvage_takes_a_damaged_record_from_a_backup_and_keeps_the_later_
         await r.open_table()
         first = await play(r)
         await asyncio.to_thread(copies.backup, location, backup := str(tmp_path / "backup"))
-        second, third = await play(r), await play(r)
+        second, _, last = [await play(r) for _ in range(3)]
     for each in (first, second):
         overwrite(location, each.last_sequence, b"\xff")
     said = await salvage(location, new := str(tmp_path / "new"), "--backup", backup)
     assert f"from the backup: {first.last_sequence}." in said
     assert f"cannot be amended: {second.last_sequence}." in said
     async with rig(tmp_path, **config | {"data": new}) as r:
-        for each in (first, third):
+        for each in (first, last):
             assert (await r.call("GetRound", round=each.round)).check.verified
         await r.rule(void_settled={"round": first.round})
 
