@@ -14,6 +14,7 @@ COMMANDS = {
     "demo": "simulation.demo",
     "serve": "service.serve",
     "config": "service.config",
+    "software": "service.software",
     "table": "pit.table",
     "play": "game.play",
     "rules": "game.rules",

@@ -3,7 +3,7 @@
 import re
 import socket
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cutcard.config.operators import Operators, parse_operators
@@ -11,6 +11,7 @@ from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
 from cutcard.config.toml_file import parse_toml
 from cutcard.config.wallet import WALLET_KEYS, give_decimal_places, parse_currencies, parse_wallet
+from cutcard.config.written import written
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import key_file_path
 from cutcard.journal.location import is_postgres
@@ -105,6 +106,7 @@ class Config:
     operators: Operators
     node: NodeConfig
     tables: dict[str, TableConfig]
+    written: Mapping[str, bytes] = field(repr=False, compare=False)
 
     @property
     def wallets(self) -> dict[str, WalletSettings]:
@@ -200,6 +202,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         operators=operators,
         node=_node(top.section("node", _NODE_KEYS)),
         tables=tables,
+        written=written(top.values, tables.values()),
     )
 
 

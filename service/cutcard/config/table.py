@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -75,6 +76,8 @@ class ReaderConfig:
     kind: Literal["port", "agent", "emulated"]
     protocol: str = ""
     port: PortSettings | None = None
+    # So that a reload takes an edited card table for a change of reader.
+    card_table_digest: bytes = field(default=b"", repr=False)
 
     @property
     def plugged_in(self) -> bool:
@@ -229,7 +232,8 @@ def _reader(table: Section, base: Path) -> ReaderConfig:
     port = PortSettings(protocol, reader.text("port"), baud, card_table, framing, reader.flag("rtscts"))
     with reader.checking():
         port.check()
-    return ReaderConfig("port", protocol, port)
+    digest = sha256(card_table.read_bytes()).digest() if card_table else b""
+    return ReaderConfig("port", protocol, port, digest)
 
 
 def _framing(reader: Section) -> Framing:

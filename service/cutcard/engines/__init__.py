@@ -68,6 +68,8 @@ class Engine:
     counts_moved_by_round: bool = False
     # A dealer's token runs only the table that it has taken.
     checks_dealer_token: bool = False
+    # A start and a reload say what code and config run, and a snapshot points to the last that did.
+    journals_software: bool = False
 
     def has(self, field: FieldDescriptor) -> bool:
         if self.last_fields is None:
@@ -91,7 +93,10 @@ ENGINE_1 = Engine(
     snapshot_format=1,
     last_fields=engine_1_fields.LAST_FIELDS,
     # A retired shoe's records may be given out, and their proofs need a checkpoint.
-    signed_kinds=frozenset({"round_ended", "round_amended", "ruling_made", "shoe_retired", "table_started"}),
+    # A reload may come while a round of this engine finishes under a config that names a later one.
+    signed_kinds=frozenset(
+        {"round_ended", "round_amended", "ruling_made", "shoe_retired", "table_started", "config_reloaded"}
+    ),
     index_tags=frozenset({"table", "dealer", "shoe", "player", "irregularity"}),
 )
 
@@ -106,6 +111,7 @@ CURRENT = replace(
     proposals_stand=True,
     counts_moved_by_round=True,
     checks_dealer_token=True,
+    journals_software=True,
     signed_kinds=ENGINE_1.signed_kinds | {"clock_jumped"},
     index_tags=ENGINE_1.index_tags | {"operator"},
     journals_clock_jumps=True,

@@ -34,13 +34,14 @@ from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.runner import Runner, Surroundings
 from cutcard.runtime.runner.table_clock import LONGEST_REST_MS
+from cutcard.software.manifest import Manifest, as_started
 from cutcard.wallet.cashier import Cashier
 from cutcard_drivers.port import PortSettings
 
 _TICK_S = 1.0
 _DRAIN_S = 1.0
 _HANDOVER_DRAIN_S = 0.1
-_RELOADED = ("tables", "operators", "wallet", "currencies", "languages", "simulated")
+_RELOADED = ("tables", "operators", "wallet", "currencies", "languages", "simulated", "written")
 _RELOAD_WAIT_S = 10.0
 
 
@@ -70,6 +71,7 @@ class Node:
         self.accounts = open_accounts(config.data)
         stack.callback(self.accounts.close)
         self.signer = signer = load_signer(config.data, config.signing_key, self.store)
+        self._follow_software(await asyncio.to_thread(Manifest, as_started(), config, signer))
         if path:
             self._checkpoints = CheckpointFile(path)
             stack.callback(self._checkpoints.close)
@@ -96,7 +98,15 @@ class Node:
             self.accounts,
             long_rest_ms=newest_ms if now_ms() - newest_ms > LONGEST_REST_MS else 0,
         )
-        hosting = Hosting(around, signer, self.cashier, asyncio.Semaphore(2), lambda: self.store_up, path)
+        hosting = Hosting(
+            around,
+            signer,
+            self.cashier,
+            asyncio.Semaphore(2),
+            lambda: self.store_up,
+            path,
+            lambda: self._manifest,
+        )
         self.hosted = HostedTables(hosting, self._fail)
         self.metrics.store_up.set(1)
 
@@ -151,8 +161,10 @@ class Node:
         self.check_reload(config)
         config.check()
         plans = _plans(config, ports)
+        manifest = await asyncio.to_thread(Manifest, as_started(), config, self.signer)
         self.cashier.configure(config.wallets, self._operator_of)
         self._plans, self.config = plans, config
+        self._follow_software(manifest)
         self.hosted.replan(self._plans)
         if not self.cluster:
             await self._tick()
@@ -180,6 +192,11 @@ class Node:
     def expire_timer(self, table: str) -> None:
         if runner := self.runner(table):
             runner.expire_timer()
+
+    def _follow_software(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self.metrics.software.clear()
+        self.metrics.software.labels(manifest.code, manifest.config).set(1)
 
     async def _keep_ticking(self) -> None:
         while True:

@@ -18,6 +18,8 @@ def start(state: State, pit: Pit, start: pb.Start) -> None:
     started = pb.TableStarted(
         version=start.version, node=start.node, lineage=start.lineage, restored=restored, key=start.key
     )
+    if state.session.software_sequence:
+        started.code, started.config = start.software.code, start.software.config
     state.out.add(pb.Event(table_started=started))
     state.prompts.stop_timer()
     between_rounds.aim_for(state, state.session.status.ruled, retiring=False)

@@ -23,6 +23,7 @@ _INPUTS: dict[str, Callable[[State, Any], None]] = {
     "clock_jumped": flow.follow_clock,
     "wallet_answer": wallet_answers.answered,
     "configure": lambda state, settings: state.session.configure(settings),
+    "reloaded": lambda state, software: state.session.note_reload(software),
     "retire": lambda state, _: between_rounds.aim_for(state, state.session.status.ruled, retiring=True),
     "transfer_parked": wallet_answers.parked,
     "wallet_outcomes": wallet_answers.outcomes,

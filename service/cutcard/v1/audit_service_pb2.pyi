@@ -284,6 +284,7 @@ class GetRoundResponse(_message.Message):
     SHOE_RETIRED_FIELD_NUMBER: _builtins.int
     PAYMENTS_FIELD_NUMBER: _builtins.int
     PAYMENTS_LEFT_OUT_FIELD_NUMBER: _builtins.int
+    SOFTWARE_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     steps_left_out: _builtins.int
     shoe_retired: _builtins.bool
@@ -307,6 +308,10 @@ class GetRoundResponse(_message.Message):
     def payments(self) -> _containers.RepeatedCompositeFieldContainer[_payment_pb2.Payment]:
         """Those that are not yet paid come first. At most 2,000."""
 
+    @_builtins.property
+    def software(self) -> Global___SoftwareRun:
+        """What was running when the round ended, if the journal says. Absent for an operator's auditor."""
+
     def __init__(
         self,
         *,
@@ -319,14 +324,55 @@ class GetRoundResponse(_message.Message):
         shoe_retired: _builtins.bool = ...,
         payments: _abc.Iterable[_payment_pb2.Payment] | None = ...,
         payments_left_out: _builtins.int = ...,
+        software: Global___SoftwareRun | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "result", b"result", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "result", b"result", "rules", b"rules", "software", b"software"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "payments", b"payments", "payments_left_out", b"payments_left_out", "result", b"result", "rules", b"rules", "shoe_retired", b"shoe_retired", "steps", b"steps", "steps_left_out", b"steps_left_out", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "payments", b"payments", "payments_left_out", b"payments_left_out", "result", b"result", "rules", b"rules", "shoe_retired", b"shoe_retired", "software", b"software", "steps", b"steps", "steps_left_out", b"steps_left_out", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetRoundResponse: _TypeAlias = GetRoundResponse  # noqa: Y015
+
+@_typing.final
+class SoftwareRun(_message.Message):
+    """A start, or a reload of the config, as a table journaled it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQUENCE_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    CONFIG_FIELD_NUMBER: _builtins.int
+    RELOADED_FIELD_NUMBER: _builtins.int
+    sequence: _builtins.int
+    time_ms: _builtins.int
+    node: _builtins.str
+    version: _builtins.str
+    code: _builtins.str
+    """The digests of the installed code and of the config, in hex."""
+    config: _builtins.str
+    reloaded: _builtins.bool
+    def __init__(
+        self,
+        *,
+        sequence: _builtins.int = ...,
+        time_ms: _builtins.int = ...,
+        node: _builtins.str = ...,
+        version: _builtins.str = ...,
+        code: _builtins.str = ...,
+        config: _builtins.str = ...,
+        reloaded: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "config", b"config", "node", b"node", "reloaded", b"reloaded", "sequence", b"sequence", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SoftwareRun: _TypeAlias = SoftwareRun  # noqa: Y015
 
 @_typing.final
 class GetProofRequest(_message.Message):
@@ -538,6 +584,7 @@ class GetReportRequest(_message.Message):
     BY_GAMING_DAY_FIELD_NUMBER: _builtins.int
     SINCE_DAY_FIELD_NUMBER: _builtins.int
     UNTIL_DAY_FIELD_NUMBER: _builtins.int
+    PROTECTION_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     """Empty for every table that the caller may see."""
     since_ms: _builtins.int
@@ -552,6 +599,8 @@ class GetReportRequest(_message.Message):
     since_day: _builtins.str
     """With it, in place of the times: the first gaming day, and the one after the last, as in "2026-03-01"."""
     until_day: _builtins.str
+    protection: _builtins.bool
+    """Also makes the tests of game protection, which read every record of the rounds."""
     def __init__(
         self,
         *,
@@ -563,10 +612,11 @@ class GetReportRequest(_message.Message):
         by_gaming_day: _builtins.bool = ...,
         since_day: _builtins.str = ...,
         until_day: _builtins.str = ...,
+        protection: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "since_ms", b"since_ms", "until_ms", b"until_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "by_gaming_day", b"by_gaming_day", "max_rounds", b"max_rounds", "operator", b"operator", "since_day", b"since_day", "since_ms", b"since_ms", "table", b"table", "until_day", b"until_day", "until_ms", b"until_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms", "_until_ms", b"_until_ms", "by_gaming_day", b"by_gaming_day", "max_rounds", b"max_rounds", "operator", b"operator", "protection", b"protection", "since_day", b"since_day", "since_ms", b"since_ms", "table", b"table", "until_day", b"until_day", "until_ms", b"until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__since_ms: _TypeAlias = _typing.Literal["since_ms"]  # noqa: Y015
     _WhichOneofArgType__since_ms: _TypeAlias = _typing.Literal["_since_ms", b"_since_ms"]  # noqa: Y015
@@ -894,6 +944,7 @@ class GetReportResponse(_message.Message):
     DEALERS_FIELD_NUMBER: _builtins.int
     DAYS_FIELD_NUMBER: _builtins.int
     TIPS_FIELD_NUMBER: _builtins.int
+    PROTECTION_FIELD_NUMBER: _builtins.int
     rounds: _builtins.int
     truncated: _builtins.bool
     """Older rounds match too, and were not read."""
@@ -912,6 +963,10 @@ class GetReportResponse(_message.Message):
     def tips(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.TipTotal]:
         """By dealer and currency. They are no part of `currencies`. Empty in a report on one operator."""
 
+    @_builtins.property
+    def protection(self) -> Global___ProtectionReport:
+        """If it was asked for. Absent in the books and in a report on one operator, since it names all players."""
+
     def __init__(
         self,
         *,
@@ -923,11 +978,95 @@ class GetReportResponse(_message.Message):
         dealers: _abc.Iterable[Global___DealerReport] | None = ...,
         days: _abc.Iterable[Global___DayReport] | None = ...,
         tips: _abc.Iterable[_game_pb2.TipTotal] | None = ...,
+        protection: Global___ProtectionReport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["protection", b"protection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "days", b"days", "dealers", b"dealers", "first_ms", b"first_ms", "last_ms", b"last_ms", "rounds", b"rounds", "tips", b"tips", "truncated", b"truncated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["currencies", b"currencies", "days", b"days", "dealers", b"dealers", "first_ms", b"first_ms", "last_ms", b"last_ms", "protection", b"protection", "rounds", b"rounds", "tips", b"tips", "truncated", b"truncated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetReportResponse: _TypeAlias = GetReportResponse  # noqa: Y015
+
+@_typing.final
+class ProtectionReport(_message.Message):
+    """What the tests of game protection found in the rounds that were read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHOES_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    HOLE_CARD_PLAYERS_FIELD_NUMBER: _builtins.int
+    FLAGS_FIELD_NUMBER: _builtins.int
+    FALSE_ALARM_RATE_FIELD_NUMBER: _builtins.int
+    shoes: _builtins.int
+    """How many of each had enough play to be tested."""
+    tables: _builtins.int
+    players: _builtins.int
+    hole_card_players: _builtins.int
+    """Those who were tested for knowing the hole card. `players` is of the other tests."""
+    false_alarm_rate: _builtins.float
+    """The most that the chance can be of any flag at all in an honest report."""
+    @_builtins.property
+    def flags(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProtectionFlag]:
+        """Strongest first."""
+
+    def __init__(
+        self,
+        *,
+        shoes: _builtins.int = ...,
+        tables: _builtins.int = ...,
+        players: _builtins.int = ...,
+        hole_card_players: _builtins.int = ...,
+        flags: _abc.Iterable[Global___ProtectionFlag] | None = ...,
+        false_alarm_rate: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["false_alarm_rate", b"false_alarm_rate", "flags", b"flags", "hole_card_players", b"hole_card_players", "players", b"players", "shoes", b"shoes", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProtectionReport: _TypeAlias = ProtectionReport  # noqa: Y015
+
+@_typing.final
+class ProtectionFlag(_message.Message):
+    """Something for a person to look into. It is not proof."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    TEST_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    P_VALUE_FIELD_NUMBER: _builtins.int
+    FALSE_ALARM_RATE_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """"shoe", "table", "player" or "player_and_dealer"."""
+    subject: _builtins.str
+    test: _builtins.str
+    """Its name, such as "hole_card_plays"."""
+    evidence: _builtins.str
+    """In English. The wording may change."""
+    p_value: _builtins.float
+    """The chance of such evidence in this one test, if all is honest."""
+    false_alarm_rate: _builtins.float
+    """The most that the chance can be of a flag this strong anywhere in an honest report."""
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        subject: _builtins.str = ...,
+        test: _builtins.str = ...,
+        evidence: _builtins.str = ...,
+        p_value: _builtins.float = ...,
+        false_alarm_rate: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence", "false_alarm_rate", b"false_alarm_rate", "kind", b"kind", "p_value", b"p_value", "subject", b"subject", "test", b"test"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProtectionFlag: _TypeAlias = ProtectionFlag  # noqa: Y015

@@ -277,6 +277,72 @@ class Bettor(_message.Message):
 Global___Bettor: _TypeAlias = Bettor  # noqa: Y015
 
 @_typing.final
+class Software(_message.Message):
+    """The code and the config that a node runs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class SettingsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bytes
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    CONFIG_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    version: _builtins.str
+    node: _builtins.str
+    code: _builtins.str
+    """SHA-256 of the list of the install's parts, in hex."""
+    config: _builtins.str
+    """HMAC-SHA256 of the config's settings, in hex. Its key is derived from the private signing key."""
+    key: _builtins.str
+    """The verifier key of that signing key."""
+    parts: _builtins.bytes
+    """For naming what differs: a JSON object from each part's name to a short digest, compressed with zlib."""
+    @_builtins.property
+    def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
+        """The same for each setting, keyed as `config` is. Other tables' sections are left out."""
+
+    def __init__(
+        self,
+        *,
+        version: _builtins.str = ...,
+        node: _builtins.str = ...,
+        code: _builtins.str = ...,
+        config: _builtins.str = ...,
+        key: _builtins.str = ...,
+        parts: _builtins.bytes = ...,
+        settings: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "config", b"config", "key", b"key", "node", b"node", "parts", b"parts", "settings", b"settings", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Software: _TypeAlias = Software  # noqa: Y015
+
+@_typing.final
 class Start(_message.Message):
     """A process takes up the table. It is a table's first input."""
 
@@ -292,6 +358,7 @@ class Start(_message.Message):
     SIMULATED_FIELD_NUMBER: _builtins.int
     NONCE_FIELD_NUMBER: _builtins.int
     OWED_FIELD_NUMBER: _builtins.int
+    SOFTWARE_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     node: _builtins.str
     lineage: _builtins.str
@@ -314,6 +381,8 @@ class Start(_message.Message):
     def owed(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Transfer]:
         """After a restore: what the outbox has for the table. The table holds them all."""
 
+    @_builtins.property
+    def software(self) -> Global___Software: ...
     def __init__(
         self,
         *,
@@ -327,10 +396,11 @@ class Start(_message.Message):
         simulated: _builtins.bool = ...,
         nonce: _builtins.str = ...,
         owed: _abc.Iterable[_game_pb2.Transfer] | None = ...,
+        software: Global___Software | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "software", b"software"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lineage", b"lineage", "node", b"node", "nonce", b"nonce", "owed", b"owed", "reader_gap", b"reader_gap", "replay_mismatch", b"replay_mismatch", "settings", b"settings", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lineage", b"lineage", "node", b"node", "nonce", b"nonce", "owed", b"owed", "reader_gap", b"reader_gap", "replay_mismatch", b"replay_mismatch", "settings", b"settings", "simulated", b"simulated", "software", b"software", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -415,6 +485,7 @@ class Input(_message.Message):
     CLOCK_JUMPED_FIELD_NUMBER: _builtins.int
     CARRY_ON_FIELD_NUMBER: _builtins.int
     BATCH_FIELD_NUMBER: _builtins.int
+    RELOADED_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     BETTOR_FIELD_NUMBER: _builtins.int
     PARKED_FIELD_NUMBER: _builtins.int
@@ -452,6 +523,10 @@ class Input(_message.Message):
     @_builtins.property
     def batch(self) -> Global___Batch: ...
     @_builtins.property
+    def reloaded(self) -> Global___Software:
+        """The node has read a changed config."""
+
+    @_builtins.property
     def standing(self) -> _game_pb2.RoundResult:
         """For a ruling on a settled round: that round as the journal has it, earlier amendments included."""
 
@@ -485,16 +560,17 @@ class Input(_message.Message):
         clock_jumped: _events_pb2.ClockJumped | None = ...,
         carry_on: Global___CarryOn | None = ...,
         batch: Global___Batch | None = ...,
+        reloaded: Global___Software | None = ...,
         standing: _game_pb2.RoundResult | None = ...,
         bettor: Global___Bettor | None = ...,
         parked: _game_pb2.Transfer | None = ...,
         erased_wagers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "bettor", b"bettor", "carry_on", b"carry_on", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "bettor", b"bettor", "carry_on", b"carry_on", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "kind", b"kind", "parked", b"parked", "read", b"read", "reloaded", b"reloaded", "retire", b"retire", "standing", b"standing", "start", b"start", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "bettor", b"bettor", "caller", b"caller", "carry_on", b"carry_on", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "erased_wagers", b"erased_wagers", "kind", b"kind", "parked", b"parked", "read", b"read", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "bettor", b"bettor", "caller", b"caller", "carry_on", b"carry_on", "clock_jumped", b"clock_jumped", "command", b"command", "configure", b"configure", "erased_wagers", b"erased_wagers", "kind", b"kind", "parked", b"parked", "read", b"read", "reloaded", b"reloaded", "retire", b"retire", "sequence", b"sequence", "standing", b"standing", "start", b"start", "time_ms", b"time_ms", "timeout", b"timeout", "transfer_parked", b"transfer_parked", "wallet_answer", b"wallet_answer", "wallet_outcomes", b"wallet_outcomes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked", "wallet_outcomes", "clock_jumped", "carry_on", "batch"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["read", "command", "timeout", "wallet_answer", "start", "configure", "retire", "transfer_parked", "wallet_outcomes", "clock_jumped", "carry_on", "batch", "reloaded"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

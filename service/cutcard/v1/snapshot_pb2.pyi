@@ -251,6 +251,7 @@ class Snapshot(_message.Message):
     TIPS_FIELD_NUMBER: _builtins.int
     TIPS_MADE_FIELD_NUMBER: _builtins.int
     ORDERS_FIELD_NUMBER: _builtins.int
+    SOFTWARE_SEQUENCE_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """A version that does not know this number refuses the snapshot."""
     lineage: _builtins.str
@@ -291,6 +292,8 @@ class Snapshot(_message.Message):
     """The last start that followed a restore, and the round that had stakes down then."""
     restored_round: _builtins.str
     tips_made: _builtins.int
+    software_sequence: _builtins.int
+    """The last record that says what software runs."""
     @_builtins.property
     def settings(self) -> _settings_pb2.Settings:
         """Those in force."""
@@ -391,10 +394,11 @@ class Snapshot(_message.Message):
         tips: _abc.Iterable[_game_pb2.TipTotal] | None = ...,
         tips_made: _builtins.int = ...,
         orders: _abc.Iterable[_game_pb2.Order] | None = ...,
+        software_sequence: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["halt", b"halt", "latest_settings", b"latest_settings", "notice_phrase", b"notice_phrase", "proposal", b"proposal", "settings", b"settings", "shoe", b"shoe", "timer", b"timer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "closes", b"closes", "codes", b"codes", "dealer", b"dealer", "earlier_proposals", b"earlier_proposals", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "moved", b"moved", "nonce", b"nonce", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "orders", b"orders", "overdue", b"overdue", "pending_tips", b"pending_tips", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "restore_sequence", b"restore_sequence", "restored_round", b"restored_round", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "status", b"status", "strays", b"strays", "timer", b"timer", "tips", b"tips", "tips_made", b"tips_made", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["burned", b"burned", "burns_due", b"burns_due", "closes", b"closes", "codes", b"codes", "dealer", b"dealer", "earlier_proposals", b"earlier_proposals", "first_sequence", b"first_sequence", "format", b"format", "halt", b"halt", "halt_sequence", b"halt_sequence", "latest_settings", b"latest_settings", "lineage", b"lineage", "moved", b"moved", "nonce", b"nonce", "notice", b"notice", "notice_phrase", b"notice_phrase", "notice_sequence", b"notice_sequence", "orders", b"orders", "overdue", b"overdue", "pending_tips", b"pending_tips", "prompt", b"prompt", "proposal", b"proposal", "question", b"question", "question_hand", b"question_hand", "question_progress", b"question_progress", "question_seat", b"question_seat", "queue", b"queue", "reader_sequence", b"reader_sequence", "reader_stream", b"reader_stream", "restore_sequence", b"restore_sequence", "restored_round", b"restored_round", "retiring", b"retiring", "round", b"round", "rounds_opened", b"rounds_opened", "ruled_status", b"ruled_status", "seats", b"seats", "settings", b"settings", "shoe", b"shoe", "shoes_loaded", b"shoes_loaded", "slips", b"slips", "software_sequence", b"software_sequence", "status", b"status", "strays", b"strays", "timer", b"timer", "tips", b"tips", "tips_made", b"tips_made", "wager_prefix", b"wager_prefix", "wagers_made", b"wagers_made"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

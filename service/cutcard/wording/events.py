@@ -323,7 +323,9 @@ def _dealer_changed(change: pb.DealerChanged) -> Phrase:
 def _started(started: pb.TableStarted) -> Phrase:
     on_node = phrase("step-started-on", version=started.version, node=started.node)
     restored = phrase("step-restored", lineage=started.lineage) if started.restored else None
-    return _sentences(on_node if started.node else phrase("step-started", version=started.version), restored)
+    software = phrase("step-software", code=started.code, config=started.config) if started.code else None
+    first = on_node if started.node else phrase("step-started", version=started.version)
+    return _sentences(first, restored, software)
 
 
 def _jumped(jump: pb.ClockJumped) -> Phrase:
@@ -385,6 +387,7 @@ _TELLERS: dict[str, Callable[[Any], Phrase | None]] = {
     "settings_changed": settings_changed,
     "status_changed": _status_changed,
     "table_started": _started,
+    "config_reloaded": lambda e: phrase("step-config-reloaded", config=e.config),
     "clock_jumped": _jumped,
     "reader_noted": lambda e: phrase(
         "step-reader", what=_with(phrase("reader-note", code=e.kind), _said(e, "detail"))

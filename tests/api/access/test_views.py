@@ -157,11 +157,11 @@ async def seen_before_the_reveal(directory, rules, cards, secret):
             preview = pb.Ruling(supervisor="supervisor-1", reason="why", void_round={})
             seen = [str(await r.call("PreviewRuling", ruling=preview))]
             seen += [await everything_seen(r, r.service.issue(f"role-{role}", role)) for role in ROLES]
-            noisy = re.compile("process_|_seconds|disk_|grpc_")
+            noisy = re.compile("process_|_seconds|disk_|grpc_|software_")
             seen.append(str({name: n for name, n in (await r.metrics()).items() if not noisy.search(name)}))
             random_part = (await r.state()).round.split("-")[1]
     seen += [str(line) for line in logs if line["event"] != "reader up"]
-    return re.sub(rf"(_ms: \d+|(checkpoint|key|lineage): .*|{random_part})", "", "\n".join(seen))
+    return re.sub(rf"(_ms: \d+|(checkpoint|key|lineage|config): .*|{random_part})", "", "\n".join(seen))
 
 
 async def test_nothing_shown_before_the_reveal_depends_on_a_secret_card(tmp_path):

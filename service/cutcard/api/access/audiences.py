@@ -30,7 +30,7 @@ FIELDS: dict[str, dict[Audience, str]] = {
             cut_card_reached settings_changed status_changed table_started clock_jumped transfer
             refused halt_extended player_event paths_changed round_decided taken_back""",
         DEALERS: "reader_noted",
-        PIT: "ruling_made ruling_proposed transfer_parked transfer_outcome proposal_closed",
+        PIT: "ruling_made ruling_proposed transfer_parked transfer_outcome proposal_closed config_reloaded",
     },
     "TableState": {
         ALL: """table sequence status next_status round due time_left_ms dealer dealer_hand seats shoe
@@ -94,7 +94,8 @@ FIELDS: dict[str, dict[Audience, str]] = {
     "Decided": {ALL: "seat hand choice timed_out by_dealer hands"},
     "Revealed": {ALL: "card after assumed"},
     # The table.
-    "TableStarted": {ALL: "version node lineage restored key"},
+    "TableStarted": {ALL: "version node lineage restored key", PIT: "code config"},
+    "ConfigReloaded": {PIT: "config"},
     "ClockJumped": {ALL: "from_ms"},
     "StatusChanged": {ALL: "status next_status"},
     "DealerChanged": {ALL: "dealer previous"},

@@ -171,7 +171,9 @@ async def get_report(call: Call, request: pb.GetReportRequest) -> pb.GetReportRe
         if request.by_gaming_day:
             books = BooksQuery(operator, query.tables, since, until)
             return partial(latest_days, query=books, max_rounds=max_rounds)
-        return partial(latest, query=query, max_rounds=max_rounds, operator=operator)
+        return partial(
+            latest, query=query, max_rounds=max_rounds, operator=operator, protection=request.protection
+        )
 
     async def report() -> pb.GetReportResponse:
         planned = await asyncio.get_running_loop().run_in_executor(_RECALLING, plan, call.node.store)

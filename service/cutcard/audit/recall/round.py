@@ -11,13 +11,14 @@ from cutcard.audit.payments import later_records, payments_of
 from cutcard.audit.recall.story import Story
 from cutcard.audit.records import stored_row
 from cutcard.audit.rounds import Ended, own_part, readable_part, round_in
+from cutcard.audit.software.runs import runs
 from cutcard.audit.verify.chain import trust_in
 from cutcard.audit.verify.segment_check import SegmentCheck
 from cutcard.audit.view import View
 from cutcard.journal.integrity.rows import parse
 from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.positions import positions_of
-from cutcard.journal.store import Damaged, RoundEntry, Sealed, Store
+from cutcard.journal.store import Damaged, RoundEntry, Sealed, Store, StoreError
 from cutcard.wording import fill
 
 MAX_PAYMENTS = 2000
@@ -77,7 +78,16 @@ def recall(
         payments=map(view.payment, shown) if view else shown,
         payments_left_out=len(payments) - len(shown),
         shoe_retired=retired,
+        software=None if view else _software(store, entry),
     )
+
+
+def _software(store: Store, entry: RoundEntry) -> pb.SoftwareRun | None:
+    # The start may be in an archive that is away, and that must not hide a recent round.
+    with suppress(StoreError):
+        for run in runs(store, entry.table, entry.last_sequence):
+            return run.as_message()
+    return None
 
 
 def _with_positions(

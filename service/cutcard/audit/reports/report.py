@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, tzinfo
 from functools import lru_cache
 from itertools import chain
@@ -33,6 +33,7 @@ MAX_POSITIONS = 200_000
 _SIGNIFICANT = frozenset(
     {
         "clock_jumped",
+        "config_reloaded",
         "halted",
         "halt_extended",
         "proposal_closed",
@@ -153,7 +154,7 @@ def scan(
 
 
 def latest(
-    store: Store, query: RoundQuery, max_rounds: int, operator: str | None = None
+    store: Store, query: RoundQuery, max_rounds: int, operator: str | None = None, *, protection: bool = False
 ) -> pb.GetReportResponse:
     """The report on the latest rounds that match, with the return as it went along."""
     operator = query.operator or operator
@@ -205,7 +206,17 @@ def latest(
             unchecked_rounds=work.unchecked_rounds,
         )
     report.tips.extend(tips for _, tips in sorted(totals.tips.items()))
+    if protection and operator is None:
+        report.protection.CopyFrom(_protection(store, entries))
     return report
+
+
+def _protection(store: Store, entries: Sequence[RoundEntry]) -> pb.ProtectionReport:
+    protection = Protection()
+    for entry in sorted(entries, key=lambda entry: (entry.table, entry.last_sequence)):
+        for record in records(store, entry.table, entry.first_sequence + 1, entry.last_sequence):
+            protection.take(entry.table, record.events, record.snapshot.shoe.decks)
+    return pb.ProtectionReport(**asdict(protection.findings()))
 
 
 def _rounds_that_fit(store: Store, entries: Sequence[RoundEntry]) -> int:

@@ -2,7 +2,7 @@
 
 import click
 
-from cutcard.cli.audit import archive, copies, reconcile, report, rounds, statement, verify
+from cutcard.cli.audit import archive, copies, reconcile, report, rounds, software, statement, verify
 
 
 @click.group()
@@ -23,6 +23,7 @@ command.add_command(verify.replay)
 command.add_command(rounds.rounds)
 command.add_command(rounds.show)
 command.add_command(report.report)
+command.add_command(software.software)
 command.add_command(copies.export)
 command.add_command(statement.statement)
 command.add_command(archive.archive)

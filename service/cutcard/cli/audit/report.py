@@ -356,7 +356,8 @@ def _tell_protection(parts: _Parts) -> None:
     say("Game protection")
     say(
         f"Tested {count(found.shoes, 'shoe')}, {count(found.tables, 'table')} and "
-        f"{count(found.players, 'player')}: {count(len(found.flags), 'flag')}. "
+        f"{count(found.players, 'player')}, and {count(found.hole_card_players, 'player')} for knowing "
+        f"the hole card: {count(len(found.flags), 'flag')}. "
         f"At most {found.false_alarm_rate:.0%} of honest reports have any."
     )
     rows = ((flag.kind, flag.subject, f"{flag.false_alarm_rate:.1e}", flag.evidence) for flag in found.flags)

@@ -203,6 +203,8 @@ def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
     result = told.result
     say(f"Round {result.round} at table {told.table}, dealt by {result.dealer} from shoe {result.shoe}.")
     say(f"It ended at {local(result.ended_ms, zone):%F %T} ({zone}).")
+    if (ran := told.software).code:
+        say(f"Node {ran.node} ran cutcard {ran.version}: code {ran.code[:16]}, config {ran.config[:16]}.")
     say()
     day = local(result.ended_ms, zone).date()
     moments = [local(step.time_ms, zone) for step in told.steps]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import structlog
 
-from cutcard import __version__
+from cutcard import __version__, engines
 from cutcard import v1 as pb
 from cutcard.config.service import ReaderConfig, TableConfig
 from cutcard.journal.keys import Signer
@@ -19,6 +19,7 @@ from cutcard.runtime.readers.local import LocalReader, gap
 from cutcard.runtime.readers.remote import AgentReader
 from cutcard.runtime.runner.recovery import Recovered, recover
 from cutcard.runtime.runner.runner import Runner, Surroundings
+from cutcard.software.manifest import Manifest
 from cutcard.table import HELD
 from cutcard.wallet.cashier import Cashier
 
@@ -36,6 +37,7 @@ class Hosting:
     recoveries: asyncio.Semaphore
     store_up: Callable[[], bool]
     checkpoint_file: Path | None
+    manifest: Callable[[], Manifest]
     # Why each table that is held here is not being run.
     damage: dict[str, str] = field(default_factory=dict)
     # A table that has left the config file is not let go before this, on the monotonic clock.
@@ -61,11 +63,13 @@ class Host:
         self._nudge = asyncio.Event()
         self._stopping = False
         self._reader: ReaderConfig | None = None
+        # The digest of the config that the table was last told of.
+        self._config = ""
         self.task = asyncio.create_task(self._serve(), name=f"table {table_id}")
         self.task.add_done_callback(lambda _: self.settled.set())
 
     def replan(self, plan: TableConfig | None) -> None:
-        if plan != self._plan:
+        if plan != self._plan or self._config != self._hosting.manifest().config:
             self._plan = plan
             self.settled.clear()
             self._nudge.set()
@@ -156,6 +160,9 @@ class Host:
                 before, plan = plan, self._plan
                 if change := self._change(runner, before, plan):
                     await self._enter(runner, running, change)
+            elif self._config != self._hosting.manifest().config:
+                if software := self._software(runner.table.latest_settings):
+                    await self._enter(runner, running, pb.Input(reloaded=software))
             elif plan and plan.reader != self._reader:
                 await self._connect(runner, plan.reader, last_raw)
                 last_raw = b""
@@ -173,18 +180,27 @@ class Host:
     def _start(
         self, runner: Runner, plan: TableConfig | None, *, blind: bool = False, mismatch: str = ""
     ) -> pb.Input:
+        settings = plan.settings if plan else runner.table.latest_settings
         start = pb.Start(
             version=__version__,
             node=self._hosting.around.node,
             lineage=self._hosting.around.store.info.lineage,
             simulated=self._hosting.around.store.info.simulated,
             key=self._hosting.signer.verifier_key,
-            settings=plan.settings if plan else runner.table.latest_settings,
+            settings=settings,
             reader_gap=blind,
             replay_mismatch=mismatch,
             nonce=secrets.token_hex(4),
+            software=self._software(settings),
         )
         return pb.Input(start=start)
+
+    def _software(self, settings: pb.Settings | None) -> pb.Software | None:
+        """What to journal, if the engine of those settings can."""
+        manifest = self._hosting.manifest()
+        self._config = manifest.config
+        journals = settings is not None and engines.numbered(settings.engine).journals_software
+        return manifest.for_table(self.id) if journals else None
 
     def _change(
         self, runner: Runner, before: TableConfig | None, plan: TableConfig | None

@@ -119,6 +119,7 @@ class Metrics:
         self.certificate = gauge(
             "certificate_expiry_timestamp_seconds", "When the certificate in use runs out.", "use"
         )
+        self.software = gauge("software_info", "The digests of what runs.", "code", "config")
         gauge("build_info", "The version that runs.", "version").labels(__version__).set(1)
 
         # A series that first appears at 1 has no increase, so those that alerts rest on start at 0.

@@ -14,6 +14,7 @@ class Session:
         self.table = table
         self.lineage = ""
         self.nonce = ""
+        self.software_sequence = 0
         self.settings = Settings(out)
         self.status = Status(out)
         self.seats = Seats(out)
@@ -29,10 +30,18 @@ class Session:
         self.configure(start.settings)
         self.lineage = start.lineage
         self.nonce = start.nonce if self.settings.configured_engine.random_ids else ""
+        journaled = self.settings.configured_engine.journals_software and start.HasField("software")
+        self.software_sequence = self._out.sequence if journaled else 0
         self.seats.restart_idle_time()
 
     def configure(self, settings: pb.Settings) -> None:
         self.settings.configure(settings, self.shoe)
+        if not self.settings.configured_engine.journals_software:
+            self.software_sequence = 0
+
+    def note_reload(self, software: pb.Software) -> None:
+        self.software_sequence = self._out.sequence
+        self._out.add(pb.Event(config_reloaded=pb.ConfigReloaded(config=software.config)))
 
     def new_id(self, ending: str) -> str:
         """For a round or a shoe."""
@@ -97,6 +106,7 @@ class Session:
     def save(self, snapshot: pb.Snapshot) -> None:
         snapshot.lineage, snapshot.nonce, snapshot.dealer = self.lineage, self.nonce, self.dealer
         snapshot.shoes_loaded, snapshot.burns_due = self.shoes_loaded, self.burns_due
+        snapshot.software_sequence = self.software_sequence
         for part in (self.settings, self.status, self.seats, self.reader):
             part.save(snapshot)
         if self.shoe:
@@ -106,6 +116,7 @@ class Session:
         self.lineage, self.nonce = snapshot.lineage, snapshot.nonce
         self.dealer = self.next_dealer = snapshot.dealer
         self.shoes_loaded, self.burns_due = snapshot.shoes_loaded, snapshot.burns_due
+        self.software_sequence = snapshot.software_sequence
         for part in (self.settings, self.status, self.seats, self.reader):
             part.restore(snapshot)
         self.shoe = Shoe.restored(self._out, snapshot) if snapshot.HasField("shoe") else None

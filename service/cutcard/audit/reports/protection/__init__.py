@@ -1,4 +1,4 @@
-"""Game protection: finds shoes with the wrong cards in them, card counters, and tricks with bets behind."""
+"""Game protection: finds wrong shoes, card counters, tricks with bets behind, and known hole cards."""
 
 from cutcard.audit.reports.protection.findings import Findings, Flag
 from cutcard.audit.reports.protection.watch import Protection

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from cutcard import v1 as pb
 from cutcard.audit.reports.protection.bets_behind import Follows, PoorPairs, has_poor_pair
-from cutcard.audit.reports.protection.findings import Family, Findings, Outcome
+from cutcard.audit.reports.protection.findings import HOLE_CARD_SHARE, Family, Findings, Outcome
 from cutcard.audit.reports.protection.frequencies import ShoeCards, TableCards
+from cutcard.audit.reports.protection.hole_card import HoleCardRecord
+from cutcard.audit.reports.protection.hole_card_guesses import Guesses
 from cutcard.audit.reports.protection.stakes import PlayerMoves, Purse, ShoeStakes
 from cutcard.audit.reports.protection.suspect_cards import SuspectCards
 from cutcard.audit.rounds import is_void
@@ -53,7 +55,8 @@ class _Shoe(NamedTuple):
 class Protection:
     """Keeps a few numbers for each table and each player, however long the history.
 
-    It sees only cards that lay face up when a round ended, so nothing that it says depends on a secret one.
+    It sees only cards that lay face up in rounds that have ended, so nothing that it says depends on a
+    secret one.
     """
 
     def __init__(self) -> None:
@@ -62,13 +65,17 @@ class Protection:
         self._players: defaultdict[str, _Player] = defaultdict(_Player)
         self._crowds: defaultdict[str, _Crowd] = defaultdict(_Crowd)
         self._suspect = SuspectCards()
+        self._guesses: defaultdict[str, Guesses] = defaultdict(Guesses)
+        self._guessers: defaultdict[str, HoleCardRecord] = defaultdict(HoleCardRecord)
 
     def take(self, table: str, events: Iterable[pb.Event], decks: int = 0) -> None:
         """Takes one record's events. Tables may be mixed, but each table's records must come in order.
 
         `decks` is from the record's snapshot: a continuous shuffler may have been loaded long before.
         """
+        guesses = self._guesses[table]
         for event in events:
+            guesses.take(event)
             match event.WhichOneof("kind"):
                 case "shoe_loaded":
                     self._load(table, event.shoe_loaded)
@@ -79,6 +86,7 @@ class Protection:
                 case "round_ended":
                     result, crowd = event.round_ended, self._crowds.pop(table, _Crowd())
                     self._take_bets_behind(table, result, crowd)
+                    self._take_guesses(table, result, decks)
                     if result.cards_returned:
                         self._take_shuffled_round(table, result, decks)
                     else:
@@ -90,9 +98,14 @@ class Protection:
         shoes = self._finished.plus(shoe.cards.outcomes() for shoe in in_use)
         tables = Family("table").plus(shoe.earlier.plus(shoe.cards).outcomes() for shoe in in_use)
         players = Family("player").plus(player.outcomes(name) for name, player in self._players.items())
-        flags = [*self._suspect.flags(), *shoes.flags(), *tables.flags(), *players.flags()]
+        guessers = Family("player", HOLE_CARD_SHARE).plus(
+            record.outcomes(name) for name, record in self._guessers.items()
+        )
+        flags = self._suspect.flags()
+        flags += (flag for family in (shoes, tables, players, guessers) for flag in family.flags())
         flags.sort(key=lambda flag: flag.false_alarm_rate)
-        return Findings(shoes.subjects, tables.subjects, players.subjects, tuple(flags))
+        tested = shoes.subjects, tables.subjects, players.subjects
+        return Findings(*tested, tuple(flags), hole_card_players=guessers.subjects)
 
     def _load(self, table: str, loaded: pb.ShoeLoaded) -> None:
         earlier = TableCards(table)
@@ -125,6 +138,16 @@ class Protection:
             if followed := seats.get(wager.seat):
                 hand = followed.hands[min(wager.hand, len(followed.hands)) - 1]
                 self._players[player].follows.add(wager, hand, result.dealer_hand.cards[0])
+
+    def _take_guesses(self, table: str, result: pb.RoundResult, decks: int) -> None:
+        seated = {seat.seat: _name(table, seat) for seat in result.seats}
+        counted = set()
+        for guess in self._guesses[table].end(result, decks):
+            player = guess.who if isinstance(guess.who, str) else seated.get(guess.who)
+            # A player with several seats has still only one hole card to guess at.
+            if player and (player, guess.test) not in counted:
+                counted.add((player, guess.test))
+                self._guessers[player].add(guess, result.dealer, result.round)
 
     def _take_round(self, table: str, result: pb.RoundResult, crowd: list[pb.SeatResult]) -> None:
         shoe = self._in_use.get(table)

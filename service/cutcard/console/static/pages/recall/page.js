@@ -50,7 +50,7 @@ export function recallPage(query) {
           untilDay: dayAfter(given("last")),
         };
         report = await call("AuditService/GetReport", {
-          ...(books ? days : scope),
+          ...(books ? days : { ...scope, protection: true }),
           operator: given("operator"),
         });
       } else {

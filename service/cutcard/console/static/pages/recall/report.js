@@ -1,4 +1,4 @@
-// The reports: return against theory for each currency, and irregularities by dealer.
+// The reports: return against theory for each currency, irregularities by dealer, and game protection.
 
 import { empty, fact, grid } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
@@ -174,7 +174,30 @@ const tipsView = (tips) =>
     h("p.muted", say("report-tips-apart")),
   );
 
-export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dealers, tips }) {
+function protectionView({ shoes, tables, players, holeCardPlayers, flags, falseAlarmRate }) {
+  const row = (flag) => [
+    h("bdi", flag.subject),
+    say("report-test", { test: flag.test }),
+    flag.falseAlarmRate.toLocaleString(language, { notation: "scientific", maximumFractionDigits: 1 }),
+    h("span", { lang: "en" }, flag.evidence),
+  ];
+  const heads = [
+    say("report-subject"),
+    say("report-finding"),
+    `${say("report-false-alarms")}>`,
+    say("report-evidence"),
+  ];
+  return h(
+    "section.panel",
+    { "aria-label": say("report-protection") },
+    h("h2", say("report-protection")),
+    flags.length > 0 ? grid(heads, flags.map(row)) : h("p", say("report-no-flags")),
+    h("p.muted", say("report-tested", { shoes, tables, players, guessers: holeCardPlayers })),
+    h("p.muted", say("report-flags-about", { rate: percent(100 * falseAlarmRate, 0) })),
+  );
+}
+
+export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dealers, tips, protection }) {
   if (!rounds) return empty(say("recall-no-match"));
   return [
     h(
@@ -186,5 +209,6 @@ export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dea
       }),
     ),
     h("div.reports", currencies.map(currencyView), dealersView(dealers), tipsView(tips)),
+    protection && protectionView(protection),
   ];
 }

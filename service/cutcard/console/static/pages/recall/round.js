@@ -62,7 +62,7 @@ const arithmeticView = (result, payments) =>
     ),
   );
 
-const checkView = ({ check, shoeRetired, result }) =>
+const checkView = ({ check, shoeRetired, result, software }) =>
   h(
     "section.panel",
     { "aria-label": say("recall-proof") },
@@ -91,6 +91,14 @@ const checkView = ({ check, shoeRetired, result }) =>
       h("pre", check.checkpoint),
       h("pre", check.key),
     ),
+    software &&
+      h(
+        "details",
+        h("summary", say("recall-software", { version: software.version, node: software.node })),
+        h("p.muted", say("recall-digests")),
+        h("pre", software.code),
+        h("pre", software.config),
+      ),
   );
 
 // `search` is the address of the search that led here. `who` is one player of a crowd, or "".

@@ -77,4 +77,6 @@ recall-download = Download proof
 recall-verifies = The records hash to the signed checkpoint, replay gives the same events, and the money balances.
 recall-proof-later = The proof holds burned cards, so it can be downloaded once this shoe is retired.
 recall-checkpoint = Checkpoint and key
+recall-software = Played by cutcard { $version } on node { $node }
+recall-digests = These are the digests of its installed code and of its config.
 recall-compare = Compare these with the ones that you kept.

@@ -38,3 +38,26 @@ report-dealers-left-out = Dealers left out, with no more irregularities than the
 report-tips = Tips
 report-tipped = Amount
 report-tips-apart = Tips are no part of the stakes or the return.
+
+## Game protection.
+
+report-protection = Game protection
+report-subject = Who or what
+report-finding = May point to
+report-false-alarms = False-alarm rate
+report-evidence = Evidence
+report-no-flags = Nothing is flagged.
+report-tested = Shoes tested: { $shoes }. Tables: { $tables }. Players, for their bets: { $players }. Players, for knowing the hole card: { $guessers }.
+report-flags-about = A flag is a reason to look, not proof. At most { $rate } of honest reports have any.
+report-test = { $test ->
+    [ranks] Cards missing or added
+    [tens] Tens missing or added
+    [stakes] Counting cards
+    [poor_splits] Splitting for a bet behind
+    [failed_follows] Paying only for good follows
+    [hole_card_insurance] Insuring with knowledge of the hole card
+    [hole_card_plays] Playing with knowledge of the hole card
+    [returned_card] A card put back in the shoe
+    [foreign_card] A card of another set
+   *[other] { $test }
+}

@@ -69,4 +69,6 @@ recall-download = Lataa todiste
 recall-verifies = Tietueiden tiiviste vastaa allekirjoitettua tarkistuspistettä, toisto antaa samat tapahtumat ja rahat täsmäävät.
 recall-proof-later = Todiste sisältää poltettuja kortteja, joten sen voi ladata, kun tämä kenkä on poistettu käytöstä.
 recall-checkpoint = Tarkistuspiste ja avain
+recall-software = Pelattu cutcardin versiolla { $version } solmussa { $node }
+recall-digests = Nämä ovat asennetun koodin ja asetusten tiivisteet.
 recall-compare = Vertaa näitä itse tallentamiisi.

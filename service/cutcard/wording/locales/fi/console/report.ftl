@@ -32,3 +32,24 @@ report-dealers-left-out = Pois jätettyjä jakajia, joilla on enintään yhtä p
 report-tips = Tipit
 report-tipped = Summa
 report-tips-apart = Tipit eivät sisälly panoksiin eivätkä palautukseen.
+
+report-protection = Pelin suojaus
+report-subject = Kohde
+report-finding = Voi viitata
+report-false-alarms = Väärän hälytyksen todennäköisyys
+report-evidence = Näyttö
+report-no-flags = Ei huomautuksia.
+report-tested = Testattuja kenkiä: { $shoes }. Pöytiä: { $tables }. Pelaajia panosten osalta: { $players }. Pelaajia piilokortin tietämisen osalta: { $guessers }.
+report-flags-about = Huomautus on syy tutkia asiaa, ei todiste. Rehellisen pelin raporteista enintään { $rate } sisältää huomautuksia.
+report-test = { $test ->
+    [ranks] Puuttuviin tai lisättyihin kortteihin
+    [tens] Puuttuviin tai lisättyihin kymppeihin
+    [stakes] Korttien laskemiseen
+    [poor_splits] Jakamiseen takapanoksen hyväksi
+    [failed_follows] Vain edullisten seuraamisten maksamiseen
+    [hole_card_insurance] Vakuuttamiseen piilokortti tietäen
+    [hole_card_plays] Pelaamiseen piilokortti tietäen
+    [returned_card] Kenkään palautettuun korttiin
+    [foreign_card] Toisen sarjan korttiin
+   *[other] { $test }
+}

@@ -69,4 +69,6 @@ recall-download = Baixar a prova
 recall-verifies = O hash dos lançamentos bate com o ponto de controle assinado, a reprodução dá os mesmos eventos e as contas fecham.
 recall-proof-later = A prova contém cartas queimadas e só pode ser baixada depois que esta sapata for retirada.
 recall-checkpoint = Ponto de controle e chave
+recall-software = Jogada pelo cutcard { $version } no nó { $node }
+recall-digests = Estes são os hashes do código instalado e da configuração.
 recall-compare = Compare-os com os que você guardou.

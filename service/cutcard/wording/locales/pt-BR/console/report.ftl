@@ -32,3 +32,24 @@ report-dealers-left-out = Crupiês omitidos, sem mais irregularidades do que est
 report-tips = Gorjetas
 report-tipped = Valor
 report-tips-apart = As gorjetas não entram nas apostas nem no retorno.
+
+report-protection = Proteção do jogo
+report-subject = Quem ou o quê
+report-finding = Pode indicar
+report-false-alarms = Taxa de alarme falso
+report-evidence = Evidência
+report-no-flags = Nada foi sinalizado.
+report-tested = Sapatas testadas: { $shoes }. Mesas: { $tables }. Jogadores, pelas apostas: { $players }. Jogadores, por conhecer a carta fechada: { $guessers }.
+report-flags-about = Um sinal é motivo para investigar, não uma prova. No máximo { $rate } dos relatórios de jogo honesto têm algum.
+report-test = { $test ->
+    [ranks] Cartas a menos ou a mais
+    [tens] Cartas de valor dez a menos ou a mais
+    [stakes] Contagem de cartas
+    [poor_splits] Divisão em favor de uma aposta por trás
+    [failed_follows] Pagar só para acompanhar boas jogadas
+    [hole_card_insurance] Seguro com conhecimento da carta fechada
+    [hole_card_plays] Jogadas com conhecimento da carta fechada
+    [returned_card] Uma carta devolvida à sapata
+    [foreign_card] Uma carta de outro conjunto
+   *[other] { $test }
+}

@@ -1,0 +1,1 @@
+"""What software runs: digests of the installed code and of the config, as a start journals them."""
