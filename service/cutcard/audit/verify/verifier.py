@@ -12,12 +12,14 @@ from pathlib import Path
 from cutcard.audit.export.bundle import BundleReader
 from cutcard.audit.export.lines import Lines
 from cutcard.audit.progress import Progress, no_progress
+from cutcard.audit.records import readable
 from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
 from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
 from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.evidence import Evidence, Sorted
 from cutcard.audit.verify.index import Derived
+from cutcard.audit.verify.sealed import sealed_notes, sealed_rows
 from cutcard.audit.verify.segment_check import Advance, Outside, SegmentCheck
 from cutcard.audit.verify.signed_statement import StatementCheck, is_statement
 from cutcard.audit.verify.store_log import StoreLogCheck
@@ -45,15 +47,17 @@ class Known:
     demand: Demand | None = None
 
 
-def replay_store(location: str, progress: Progress = no_progress) -> Verdict:
-    with closing(open_store(location)) as store:
+def replay_store(location: str, progress: Progress = no_progress, sealing_key: Path | None = None) -> Verdict:
+    with closing(open_store(location, sealing_key=sealing_key)) as store:
         heads = {table: store.head(table) for table in store.tables()}
         tables = across_tables(location, store, heads, _replay_table, progress)
     return Verdict(tables, faults_of(tables), [])
 
 
-def verify_store(location: str, known: Known, progress: Progress = no_progress) -> Verdict:
-    with closing(open_store(location)) as store, _scratch() as evidence:
+def verify_store(
+    location: str, known: Known, progress: Progress = no_progress, sealing_key: Path | None = None
+) -> Verdict:
+    with closing(open_store(location, sealing_key=sealing_key)) as store, _scratch() as evidence:
         damage = _look_for_damage(store)
         # The service may be writing. In this order, all that one step sees is there for the next.
         kept = evidence.add_checkpoints(store.info.id, known.checkpoint_files)
@@ -185,13 +189,15 @@ def _bookmarks_problem(store: Store, operator: str) -> str:
 
 
 def _whole_log(store: Store, table: str, head: int) -> Segment:
+    last = readable(store, table, head)
+
     def records() -> Iterator[HashedRecord]:
         try:
-            yield from map(hashed_record, store.stored_rows(table, _BEFORE_ALL, head))
+            yield from map(hashed_record, store.stored_rows(table, _BEFORE_ALL, last))
         except BadBlock as bad:
             raise Wrong(str(bad), bad.sequence) from None
 
-    return Segment(table, 1, head, (), records())
+    return Segment(table, 1, last, (), records(), sealed=sealed_rows(store, table, last + 1, head))
 
 
 def _replay_table(store: Store, table: str, head: int, advance: Advance, _: Executor | None) -> TableVerdict:
@@ -210,6 +216,8 @@ def _verify_table(
     outbox = store.stored_outbox(table)
     derived = Derived(outside.evidence.indexed(table), outbox)
     verdict = SegmentCheck(_whole_log(store, table, head), advance, second).verify(trust, outside, derived)
+    if verdict.sealed and not verdict.fault:
+        verdict.unproven += sealed_notes(store, table, range(head - verdict.sealed + 1, head + 1))
     now = store.head(table)
     if not verdict.fault and any(item.sequence > now for item in outbox):
         verdict.fault = Fault(table, now + 1, "it is missing, though the outbox holds a transfer from later")
@@ -230,7 +238,7 @@ def _check_index_ends(store: Store, evidence: Evidence, tables: list[TableVerdic
 def _note_open_ends(table: TableVerdict, last: int, known: Known) -> None:
     if table.fault:
         return
-    if table.signed_to < last:
+    if table.signed_to < last and not table.sealed:
         table.unproven.append(
             f"Records {table.signed_to + 1} to {last} come after the last checkpoint. "
             "They replay, but no signature covers them yet."

@@ -4,7 +4,7 @@ import multiprocessing
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_EXCEPTION, Executor, wait
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from multiprocessing.sharedctypes import Synchronized
 from typing import TypeAlias
 
@@ -30,7 +30,7 @@ def across_tables(
     workers = min(cores(), len(heads), total // RECORDS_PER_WORKER)
     # Two workers are no use if one table is most of the work: that one is better shared.
     if workers > 1 and 3 * max(heads.values()) <= 2 * total:
-        return _in_processes(location, heads, job, progress, workers)
+        return _in_processes(_opener(location, store), heads, job, progress, workers)
     done = 0
 
     def advance(records: int) -> None:
@@ -50,11 +50,15 @@ def second_process() -> Iterator[Callable[[int], Executor | None]]:
         yield lambda records: pool() if records >= RECORDS_PER_WORKER and cores() > 1 else None
 
 
+def _opener(location: str, store: Store) -> Callable[[], Store]:
+    return partial(open_store, location, sealing_key=store.sealing.path if store.sealing else None)
+
+
 def _in_processes(
-    location: str, heads: Mapping[str, int], job: Job, progress: Progress, workers: int
+    opener: Callable[[], Store], heads: Mapping[str, int], job: Job, progress: Progress, workers: int
 ) -> list[TableVerdict]:
     done = multiprocessing.get_context("spawn").Value("q", 0)
-    with process_pool(workers, _start_worker, (location, done)) as pool:
+    with process_pool(workers, _start_worker, (opener, done)) as pool:
         longest_first = sorted(heads, key=heads.__getitem__, reverse=True)
         futures = {table: pool.submit(_work, job, table, heads[table]) for table in longest_first}
         waiting = set(futures.values())
@@ -68,19 +72,19 @@ def _in_processes(
 
 
 # Set in each worker.
-_location: str
+_open: Callable[[], Store]
 _done: "Synchronized[int]"
 _store: Store | None = None
 
 
-def _start_worker(location: str, done: "Synchronized[int]") -> None:
-    global _location, _done
-    _location, _done = location, done
+def _start_worker(opener: Callable[[], Store], done: "Synchronized[int]") -> None:
+    global _open, _done
+    _open, _done = opener, done
 
 
 def _work(job: Job, table: str, head: int) -> TableVerdict:
     global _store
-    _store = _store or open_store(_location)
+    _store = _store or _open()
     return job(_store, table, head, _advance, None)
 
 

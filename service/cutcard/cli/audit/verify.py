@@ -11,7 +11,13 @@ from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.verdict import Verdict
 from cutcard.audit.verify.verifier import Known, replay_store, verify_bundle, verify_store
 from cutcard.cli.audit.demand import demand_options, keys_in
-from cutcard.cli.audit.options import DEFAULT_DATA, data_option, json_option
+from cutcard.cli.audit.options import (
+    DEFAULT_DATA,
+    data_option,
+    json_option,
+    sealing_key_option,
+    tell_left_out,
+)
 from cutcard.cli.terminal.output import count, progress, say, write_json, write_table
 from cutcard.journal.tlog.notes import Verifier
 from cutcard.wording.amounts import total
@@ -48,6 +54,7 @@ _MAX_NOTES_SHOWN = 10
     help="A restore is known to have dropped this lineage's last records.",
 )
 @demand_options
+@sealing_key_option
 @json_option
 def verify(
     file: str | None,
@@ -56,6 +63,7 @@ def verify(
     checkpoints: tuple[Path, ...],
     losses: tuple[str, ...],
     demand: Demand | None,
+    sealing_key: Path | None,
     as_json: bool,
 ) -> None:
     """Prove that a journal or a bundle is whole, and its payouts right.
@@ -76,7 +84,9 @@ def verify(
     known = Known(trusted, checkpoints, frozenset(lineage.strip().lower() for lineage in losses), demand)
     with progress("Verifying") as advance:
         if file is None or "://" in file or os.path.isdir(file):
-            verdict = verify_store(file or (DEFAULT_DATA if data is None else data), known, advance)
+            verdict = verify_store(
+                file or (DEFAULT_DATA if data is None else data), known, advance, sealing_key
+            )
         else:
             verdict = verify_bundle(Path(file), known, advance)
     if as_json:
@@ -89,8 +99,9 @@ def verify(
 
 @click.command()
 @data_option
+@sealing_key_option
 @json_option
-def replay(data: str, as_json: bool) -> None:
+def replay(data: str, sealing_key: Path | None, as_json: bool) -> None:
     """Run each recorded input through the table again, and compare.
 
     Exits 1 if a card, a code or an amount differs. It checks no hash or signature: `verify` does that too.
@@ -100,9 +111,12 @@ def replay(data: str, as_json: bool) -> None:
       cutcard audit replay --data /var/lib/cutcard
     """
     with progress("Replaying") as advance:
-        verdict = replay_store(data, advance)
+        verdict = replay_store(data, advance, sealing_key)
     if as_json:
-        tables = [{"table": t.table, "records": t.records, "rounds": t.rounds} for t in verdict.tables]
+        tables = [
+            {"table": t.table, "records": t.records, "rounds": t.rounds, "sealed": t.sealed}
+            for t in verdict.tables
+        ]
         write_json({**_summary(verdict), "tables": tables, "faults": list(map(asdict, verdict.faults))})
     else:
         _tell_outcome(verdict, "replay gives the same events for")
@@ -163,3 +177,5 @@ def _tell_outcome(verdict: Verdict, success: str) -> None:
             f"OK: {success} {count(rounds, 'round')} "
             f"in {count(records, 'record')} of {count(len(tables), 'table')}."
         )
+        if sealed := sum(table.sealed for table in tables):
+            tell_left_out(count(sealed, "record"))
