@@ -176,6 +176,7 @@ async def test_an_operators_search_finds_a_round_in_which_it_had_only_a_bet_behi
     found = [each["round"] for each in json.loads(search("south").stdout)["rounds"]]
     # A bet behind a seat that does not play goes back before the deal, and is no part of the round.
     assert found == ([] if ending == "returned" else [round])
+    assert search("default").returncode == 2
 
 
 async def test_two_gateways_on_the_default_wallet_are_warned_of_one_account(tmp_path, key):
@@ -279,6 +280,9 @@ async def test_the_preview_says_that_an_erased_player_cannot_be_paid(s):
         lines = (await s.r.call("PreviewRuling", ruling=ruling)).effect.lines
         assert any("cannot be paid" in line for line in lines) == erased
         await s.call("nw", "ErasePlayer", player="1001")
+    await s.r.rule(void_settled={"round": result.round})
+    await until(lambda: s.events("transfer_parked"))
+    assert [it.cause for it in s.events("transfer_parked")] == ["UNKNOWN_PLAYER"]
 
 
 async def test_limits_and_blocks_hold_in_all_of_an_operators_gateways(s):

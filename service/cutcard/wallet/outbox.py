@@ -188,6 +188,9 @@ class Outbox:
         while True:
             lane.wake.clear()
             reply = await self._attempt(player, entry)
+            if reply.status is Unsent.UNKNOWN_PLAYER and entry.transfer.session:
+                # Registering again brings no session back.
+                return reply
             if reply.outcome is Outcome.RENEW:
                 renew_by = renew_by or time.monotonic() + RENEWAL_WAIT_S
                 if time.monotonic() >= renew_by or self._moves_nothing(entry):

@@ -112,6 +112,7 @@ class Game:
         spare = f"{casino.word}-spare"
         return {
             "table": TABLE,
+            "tables": [TABLE],
             "request_id": f"probe-{self.requests}",
             "round": state.round,
             "prompt": state.due.prompt,
@@ -298,8 +299,11 @@ class Game:
             await self.rule(seat.player, **kind)
         # How many are parked by now is a matter of timing, which must not steer the play.
         pick = random.Random(self.chance.random()).choice
-        if len(parked := (await self.r.call("ListParkedTransfers")).transfers) > 3:
-            transfer = pick(parked).transfer
+        parked = [it.transfer for it in (await self.r.call("ListParkedTransfers")).transfers]
+        # Each casino keeps one, so that it is sure to be told of a refusal.
+        counts = Counter(it.operator for it in parked)
+        if spare := [it for it in parked if counts[it.operator] > 1]:
+            transfer = pick(spare)
             how = {"transfer": transfer.id, "settled_outside": pick([True, False])}
             await self.rule(transfer.player, resolve_transfer=how)
 

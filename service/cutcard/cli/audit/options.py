@@ -12,7 +12,7 @@ import click
 from cutcard.audit.export.bundle import Selection
 from cutcard.audit.times import parse_time, parse_zone
 from cutcard.cli.terminal.output import say
-from cutcard.config.operators import OPERATOR_NAME
+from cutcard.config.operators import OPERATOR_NAME, UNNAMED
 from cutcard.errors import CutcardError
 from cutcard.journal.store import RoundQuery
 
@@ -58,6 +58,8 @@ def operator_option(help: str) -> Callable[[Callable[..., None]], Callable[..., 
     def named(context: click.Context, option: click.Parameter, name: str | None) -> str:
         if name is not None and not OPERATOR_NAME.fullmatch(name.strip().lower()):
             raise click.BadParameter("write an operator's name, as in [operators.north]")
+        if name is not None and name.strip().lower() == UNNAMED:
+            raise click.BadParameter(f"only report and reconcile take {UNNAMED}: name an operator")
         return (name or "").strip().lower()
 
     return click.option("--operator", metavar="NAME", callback=named, help=help)
