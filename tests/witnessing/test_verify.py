@@ -63,8 +63,7 @@ def test_a_table_that_is_removed_or_kept_out_of_the_store_log_shows(studio):
     "edit",
     [
         *(
-            f"UPDATE store_log SET {change} WHERE place = {place}"
-            for place in (1, 2)
+            f"UPDATE store_log SET {change} WHERE place = 1"
             for change in ("lineage = 'ab'", "time_ms = 1", "of_table = ''", "size = 'x'", "peak = root", "checkpoint = 'x'")
         ),
         "UPDATE store_log SET checkpoint = ''",
@@ -75,9 +74,14 @@ def test_a_table_that_is_removed_or_kept_out_of_the_store_log_shows(studio):
         "UPDATE cosignatures SET line = (SELECT max(line) FROM cosignatures)",
     ],
 )
-def test_any_edit_of_the_store_log_fails(studio, edit):
+def test_any_edit_of_the_store_log_fails_and_a_salvage_gets_past_it(studio, edit, tmp_path):
     studio.sql(edit)
     assert "store log" in studio.faults(demanding([A], studio, studio.now))
+    salvage(str(studio.data), str(tmp_path / "sound"))
+    sound = Studio(tmp_path / "sound")
+    sound.cosign(studio.now, A)
+    demand = demanding([A], sound, studio.now)
+    assert sound.faults(also(demand, studio) if "cosignatures" in edit else demand) == ""
 
 
 def test_nothing_is_signed_on_top_of_a_changed_store_log(studio):

@@ -73,3 +73,10 @@ def test_a_full_disk_is_logged_once_and_stops_nothing(tmp_path):
     with capture_logs() as logs:
         append(tmp_path / "full", *NOTES)
     assert [line["cause"] for line in logs] == ["No space left on device"]
+
+
+def test_sixteen_signatures_of_five_kilobytes_are_read(tmp_path):
+    note = NOTES[0] + "".join(f"\u2014 {'w' * 190}{n} {'A' * 6828}\n" for n in range(16))
+    (path := tmp_path / "checkpoints").write_text(note + NOTES[1])
+    assert [checkpoint.note for checkpoint in read_checkpoints(path)] == [note, NOTES[1]]
+    assert SIGNER.verifier.signed(note)

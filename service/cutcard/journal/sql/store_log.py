@@ -30,9 +30,9 @@ class SqlStoreLog:
 
     def entries(self, first: int, last: int) -> Iterator[LogEntry]:
         sql = f"{_SELECT} WHERE place BETWEEN ? AND ? ORDER BY place LIMIT {_PAGE_ROWS}"
-        while page := list(map(_entry, self._read(sql, [first, last]))):
-            yield from page
-            first = page[-1].place + 1
+        while page := self._read(sql, [first, last]):
+            yield from map(_entry, page)
+            first = page[-1][0] + 1
 
     def first_covering(self, table: str, lineage: str, sequence: int) -> LogEntry | None:
         where = "WHERE of_table = ? AND lineage = ? AND size >= ? ORDER BY size"

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from cutcard.journal.integrity.tree import Signatures, verifiers
-from cutcard.journal.store import Damaged, LogEntry, Store
+from cutcard.journal.store import WAY_OUT, Damaged, LogEntry, Store
 from cutcard.journal.tlog.merkle import Frontier
-from cutcard.journal.tlog.notes import Checkpoint, NoteError, Signer, sign_checkpoint
-from cutcard.journal.witnessing.entries import leaf_of, origin_of
+from cutcard.journal.tlog.notes import Signer, sign_checkpoint
+from cutcard.journal.witnessing.entries import is_signed, leaf_of, origin_of
 from cutcard.journal.witnessing.proofs import frontier_at
 
 # With no news for this long, the log grows by an entry that has only the time. A fresh cosignature is
@@ -61,14 +61,8 @@ def _news(store: Store, now_ms: int, on_damage: Callable[[str, Damaged], None]) 
 def _proven_tree(store: Store, last: LogEntry) -> Frontier:
     """Signing on top of hashes that were changed would put the key's name to the change."""
     tree = frontier_at(store, last.place)
-    try:
-        signed = Checkpoint.parse(last.checkpoint)
-    except NoteError:
-        signed = None
-    if (
-        signed is None
-        or (signed.size, signed.root) != (tree.size, tree.root())
-        or not any(key.signed(signed.note) for key in reversed(verifiers(store.keys())))
-    ):
-        raise Damaged(f"the store log is damaged: entry {last.place} or one before it is not what was signed")
+    if not is_signed(last, tree, verifiers(store.keys())):
+        raise Damaged(
+            f"the store log is damaged: entry {last.place} or one before it is not what was signed. {WAY_OUT}"
+        )
     return tree
