@@ -301,6 +301,22 @@ tests:
               summary: A gaming day of north ended over an hour ago, and is not closed.
               runbook_url: docs/monitoring.md#cutcardgamingdayoverdue
 
+  - name: a witness that has stopped, and not one that another node has heard from
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_witness_cosigned_timestamp_seconds{job="cutcard", instance="a", witness="lab"}', values: 0+60x4 240x10}
+      - {series: 'cutcard_witness_cosigned_timestamp_seconds{job="cutcard", instance="a", witness="state"}', values: 0x15}
+      - {series: 'cutcard_witness_cosigned_timestamp_seconds{job="cutcard", instance="b", witness="state"}', values: 0+60x15}
+    alert_rule_test:
+      - {eval_time: 6m, alertname: CutcardWitnessBehind, exp_alerts: []}
+      - eval_time: 9m
+        alertname: CutcardWitnessBehind
+        exp_alerts:
+          - exp_labels: {job: cutcard, witness: lab, severity: warning}
+            exp_annotations:
+              summary: The witness lab has cosigned nothing new for over two minutes.
+              runbook_url: docs/monitoring.md#cutcardwitnessbehind
+
   - name: a node that is down, and not one that restarts or another job's
     interval: 1m
     input_series:

@@ -112,6 +112,15 @@ groups:
           summary: A gaming day of {{ $labels.operator }} ended over an hour ago, and is not closed.
           runbook_url: docs/monitoring.md#cutcardgamingdayoverdue
 
+      # An idle store log still grows every minute. Every node reads this from the store.
+      - alert: CutcardWitnessBehind
+        expr: time() - max by (job, witness) (cutcard_witness_cosigned_timestamp_seconds) > 120
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: The witness {{ $labels.witness }} has cosigned nothing new for over two minutes.
+          runbook_url: docs/monitoring.md#cutcardwitnessbehind
+
   - name: cutcard-service-alerts
     rules:
       # With service discovery a node that is gone has no `up` at all.

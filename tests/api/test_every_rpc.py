@@ -132,6 +132,13 @@ async def a_round_and_its_audit(t):
         assert int((await page.json())["rounds"]) == 1
 
 
+@case("GetConsistencyProof")
+async def a_log_that_has_grown(t):
+    await t.open_table()
+    await t.call("ChangeShoe")
+    assert (await t.call("GetConsistencyProof", old_size=1)).hashes
+
+
 @case("PreviewRuling", "Rule", "ListParkedTransfers", "ListRulings", "ListIncidents")
 async def the_pit(t):
     await t.open_table()

@@ -77,7 +77,9 @@ class Pen:
     def line(self, note, time_ms):
         text, time_s = note.rpartition("\n\n")[0] + "\n", time_ms // 1000
         signature = self._private.sign(f"cosignature/v1\ntime {time_s}\n{text}".encode())
-        return f"— {self.key.name} {base64.b64encode(self.key.id + time_s.to_bytes(8) + signature).decode()}\n"
+        return (
+            f"— {self.key.name} {base64.b64encode(self.key.id + time_s.to_bytes(8) + signature).decode()}\n"
+        )
 
 
 def no_damage(table, damage):
@@ -123,7 +125,9 @@ class Studio:
             await publisher.finish()
             await publisher.close()
         counted = metrics.registry.get_sample_value
-        return [r for r in RESULTS if counted("cutcard_witness_requests_total", {"witness": "w", "result": r})]
+        return [
+            r for r in RESULTS if counted("cutcard_witness_requests_total", {"witness": "w", "result": r})
+        ]
 
     def copy(self, name):
         return Studio(shutil.copytree(self.data, self.data.with_name(name)), self.start_ms)
@@ -147,7 +151,9 @@ class Studio:
 
 
 def demanding(witnesses, studio, as_of_ms, within_ms=5 * MINUTE, **more):
-    return Demand(tuple(each.key for each in witnesses), frozenset([studio.origin]), within_ms, as_of_ms, **more)
+    return Demand(
+        tuple(each.key for each in witnesses), frozenset([studio.origin]), within_ms, as_of_ms, **more
+    )
 
 
 def also(demand, studio):

@@ -30,7 +30,9 @@ async def test_go_accepts_the_proofs_and_refuses_changed_ones(tmp_path):
         scribe.change_shoe()
     with studio.read() as store:
         logs = {"": store.log.entries(1, 99), "t1": store.rows("t1")}
-        logs = {name: [Checkpoint.parse(x.checkpoint) for x in log if x.checkpoint] for name, log in logs.items()}
+        logs = {
+            name: [Checkpoint.parse(x.checkpoint) for x in log if x.checkpoint] for name, log in logs.items()
+        }
 
     def claim(note, hashes, **fields):
         claims.append({"Key": studio.key, "Note": note, "Hashes": list(map(encoded, hashes)), **fields})

@@ -71,7 +71,9 @@ async def test_a_new_origin_is_refused_until_the_auditor_accepts_it(past, witnes
     assert await new.publish(witness) == ["refused"]
     witness.follow(new.origin, new.key)
     assert await new.publish(witness) == ["cosigned"]
-    assert f"has the origin {new.origin}, which follows entry 1 of {past.studio.origin}" in new.faults(past.demand)
+    assert f"has the origin {new.origin}, which follows entry 1 of {past.studio.origin}" in new.faults(
+        past.demand
+    )
 
     both, lost = also(past.demand, new), frozenset([past.studio.lineage])
     assert new.verify(both).ok

@@ -30,7 +30,10 @@ PEN = Pen()
 
 
 def sending_to(**witnesses):
-    return {"witness_ms": 50, "witnesses": {n: {"url": url, "key": str(key)} for n, (url, key) in witnesses.items()}}
+    return {
+        "witness_ms": 50,
+        "witnesses": {n: {"url": url, "key": str(key)} for n, (url, key) in witnesses.items()},
+    }
 
 
 def introduce(r, witness):
@@ -48,8 +51,10 @@ def requests(r, witness, result):
 async def caught_up(r, witness):
     store = r.service.node.store
     await until(
-        lambda: not store.log.tables_ahead(store.info.lineage)
-        and store.log.cosigned_to(str(witness.key)) == store.log.last().place
+        lambda: (
+            not store.log.tables_ahead(store.info.lineage)
+            and store.log.cosigned_to(str(witness.key)) == store.log.last().place
+        )
     )
 
 
@@ -63,7 +68,9 @@ async def test_rounds_are_cosigned_and_proved(tmp_path, location, witness):
         with pytest.raises(Refused) as refusal:
             await client.proof(result.round, witnesses=[str(witness.key)])
         assert refusal.value.reason == pb.REASON_NOT_COSIGNED
-        assert "not a key" in (await refused(r.call("GetProof", round=result.round, witnesses=["x"]))).details()
+        assert (
+            "not a key" in (await refused(r.call("GetProof", round=result.round, witnesses=["x"]))).details()
+        )
 
         known = introduce(r, witness)
         await caught_up(r, witness)
@@ -84,7 +91,9 @@ async def test_the_command_checks_the_consistency_proofs_of_both_kinds_of_log(tm
 
     async def check(text, *options):
         kept.write_text(text)
-        return await asyncio.to_thread(run_here, "audit", "consistency", kept, "--server", r.service.address, *options)
+        return await asyncio.to_thread(
+            run_here, "audit", "consistency", kept, "--server", r.service.address, *options
+        )
 
     async with rig(tmp_path, **sending_to(lab=(witness.url, witness.key))) as r:
         signer, (origin,) = r.service.node.signer, introduce(r, witness).demand.origins
@@ -100,7 +109,10 @@ async def test_the_command_checks_the_consistency_proofs_of_both_kinds_of_log(tm
         for log in (origin, f"{origin}/bj1"):
             for size, problem in ((1, "it was rewritten"), (10**18, "is less than")):
                 failed = await check(sign_checkpoint(signer, log, size, bytes(32)), "--json")
-                assert (failed.returncode, problem in json.loads(failed.stdout)["logs"][0]["problem"]) == (1, True)
+                assert (failed.returncode, problem in json.loads(failed.stdout)["logs"][0]["problem"]) == (
+                    1,
+                    True,
+                )
         first = await r.call("GetConsistencyProof", table="", old_size=1, new_size=1)
         assert (Checkpoint.parse(first.checkpoint).size, list(first.hashes)) == (1, [])
         for table, size in (("", 2**64 - 1), ("bj1", 2)):
@@ -114,7 +126,9 @@ async def hang(note):
 
 def answer(status, text):
     async def reply(note):
-        return web.Response(status=status, text=text(note) if callable(text) else text, headers={"Location": "/"})
+        return web.Response(
+            status=status, text=text(note) if callable(text) else text, headers={"Location": "/"}
+        )
 
     return reply
 
@@ -247,7 +261,10 @@ def test_a_damaged_table_is_left_out_and_the_others_go_on(tmp_path):
         ({"a": {"key": str(PEN.key)}}, "witnesses.a.url must be an HTTP address"),
         ({"a": {"key": str(PEN.key), "url": "https://me:secret@w.example.org"}}, "no password"),
         ({"a": {"key": str(PEN.key), "url": "http://w.example.org:x"}}, "must be an HTTP address"),
-        ({"a": {"key": f"x{PEN.key}", "url": "https://w.example.org"}}, "witnesses.a.key: the key is mistyped"),
+        (
+            {"a": {"key": f"x{PEN.key}", "url": "https://w.example.org"}},
+            "witnesses.a.key: the key is mistyped",
+        ),
         ({name: {"key": str(PEN.key), "url": "https://w.example.org"} for name in "ab"}, "the witness a too"),
         ({"a b": {}}, "is not a name"),
         (["https://w.example.org"], "must be a section"),

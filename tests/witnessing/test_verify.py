@@ -42,7 +42,9 @@ def test_every_demanded_witness_must_cosign_in_time_unless_the_gap_is_known(stud
 
     studio.cosign(later := studio.now + HOUR, A, B)
     assert studio.verify(demanding([A], studio, later)).ok
-    assert f"b.example.org cosigned it at {iso_time(later)}" in studio.faults(demanding([A, B], studio, later))
+    assert f"b.example.org cosigned it at {iso_time(later)}" in studio.faults(
+        demanding([A, B], studio, later)
+    )
     assert studio.verify(demanding([A, B], studio, later, HOUR)).ok
     assert studio.verify(demanding([A, B], studio, later, gaps=[(studio.now, later)])).ok
     assert not studio.verify(demanding([A, B], studio, later, gaps=[(later - MINUTE, later)])).ok
@@ -51,8 +53,12 @@ def test_every_demanded_witness_must_cosign_in_time_unless_the_gap_is_known(stud
 
 def test_a_table_that_is_removed_or_kept_out_of_the_store_log_shows(studio):
     hidden = studio.copy("hidden")
-    studio.sql("".join(f"DELETE FROM {name} WHERE tbl = 't2';" for name in ("records", "rounds", "round_tags")))
-    assert studio.faults().startswith("table t2, record 1: the table is missing, but entry 2 of the store log")
+    studio.sql(
+        "".join(f"DELETE FROM {name} WHERE tbl = 't2';" for name in ("records", "rounds", "round_tags"))
+    )
+    assert studio.faults().startswith(
+        "table t2, record 1: the table is missing, but entry 2 of the store log"
+    )
 
     hidden.cosign(later := studio.now + HOUR, A)
     hidden.play("t3")
@@ -64,7 +70,14 @@ def test_a_table_that_is_removed_or_kept_out_of_the_store_log_shows(studio):
     [
         *(
             f"UPDATE store_log SET {change} WHERE place = 1"
-            for change in ("lineage = 'ab'", "time_ms = 1", "of_table = ''", "size = 'x'", "peak = root", "checkpoint = 'x'")
+            for change in (
+                "lineage = 'ab'",
+                "time_ms = 1",
+                "of_table = ''",
+                "size = 'x'",
+                "peak = root",
+                "checkpoint = 'x'",
+            )
         ),
         "UPDATE store_log SET checkpoint = ''",
         "DELETE FROM store_log WHERE place = 1",
@@ -138,7 +151,9 @@ def test_a_rounds_proof_has_the_cosignatures_of_its_end_and_its_amendments(studi
     demand = demanding([A, B], studio, studio.now + 1000 * HOUR)
     assert bundle_faults(path := bundle_of(studio, studio.round, A, B), demand) == ""
     assert "not within 1 s" in bundle_faults(path, replace(demand, within_ms=1000))
-    assert f"--origin {studio.origin}" in bundle_faults(path, replace(demand, origins=frozenset(["cutcard/a/b"])))
+    assert f"--origin {studio.origin}" in bundle_faults(
+        path, replace(demand, origins=frozenset(["cutcard/a/b"]))
+    )
 
     studio.start_ms = studio.now + HOUR
     with studio.table() as scribe:
@@ -161,11 +176,17 @@ def test_a_rounds_proof_cannot_borrow_a_cosignature(studio):
     (own,) = json.loads(table)["cosigned"]
     for change, problem in (
         ({"cosigned": [honest]}, "not those that the store log has"),
-        ({"cosigned": [own | {"checkpoint": honest["checkpoint"]}]}, "not in the store log that was cosigned"),
+        (
+            {"cosigned": [own | {"checkpoint": honest["checkpoint"]}]},
+            "not in the store log that was cosigned",
+        ),
         ({"cosigned": [own | {"checkpoint": "x"}]}, "is damaged"),
         ({"cosigned": [own]}, "has not cosigned it"),
         ({"head": ""}, "no proofs"),
-        *(({"cosigned": junk}, "line 2 of the file is damaged") for junk in (1, [1], "x", [[[]]], [{"index": -1}])),
+        *(
+            ({"cosigned": junk}, "line 2 of the file is damaged")
+            for junk in (1, [1], "x", [[[]]], [{"index": -1}])
+        ),
     ):
         path.write_text("\n".join([header, json.dumps(json.loads(table) | change), *rest]))
         assert problem in bundle_faults(path, demanding([A], studio, studio.now)), change
@@ -176,7 +197,9 @@ def test_the_commands(studio, tmp_path):
     data, demand = ("--data", studio.data), ("--witness", key, "--origin", studio.origin.upper())
     status = json.loads(run_here("witness", "status", *data, "--json").stdout)
     assert (status["origin"], status["key"], status["entries"]) == (studio.origin, studio.key, 2)
-    assert [(each["cosigned_to"], each["time"]) for each in status["witnesses"]] == [(2, iso_time(studio.now))] * 2
+    assert [(each["cosigned_to"], each["time"]) for each in status["witnesses"]] == [
+        (2, iso_time(studio.now))
+    ] * 2
     assert "b.example.org" in run_here("witness", "status", *data).stdout
 
     then = ("--as-of", iso_time(studio.now))
@@ -185,7 +208,10 @@ def test_the_commands(studio, tmp_path):
     assert run_here("audit", "verify", *data, *demand).returncode == 1
     assert run_here("audit", "verify", *data, *demand, *then, "--within", "1").returncode == 1
     gap = ("--within", "1", "--accept-gap", f"..{iso_time(studio.now)}")
-    assert "could have been rewritten until then" in run_here("audit", "verify", *data, *demand, *then, *gap).stdout
+    assert (
+        "could have been rewritten until then"
+        in run_here("audit", "verify", *data, *demand, *then, *gap).stdout
+    )
 
     one, whole = tmp_path / "one.jsonl", tmp_path / "whole.jsonl"
     run_here("audit", "export", *data, "--round", studio.round.round, "--witness", key, "--out", one)

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias, TypeVar
 
 from google.protobuf.message import Message
@@ -17,6 +18,8 @@ from cutcard.refusal import Refused, bad_request
 MAX_TEXT_CHARS = 400
 # Under gRPC's limit of 4 MiB.
 MAX_RESPONSE_BYTES = 4_000_000
+# A thread of its own, so that an auditor never takes one that a table needs.
+READING = ThreadPoolExecutor(1, "recall")
 
 _Response = TypeVar("_Response", bound=Message)
 _Spanning: TypeAlias = (

@@ -18,7 +18,19 @@ from cutcard.api.gate import Gate
 from cutcard.api.peers import Peers
 from cutcard.api.probes import cannot_listen, serve_probes
 from cutcard.api.rpc import Rpc
-from cutcard.api.services import audit, commands, gateway, history, pit, players, reader, rules, tables, watch
+from cutcard.api.services import (
+    audit,
+    commands,
+    consistency,
+    gateway,
+    history,
+    pit,
+    players,
+    reader,
+    rules,
+    tables,
+    watch,
+)
 from cutcard.api.services.reflection import reflection_rpcs
 from cutcard.config.service import OFF, Config
 from cutcard.errors import CutcardError
@@ -27,7 +39,7 @@ from cutcard.text import host_port, join_host_port
 
 RPCS = tuple(
     rpc
-    for part in (tables, rules, watch, commands, players, history, pit, gateway, reader, audit)
+    for part in (tables, rules, watch, commands, players, history, pit, gateway, reader, audit, consistency)
     for rpc in part.RPCS
 )
 MAX_MESSAGE_BYTES = 1024 * 1024

@@ -23,6 +23,7 @@ COMMANDS = {
     "agent": "readers.agent",
     "audit": "audit.group",
     "key": "service.key",
+    "witness": "service.witness",
     "token": "service.token",
     "player": "service.player",
     "wallet": "wallet.group",

@@ -437,3 +437,15 @@ class Client:
             round=round, table=table, since_ms=since_ms, until_ms=until_ms, operator=operator
         )
         return await self._ask(lambda node: node.audit.GetStatement, request)
+
+    async def proof(self, round: str, *, witnesses: Iterable[str] = ()) -> pb.GetProofResponse:
+        """For an auditor: a round's records with their proofs, once those witnesses have cosigned it."""
+        request = pb.GetProofRequest(round=round, witnesses=witnesses)
+        return await self._ask(lambda node: node.audit.GetProof, request)
+
+    async def consistency_proof(
+        self, old_size: int, new_size: int = 0, *, table: str = ""
+    ) -> pb.GetConsistencyProofResponse:
+        """For an auditor: how the table's log, or with no table the store log, has grown since `old_size`."""
+        request = pb.GetConsistencyProofRequest(table=table, old_size=old_size, new_size=new_size)
+        return await self._ask(lambda node: node.audit.GetConsistencyProof, request)

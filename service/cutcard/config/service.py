@@ -11,6 +11,7 @@ from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
 from cutcard.config.toml_file import parse_toml
 from cutcard.config.wallet import WALLET_KEYS, give_decimal_places, parse_currencies, parse_wallet
+from cutcard.config.witnesses import WitnessConfig, parse_witnesses
 from cutcard.config.written import written
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import key_file_path
@@ -35,6 +36,8 @@ _KEYS = (
     "grace_ms",
     "signing_key",
     "checkpoint_file",
+    "witness_ms",
+    "witnesses",
     "locales",
     "security",
     "currencies",
@@ -97,6 +100,8 @@ class Config:
     grace_ms: int
     signing_key: Path | None
     checkpoint_file: Path | None
+    witness_ms: int
+    witnesses: tuple[WitnessConfig, ...]
     languages: Languages
     security: Security
     # Decimal places, where ISO 4217 has none or others.
@@ -195,6 +200,8 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         grace_ms=top.number("grace_ms", 250, 0, 2_000),
         signing_key=top.path("signing_key", base),
         checkpoint_file=top.path("checkpoint_file", base),
+        witness_ms=top.number("witness_ms", 5_000, 20, 20_000),
+        witnesses=parse_witnesses(top),
         languages=_languages(top, base),
         security=security,
         currencies=currencies,

@@ -34,6 +34,7 @@ from cutcard.runtime.runner.committed import Committed
 from cutcard.runtime.runner.marks import Marker
 from cutcard.runtime.runner.runner import Runner, Surroundings
 from cutcard.runtime.runner.table_clock import LONGEST_REST_MS
+from cutcard.runtime.witnessing.publisher import Publisher
 from cutcard.software.manifest import Manifest, as_started
 from cutcard.wallet.cashier import Cashier
 from cutcard_drivers.port import PortSettings
@@ -56,6 +57,7 @@ class Node:
         self.failed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._plans = _plans(config, ports)
         self._checkpoints: CheckpointFile | None = None
+        self._publisher: Publisher | None = None
         self._upkeep: list[asyncio.Task[None]] = []
         self._commits_up = self._leases_up = self.store_up = True
 
@@ -85,6 +87,9 @@ class Node:
         self.bettors = Bettors(self.accounts, lambda: self.config, self.runner)
         self.bookkeeper = Bookkeeper(self.store, signer, self.metrics)
         await self.bookkeeper.configure(config.operators)
+        if config.witnesses:
+            self._publisher = Publisher(self.store, signer, config.witnesses, config.witness_ms, self.metrics)
+            stack.push_async_callback(self._publisher.close)
         newest_ms = await asyncio.to_thread(times.newest_ms, self.store)
         self._clock_jumps_ms = {jump.time_ms for jump in await asyncio.to_thread(self.store.clock_jumps)}
         around = Surroundings(
@@ -123,6 +128,8 @@ class Node:
         await self._tick()
         upkeep = (self._keep_ticking(), orphans.keep_looking(), self.bookkeeper.keep_looking())
         self._upkeep = [asyncio.create_task(work) for work in upkeep]
+        if self._publisher:
+            self._upkeep.append(asyncio.create_task(self._publisher.keep_publishing()))
         await self.hosted.settled()
         if self.failed.done():
             await self.failed
@@ -137,11 +144,13 @@ class Node:
             await self.cashier.drain(_HANDOVER_DRAIN_S if self.cluster else _DRAIN_S)
         if self.cluster:
             await self.cluster.leave()
-            return
-        self.hosted.draining = True
-        await self.hosted.stop(list(self.hosted.hosts))
-        if not self.failed.done():
-            await self.cashier.drain(_DRAIN_S)
+        else:
+            self.hosted.draining = True
+            await self.hosted.stop(list(self.hosted.hosts))
+            if not self.failed.done():
+                await self.cashier.drain(_DRAIN_S)
+        if self._publisher and upkeep and not self.failed.done():
+            await self._publisher.finish()
 
     def check_reload(self, config: Config) -> None:
         fixed = [

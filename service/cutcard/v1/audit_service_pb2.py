@@ -22,6 +22,7 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from cutcard.v1 import cosigned_pb2 as cutcard_dot_v1_dot_cosigned__pb2
 from cutcard.v1 import events_pb2 as cutcard_dot_v1_dot_events__pb2
 from cutcard.v1 import game_pb2 as cutcard_dot_v1_dot_game__pb2
 from cutcard.v1 import phrase_pb2 as cutcard_dot_v1_dot_phrase__pb2
@@ -29,7 +30,7 @@ from cutcard.v1 import payment_pb2 as cutcard_dot_v1_dot_payment__pb2
 from cutcard.v1 import settings_pb2 as cutcard_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63utcard/v1/audit_service.proto\x12\ncutcard.v1\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x18\x63utcard/v1/payment.proto\x1a\x19\x63utcard/v1/settings.proto\"\xd7\x01\n\x13SearchRoundsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\t\x12\x0c\n\x04shoe\x18\x04 \x01(\t\x12\x14\n\x0cirregularity\x18\x05 \x01(\t\x12\x15\n\x08since_ms\x18\x06 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x07 \x01(\x03H\x01\x88\x01\x01\x12\x11\n\tpage_size\x18\x08 \x01(\r\x12\x12\n\npage_token\x18\t \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"\x7f\n\nFoundRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12\x0e\n\x06\x64\x61mage\x18\x03 \x01(\t\x12)\n\tpositions\x18\x04 \x03(\x0b\x32\x16.cutcard.v1.SeatResult\"W\n\x14SearchRoundsResponse\x12&\n\x06rounds\x18\x01 \x03(\x0b\x32\x16.cutcard.v1.FoundRound\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x0fGetRoundRequest\x12\r\n\x05round\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\"\x92\x02\n\tRoundStep\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\r\x12\x0c\n\x04hand\x18\x06 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x07 \x01(\t\x12%\n\x0b\x64\x65\x61ler_hand\x18\x08 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12$\n\x05seats\x18\t \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12&\n\x06\x63ommon\x18\x0c \x01(\x0b\x32\x16.cutcard.v1.CommonHand\x12\'\n\x0btext_phrase\x18\n \x01(\x0b\x32\x12.cutcard.v1.Phrase\"b\n\nRoundCheck\x12\x10\n\x08verified\x18\x01 \x01(\x08\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x12\n\ncheckpoint\x18\x04 \x01(\t\x12\x0b\n\x03key\x18\x05 \x01(\t\"\xd4\x02\n\x10GetRoundResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12$\n\x05steps\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.RoundStep\x12\x16\n\x0esteps_left_out\x18\x05 \x01(\r\x12%\n\x05\x63heck\x18\x06 \x01(\x0b\x32\x16.cutcard.v1.RoundCheck\x12\x14\n\x0cshoe_retired\x18\x07 \x01(\x08\x12%\n\x08payments\x18\x08 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x19\n\x11payments_left_out\x18\t \x01(\r\x12)\n\x08software\x18\n \x01(\x0b\x32\x17.cutcard.v1.SoftwareRun\"\x7f\n\x0bSoftwareRun\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04node\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\t\x12\x0c\n\x04\x63ode\x18\x05 \x01(\t\x12\x0e\n\x06\x63onfig\x18\x06 \x01(\t\x12\x10\n\x08reloaded\x18\x07 \x01(\x08\" \n\x0fGetProofRequest\x12\r\n\x05round\x18\x01 \x01(\t\"@\n\x0cProvenRecord\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0e\n\x06record\x18\x02 \x01(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\"a\n\x10GetProofResponse\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\x12)\n\x07records\x18\x02 \x03(\x0b\x32\x18.cutcard.v1.ProvenRecord\x12\x0e\n\x06\x62undle\x18\x03 \x01(\x0c\"\x8d\x01\n\x13GetStatementRequest\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12\x15\n\x08since_ms\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x05 \x01(\x03H\x01\x88\x01\x01\x42\x0b\n\t_since_msB\x0b\n\t_until_ms\"9\n\x14GetStatementResponse\x12\x11\n\tstatement\x18\x01 \x01(\x0c\x12\x0e\n\x06rounds\x18\x02 \x01(\r\"\xc7\x01\n\x0bStatedRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12#\n\x04\x66\x65lt\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12%\n\x08payments\x18\x05 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x12\n\ncheckpoint\x18\x06 \x01(\t\"\xe0\x01\n\x10GetReportRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x15\n\x08since_ms\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x12\n\nmax_rounds\x18\x04 \x01(\r\x12\x10\n\x08operator\x18\x05 \x01(\t\x12\x15\n\rby_gaming_day\x18\x06 \x01(\x08\x12\x11\n\tsince_day\x18\x07 \x01(\t\x12\x11\n\tuntil_day\x18\x08 \x01(\t\x12\x12\n\nprotection\x18\t \x01(\x08\x42\x0b\n\t_since_msB\x0b\n\t_until_ms\"\xb6\x02\n\tDayReport\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\x12\n\ngaming_day\x18\x02 \x01(\t\x12\x0e\n\x06starts\x18\x03 \x01(\t\x12\x10\n\x08timezone\x18\x04 \x01(\t\x12\x0e\n\x06\x63losed\x18\x05 \x01(\x08\x12\x10\n\x08\x63urrency\x18\x06 \x01(\t\x12\x1b\n\x0e\x64\x65\x63imal_places\x18\x07 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06rounds\x18\x08 \x01(\r\x12\x0e\n\x06wagers\x18\t \x01(\r\x12\x10\n\x08turnover\x18\n \x01(\x03\x12\x0c\n\x04paid\x18\x0b \x01(\x03\x12\r\n\x05house\x18\x0c \x01(\x03\x12\x0e\n\x06voided\x18\r \x01(\x03\x12\x16\n\x0e\x61mended_wagers\x18\x0e \x01(\r\x12\x18\n\x10house_by_rulings\x18\x0f \x01(\x03\x42\x11\n\x0f_decimal_places\"\x93\x01\n\x06Return\x12\x16\n\x0e\x61\x63tual_percent\x18\x01 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x02 \x01(\x01\x12\x18\n\x0blow_percent\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0chigh_percent\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0e\n\x0c_low_percentB\x0f\n\r_high_percent\"R\n\x0bReturnPoint\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\"\n\x06so_far\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Return\"\xef\x01\n\x0e\x43urrencyReport\x12\x10\n\x08\x63urrency\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x0e\n\x06staked\x18\x03 \x01(\x03\x12\x0c\n\x04paid\x18\x04 \x01(\x03\x12\r\n\x05house\x18\x05 \x01(\x03\x12%\n\tmain_game\x18\x06 \x01(\x0b\x32\x12.cutcard.v1.Return\x12\'\n\x06points\x18\x07 \x03(\x0b\x32\x17.cutcard.v1.ReturnPoint\x12,\n\tside_bets\x18\x08 \x03(\x0b\x32\x19.cutcard.v1.SideBetReport\x12\x10\n\x08turnover\x18\t \x01(\x03\"\xbf\x01\n\rSideBetReport\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06rounds\x18\x03 \x01(\r\x12\x0e\n\x06staked\x18\x04 \x01(\x03\x12\x0c\n\x04paid\x18\x05 \x01(\x03\x12\x16\n\x0e\x61\x63tual_percent\x18\x06 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x07 \x01(\x01\x12\x1b\n\x0emargin_percent\x18\x08 \x01(\x01H\x00\x88\x01\x01\x42\x11\n\x0f_margin_percent\"\xc5\x01\n\x0c\x44\x65\x61lerReport\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x32\n\x05slips\x18\x03 \x03(\x0b\x32#.cutcard.v1.DealerReport.SlipsEntry\x12\x19\n\x11seconds_per_round\x18\x04 \x01(\x01\x12\x18\n\x10unchecked_rounds\x18\x05 \x01(\r\x1a,\n\nSlipsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\xaf\x02\n\x11GetReportResponse\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x10\n\x08\x66irst_ms\x18\x03 \x01(\x03\x12\x0f\n\x07last_ms\x18\x04 \x01(\x03\x12.\n\ncurrencies\x18\x05 \x03(\x0b\x32\x1a.cutcard.v1.CurrencyReport\x12)\n\x07\x64\x65\x61lers\x18\x06 \x03(\x0b\x32\x18.cutcard.v1.DealerReport\x12#\n\x04\x64\x61ys\x18\x07 \x03(\x0b\x32\x15.cutcard.v1.DayReport\x12\"\n\x04tips\x18\n \x03(\x0b\x32\x14.cutcard.v1.TipTotal\x12\x30\n\nprotection\x18\x0b \x01(\x0b\x32\x1c.cutcard.v1.ProtectionReport\"\xa2\x01\n\x10ProtectionReport\x12\r\n\x05shoes\x18\x01 \x01(\r\x12\x0e\n\x06tables\x18\x02 \x01(\r\x12\x0f\n\x07players\x18\x03 \x01(\r\x12\x19\n\x11hole_card_players\x18\x04 \x01(\r\x12)\n\x05\x66lags\x18\x05 \x03(\x0b\x32\x1a.cutcard.v1.ProtectionFlag\x12\x18\n\x10\x66\x61lse_alarm_rate\x18\x06 \x01(\x01\"z\n\x0eProtectionFlag\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\x0c\n\x04test\x18\x03 \x01(\t\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\x0f\n\x07p_value\x18\x05 \x01(\x01\x12\x18\n\x10\x66\x61lse_alarm_rate\x18\x06 \x01(\x01\x32\x8c\x03\n\x0c\x41uditService\x12Q\n\x0cSearchRounds\x12\x1f.cutcard.v1.SearchRoundsRequest\x1a .cutcard.v1.SearchRoundsResponse\x12\x45\n\x08GetRound\x12\x1b.cutcard.v1.GetRoundRequest\x1a\x1c.cutcard.v1.GetRoundResponse\x12\x45\n\x08GetProof\x12\x1b.cutcard.v1.GetProofRequest\x1a\x1c.cutcard.v1.GetProofResponse\x12Q\n\x0cGetStatement\x12\x1f.cutcard.v1.GetStatementRequest\x1a .cutcard.v1.GetStatementResponse\x12H\n\tGetReport\x12\x1c.cutcard.v1.GetReportRequest\x1a\x1d.cutcard.v1.GetReportResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63utcard/v1/audit_service.proto\x12\ncutcard.v1\x1a\x19\x63utcard/v1/cosigned.proto\x1a\x17\x63utcard/v1/events.proto\x1a\x15\x63utcard/v1/game.proto\x1a\x17\x63utcard/v1/phrase.proto\x1a\x18\x63utcard/v1/payment.proto\x1a\x19\x63utcard/v1/settings.proto\"\xd7\x01\n\x13SearchRoundsRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\t\x12\x0c\n\x04shoe\x18\x04 \x01(\t\x12\x14\n\x0cirregularity\x18\x05 \x01(\t\x12\x15\n\x08since_ms\x18\x06 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x07 \x01(\x03H\x01\x88\x01\x01\x12\x11\n\tpage_size\x18\x08 \x01(\r\x12\x12\n\npage_token\x18\t \x01(\tB\x0b\n\t_since_msB\x0b\n\t_until_ms\"\x7f\n\nFoundRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12\x0e\n\x06\x64\x61mage\x18\x03 \x01(\t\x12)\n\tpositions\x18\x04 \x03(\x0b\x32\x16.cutcard.v1.SeatResult\"W\n\x14SearchRoundsResponse\x12&\n\x06rounds\x18\x01 \x03(\x0b\x32\x16.cutcard.v1.FoundRound\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x0fGetRoundRequest\x12\r\n\x05round\x18\x01 \x01(\t\x12\x0e\n\x06player\x18\x02 \x01(\t\"\x92\x02\n\tRoundStep\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\r\x12\x0c\n\x04hand\x18\x06 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x07 \x01(\t\x12%\n\x0b\x64\x65\x61ler_hand\x18\x08 \x01(\x0b\x32\x10.cutcard.v1.Hand\x12$\n\x05seats\x18\t \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12&\n\x06\x63ommon\x18\x0c \x01(\x0b\x32\x16.cutcard.v1.CommonHand\x12\'\n\x0btext_phrase\x18\n \x01(\x0b\x32\x12.cutcard.v1.Phrase\"b\n\nRoundCheck\x12\x10\n\x08verified\x18\x01 \x01(\x08\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x10\n\x08sequence\x18\x03 \x01(\x04\x12\x12\n\ncheckpoint\x18\x04 \x01(\t\x12\x0b\n\x03key\x18\x05 \x01(\t\"\xd4\x02\n\x10GetRoundResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12$\n\x05steps\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.RoundStep\x12\x16\n\x0esteps_left_out\x18\x05 \x01(\r\x12%\n\x05\x63heck\x18\x06 \x01(\x0b\x32\x16.cutcard.v1.RoundCheck\x12\x14\n\x0cshoe_retired\x18\x07 \x01(\x08\x12%\n\x08payments\x18\x08 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x19\n\x11payments_left_out\x18\t \x01(\r\x12)\n\x08software\x18\n \x01(\x0b\x32\x17.cutcard.v1.SoftwareRun\"\x7f\n\x0bSoftwareRun\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04node\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\t\x12\x0c\n\x04\x63ode\x18\x05 \x01(\t\x12\x0e\n\x06\x63onfig\x18\x06 \x01(\t\x12\x10\n\x08reloaded\x18\x07 \x01(\x08\"3\n\x0fGetProofRequest\x12\r\n\x05round\x18\x01 \x01(\t\x12\x11\n\twitnesses\x18\x02 \x03(\t\"@\n\x0cProvenRecord\x12\x10\n\x08sequence\x18\x01 \x01(\x04\x12\x0e\n\x06record\x18\x02 \x01(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\"\x8e\x01\n\x10GetProofResponse\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\x12)\n\x07records\x18\x02 \x03(\x0b\x32\x18.cutcard.v1.ProvenRecord\x12\x0e\n\x06\x62undle\x18\x03 \x01(\x0c\x12+\n\x08\x63osigned\x18\x04 \x03(\x0b\x32\x19.cutcard.v1.CosignedEntry\"O\n\x1aGetConsistencyProofRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x10\n\x08old_size\x18\x02 \x01(\x04\x12\x10\n\x08new_size\x18\x03 \x01(\x04\"A\n\x1bGetConsistencyProofResponse\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\x12\x0e\n\x06hashes\x18\x02 \x03(\x0c\"\x8d\x01\n\x13GetStatementRequest\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12\x15\n\x08since_ms\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x05 \x01(\x03H\x01\x88\x01\x01\x42\x0b\n\t_since_msB\x0b\n\t_until_ms\"9\n\x14GetStatementResponse\x12\x11\n\tstatement\x18\x01 \x01(\x0c\x12\x0e\n\x06rounds\x18\x02 \x01(\r\"\xc7\x01\n\x0bStatedRound\x12\r\n\x05table\x18\x01 \x01(\t\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.cutcard.v1.RoundResult\x12 \n\x05rules\x18\x03 \x01(\x0b\x32\x11.cutcard.v1.Rules\x12#\n\x04\x66\x65lt\x18\x04 \x03(\x0b\x32\x15.cutcard.v1.SeatHands\x12%\n\x08payments\x18\x05 \x03(\x0b\x32\x13.cutcard.v1.Payment\x12\x12\n\ncheckpoint\x18\x06 \x01(\t\"\xe0\x01\n\x10GetReportRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x15\n\x08since_ms\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08until_ms\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x12\n\nmax_rounds\x18\x04 \x01(\r\x12\x10\n\x08operator\x18\x05 \x01(\t\x12\x15\n\rby_gaming_day\x18\x06 \x01(\x08\x12\x11\n\tsince_day\x18\x07 \x01(\t\x12\x11\n\tuntil_day\x18\x08 \x01(\t\x12\x12\n\nprotection\x18\t \x01(\x08\x42\x0b\n\t_since_msB\x0b\n\t_until_ms\"\xb6\x02\n\tDayReport\x12\x10\n\x08operator\x18\x01 \x01(\t\x12\x12\n\ngaming_day\x18\x02 \x01(\t\x12\x0e\n\x06starts\x18\x03 \x01(\t\x12\x10\n\x08timezone\x18\x04 \x01(\t\x12\x0e\n\x06\x63losed\x18\x05 \x01(\x08\x12\x10\n\x08\x63urrency\x18\x06 \x01(\t\x12\x1b\n\x0e\x64\x65\x63imal_places\x18\x07 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06rounds\x18\x08 \x01(\r\x12\x0e\n\x06wagers\x18\t \x01(\r\x12\x10\n\x08turnover\x18\n \x01(\x03\x12\x0c\n\x04paid\x18\x0b \x01(\x03\x12\r\n\x05house\x18\x0c \x01(\x03\x12\x0e\n\x06voided\x18\r \x01(\x03\x12\x16\n\x0e\x61mended_wagers\x18\x0e \x01(\r\x12\x18\n\x10house_by_rulings\x18\x0f \x01(\x03\x42\x11\n\x0f_decimal_places\"\x93\x01\n\x06Return\x12\x16\n\x0e\x61\x63tual_percent\x18\x01 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x02 \x01(\x01\x12\x18\n\x0blow_percent\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0chigh_percent\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0e\n\x0c_low_percentB\x0f\n\r_high_percent\"R\n\x0bReturnPoint\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\"\n\x06so_far\x18\x03 \x01(\x0b\x32\x12.cutcard.v1.Return\"\xef\x01\n\x0e\x43urrencyReport\x12\x10\n\x08\x63urrency\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x0e\n\x06staked\x18\x03 \x01(\x03\x12\x0c\n\x04paid\x18\x04 \x01(\x03\x12\r\n\x05house\x18\x05 \x01(\x03\x12%\n\tmain_game\x18\x06 \x01(\x0b\x32\x12.cutcard.v1.Return\x12\'\n\x06points\x18\x07 \x03(\x0b\x32\x17.cutcard.v1.ReturnPoint\x12,\n\tside_bets\x18\x08 \x03(\x0b\x32\x19.cutcard.v1.SideBetReport\x12\x10\n\x08turnover\x18\t \x01(\x03\"\xbf\x01\n\rSideBetReport\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06rounds\x18\x03 \x01(\r\x12\x0e\n\x06staked\x18\x04 \x01(\x03\x12\x0c\n\x04paid\x18\x05 \x01(\x03\x12\x16\n\x0e\x61\x63tual_percent\x18\x06 \x01(\x01\x12\x1b\n\x13theoretical_percent\x18\x07 \x01(\x01\x12\x1b\n\x0emargin_percent\x18\x08 \x01(\x01H\x00\x88\x01\x01\x42\x11\n\x0f_margin_percent\"\xc5\x01\n\x0c\x44\x65\x61lerReport\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\t\x12\x0e\n\x06rounds\x18\x02 \x01(\r\x12\x32\n\x05slips\x18\x03 \x03(\x0b\x32#.cutcard.v1.DealerReport.SlipsEntry\x12\x19\n\x11seconds_per_round\x18\x04 \x01(\x01\x12\x18\n\x10unchecked_rounds\x18\x05 \x01(\r\x1a,\n\nSlipsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\xaf\x02\n\x11GetReportResponse\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x10\n\x08\x66irst_ms\x18\x03 \x01(\x03\x12\x0f\n\x07last_ms\x18\x04 \x01(\x03\x12.\n\ncurrencies\x18\x05 \x03(\x0b\x32\x1a.cutcard.v1.CurrencyReport\x12)\n\x07\x64\x65\x61lers\x18\x06 \x03(\x0b\x32\x18.cutcard.v1.DealerReport\x12#\n\x04\x64\x61ys\x18\x07 \x03(\x0b\x32\x15.cutcard.v1.DayReport\x12\"\n\x04tips\x18\n \x03(\x0b\x32\x14.cutcard.v1.TipTotal\x12\x30\n\nprotection\x18\x0b \x01(\x0b\x32\x1c.cutcard.v1.ProtectionReport\"\xa2\x01\n\x10ProtectionReport\x12\r\n\x05shoes\x18\x01 \x01(\r\x12\x0e\n\x06tables\x18\x02 \x01(\r\x12\x0f\n\x07players\x18\x03 \x01(\r\x12\x19\n\x11hole_card_players\x18\x04 \x01(\r\x12)\n\x05\x66lags\x18\x05 \x03(\x0b\x32\x1a.cutcard.v1.ProtectionFlag\x12\x18\n\x10\x66\x61lse_alarm_rate\x18\x06 \x01(\x01\"z\n\x0eProtectionFlag\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\x0c\n\x04test\x18\x03 \x01(\t\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\x0f\n\x07p_value\x18\x05 \x01(\x01\x12\x18\n\x10\x66\x61lse_alarm_rate\x18\x06 \x01(\x01\x32\xf4\x03\n\x0c\x41uditService\x12Q\n\x0cSearchRounds\x12\x1f.cutcard.v1.SearchRoundsRequest\x1a .cutcard.v1.SearchRoundsResponse\x12\x45\n\x08GetRound\x12\x1b.cutcard.v1.GetRoundRequest\x1a\x1c.cutcard.v1.GetRoundResponse\x12\x45\n\x08GetProof\x12\x1b.cutcard.v1.GetProofRequest\x1a\x1c.cutcard.v1.GetProofResponse\x12\x66\n\x13GetConsistencyProof\x12&.cutcard.v1.GetConsistencyProofRequest\x1a\'.cutcard.v1.GetConsistencyProofResponse\x12Q\n\x0cGetStatement\x12\x1f.cutcard.v1.GetStatementRequest\x1a .cutcard.v1.GetStatementResponse\x12H\n\tGetReport\x12\x1c.cutcard.v1.GetReportRequest\x1a\x1d.cutcard.v1.GetReportResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,56 +39,60 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_DEALERREPORT_SLIPSENTRY']._loaded_options = None
   _globals['_DEALERREPORT_SLIPSENTRY']._serialized_options = b'8\001'
-  _globals['_SEARCHROUNDSREQUEST']._serialized_start=173
-  _globals['_SEARCHROUNDSREQUEST']._serialized_end=388
-  _globals['_FOUNDROUND']._serialized_start=390
-  _globals['_FOUNDROUND']._serialized_end=517
-  _globals['_SEARCHROUNDSRESPONSE']._serialized_start=519
-  _globals['_SEARCHROUNDSRESPONSE']._serialized_end=606
-  _globals['_GETROUNDREQUEST']._serialized_start=608
-  _globals['_GETROUNDREQUEST']._serialized_end=656
-  _globals['_ROUNDSTEP']._serialized_start=659
-  _globals['_ROUNDSTEP']._serialized_end=933
-  _globals['_ROUNDCHECK']._serialized_start=935
-  _globals['_ROUNDCHECK']._serialized_end=1033
-  _globals['_GETROUNDRESPONSE']._serialized_start=1036
-  _globals['_GETROUNDRESPONSE']._serialized_end=1376
-  _globals['_SOFTWARERUN']._serialized_start=1378
-  _globals['_SOFTWARERUN']._serialized_end=1505
-  _globals['_GETPROOFREQUEST']._serialized_start=1507
-  _globals['_GETPROOFREQUEST']._serialized_end=1539
-  _globals['_PROVENRECORD']._serialized_start=1541
-  _globals['_PROVENRECORD']._serialized_end=1605
-  _globals['_GETPROOFRESPONSE']._serialized_start=1607
-  _globals['_GETPROOFRESPONSE']._serialized_end=1704
-  _globals['_GETSTATEMENTREQUEST']._serialized_start=1707
-  _globals['_GETSTATEMENTREQUEST']._serialized_end=1848
-  _globals['_GETSTATEMENTRESPONSE']._serialized_start=1850
-  _globals['_GETSTATEMENTRESPONSE']._serialized_end=1907
-  _globals['_STATEDROUND']._serialized_start=1910
-  _globals['_STATEDROUND']._serialized_end=2109
-  _globals['_GETREPORTREQUEST']._serialized_start=2112
-  _globals['_GETREPORTREQUEST']._serialized_end=2336
-  _globals['_DAYREPORT']._serialized_start=2339
-  _globals['_DAYREPORT']._serialized_end=2649
-  _globals['_RETURN']._serialized_start=2652
-  _globals['_RETURN']._serialized_end=2799
-  _globals['_RETURNPOINT']._serialized_start=2801
-  _globals['_RETURNPOINT']._serialized_end=2883
-  _globals['_CURRENCYREPORT']._serialized_start=2886
-  _globals['_CURRENCYREPORT']._serialized_end=3125
-  _globals['_SIDEBETREPORT']._serialized_start=3128
-  _globals['_SIDEBETREPORT']._serialized_end=3319
-  _globals['_DEALERREPORT']._serialized_start=3322
-  _globals['_DEALERREPORT']._serialized_end=3519
-  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_start=3475
-  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_end=3519
-  _globals['_GETREPORTRESPONSE']._serialized_start=3522
-  _globals['_GETREPORTRESPONSE']._serialized_end=3825
-  _globals['_PROTECTIONREPORT']._serialized_start=3828
-  _globals['_PROTECTIONREPORT']._serialized_end=3990
-  _globals['_PROTECTIONFLAG']._serialized_start=3992
-  _globals['_PROTECTIONFLAG']._serialized_end=4114
-  _globals['_AUDITSERVICE']._serialized_start=4117
-  _globals['_AUDITSERVICE']._serialized_end=4513
+  _globals['_SEARCHROUNDSREQUEST']._serialized_start=200
+  _globals['_SEARCHROUNDSREQUEST']._serialized_end=415
+  _globals['_FOUNDROUND']._serialized_start=417
+  _globals['_FOUNDROUND']._serialized_end=544
+  _globals['_SEARCHROUNDSRESPONSE']._serialized_start=546
+  _globals['_SEARCHROUNDSRESPONSE']._serialized_end=633
+  _globals['_GETROUNDREQUEST']._serialized_start=635
+  _globals['_GETROUNDREQUEST']._serialized_end=683
+  _globals['_ROUNDSTEP']._serialized_start=686
+  _globals['_ROUNDSTEP']._serialized_end=960
+  _globals['_ROUNDCHECK']._serialized_start=962
+  _globals['_ROUNDCHECK']._serialized_end=1060
+  _globals['_GETROUNDRESPONSE']._serialized_start=1063
+  _globals['_GETROUNDRESPONSE']._serialized_end=1403
+  _globals['_SOFTWARERUN']._serialized_start=1405
+  _globals['_SOFTWARERUN']._serialized_end=1532
+  _globals['_GETPROOFREQUEST']._serialized_start=1534
+  _globals['_GETPROOFREQUEST']._serialized_end=1585
+  _globals['_PROVENRECORD']._serialized_start=1587
+  _globals['_PROVENRECORD']._serialized_end=1651
+  _globals['_GETPROOFRESPONSE']._serialized_start=1654
+  _globals['_GETPROOFRESPONSE']._serialized_end=1796
+  _globals['_GETCONSISTENCYPROOFREQUEST']._serialized_start=1798
+  _globals['_GETCONSISTENCYPROOFREQUEST']._serialized_end=1877
+  _globals['_GETCONSISTENCYPROOFRESPONSE']._serialized_start=1879
+  _globals['_GETCONSISTENCYPROOFRESPONSE']._serialized_end=1944
+  _globals['_GETSTATEMENTREQUEST']._serialized_start=1947
+  _globals['_GETSTATEMENTREQUEST']._serialized_end=2088
+  _globals['_GETSTATEMENTRESPONSE']._serialized_start=2090
+  _globals['_GETSTATEMENTRESPONSE']._serialized_end=2147
+  _globals['_STATEDROUND']._serialized_start=2150
+  _globals['_STATEDROUND']._serialized_end=2349
+  _globals['_GETREPORTREQUEST']._serialized_start=2352
+  _globals['_GETREPORTREQUEST']._serialized_end=2576
+  _globals['_DAYREPORT']._serialized_start=2579
+  _globals['_DAYREPORT']._serialized_end=2889
+  _globals['_RETURN']._serialized_start=2892
+  _globals['_RETURN']._serialized_end=3039
+  _globals['_RETURNPOINT']._serialized_start=3041
+  _globals['_RETURNPOINT']._serialized_end=3123
+  _globals['_CURRENCYREPORT']._serialized_start=3126
+  _globals['_CURRENCYREPORT']._serialized_end=3365
+  _globals['_SIDEBETREPORT']._serialized_start=3368
+  _globals['_SIDEBETREPORT']._serialized_end=3559
+  _globals['_DEALERREPORT']._serialized_start=3562
+  _globals['_DEALERREPORT']._serialized_end=3759
+  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_start=3715
+  _globals['_DEALERREPORT_SLIPSENTRY']._serialized_end=3759
+  _globals['_GETREPORTRESPONSE']._serialized_start=3762
+  _globals['_GETREPORTRESPONSE']._serialized_end=4065
+  _globals['_PROTECTIONREPORT']._serialized_start=4068
+  _globals['_PROTECTIONREPORT']._serialized_end=4230
+  _globals['_PROTECTIONFLAG']._serialized_start=4232
+  _globals['_PROTECTIONFLAG']._serialized_end=4354
+  _globals['_AUDITSERVICE']._serialized_start=4357
+  _globals['_AUDITSERVICE']._serialized_end=4857
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ isort:skip_file
 Finding, retelling and proving past rounds."""
 
 from collections import abc as _abc
+from cutcard.v1 import cosigned_pb2 as _cosigned_pb2
 from cutcard.v1 import events_pb2 as _events_pb2
 from cutcard.v1 import game_pb2 as _game_pb2
 from cutcard.v1 import payment_pb2 as _payment_pb2
@@ -381,15 +382,21 @@ class GetProofRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROUND_FIELD_NUMBER: _builtins.int
+    WITNESSES_FIELD_NUMBER: _builtins.int
     round: _builtins.str
+    @_builtins.property
+    def witnesses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Witnesses' public keys, at most 100. Refused with NOT_COSIGNED until each has cosigned the round and its amendments."""
+
     def __init__(
         self,
         *,
         round: _builtins.str = ...,
+        witnesses: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "witnesses", b"witnesses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -433,6 +440,7 @@ class GetProofResponse(_message.Message):
     CHECKPOINT_FIELD_NUMBER: _builtins.int
     RECORDS_FIELD_NUMBER: _builtins.int
     BUNDLE_FIELD_NUMBER: _builtins.int
+    COSIGNED_FIELD_NUMBER: _builtins.int
     checkpoint: _builtins.str
     """The table's latest signed checkpoint."""
     bundle: _builtins.bytes
@@ -441,20 +449,81 @@ class GetProofResponse(_message.Message):
     def records(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProvenRecord]:
         """The round's records, and those of later rulings on it."""
 
+    @_builtins.property
+    def cosigned(self) -> _containers.RepeatedCompositeFieldContainer[_cosigned_pb2.CosignedEntry]:
+        """Each witness's first cosignature to cover the round, and the same for each amendment."""
+
     def __init__(
         self,
         *,
         checkpoint: _builtins.str = ...,
         records: _abc.Iterable[Global___ProvenRecord] | None = ...,
         bundle: _builtins.bytes = ...,
+        cosigned: _abc.Iterable[_cosigned_pb2.CosignedEntry] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bundle", b"bundle", "checkpoint", b"checkpoint", "records", b"records"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bundle", b"bundle", "checkpoint", b"checkpoint", "cosigned", b"cosigned", "records", b"records"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetProofResponse: _TypeAlias = GetProofResponse  # noqa: Y015
+
+@_typing.final
+class GetConsistencyProofRequest(_message.Message):
+    """Asks how a log has grown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    OLD_SIZE_FIELD_NUMBER: _builtins.int
+    NEW_SIZE_FIELD_NUMBER: _builtins.int
+    table: _builtins.str
+    """Empty for the store log."""
+    old_size: _builtins.int
+    """That of the checkpoint that you hold. Refused with UNKNOWN_SEQUENCE if the log is shorter."""
+    new_size: _builtins.int
+    """A size at which a checkpoint was signed, or 0 for the latest."""
+    def __init__(
+        self,
+        *,
+        table: _builtins.str = ...,
+        old_size: _builtins.int = ...,
+        new_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["new_size", b"new_size", "old_size", b"old_size", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetConsistencyProofRequest: _TypeAlias = GetConsistencyProofRequest  # noqa: Y015
+
+@_typing.final
+class GetConsistencyProofResponse(_message.Message):
+    """An RFC 6962 consistency proof."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHECKPOINT_FIELD_NUMBER: _builtins.int
+    HASHES_FIELD_NUMBER: _builtins.int
+    checkpoint: _builtins.str
+    """The signed checkpoint of the new size. The store log's comes with the cosignatures that it has so far."""
+    @_builtins.property
+    def hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    def __init__(
+        self,
+        *,
+        checkpoint: _builtins.str = ...,
+        hashes: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "hashes", b"hashes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetConsistencyProofResponse: _TypeAlias = GetConsistencyProofResponse  # noqa: Y015
 
 @_typing.final
 class GetStatementRequest(_message.Message):

@@ -51,6 +51,11 @@ class AuditServiceStub:
                 request_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofRequest.SerializeToString,
                 response_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofResponse.FromString,
                 _registered_method=True)
+        self.GetConsistencyProof = channel.unary_unary(
+                '/cutcard.v1.AuditService/GetConsistencyProof',
+                request_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetConsistencyProofRequest.SerializeToString,
+                response_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetConsistencyProofResponse.FromString,
+                _registered_method=True)
         self.GetStatement = channel.unary_unary(
                 '/cutcard.v1.AuditService/GetStatement',
                 request_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetStatementRequest.SerializeToString,
@@ -89,6 +94,13 @@ class AuditServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetConsistencyProof(self, request, context):
+        """Proves that a table's log, or the store log, has only grown since it had some size.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetStatement(self, request, context):
         """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof.
         """
@@ -120,6 +132,11 @@ def add_AuditServiceServicer_to_server(servicer, server):
                     servicer.GetProof,
                     request_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofRequest.FromString,
                     response_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetProofResponse.SerializeToString,
+            ),
+            'GetConsistencyProof': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetConsistencyProof,
+                    request_deserializer=cutcard_dot_v1_dot_audit__service__pb2.GetConsistencyProofRequest.FromString,
+                    response_serializer=cutcard_dot_v1_dot_audit__service__pb2.GetConsistencyProofResponse.SerializeToString,
             ),
             'GetStatement': grpc.unary_unary_rpc_method_handler(
                     servicer.GetStatement,
@@ -215,6 +232,33 @@ class AuditService:
             '/cutcard.v1.AuditService/GetProof',
             cutcard_dot_v1_dot_audit__service__pb2.GetProofRequest.SerializeToString,
             cutcard_dot_v1_dot_audit__service__pb2.GetProofResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetConsistencyProof(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cutcard.v1.AuditService/GetConsistencyProof',
+            cutcard_dot_v1_dot_audit__service__pb2.GetConsistencyProofRequest.SerializeToString,
+            cutcard_dot_v1_dot_audit__service__pb2.GetConsistencyProofResponse.FromString,
             options,
             channel_credentials,
             insecure,

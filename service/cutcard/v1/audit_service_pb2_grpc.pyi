@@ -41,6 +41,8 @@ class AuditServiceStub:
     """Tells one round step by step, and checks it against its signed checkpoint and by replay."""
     GetProof: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetProofRequest, _audit_service_pb2.GetProofResponse]
     """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
+    GetConsistencyProof: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetConsistencyProofRequest, _audit_service_pb2.GetConsistencyProofResponse]
+    """Proves that a table's log, or the store log, has only grown since it had some size."""
     GetStatement: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetStatementRequest, _audit_service_pb2.GetStatementResponse]
     """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof."""
     GetReport: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]
@@ -59,6 +61,8 @@ class AuditServiceAsyncStub(AuditServiceStub):
     """Tells one round step by step, and checks it against its signed checkpoint and by replay."""
     GetProof: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetProofRequest, _audit_service_pb2.GetProofResponse]  # type: ignore[assignment]
     """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
+    GetConsistencyProof: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetConsistencyProofRequest, _audit_service_pb2.GetConsistencyProofResponse]  # type: ignore[assignment]
+    """Proves that a table's log, or the store log, has only grown since it had some size."""
     GetStatement: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetStatementRequest, _audit_service_pb2.GetStatementResponse]  # type: ignore[assignment]
     """Gives one operator's part in some rounds, signed by the studio. Its auditor gets this in place of a proof."""
     GetReport: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetReportRequest, _audit_service_pb2.GetReportResponse]  # type: ignore[assignment]
@@ -92,6 +96,14 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.GetProofResponse, _abc.Awaitable[_audit_service_pb2.GetProofResponse]]:
         """Gives a round's raw records with their inclusion proofs. Refused with STILL_SECRET until its shoe is retired."""
+
+    @_abc_1.abstractmethod
+    def GetConsistencyProof(
+        self,
+        request: _audit_service_pb2.GetConsistencyProofRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_service_pb2.GetConsistencyProofResponse, _abc.Awaitable[_audit_service_pb2.GetConsistencyProofResponse]]:
+        """Proves that a table's log, or the store log, has only grown since it had some size."""
 
     @_abc_1.abstractmethod
     def GetStatement(

@@ -83,6 +83,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: the operator has blocked the player."""
     REASON_DAMAGED: _Reason.ValueType  # 29
     """DATA_LOSS: the call needs a record that is damaged or lost. The message names it, and the way out."""
+    REASON_NOT_COSIGNED: _Reason.ValueType  # 30
+    """FAILED_PRECONDITION: a witness that was asked for has not cosigned the round."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal's cause. The name, less "REASON_", is in the trailer `cutcard-reason` and in a
@@ -148,6 +150,8 @@ REASON_PLAYER_BLOCKED: Reason.ValueType  # 28
 """FAILED_PRECONDITION: the operator has blocked the player."""
 REASON_DAMAGED: Reason.ValueType  # 29
 """DATA_LOSS: the call needs a record that is damaged or lost. The message names it, and the way out."""
+REASON_NOT_COSIGNED: Reason.ValueType  # 30
+"""FAILED_PRECONDITION: a witness that was asked for has not cosigned the round."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -24,6 +24,7 @@ ALLOWED = {
     "GetRules": PEOPLE,
     "GetPositions": "gateway supervisor",
     "GetStatement": "supervisor auditor",
+    "GetConsistencyProof": "supervisor auditor",
     "GetHandHistory": "gateway",
     "ListParkedTransfers": "gateway supervisor auditor",
     "SignOut": "dealer supervisor",

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -16,7 +15,7 @@ from cutcard.api.access.caller import Caller
 from cutcard.api.access.views import Viewer
 from cutcard.api.rpc import Call, rpc
 from cutcard.audit.export.bundle import Selection, write_bundle
-from cutcard.audit.export.selection import header_of, round_segment, shoes_in_use
+from cutcard.audit.export.selection import header_of, round_segment, shoes_in_use, yet_to_cosign
 from cutcard.audit.export.signed_statement import write_statement
 from cutcard.audit.names import as_spelled, player_in, rounds_of_any
 from cutcard.audit.recall.round import recall
@@ -30,6 +29,8 @@ from cutcard.config.operators import OPERATOR_NAME
 from cutcard.errors import CutcardError
 from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, Store
+from cutcard.journal.tlog.cosignatures import WitnessKey
+from cutcard.journal.tlog.notes import NoteError
 from cutcard.phrases import Fixed, phrase
 from cutcard.refusal import Refused, bad_request
 from cutcard.wording import fill
@@ -40,11 +41,10 @@ DEFAULT_REPORT_ROUNDS = 2_000
 MAX_REPORT_ROUNDS = 20_000
 MAX_RECALL_RECORDS = 100_000
 MAX_PROOF_RECORDS = 1_000
+MAX_PROOF_WITNESSES = 100
 MAX_STATEMENT_ROUNDS = 500
 
 _ROLES = (pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
-# A thread of its own, so that an auditor never takes one that a table needs.
-_RECALLING = ThreadPoolExecutor(1, "recall")
 _Response = TypeVar("_Response", bound=Message)
 
 
@@ -103,6 +103,12 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
         raise Refused(
             pb.REASON_FORBIDDEN, "a proof's records name other operators' players: call GetStatement"
         )
+    if len(request.witnesses) > MAX_PROOF_WITNESSES:
+        raise bad_request(f"witnesses may have at most {MAX_PROOF_WITNESSES} keys")
+    try:
+        witnesses = [WitnessKey.parse(key) for key in request.witnesses]
+    except NoteError as error:
+        raise bad_request(f"witnesses: {error}") from None
 
     def prove(store: Store) -> pb.GetProofResponse:
         entry = _entry(store, call.caller, request.round, MAX_PROOF_RECORDS)
@@ -111,6 +117,8 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
                 pb.REASON_STILL_SECRET,
                 phrase("proof-still-secret", shoe=shoes[0]),
             )
+        if witness := yet_to_cosign(store, entry, witnesses):
+            raise Refused(pb.REASON_NOT_COSIGNED, phrase("proof-not-cosigned", witness=witness.name))
         segment = round_segment(store, entry)
         records = list(segment.records)
         lines: list[bytes] = []
@@ -118,7 +126,9 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
             lines.append, header_of(store, Selection(round=entry.round)), [replace(segment, records=records)]
         )
         proven = [pb.ProvenRecord(sequence=r.sequence, record=r.record, hashes=r.path) for r in records]
-        return pb.GetProofResponse(checkpoint=segment.head, records=proven, bundle=b"".join(lines))
+        return pb.GetProofResponse(
+            checkpoint=segment.head, records=proven, bundle=b"".join(lines), cosigned=segment.cosigned
+        )
 
     return await _read(call, prove)
 
@@ -176,7 +186,7 @@ async def get_report(call: Call, request: pb.GetReportRequest) -> pb.GetReportRe
         )
 
     async def report() -> pb.GetReportResponse:
-        planned = await asyncio.get_running_loop().run_in_executor(_RECALLING, plan, call.node.store)
+        planned = await asyncio.get_running_loop().run_in_executor(lookups.READING, plan, call.node.store)
         return await report_apart(call.node.config.data, planned)
 
     return await lookups.answer(report())
@@ -186,7 +196,9 @@ RPCS = (search_rounds, get_round, get_proof, get_statement, get_report)
 
 
 async def _read(call: Call, work: Callable[[Store], _Response]) -> _Response:
-    return await lookups.answer(asyncio.get_running_loop().run_in_executor(_RECALLING, work, call.node.store))
+    return await lookups.answer(
+        asyncio.get_running_loop().run_in_executor(lookups.READING, work, call.node.store)
+    )
 
 
 def _operator(caller: Caller, named: str) -> str:

@@ -33,4 +33,6 @@ def is_signed(entry: LogEntry, tree: Frontier, keys: Sequence[Verifier]) -> bool
         signed = Checkpoint.parse(entry.checkpoint)
     except NoteError:
         return False
-    return (signed.size, signed.root) == (tree.size, tree.root()) and any(key.signed(signed.note) for key in keys)
+    return (signed.size, signed.root) == (tree.size, tree.root()) and any(
+        key.signed(signed.note) for key in keys
+    )

@@ -102,6 +102,13 @@ class Metrics:
         self.records = counter("records", "Records committed.")
         self.clock_suspect = gauge("clock_suspect", "1 for 24 hours after the clock has jumped.")
         self.store_up = gauge("store_up", "1 while the store takes commits.")
+        self.store_log_entries = gauge("store_log_entries", "Entries in the log that witnesses cosign.")
+        self.cosigned = gauge(
+            "witness_cosigned_timestamp_seconds", "The time of the last entry that it cosigned.", "witness"
+        )
+        self.witness_requests = counter(
+            "witness_requests", "Requests for a cosignature.", "witness", "result"
+        )
         self.disk_free = gauge("disk_free_bytes", "Space left for the data directory.", "store")
         self.disk_size = gauge("disk_size_bytes", "The size of the data directory's disk.", "store")
         self.tables = gauge("tables", "Tables that this node runs.")
