@@ -28,6 +28,7 @@ from cutcard.runtime.witnessing.publisher import Publisher
 from cutcard.sim.direct.history import Play, Scribe, open_history
 from tests.deploy.tools import run, tool
 
+START_MS = Play().start_ms
 MINUTE = 60_000
 HOUR = 60 * MINUTE
 
@@ -89,7 +90,7 @@ def no_damage(table, damage):
 class Studio:
     """A store, in the hands of whoever holds its signing key."""
 
-    def __init__(self, data, start_ms=Play().start_ms):
+    def __init__(self, data, start_ms=START_MS):
         self.data, self.start_ms = data, start_ms
         with self.open() as (store, signer):
             self.lineage, self.key = store.info.lineage, signer.verifier_key

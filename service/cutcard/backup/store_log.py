@@ -46,4 +46,4 @@ class SoundStoreLog:
 
     def notes(self) -> Iterator[str]:
         if self._dropped:
-            yield f"The store log was damaged, and now ends at entry {self._size}: later cosignatures are lost."
+            yield f"The store log is damaged, and now ends at entry {self._size}, with no later cosignature."

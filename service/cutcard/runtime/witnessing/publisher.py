@@ -140,7 +140,9 @@ class Publisher:
             answer = await add_checkpoint(self._session, witness, known, proof, last.checkpoint)
             if isinstance(answer, Cosignature):
                 return last, answer
-            last = await self._call(self._store.log.last) or last
+            # Another node may have sent it a later checkpoint.
+            newest = await self._call(self._store.log.last)
+            last = newest or last
             if answer > last.place:
                 why = f"it has cosigned {answer} entries, and the store log has only {last.place}"
                 raise NotCosigned("inconsistent", why)
@@ -155,7 +157,7 @@ class Publisher:
         except Exception as error:
             structlog.get_logger().error("witnessing failed", subject=subject, **fault(error))
         else:
-            if not self._patience and self._troubles.pop(subject, None):
+            if not self._patience and self._troubles.pop(subject, ""):
                 structlog.get_logger().info("witnessing goes on", subject=subject)
 
     def _complain(self, subject: str, why: str) -> None:
