@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cutcard.backup.ends import Source
+from cutcard.backup.store_log import SoundStoreLog
 from cutcard.journal.archive.blocks import block_end
 from cutcard.journal.books.bookmarks import Bookmark, bookmarks
 from cutcard.journal.index import Kind, changes_in, escape
@@ -78,6 +79,7 @@ class Salvage:
                 survey.head = max(survey.head, records_covered(store, survey.table, checkpoints))
         self._bookmarks = {name: self._last_sound_bookmark(store, name) for name in store.last_bookmarks()}
         self._reopened = [n for n, last in store.last_bookmarks().items() if self._bookmarks[n].place < last]
+        self._store_log = SoundStoreLog(store)
         self._last_amendments = {row["round"]: row["sequence"] for row in self._amendments()}
 
     def count(self) -> tuple[int, int]:
@@ -104,6 +106,8 @@ class Salvage:
                 found = (
                     r for r in _fields(self._old, part, relation) if r["place"] <= kept.get(r["operator"], 0)
                 )
+            case "store_log" | "cosignatures":
+                found = filter(self._store_log.keeps, _fields(self._old, part, relation))
             case _:
                 found = (self._mended(relation, row) for row in _fields(self._old, part, relation))
         return (tuple(row.values()) for row in found if self._is_kept(row))
@@ -121,6 +125,7 @@ class Salvage:
                 )
             for problem in islice(each.bad_blocks.values(), _MAX_NAMED):
                 yield f"Table {each.table} goes on, but {problem}."
+        yield from self._store_log.notes()
         for name in self._reopened:
             closed = self._bookmarks[name].closed
             yield (

@@ -2,7 +2,17 @@
 
 import click
 
-from cutcard.cli.audit import archive, copies, reconcile, report, rounds, software, statement, verify
+from cutcard.cli.audit import (
+    archive,
+    consistency,
+    copies,
+    reconcile,
+    report,
+    rounds,
+    software,
+    statement,
+    verify,
+)
 
 
 @click.group()
@@ -20,6 +30,7 @@ def command() -> None:
 
 command.add_command(verify.verify)
 command.add_command(verify.replay)
+command.add_command(consistency.consistency)
 command.add_command(rounds.rounds)
 command.add_command(rounds.show)
 command.add_command(report.report)
