@@ -321,7 +321,9 @@ async def test_what_reads_the_past_names_a_bad_record_and_goes_round_it(tmp_path
         found = (await r.call("SearchRounds")).rounds
         assert [each.result.round for each in found] == [third.round, second.round, first.round]
         assert [bool(each.damage) for each in found] == [False, False, True]
+        assert f"record {first.last_sequence} " in await damage_of(r)
         assert not (await r.call("GetRound", round=second.round)).check.verified
+        assert f"round {second.round} does not verify" in await damage_of(r)
         assert (await r.call("GetRound", round=third.round)).check.verified
         for call in (
             r.call("GetRound", round=first.round),

@@ -82,7 +82,9 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
         token = lookups.write_token(entries[size - 1]) if len(entries) > size else ""
         return pb.SearchRoundsResponse(rounds=found, next_page_token=token)
 
-    return await _read(call, search)
+    response = await _read(call, search)
+    call.node.hosted.damage_found.note_all(response.rounds)
+    return response
 
 
 @rpc("cutcard.v1.AuditService/GetRound", *_ROLES)
@@ -94,7 +96,11 @@ async def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundRespo
         player = player_in(store, entry, typed, caller.operators_prefixes if caller.operator else ())
         return recall(store, entry, _view(caller), player)
 
-    return await _read(call, tell)
+    response = await _read(call, tell)
+    if not response.check.verified:
+        damage = f"round {response.result.round} does not verify at record {response.check.sequence}"
+        call.node.hosted.damage_found.note(response.table, f"{damage}. Run `cutcard audit verify`")
+    return response
 
 
 @rpc("cutcard.v1.AuditService/GetProof", *_ROLES)
