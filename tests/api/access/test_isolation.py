@@ -130,6 +130,8 @@ class Game:
             "limits": [],
             "wallet_token": f"{casino.word}-token",
             "after_sequence": 0,
+            "old_size": 1,
+            "new_size": 0,
             "cursors": [{"table": TABLE, "after_sequence": 0}],
             "commands": [{"ready": {"table": TABLE, "request_id": f"s{self.requests}", "player": spare}}],
         }
