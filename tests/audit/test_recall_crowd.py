@@ -5,6 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from cutcard import v1 as pb
 from cutcard.audit.recall.round import recall
 from cutcard.audit.recall.script import round_script
 from cutcard.audit.rounds import find, read_round
@@ -41,7 +42,8 @@ def test_every_crowded_round_has_a_script_that_gives_its_nets(tmp_path, rules):
     ]
 
 
-def test_a_large_crowd_is_told_as_totals_and_one_player_in_full(tmp_path):
+def test_a_large_crowd_is_told_as_totals_and_one_player_in_full(tmp_path, monkeypatch):
+    monkeypatch.setattr("cutcard.audit.recall.round.MAX_CROWD_REPLAYED", 299)
     data, ann = str(tmp_path), "web:guest-270"
     with open_history(data) as (store, signer):
         crowded = Play(rules=make_rules({"preset": "unlimited"}), players=(), crowd=guests(300), wallet=True)
@@ -50,7 +52,11 @@ def test_a_large_crowd_is_told_as_totals_and_one_player_in_full(tmp_path):
         [result] = scribe.results
         entry = find(store, result.round)
         summary, own = recall(store, entry), recall(store, entry, player=ann)
-    assert summary.check.verified
+        replayed = recall(store, entry, replay_any=True).check
+    assert summary.check == pb.RoundCheck(
+        verified=True, not_replayed=True, checkpoint=replayed.checkpoint, key=signer.verifier_key
+    )
+    assert (replayed.verified, replayed.not_replayed) == (True, False)
     assert (summary.result.crowd[0].positions, list(summary.result.positions)) == (300, [])
     assert "player_event" not in {step.kind for step in summary.steps}
     assert summary.steps[-1].common.cards == result.common.cards
@@ -74,3 +80,12 @@ def test_a_large_crowd_is_told_as_totals_and_one_player_in_full(tmp_path):
         json.loads(printed(show, result.round, "--player", "web:guest-1", "--script").splitlines()[0])["bets"]
     ) == ["p1"]
     assert "crowd of 300" in printed(rounds, "--player", ann)
+    assert "it replays" in printed(show, result.round)
+    assert "it replays" not in printed(show, result.round, "--player", ann)
+
+    with open_history(data) as (store, _):
+        real = store.keys
+        monkeypatch.setattr(store, "keys", lambda: real()[:0])
+        unsigned = recall(store, entry, player=ann).check
+    assert (unsigned.verified, unsigned.not_replayed) == (False, False)
+    assert "not signed" in unsigned.problem

@@ -244,6 +244,7 @@ class RoundCheck(_message.Message):
     SEQUENCE_FIELD_NUMBER: _builtins.int
     CHECKPOINT_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
+    NOT_REPLAYED_FIELD_NUMBER: _builtins.int
     verified: _builtins.bool
     """Its records hash to the checkpoint, the signature is good, replay gives the same events and the money balances."""
     problem: _builtins.str
@@ -253,6 +254,10 @@ class RoundCheck(_message.Message):
     """The signed checkpoint made when the round ended. Compare it with one that you kept."""
     key: _builtins.str
     """The verifier key that signed it, according to the journal. Compare it with the one that you were given."""
+    not_replayed: _builtins.bool
+    """The round has a crowd of over 500, so `verified` speaks only of the hashes and the signature.
+    `cutcard audit show` replays any round.
+    """
     def __init__(
         self,
         *,
@@ -261,10 +266,11 @@ class RoundCheck(_message.Message):
         sequence: _builtins.int = ...,
         checkpoint: _builtins.str = ...,
         key: _builtins.str = ...,
+        not_replayed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "key", b"key", "problem", b"problem", "sequence", b"sequence", "verified", b"verified"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "key", b"key", "not_replayed", b"not_replayed", "problem", b"problem", "sequence", b"sequence", "verified", b"verified"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

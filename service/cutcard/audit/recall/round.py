@@ -16,7 +16,7 @@ from cutcard.audit.verify.chain import trust_in
 from cutcard.audit.verify.segment_check import SegmentCheck
 from cutcard.audit.view import View
 from cutcard.journal.integrity.rows import parse
-from cutcard.journal.integrity.tree import prove_round
+from cutcard.journal.integrity.tree import prove_round, verifiers
 from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, Sealed, Store, StoreError
 from cutcard.wording import fill
@@ -24,17 +24,22 @@ from cutcard.wording import fill
 MAX_PAYMENTS = 2000
 MAX_OWN_POSITIONS = 500
 MAX_CROWD_TOLD = 50
+MAX_CROWD_REPLAYED = 500
 
 
 def recall(
-    store: Store, entry: RoundEntry, view: View | None = None, player: str = ""
+    store: Store, entry: RoundEntry, view: View | None = None, player: str = "", *, replay_any: bool = False
 ) -> pb.GetRoundResponse:
-    """With `player`, it tells of the felt and of them. Otherwise a large crowd is given as totals."""
+    """With `player`, it tells of the felt and of them. Otherwise a large crowd is given as totals.
+
+    Replaying a round loads all its players, which takes seconds for thousands. So that needs `replay_any`.
+    """
     amendments, entry = entry.amendments, readable_part(store, entry)
     # A round that does not verify is still shown as it is stored, beside what is wrong with it.
     ended = round_in(partial(stored_row, store), entry)
     retired = ended.original.cards_returned or store.shoe_retired_at(ended.original.shoe) is not None
-    everyone = not player and sum(total.positions for total in ended.original.crowd) <= MAX_CROWD_TOLD
+    crowd = sum(total.positions for total in ended.original.crowd)
+    everyone = not player and crowd <= MAX_CROWD_TOLD
     result = _with_positions(store, ended, view, player, everyone=everyone)
     told = {player} if player else {seat.player for seat in result.seats}
     story = Story(ended.original, lambda name: everyone or name in told, shoe_retired=retired, view=view)
@@ -61,7 +66,7 @@ def recall(
         or payment.state != pb.TRANSFER_STATE_TAKEN
         or payment.transfers[0].transfer.player in listed
     ][:MAX_PAYMENTS]
-    check = _check(store, ended)
+    check = _check(store, ended, replay=replay_any or crowd <= MAX_CROWD_REPLAYED)
     if check.verified and amendments != entry.amendments:
         problem = "it amends this round, and is sealed: the result shown is out of date. Give --sealing-key"
         check = pb.RoundCheck(problem=problem, sequence=amendments[len(entry.amendments)])
@@ -103,9 +108,9 @@ def _with_positions(
     return fill(view.own_result(result) if view else result)
 
 
-def _check(store: Store, ended: Ended) -> pb.RoundCheck:
+def _check(store: Store, ended: Ended, *, replay: bool) -> pb.RoundCheck:
     try:
-        result = _replayed(store, ended.entry)
+        result = (_replayed if replay else _not_replayed)(store, ended.entry)
         if result.verified:
             prove_round(store, ended.entry)
             for sequence in store.outcomes(ended.entry.round):
@@ -114,6 +119,13 @@ def _check(store: Store, ended: Ended) -> pb.RoundCheck:
     except Damaged as damage:
         return pb.RoundCheck(problem=str(damage), sequence=damage.sequence)
     return result
+
+
+def _not_replayed(store: Store, entry: RoundEntry) -> pb.RoundCheck:
+    """What stands once the round has been proved."""
+    note = stored_row(store, entry.table, entry.last_sequence).checkpoint
+    key = next((str(key) for key in verifiers(store.keys()) if key.signed(note)), "")
+    return pb.RoundCheck(verified=True, not_replayed=True, checkpoint=note, key=key)
 
 
 def _replayed(store: Store, entry: RoundEntry) -> pb.RoundCheck:

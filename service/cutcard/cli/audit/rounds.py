@@ -152,7 +152,8 @@ def show(
     with closing(open_store(data, sealing_key=sealing_key)) as store:
         entry = find(store, round_id)
         player = player_in(store, entry, player)
-        told = recall(store, entry, Viewer(prefixes=(), operator=operator) if operator else None, player)
+        view = Viewer(prefixes=(), operator=operator) if operator else None
+        told = recall(store, entry, view, player, replay_any=not player)
         played = {each.player for each in (*told.result.seats, *told.result.positions)}
         if player and player not in played:
             say(
@@ -222,5 +223,8 @@ def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
     if told.payments_left_out:
         say(f"{told.payments_left_out:,} payments are left out: those that are paid first.")
     say()
-    if told.check.verified:
+    if told.check.not_replayed:
+        say(f"OK: it is signed by the journal's key {told.check.key}")
+        say("A crowd this large is replayed, and its money checked, only without --player.")
+    elif told.check.verified:
         say(f"OK: it replays, balances, and is signed by the journal's key {told.check.key}")

@@ -80,7 +80,7 @@ const checkView = ({ check, shoeRetired, result, software }) =>
         ),
       ),
     ),
-    check.verified && h("p", say("recall-verifies")),
+    check.verified && h("p", check.notReplayed ? say("recall-not-replayed") : say("recall-verifies")),
     session.caller.operator
       ? h("p.muted", say("statement-about", { operator: session.caller.operator }))
       : !shoeRetired && h("p.muted", say("recall-proof-later")),

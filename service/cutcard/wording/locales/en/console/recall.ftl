@@ -75,6 +75,7 @@ recall-not-in-crowd = That player had no stake in this crowd.
 recall-proof = Proof
 recall-download = Download proof
 recall-verifies = The records hash to the signed checkpoint, replay gives the same events, and the money balances.
+recall-not-replayed = The records hash to the signed checkpoint. A crowd this large is not replayed here: cutcard audit show replays it and checks the money.
 recall-proof-later = The proof holds burned cards, so it can be downloaded once this shoe is retired.
 recall-checkpoint = Checkpoint and key
 recall-software = Played by cutcard { $version } on node { $node }

@@ -67,6 +67,7 @@ recall-not-in-crowd = Tuolla pelaajalla ei ollut panosta näiden pelaajien jouko
 recall-proof = Todiste
 recall-download = Lataa todiste
 recall-verifies = Tietueiden tiiviste vastaa allekirjoitettua tarkistuspistettä, toisto antaa samat tapahtumat ja rahat täsmäävät.
+recall-not-replayed = Tietueiden tiiviste vastaa allekirjoitettua tarkistuspistettä. Näin suurta pelaajajoukkoa ei toisteta tässä: cutcard audit show toistaa kierroksen ja tarkistaa rahat.
 recall-proof-later = Todiste sisältää poltettuja kortteja, joten sen voi ladata, kun tämä kenkä on poistettu käytöstä.
 recall-checkpoint = Tarkistuspiste ja avain
 recall-software = Pelattu cutcardin versiolla { $version } solmussa { $node }

@@ -67,6 +67,7 @@ recall-not-in-crowd = Esse jogador não tinha aposta entre estes.
 recall-proof = Prova
 recall-download = Baixar a prova
 recall-verifies = O hash dos lançamentos bate com o ponto de controle assinado, a reprodução dá os mesmos eventos e as contas fecham.
+recall-not-replayed = O hash dos lançamentos bate com o ponto de controle assinado. Uma rodada com tantos jogadores não é reproduzida aqui: cutcard audit show a reproduz e confere as contas.
 recall-proof-later = A prova contém cartas queimadas e só pode ser baixada depois que esta sapata for retirada.
 recall-checkpoint = Ponto de controle e chave
 recall-software = Jogada pelo cutcard { $version } no nó { $node }
