@@ -6,6 +6,8 @@ import re
 import subprocess
 import sys
 from contextlib import closing
+from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -20,7 +22,7 @@ from tests.deploy.confinement import UNIT_FILTER, confined
 from tests.deploy.tools import DEPLOY, run
 from tests.rig import scrape, until
 
-UNITS = ("cutcard.service", "cutcard-agent@.service")
+UNITS = ("cutcard.service", "cutcard-agent@.service", "cutcard-check.service")
 # Of 100. An unconfined service has 96.
 MAX_EXPOSURE = 20
 
@@ -44,6 +46,17 @@ def test_systemd_finds_no_fault_and_little_exposure(unit, tmp_path):
     # An unknown key or a bad value is only a warning.
     assert "cutcard" not in output
     run("systemd-analyze", "security", "--offline=true", f"--threshold={MAX_EXPOSURE}", file)
+
+
+def test_the_timer_is_sound_and_leaves_no_day_unchecked(tmp_path):
+    for unit in ("cutcard-check.service", "cutcard-check.timer"):
+        (tmp_path / unit).write_text(installed(unit))
+        (tmp_path / unit).chmod(0o644)
+    assert "cutcard" not in run("systemd-analyze", "verify", "--recursive-errors=no", tmp_path / unit)
+    [calendar] = commands(unit, "OnCalendar")
+    listed = run("systemd-analyze", "calendar", "--iterations=4", calendar)
+    times = sorted({*map(datetime.fromisoformat, re.findall(r"\d{4}-\d\d-\d\d [\d:]{8}", listed))})
+    assert len(times) >= 4 and all(later - time < timedelta(hours=23) for time, later in pairwise(times))
 
 
 @pytest.mark.parametrize("may_give_way", [True, False])

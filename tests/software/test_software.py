@@ -249,6 +249,20 @@ async def test_it_says_when_it_cannot_tell(site):
         check()
 
 
+async def test_each_node_of_a_cluster_is_held_to_its_own_record(site, database):
+    edit('data = "data"', f'data = "{database}"\nsigning_key = "signing.key"\nnode.name = "north"')
+    async with serving():
+        pass
+    write(site / "cutcard/payouts.py", "BLACKJACK = 1.2\n")
+    edit("north", "south")
+    with pytest.raises(CutcardError, match="what software node south runs"):
+        check()
+    async with serving():
+        assert check() == set()
+        edit("south", "north")
+        assert check() == {("code", "cutcard/payouts.py", "changed")}
+
+
 async def test_the_units_command_passes_and_fails(site):
     [line] = re.findall(r"(?m)^ExecStart=\S+ (.*)", (DEPLOY / "systemd/cutcard-check.service").read_text())
     words = shlex.split(line.replace("/etc/cutcard", str(site.parent)))
