@@ -13,6 +13,7 @@ pit-search-label = Suodata pöydän tai jakajan mukaan
 pit-no-match = Mikään pöytä ei vastaa hakua.
 pit-damaged-tables = Vioittuneet pöydät
 pit-damage = Sammutettu, koska tiedot ovat vioittuneet: { $damage }.
+pit-damage-in-the-past = Peli jatkuu, mutta aiemmat tiedot ovat vioittuneet: { $damage }.
 
 pit-damaged = Vioittunut
 pit-no-node = Ei solmua

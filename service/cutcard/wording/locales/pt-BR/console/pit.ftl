@@ -13,6 +13,7 @@ pit-search-label = Filtrar por mesa ou crupiê
 pit-no-match = Nenhuma mesa encontrada.
 pit-damaged-tables = Mesas danificadas
 pit-damage = Desligada, porque os dados estão danificados: { $damage }.
+pit-damage-in-the-past = O jogo continua, mas há dados anteriores danificados: { $damage }.
 
 pit-damaged = Danificada
 pit-no-node = Sem nó
