@@ -7,7 +7,7 @@ COPY LICENSE README.md constraints.txt pyproject.toml ./
 COPY drivers drivers
 COPY service service
 RUN python -m venv /opt/cutcard \
-    && /opt/cutcard/bin/pip install --no-cache-dir --constraint constraints.txt '.[postgres]'
+    && /opt/cutcard/bin/pip install --no-cache-dir --constraint constraints.txt '.[postgres,s3]'
 
 FROM base
 # A new volume takes its owner and mode from this directory.

@@ -317,6 +317,21 @@ tests:
               summary: The witness lab has cosigned nothing new for over two minutes.
               runbook_url: docs/monitoring.md#cutcardwitnessbehind
 
+  - name: archiving that keeps failing, and not one run that fails
+    interval: 1m
+    input_series:
+      - {series: 'cutcard_archive_failing{job="cutcard", instance="a"}', values: 1x180}
+      - {series: 'cutcard_archive_failing{job="cutcard", instance="b"}', values: 1x60 0x119}
+    alert_rule_test:
+      - {eval_time: 60m, alertname: CutcardArchiveFailing, exp_alerts: []}
+      - eval_time: 160m
+        alertname: CutcardArchiveFailing
+        exp_alerts:
+          - exp_labels: {job: cutcard, instance: a, severity: warning}
+            exp_annotations:
+              summary: a cannot move old records to the archive.
+              runbook_url: docs/monitoring.md#cutcardarchivefailing
+
   - name: a node that is down, and not one that restarts or another job's
     interval: 1m
     input_series:

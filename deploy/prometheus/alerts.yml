@@ -188,6 +188,15 @@ groups:
           summary: Over 1 commit in 100 on {{ $labels.instance }} takes more than 100 ms.
           runbook_url: docs/monitoring.md#cutcardslowcommits
 
+      # At the usual schedule, the third run in a row has then failed.
+      - alert: CutcardArchiveFailing
+        expr: cutcard_archive_failing == 1
+        for: 150m
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.instance }} cannot move old records to the archive.'
+          runbook_url: docs/monitoring.md#cutcardarchivefailing
+
       - alert: CutcardDiskLow
         expr: cutcard_disk_free_bytes / cutcard_disk_size_bytes < 0.15
         for: 10m

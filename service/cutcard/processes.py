@@ -1,13 +1,14 @@
 """A pool of worker processes that never outlive the work that they were started for."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ from cutcard.errors import CutcardError
 T = TypeVar("T")
 
 _RECHECK_S = 0.01
+_NICENESS = 5
 # Set in a worker while it runs a job.
 _working = threading.Event()
 
@@ -53,6 +55,26 @@ def process_pool(
             with _interrupts_held():
                 parents_end.close()
                 pool.shutdown(cancel_futures=True)
+
+
+async def apart(job: Callable[[], T], waiter: Executor | None = None) -> T:
+    """Runs the job, pickled, in a process that gives way to others. Cancelling this ends the process."""
+    unwanted: Future[T] = Future()
+
+    def run() -> T:
+        with process_pool(1, _give_way) as pool:
+            return wait([pool.submit(job), unwanted], return_when=FIRST_COMPLETED).done.pop().result()
+
+    try:
+        return await asyncio.get_running_loop().run_in_executor(waiter, run)
+    finally:
+        unwanted.set_exception(asyncio.CancelledError())
+
+
+def _give_way() -> None:
+    # A system-call filter may forbid it, and work at the usual priority is better than none.
+    with suppress(PermissionError):
+        os.nice(_NICENESS)
 
 
 class _Pool(ProcessPoolExecutor):

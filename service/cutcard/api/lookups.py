@@ -14,6 +14,7 @@ from cutcard.audit.rounds import NotInJournal
 from cutcard.journal.store import RoundEntry, RoundQuery, Store, StoreAway
 from cutcard.phrases import Fixed, Phrase, phrase
 from cutcard.refusal import Refused, bad_request
+from cutcard.runtime.runner.past_rounds import why_away
 
 MAX_TEXT_CHARS = 400
 # Under gRPC's limit of 4 MiB.
@@ -32,8 +33,8 @@ async def answer(reading: Awaitable[_Response]) -> _Response:
         response = await reading
     except NotInJournal as error:
         raise Refused(pb.REASON_NOT_FOUND, error.phrase) from None
-    except StoreAway:
-        raise Refused(pb.REASON_UNAVAILABLE, phrase("journal-away")) from None
+    except StoreAway as error:
+        raise Refused(pb.REASON_UNAVAILABLE, why_away(error, phrase("journal-away"))) from None
     if response.ByteSize() > MAX_RESPONSE_BYTES:
         raise too_long(phrase("answer-too-long", most=Fixed(MAX_RESPONSE_BYTES, 0)))
     return response

@@ -14,6 +14,10 @@ class Copier:
         self._place = place
         self._target = open_place(place)
 
+    def require_place(self) -> None:
+        """For one that has been used before. If its disk is not mounted, blocks must not go to another."""
+        list(self._target.copies(f"{self._store.info.id}/probe", 0))
+
     def signed_root(self, table: str) -> Checkpoint:
         row = self._store.last_checkpoint(table)
         if row is None:

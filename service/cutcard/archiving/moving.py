@@ -1,6 +1,6 @@
 """One run of archiving: every table's old records, a block at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -40,16 +40,23 @@ class Moved:
         return self.blocks * BLOCK_RECORDS
 
 
-def archive(location: str, place: str, until_ms: int, progress: Progress | None = None) -> Moved:
-    """`place` comes from `parse_place`, or is "" for the one last added. Stopping it anywhere is safe."""
+def archive(
+    location: str, place: str, until_ms: int, leaving: Collection[str] = (), progress: Progress | None = None
+) -> Moved:
+    """`place` comes from `parse_place`, or is "" for the one last added. Stopping it anywhere is safe.
+
+    `leaving` names tables to pass over.
+    """
     with closing(open_store(location)) as store:
         places = store.archive.places()
         if not (place or places):
             raise StoreError("this store has no archive yet: say where it is to be, with --to")
         moved = Moved(place or places[0])
         copier = Copier(store, moved.place)
+        if moved.place in places:
+            copier.require_place()
         due = {}
-        for table in store.tables():
+        for table in sorted(set(store.tables()) - set(leaving)):
             with _noting_damage(moved):
                 due[table] = due_records(store, table, until_ms)
         if places and moved.place not in places and _is_a_copy(store, moved.place):

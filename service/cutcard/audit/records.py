@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from cutcard import v1 as pb
+from cutcard.journal.archive.blocks import block_end
 from cutcard.journal.integrity.rows import damaged, parse
-from cutcard.journal.store import Damaged, Row, Store
+from cutcard.journal.store import BadBlock, Damaged, Row, Store
 
 __all__ = [
     "first_unreadable",
@@ -40,10 +41,11 @@ def sound_rows(store: Store, table: str, span: range, on_damage: Callable[[Damag
             yield from store.rows(table, span.start, span.stop - 1)
             return
         except Damaged as damage:
-            if damage.sequence not in span:
+            if damage.sequence not in span and not isinstance(damage, BadBlock):
                 raise
             on_damage(damage)
-            span = range(damage.sequence + 1, span.stop)
+            last = block_end(damage.sequence) if isinstance(damage, BadBlock) else damage.sequence
+            span = range(last + 1, span.stop)
 
 
 def stored_row(store: Store, table: str, sequence: int) -> Row:

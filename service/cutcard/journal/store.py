@@ -52,6 +52,9 @@ class StoreAway(StoreError):
 class ArchiveAway(StoreAway):
     """The archive cannot be reached, or refuses. That says nothing of what is in it."""
 
+    # The one that was wanted, if any.
+    block: "Block | None" = None
+
 
 class StoreFailed(StoreError):
     """A write failed in a way that must not be retried, such as a failed fsync or a full disk."""

@@ -57,6 +57,11 @@ class Bookkeeper:
         while await self._attempt(self._close_a_day_of_each):
             pass
 
+    def trusts_clock(self) -> bool:
+        """Whether what cannot be undone may be decided by the time. It blocks."""
+        self._watch_clock()
+        return time.monotonic() >= self._trusted_from_s and not times.clock_is_suspect(self._store, now_ms())
+
     async def _attempt(self, work: Callable[[], bool | None]) -> bool | None:
         try:
             async with self._turn:
@@ -93,7 +98,7 @@ class Bookkeeper:
             gauge.set(late := not last.closed or last.closed < due)
             if late:
                 overdue.append((last.calendar.end_ms(due), operator, due))
-        if not overdue or time.monotonic() < self._trusted_from_s or times.clock_is_suspect(self._store, now):
+        if not overdue or not self.trusts_clock():
             return False
         timeline = Timeline(self._store)
         for _, operator, due in sorted(overdue):

@@ -34,7 +34,7 @@ def archive(data: str, to: str | None, until: str, zone: tzinfo, as_json: bool) 
     """
     place, until_ms = "" if to is None else parse_place(to, Path()), parse_time(until, zone)
     with progress("Archiving") as advance:
-        done = moving.archive(data, place, until_ms, advance)
+        done = moving.archive(data, place, until_ms, progress=advance)
     if as_json:
         counts = {"tables": len(done.tables), "records": done.records, "blocks": done.blocks}
         write_json(

@@ -1,13 +1,13 @@
 """`cutcard audit report`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import asdict, fields, replace
 from functools import cached_property
 from typing import Any
 
 import click
 
+from cutcard.audit.bundle_store import BundleStore
 from cutcard.audit.progress import Progress
 from cutcard.audit.reports.books import find_operator
 from cutcard.audit.reports.protection import Findings, Flag, Protection
@@ -16,9 +16,9 @@ from cutcard.audit.rounds import require_tables, search
 from cutcard.audit.times import iso_time
 from cutcard.cli.audit.books import Books
 from cutcard.cli.audit.options import Span, data_option, json_option, span_options
+from cutcard.cli.audit.source import bundle_argument, open_source
 from cutcard.cli.terminal.output import count, counted, progress, say, write_csv, write_json, write_table
 from cutcard.config.operators import UNNAMED
-from cutcard.journal.opening import open_store
 from cutcard.journal.store import Store
 from cutcard.wording.amounts import total
 
@@ -57,6 +57,7 @@ _COLUMNS = {
 
 
 @click.command()
+@bundle_argument
 @data_option
 @span_options
 @click.option(
@@ -90,7 +91,7 @@ def report(
 
     In money and side_bets, rounds count as last amended. The books and their wagers go by each operator's
     gaming days, where a ruling counts on the day on which it is made. Currencies are never added together.
-    CSV and JSON give money in minor units.
+    CSV and JSON give money in minor units. FILE is a bundle, to read in place of the journal.
 
     \b
     Examples:
@@ -102,7 +103,9 @@ def report(
     wanted = _wanted(sections, by, operator, as_csv)
     if as_csv and (as_json or len(wanted) > 1):
         raise click.UsageError("--csv takes one --section, and does not go with --json")
-    with closing(open_store(data)) as store, progress("Reading", streaming=as_csv or as_json) as advance:
+    with open_source(data, None) as store, progress("Reading", streaming=as_csv or as_json) as advance:
+        if isinstance(store, BundleStore) and set(wanted) & set(_BY_GAMING_DAY):
+            raise click.UsageError("a bundle has no gaming days: the books and their wagers need the store")
         require_tables(store, span.tables)
         own = None if operator is None else find_operator(store, operator)
         parts = _Parts(store, span, tuple(dict.fromkeys(by)), own, wanted, advance)

@@ -60,7 +60,11 @@ class BlockReader:
                 problem, away = f"is out of reach: {error}", True
             problems.append(problem)
         told = ", and ".join(problems) or "is in no place that the store remembers"
-        raise ArchiveAway(f"{self._named(block)} {told}") if away else self._bad(block, told)
+        if not away:
+            raise self._bad(block, told)
+        failure = ArchiveAway(f"{self._named(block)} {told}")
+        failure.block = block
+        raise failure
 
     def _named(self, block: Block) -> str:
         records = f"records {block.first} to {block.last} of table {block.table!r}"

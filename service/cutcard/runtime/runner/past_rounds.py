@@ -2,13 +2,15 @@
 
 from functools import cache
 
+import structlog
+
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.journal.integrity.tree import prove_round
 from cutcard.journal.positions import positions_of
-from cutcard.journal.store import Damaged, Store
-from cutcard.phrases import phrase
-from cutcard.refusal import Refused
+from cutcard.journal.store import ArchiveAway, Damaged, Store, StoreAway
+from cutcard.phrases import Phrase, phrase
+from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.runner.committed import RefusedForDamage, read_record
 from cutcard.table import concerns
 
@@ -26,6 +28,16 @@ def look_up(store: Store, accounts: Accounts, table: str, given: pb.Input) -> No
         given.erased_wagers.extend(_erased_wagers(accounts, given))
     except Damaged as damage:
         raise RefusedForDamage(damage) from None
+    except StoreAway as error:
+        raise unavailable(why_away(error, phrase("store-away"))) from None
+
+
+def why_away(error: StoreAway, otherwise: Phrase) -> Phrase:
+    """Where the archive is, and what it answered, are for the log alone."""
+    if not (isinstance(error, ArchiveAway) and (block := error.block)):
+        return otherwise
+    structlog.get_logger().error("cannot read the archive", error=str(error))
+    return phrase("archive-away", table=block.table, first=block.first, last=block.last)
 
 
 def _erased_wagers(accounts: Accounts, given: pb.Input) -> list[str]:

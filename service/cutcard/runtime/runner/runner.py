@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 from cutcard import v1 as pb
 from cutcard.accounts.store import Accounts
 from cutcard.journal.committer import Committer
-from cutcard.journal.store import Store, StoreAway
+from cutcard.journal.store import Store
 from cutcard.phrases import Fixed, phrase
 from cutcard.refusal import Refused, unavailable
 from cutcard.runtime.ops.metrics import Metrics
@@ -288,8 +288,6 @@ class Runner:
             await asyncio.to_thread(look_up, self._around.store, self._around.accounts, self.id, job.input)
         except Refused as refusal:
             job.tell(refusal)
-        except StoreAway:
-            job.tell(unavailable(phrase("store-away")))
         else:
             return True
         return False

@@ -56,6 +56,7 @@ field = { $name }
 ## Recall and reports.
 
 journal-away = the journal's database is away: try again
+archive-away = the archive is out of reach, with records { $first } to { $last } of table { $table }: try again
 journal-lacks-round = no round { $round } has ended in this journal: an id reads TABLE-LINEAGE-NUMBER, and a round that is open, or that had no bets, has no record to show
 journal-lacks-table = the journal has no table { $table }
 journal-has-other-tables = the journal has no table { $table }: it has { $tables }

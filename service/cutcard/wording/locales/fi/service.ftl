@@ -62,6 +62,7 @@ field = { $name ->
 }
 
 journal-away = lokin tietokanta ei vastaa: yritä uudelleen
+archive-away = arkisto ei vastaa, ja pöydän { $table } tietueet { $first }–{ $last } ovat siellä: yritä uudelleen
 journal-lacks-round = lokissa ei ole päättynyttä kierrosta { $round }: tunniste on muotoa PÖYTÄ-SARJA-NUMERO, eikä keskeneräisestä tai panoksettomasta kierroksesta ole näytettävää
 journal-lacks-table = lokissa ei ole pöytää { $table }
 journal-has-other-tables = lokissa ei ole pöytää { $table }. Pöydät: { $tables }

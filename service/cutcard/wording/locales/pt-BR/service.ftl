@@ -59,6 +59,7 @@ field = { $name ->
 }
 
 journal-away = o banco de dados do registro não responde: tente de novo
+archive-away = o arquivo com os registros { $first } a { $last } da mesa { $table } não responde: tente de novo
 journal-lacks-round = nenhuma rodada { $round } terminou neste registro: o identificador tem a forma MESA-SÉRIE-NÚMERO, e uma rodada aberta ou sem apostas não tem o que mostrar
 journal-lacks-table = o registro não tem a mesa { $table }
 journal-has-other-tables = o registro não tem a mesa { $table }. Mesas: { $tables }
