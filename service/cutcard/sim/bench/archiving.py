@@ -6,10 +6,8 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
-from cutcard import engines
 from cutcard.archiving.moving import archive
 from cutcard.audit.recall.round import recall
 from cutcard.audit.rounds import entries, find
@@ -23,6 +21,8 @@ from cutcard.sim.direct.lifelike import write_lifelike
 
 # Each keeps its shoe in use, so a short history on many tables would have little to archive.
 TABLES = 2
+# What the first release takes for the same rounds, as benchmarks/release_space.py measures it.
+RELEASE_KB_A_ROUND = 20.0
 _RECALLS = 20
 _COMMANDS = 3
 _FOR_EVER_MS = 2**62
@@ -32,9 +32,6 @@ def archiving(directory: Path, rounds: int, s3: str) -> Figures:
     """At so many rounds, and then at ten times as many."""
     data, each = directory / "data", max(rounds // TABLES, 1)
     place = parse_place(s3 or "archive", directory)
-    # Engine 1 writes the first release's records, and the database keeps them as that did.
-    write_lifelike(str(directory / "old"), each, replace(PLAY, engine=engines.ENGINE_1.number), tables=TABLES)
-    release_kb = _kb_in(directory / "old") / (each * TABLES)
     write_lifelike(str(data), each, PLAY, tables=TABLES)
     unarchived_kb = _kb_in(data) / (each * TABLES)
     first = archive(str(data), place, _FOR_EVER_MS)
@@ -50,11 +47,11 @@ def archiving(directory: Path, rounds: int, s3: str) -> Figures:
         {
             "place": "S3" if s3 else "a directory: give --s3 for S3",
             "rounds": total,
-            "release_kb_a_round": round(release_kb, 2),
+            "release_kb_a_round": RELEASE_KB_A_ROUND,
             "unarchived_kb_a_round": round(unarchived_kb, 2),
             "store_kb_a_round": round(store_kb, 2),
             "archive_kb_a_round": round(archive_kb, 2),
-            "percent_of_the_release": under(33.3, 100 * (store_kb + archive_kb) / release_kb),
+            "percent_of_the_release": under(33.3, 100 * (store_kb + archive_kb) / RELEASE_KB_A_ROUND),
             "records_per_second": round(second.records / elapsed_s),
             "recall_at_a_tenth_s": under(1, short_s),
             "recall_s": under(1, _slowest(_recall, data, _RECALLS)),

@@ -49,7 +49,6 @@ class Play:
     missing_tens: int = 0
     wallet: bool = False
     assume_peek: bool = False
-    engine: int = engines.CURRENT.number
     # 2026-01-01, UTC.
     start_ms: int = 1_767_225_600_000
 
@@ -96,7 +95,7 @@ class Scribe:
         ]
         limits[0].max_tip = 10**4 if play.tip_rate else 0
         settings = pb.Settings(
-            engine=play.engine,
+            engine=engines.CURRENT.number,
             rules=rules_to_proto(play.rules),
             limits=limits,
             burn_cards=1,

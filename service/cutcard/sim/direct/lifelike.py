@@ -36,7 +36,7 @@ class _Lifelike(Scribe):
             request = request_of(input.command)
             request.table, request.request_id = self._table_id, self._ids.randbytes(12).hex()
             input.caller = "studio"
-            if input.command.HasField("place_bet") and self.table.engine.journals_outcomes:
+            if input.command.HasField("place_bet"):
                 input.bettor.player = request.player
         events = super().journal(input)
         paid = [
@@ -44,6 +44,6 @@ class _Lifelike(Scribe):
             for event in events
             if event.HasField("transfer") and event.transfer.kind != pb.TRANSFER_KIND_DEBIT
         ]
-        if paid and self.table.engine.journals_outcomes:
+        if paid:
             super().journal(pb.Input(wallet_outcomes=pb.WalletOutcomes(outcomes=paid)))
         return events
