@@ -232,14 +232,15 @@ class Walk:
             {"clock_jumped": {"from_ms": game.now_ms - 100_000}},
             {"carry_on": {}},
             {"transfer_parked": {"cause": "refused"}},
-            random.choice(({}, {}, {"retire": {}})),
+            random.choice(({}, {"reloaded": {"config": "c"}}, {"retire": {}})),
         ]
         roll = random.random()
         if roll < 0.15:
             return game.rule(**self.any_ruling())
         if roll < 0.18:
             lineage = f"b{game.sequence}" if roll < 0.155 else of(game.events, "table_started")[-1].lineage
-            return game.start(lineage, nonce=f"n{game.sequence}", reader_gap=random.random() < 0.5)
+            gap, software = random.random() < 0.5, {"code": "c"} if game.sequence % 2 else None
+            return game.start(lineage, nonce=f"n{game.sequence}", reader_gap=gap, software=software)
         return game.apply(**random.choice(inputs))
 
     def step(self):
