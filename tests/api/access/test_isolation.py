@@ -132,6 +132,7 @@ class Game:
             "after_sequence": 0,
             "old_size": 1,
             "new_size": 0,
+            "witnesses": [],
             "cursors": [{"table": TABLE, "after_sequence": 0}],
             "commands": [{"ready": {"table": TABLE, "request_id": f"s{self.requests}", "player": spare}}],
         }
