@@ -40,9 +40,8 @@ def main(tables: int) -> None:
         with closing(sqlite3.connect(Path(data, "journal.db"))) as database:
             [(size,)] = database.execute("SELECT sum(pgsize) FROM dbstat WHERE name LIKE '%store_log%'")
             [(entries,)] = database.execute("SELECT count(*) FROM store_log")
-    print(
-        f"{tables} tables: {statistics.median(spent_s) * 1000:.0f} ms of CPU a turn, {size / entries:.0f} bytes an entry"
-    )
+    turn_ms = statistics.median(spent_s) * 1000
+    print(f"{tables} tables: {turn_ms:.0f} ms of CPU a turn, {size / entries:.0f} bytes an entry")
 
 
 if __name__ == "__main__":

@@ -202,6 +202,9 @@ def test_the_commands(studio, tmp_path):
     ] * 2
     assert "b.example.org" in run_here("witness", "status", *data).stdout
 
+    shown = run_here("audit", "show", studio.round.round, *data).stdout
+    assert f"The witness b.example.org cosigned it at {iso_time(studio.now)}." in shown
+
     then = ("--as-of", iso_time(studio.now))
     passed = run_here("audit", "verify", *data, *demand, *then)
     assert "OK: a.example.org and b.example.org cosigned them within 300 s." in passed.stdout

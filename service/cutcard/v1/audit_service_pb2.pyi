@@ -239,12 +239,33 @@ class RoundCheck(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class CosignedMsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     VERIFIED_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
     SEQUENCE_FIELD_NUMBER: _builtins.int
     CHECKPOINT_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
     NOT_REPLAYED_FIELD_NUMBER: _builtins.int
+    COSIGNED_MS_FIELD_NUMBER: _builtins.int
     verified: _builtins.bool
     """Its records hash to the checkpoint, the signature is good, replay gives the same events and the money balances."""
     problem: _builtins.str
@@ -258,6 +279,10 @@ class RoundCheck(_message.Message):
     """The round has a crowd of over 500, so `verified` speaks only of the hashes and the signature.
     `cutcard audit show` replays any round.
     """
+    @_builtins.property
+    def cosigned_ms(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """When each witness, by its key's name, first cosigned the round as it stands. To prove it, verify the round's proof."""
+
     def __init__(
         self,
         *,
@@ -267,10 +292,11 @@ class RoundCheck(_message.Message):
         checkpoint: _builtins.str = ...,
         key: _builtins.str = ...,
         not_replayed: _builtins.bool = ...,
+        cosigned_ms: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "key", b"key", "not_replayed", b"not_replayed", "problem", b"problem", "sequence", b"sequence", "verified", b"verified"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "cosigned_ms", b"cosigned_ms", "key", b"key", "not_replayed", b"not_replayed", "problem", b"problem", "sequence", b"sequence", "verified", b"verified"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

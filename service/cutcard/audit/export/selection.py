@@ -22,7 +22,7 @@ from cutcard.journal.store import RoundEntry, Row, Store
 from cutcard.journal.times import spans
 from cutcard.journal.tlog.cosignatures import WitnessKey
 from cutcard.journal.tlog.proofs import frontier_at, inclusion_proof
-from cutcard.journal.witnessing.proofs import cosigned_entries
+from cutcard.journal.witnessing.proofs import cosigned_entries, cosigned_times
 
 _RECORDS_PER_PROGRESS = 1000
 
@@ -127,13 +127,8 @@ def round_segment(store: Store, entry: RoundEntry) -> Segment:
 
 def yet_to_cosign(store: Store, entry: RoundEntry, witnesses: Sequence[WitnessKey]) -> WitnessKey | None:
     """One of them whose cosignatures do not cover the round with all its amendments."""
-    if not witnesses:
-        return None
-    last = max((entry.last_sequence, *entry.amendments))
-    notes = [
-        each.checkpoint for each in cosigned_entries(store, entry.table, [last], store.head(entry.table))
-    ]
-    return next((witness for witness in witnesses if not any(map(witness.cosignature, notes))), None)
+    cosigned = cosigned_times(store, entry) if witnesses else {}
+    return next((witness for witness in witnesses if witness not in cosigned), None)
 
 
 def shoes_in_use(store: Store, entry: RoundEntry) -> list[str]:

@@ -19,6 +19,7 @@ from cutcard.journal.integrity.rows import parse
 from cutcard.journal.integrity.tree import prove_round, verifiers
 from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, Sealed, Store, StoreError
+from cutcard.journal.witnessing.proofs import cosigned_times
 from cutcard.wording import fill
 
 MAX_PAYMENTS = 2000
@@ -70,6 +71,10 @@ def recall(
     if check.verified and amendments != entry.amendments:
         problem = "it amends this round, and is sealed: the result shown is out of date. Give --sealing-key"
         check = pb.RoundCheck(problem=problem, sequence=amendments[len(entry.amendments)])
+    if check.verified:
+        # Damage to the store log is for `verify` to name, and must not hide a sound round.
+        with suppress(StoreError):
+            check.cosigned_ms.update({key.name: at_ms for key, at_ms in cosigned_times(store, entry).items()})
     if view and check.problem:
         # The problem may quote any player's wager.
         check.problem = "it does not verify: ask the studio for the details"

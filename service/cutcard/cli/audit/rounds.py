@@ -19,7 +19,7 @@ from cutcard.audit.recall.round import recall
 from cutcard.audit.recall.script import round_script
 from cutcard.audit.records import readable
 from cutcard.audit.rounds import Ended, find, read_round, readable_part, require_code, require_tables, search
-from cutcard.audit.times import local
+from cutcard.audit.times import iso_time, local
 from cutcard.cli.audit.options import (
     Span,
     data_option,
@@ -228,3 +228,5 @@ def _tell(told: pb.GetRoundResponse, zone: tzinfo) -> None:
         say("A crowd this large is replayed, and its money checked, only without --player.")
     elif told.check.verified:
         say(f"OK: it replays, balances, and is signed by the journal's key {told.check.key}")
+    for witness, time_ms in sorted(told.check.cosigned_ms.items()):
+        say(f"The witness {witness} cosigned it at {iso_time(time_ms, zone)}.")

@@ -1,10 +1,12 @@
 """Proofs in the store log, and the checkpoints that they lead to."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from cutcard import v1 as pb
-from cutcard.journal.store import Damaged, LogEntry, Store
+from cutcard.journal.store import Damaged, LogEntry, RoundEntry, Store
 from cutcard.journal.tlog import proofs
+from cutcard.journal.tlog.cosignatures import WitnessKey
 from cutcard.journal.tlog.merkle import Frontier, Span, consistency_spans, inclusion_spans
 from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin
 from cutcard.journal.witnessing.entries import leaf_of, text_of
@@ -52,6 +54,23 @@ def cosigned_entries(store: Store, table: str, signed: Iterable[int], head: int)
             for size in sorted({place for first in firsts for place, _ in first})
         ]
     return found
+
+
+def cosigned_times(store: Store, round: RoundEntry) -> dict[WitnessKey, int]:
+    """When each witness first cosigned the round with all its amendments, of those that have."""
+    times: dict[WitnessKey, int] = {}
+    if witnesses := store.log.witnesses():
+        last = max((round.last_sequence, *round.amendments))
+        first = min(
+            (each.place for each in _covering(store, round.table, last, store.head(round.table))), default=0
+        )
+        for written in witnesses if first else ():
+            for place, line in store.log.cosignatures(written, first, 1):
+                with suppress(NoteError):
+                    witness = WitnessKey.parse(written)
+                    if cosignature := witness.cosignature(entry_at(store, place).checkpoint + line):
+                        times[witness] = cosignature.time_ms
+    return times
 
 
 def _covering(store: Store, table: str, sequence: int, head: int) -> Iterator[LogEntry]:

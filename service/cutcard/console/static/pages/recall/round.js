@@ -81,6 +81,9 @@ const checkView = ({ check, shoeRetired, result, software }) =>
       ),
     ),
     check.verified && h("p", check.notReplayed ? say("recall-not-replayed") : say("recall-verifies")),
+    Object.entries(check.cosignedMs).map(([witness, ms]) =>
+      h("p", say("recall-cosigned", { witness, time: dateTime(ms) })),
+    ),
     session.caller.operator
       ? h("p.muted", say("statement-about", { operator: session.caller.operator }))
       : !shoeRetired && h("p.muted", say("recall-proof-later")),

@@ -80,4 +80,5 @@ recall-proof-later = The proof holds burned cards, so it can be downloaded once 
 recall-checkpoint = Checkpoint and key
 recall-software = Played by cutcard { $version } on node { $node }
 recall-digests = These are the digests of its installed code and of its config.
+recall-cosigned = The witness { $witness } cosigned it: { $time }.
 recall-compare = Compare these with the ones that you kept.

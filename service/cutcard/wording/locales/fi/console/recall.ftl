@@ -72,4 +72,5 @@ recall-proof-later = Todiste sisältää poltettuja kortteja, joten sen voi lada
 recall-checkpoint = Tarkistuspiste ja avain
 recall-software = Pelattu cutcardin versiolla { $version } solmussa { $node }
 recall-digests = Nämä ovat asennetun koodin ja asetusten tiivisteet.
+recall-cosigned = Todistaja { $witness } allekirjoitti sen: { $time }.
 recall-compare = Vertaa näitä itse tallentamiisi.

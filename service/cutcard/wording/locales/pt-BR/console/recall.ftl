@@ -72,4 +72,5 @@ recall-proof-later = A prova contém cartas queimadas e só pode ser baixada dep
 recall-checkpoint = Ponto de controle e chave
 recall-software = Jogada pelo cutcard { $version } no nó { $node }
 recall-digests = Estes são os hashes do código instalado e da configuração.
+recall-cosigned = A testemunha { $witness } a assinou: { $time }.
 recall-compare = Compare-os com os que você guardou.
