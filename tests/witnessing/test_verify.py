@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from cutcard.archiving.moving import archive
 from cutcard.audit.export.bundle import Selection
 from cutcard.audit.export.selection import export
 from cutcard.audit.times import iso_time
@@ -13,9 +14,11 @@ from cutcard.backup.copies import backup, copy, salvage
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import rotate
 from cutcard.journal.store import Damaged
+from cutcard.journal.witnessing import writer
+from cutcard.sim.direct.history import Play, Scribe, open_history
 from tests.audit.journals import adjust
 from tests.cli.in_process import run_here
-from tests.witnessing.parts import HOUR, MINUTE, Pen, Studio, also, demanding
+from tests.witnessing.parts import HOUR, MINUTE, Pen, Studio, also, demanding, no_damage
 
 A, B = Pen("a.example.org"), Pen("b.example.org")
 
@@ -190,6 +193,26 @@ def test_a_rounds_proof_cannot_borrow_a_cosignature(studio):
     ):
         path.write_text("\n".join([header, json.dumps(json.loads(table) | change), *rest]))
         assert problem in bundle_faults(path, demanding([A], studio, studio.now)), change
+
+
+def test_archived_and_sealed_records_are_held_to_their_cosignatures(tmp_path):
+    studio, sealing_key = Studio(tmp_path / "data"), tmp_path / "sealing.key"
+    sealing_key.write_text("5a" * 32)
+    with open_history(str(studio.data), None, sealing_key) as (store, signer):
+        scribe = Scribe(store, signer, "t1", Play(careless=True))
+        for rounds in (1, 14, 2, 1):
+            scribe.change_shoe()
+            scribe.play(rounds)
+            now = scribe.results[-1].ended_ms
+            last = writer.extend(store, signer, now, no_damage)
+            store.log.add_cosignature(str(A.key), last.place, A.line(last.checkpoint, now))
+    assert archive(str(studio.data), str(tmp_path / "archive"), now).blocks
+    demand = demanding([A], studio, now, HOUR)
+    (table,) = (verdict := studio.verify(demand)).tables
+    assert (verdict.ok, table.sealed > 0, table.cosigned_to) == (True, True, last.size)
+    assert bundle_faults(bundle_of(studio, scribe.results[0], A), demand) == ""
+    studio.sql(f"DELETE FROM cosignatures WHERE place = {last.place}")
+    assert "has not cosigned it" in studio.faults(replace(demand, as_of_ms=now + 2 * HOUR))
 
 
 def test_the_commands(studio, tmp_path):
