@@ -64,7 +64,7 @@ def test_the_example_has_every_key():
 def test_the_example_shows_the_defaults():
     example = service.load_config(EXAMPLE)
     bare = service.parse_config({"tables": {"bj1": {"reader": {"agent": True}}}}, DEPLOY)
-    assert replace(example, tables={}) == replace(bare, tables={})
+    assert replace(example, tables={}) == replace(bare, tables={}, sealing_key=DEPLOY / "sealing.key")
     assert example.tables["bj1"].settings == bare.tables["bj1"].settings
 
     rules = tomllib.loads(switched_on(EXAMPLE.read_text()))["defaults"]["rules"]

@@ -14,6 +14,7 @@ import pytest
 
 from cutcard.accounts.opening import open_accounts
 from cutcard.api.access.tokens import new_token
+from cutcard.journal import sealing_setup
 from cutcard.sim.authority import Authority
 from cutcard.sim.direct.history import write_history
 from cutcard.sim.process import ServeProcess
@@ -82,6 +83,7 @@ async def test_the_agent_connects_and_a_reload_checks_the_file_first(tmp_path):
     with closing(open_accounts(str(tmp_path / "data"))) as accounts:
         accounts.add_token(token)
     (tmp_path / "token").write_text(secret)
+    sealing_setup.create(tmp_path / "sealing.key")
     config = """
         data = "data"
         listen = "127.0.0.1:0"

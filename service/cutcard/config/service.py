@@ -16,6 +16,7 @@ from cutcard.config.written import written
 from cutcard.errors import CutcardError
 from cutcard.journal.keys import key_file_path
 from cutcard.journal.location import is_postgres
+from cutcard.journal.sealing_setup import require_outside
 from cutcard.text import host_port, is_loopback, read_text
 from cutcard.wallet.settings import WalletSettings
 from cutcard.wording import Languages, checking
@@ -35,6 +36,7 @@ _KEYS = (
     "simulated",
     "grace_ms",
     "signing_key",
+    "sealing_key",
     "checkpoint_file",
     "witness_ms",
     "witnesses",
@@ -99,6 +101,7 @@ class Config:
     simulated: bool
     grace_ms: int
     signing_key: Path | None
+    sealing_key: Path | None
     checkpoint_file: Path | None
     witness_ms: int
     witnesses: tuple[WitnessConfig, ...]
@@ -151,6 +154,8 @@ class Config:
                         f' into a node must name it, as in node = "{self.node.name}"'
                     )
         key_file_path(self.data, self.signing_key)
+        if self.sealing_key:
+            require_outside(self.data, self.sealing_key)
 
     def _exposed(self) -> str:
         if not (self.security.tokens and self.security.cert):
@@ -199,6 +204,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         simulated=top.flag("simulated") or any(table.reader.kind == "emulated" for table in tables.values()),
         grace_ms=top.number("grace_ms", 250, 0, 2_000),
         signing_key=top.path("signing_key", base),
+        sealing_key=top.path("sealing_key", base),
         checkpoint_file=top.path("checkpoint_file", base),
         witness_ms=top.number("witness_ms", 5_000, 20, 20_000),
         witnesses=parse_witnesses(top),

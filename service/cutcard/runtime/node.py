@@ -20,6 +20,7 @@ from cutcard.journal.committer import Committer
 from cutcard.journal.integrity.outside import CHECKPOINT_FILE
 from cutcard.journal.keys import load_signer
 from cutcard.journal.opening import is_postgres, open_store
+from cutcard.journal.sealing_setup import open_to_serve
 from cutcard.journal.store import Damaged, NoJournal
 from cutcard.journal.tlog.checkpoint_file import CheckpointFile, holds_notes
 from cutcard.runtime.bettors import Bettors
@@ -68,7 +69,9 @@ class Node:
         )
         if path:
             await asyncio.to_thread(_require_journal, config.data, path)
-        self.store = await asyncio.to_thread(open_store, config.data, write=True, simulated=config.simulated)
+        self.store = await asyncio.to_thread(
+            open_to_serve, config.data, config.sealing_key, simulated=config.simulated
+        )
         stack.callback(self.store.close)
         self.accounts = open_accounts(config.data)
         stack.callback(self.accounts.close)

@@ -193,7 +193,7 @@ async def get_report(call: Call, request: pb.GetReportRequest) -> pb.GetReportRe
 
     async def report() -> pb.GetReportResponse:
         planned = await asyncio.get_running_loop().run_in_executor(lookups.READING, plan, call.node.store)
-        return await report_apart(call.node.config.data, planned)
+        return await report_apart(call.node.config.data, planned, call.node.config.sealing_key)
 
     return await lookups.answer(report())
 

@@ -1,7 +1,7 @@
 """Reports: the money and the dealers from the rounds, and significant events from the records."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, tzinfo
 from functools import lru_cache
@@ -9,7 +9,7 @@ from itertools import chain
 
 from cutcard import v1 as pb
 from cutcard.audit.progress import Progress, no_progress
-from cutcard.audit.records import records
+from cutcard.audit.records import readable, records
 from cutcard.audit.reports.protection import Protection
 from cutcard.audit.reports.side_bets import SideTakings, by_side_bet
 from cutcard.audit.reports.totals import Takings, Work
@@ -128,16 +128,26 @@ def _house_edge_percent(rules: Rules) -> float:
 
 
 def scan(
-    store: Store, query: RoundQuery, protection: Protection | None, progress: Progress = no_progress
+    store: Store,
+    query: RoundQuery,
+    protection: Protection | None,
+    progress: Progress = no_progress,
+    on_sealed: Callable[[int], None] | None = None,
 ) -> Iterator[Significant]:
-    """Reads every record in the span, table by table. `protection` is shown each on the way."""
+    """Reads every record in the span, table by table. `protection` is shown each on the way.
+
+    Sealed records are an error, unless `on_sealed` is given to count them.
+    """
     tables = require_tables(store, query.tables)
     found = [
         (table, span) for table in tables for span in spans(store, table, query.since_ms, query.until_ms)
     ]
     done, total = 0, sum(len(span) for _, span in found)
     for table, span in found:
-        for record in records(store, table, span.start, span.stop - 1):
+        last = span.stop - 1
+        if on_sealed and (last := readable(store, table, last)) < span.stop - 1:
+            on_sealed(len(range(max(span.start, last + 1), span.stop)))
+        for record in records(store, table, span.start, last):
             if protection:
                 protection.take(table, record.events, record.snapshot.shoe.decks)
             for event in record.events:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,11 +16,18 @@ from cutcard.audit.reports.report import GROUPINGS, Totals, scan
 from cutcard.audit.rounds import require_tables, search
 from cutcard.audit.times import iso_time
 from cutcard.cli.audit.books import Books
-from cutcard.cli.audit.options import Span, data_option, json_option, span_options
+from cutcard.cli.audit.options import (
+    Span,
+    data_option,
+    json_option,
+    sealing_key_option,
+    span_options,
+    tell_left_out,
+)
 from cutcard.cli.audit.source import bundle_argument, open_source
 from cutcard.cli.terminal.output import count, counted, progress, say, write_csv, write_json, write_table
 from cutcard.config.operators import UNNAMED
-from cutcard.journal.store import Store
+from cutcard.journal.store import RoundEntry, Store
 from cutcard.wording.amounts import total
 
 _OF_THE_STUDIO = ("money", "side_bets", "dealers", "tips", "events", "protection")
@@ -59,6 +67,7 @@ _COLUMNS = {
 @click.command()
 @bundle_argument
 @data_option
+@sealing_key_option
 @span_options
 @click.option(
     "--by",
@@ -80,6 +89,7 @@ _COLUMNS = {
 @json_option
 def report(
     data: str,
+    sealing_key: Path | None,
     span: Span,
     by: tuple[str, ...],
     operator: str | None,
@@ -103,7 +113,7 @@ def report(
     wanted = _wanted(sections, by, operator, as_csv)
     if as_csv and (as_json or len(wanted) > 1):
         raise click.UsageError("--csv takes one --section, and does not go with --json")
-    with open_source(data, None) as store, progress("Reading", streaming=as_csv or as_json) as advance:
+    with open_source(data, sealing_key) as store, progress("Reading", streaming=as_csv or as_json) as advance:
         if isinstance(store, BundleStore) and set(wanted) & set(_BY_GAMING_DAY):
             raise click.UsageError("a bundle has no gaming days: the books and their wagers need the store")
         require_tables(store, span.tables)
@@ -119,6 +129,10 @@ def report(
                 if place:
                     say()
                 _TELLERS[name](parts)
+    if parts.sealed_rounds:
+        tell_left_out(count(len(parts.sealed_rounds), "round"))
+    if parts.sealed_records:
+        tell_left_out(f"the events of {count(sum(parts.sealed_records), 'record')}")
 
 
 def _wanted(sections: Sequence[str], by: Sequence[str], operator: str | None, as_csv: bool) -> list[str]:
@@ -154,7 +168,9 @@ class _Parts:
             self.books = Books(store, span, operator, by, advance)
         self._store, self._span, self._wanted, self._advance = store, span, wanted, advance
         self._protection = Protection() if "protection" in wanted else None
-        self._scan = scan(store, span.query, self._protection, advance)
+        self.sealed_rounds: list[RoundEntry] = []
+        self.sealed_records: list[int] = []
+        self._scan = scan(store, span.query, self._protection, advance, self.sealed_records.append)
 
     def columns(self, section: str) -> tuple[str, ...]:
         if section in _BY_GAMING_DAY:
@@ -187,7 +203,7 @@ class _Parts:
     def _totals(self) -> Totals:
         totals = Totals(self._store, self.by, self._span.zone)
         query = replace(self._span.query, operator=self._operator or "")
-        for ended in counted(search(self._store, query), self._advance):
+        for ended in counted(search(self._store, query, on_sealed=self.sealed_rounds.append), self._advance):
             if "money" in self._wanted or "side_bets" in self._wanted:
                 totals.add_money(ended, self._operator)
             if "dealers" in self._wanted:

@@ -12,6 +12,7 @@ from cutcard.config.operators import Operator
 from cutcard.config.service import Config, TableConfig, load_config
 from cutcard.journal.keys import read_key_file
 from cutcard.journal.opening import describe
+from cutcard.journal.sealing_key import read_keys
 from cutcard.table import rules_from_proto, side_bets_taken
 
 
@@ -39,6 +40,8 @@ def check(file: Path, as_json: bool) -> None:
     # One that is missing is made at the first start.
     if config.signing_key and config.signing_key.exists():
         read_key_file(config.signing_key)
+    if config.sealing_key and config.sealing_key.exists():
+        read_keys(config.sealing_key)
     operators = {name: _operator(each) for name, each in config.operators.named.items()}
     if as_json:
         tables = {

@@ -68,7 +68,7 @@ def check(path: Path, data: str | None, approved: str | None, as_json: bool) -> 
     """
     config = load_config(path)
     config = replace(config, data=data or config.data)
-    with closing(open_store(config.data)) as store:
+    with closing(open_store(config.data, sealing_key=config.sealing_key)) as store:
         found = compare(store, Install.running(), config, signer_of(config.data, config.signing_key, store))
     unapproved = approved not in (None, found.code)
     ok = not (found.differences or unapproved)

@@ -20,7 +20,7 @@ from cutcard.sim.bench.crowd import measure as crowd
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.floors import Floors, measure_floors
 
-_USUAL = ("quiet", "throughput", "studio", "verify", "history", "real_floor", "operators", "crowd")
+_USUAL = ("quiet", "throughput", "sealing", "studio", "verify", "history", "real_floor", "operators", "crowd")
 _PARTS = (*_USUAL, "crowd_wallets", "crowd_killed", "cluster", "day")
 _STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
 
@@ -80,6 +80,7 @@ def command(
     \b
         quiet       serial byte to subscriber, on one table
         throughput  durable inputs a second, flat out
+        sealing     throughput without a sealing key, and with one
         studio      many tables at 50 rounds an hour, until the node gives out
         verify      `audit verify` beside the eventsourcing package
         history     start-up and memory with ten times the history
@@ -148,6 +149,8 @@ async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) ->
             return await quiet.quiet_table(place, run.seconds / 3, floors)
         case "throughput":
             return await flat_out.throughput(place, run.seconds / 3, floors)
+        case "sealing":
+            return await flat_out.sealing(place, run.seconds)
         case "studio":
             return await paced.one_node(place, count, run.seconds)
         case "verify":

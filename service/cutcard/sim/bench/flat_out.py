@@ -1,9 +1,10 @@
-"""Tables played as fast as they answer: the rate of durable inputs, and what a long history costs."""
+"""Tables played as fast as they answer: the rate of durable inputs, and what sealing and history cost."""
 
 import asyncio
 import statistics
 import time
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 from cutcard.sim.bench.figures import Figures, usage
@@ -16,6 +17,8 @@ _BUSY_TABLES = 200
 _HISTORY_TABLES = 10
 _STARTS = 5
 _TOLERANCE = 1.2
+_TURNS = 12
+_SEALING_PERCENT = 10
 
 
 async def throughput(directory: Path, seconds: float, floors: Floors) -> Figures:
@@ -35,6 +38,42 @@ async def throughput(directory: Path, seconds: float, floors: Floors) -> Figures
         "inputs_per_second": round(rate),
         "times_the_echo": round(rate / floors.echo_messages_per_second, 2),
         "service_cpu_percent": round((after.cpu_s - before.cpu_s) / elapsed_s * 100),
+    }
+
+
+async def sealing(directory: Path, seconds: float) -> Figures:
+    """Two services take short turns at the same load, since a machine's speed drifts by more than this."""
+    async with AsyncExitStack() as stack:
+        sides = []
+        for name, setting in (("clear", ""), ("sealed", 'sealing_key = "sealing.key"')):
+            config, tables = agent_tables(name, _BUSY_TABLES)
+            tokens = make_tokens(str(directory / name))
+            service = stack.enter_context(ServeProcess(setting + config, directory, name))
+            await service.start()
+            load = await stack.enter_async_context(open_load(tokens))
+            await load.add(service.address, tables, feeds=True, one_stream=True)
+            sides.append((service, load, usage(service)))
+        spent_s = [0.0, 0.0]
+        for turn in range(2 * _TURNS):
+            # Neither always goes first.
+            side = (0, 1, 1, 0)[turn % 4]
+            start_s = time.monotonic()
+            end_s = start_s + seconds / (2 * _TURNS)
+            await _play(sides[side][1], lambda _, end_s=end_s: time.monotonic() < end_s)  # type: ignore[misc]
+            spent_s[side] += time.monotonic() - start_s
+        used = [(usage(service), before) for service, _, before in sides]
+    inputs = [after.records - before.records for after, before in used]
+    clear, sealed = (count / spent for count, spent in zip(inputs, spent_s, strict=True))
+    cost_percent = (1 - sealed / clear) * 100
+    return {
+        "target": f"sealing costs under {_SEALING_PERCENT}% of throughput",
+        "met": cost_percent < _SEALING_PERCENT,
+        "inputs_per_second": [round(clear), round(sealed)],
+        "cost_percent": round(cost_percent, 1),
+        "cpu_per_input_us": [
+            round((after.cpu_s - before.cpu_s) / count * 1e6)
+            for (after, before), count in zip(used, inputs, strict=True)
+        ],
     }
 
 
