@@ -122,6 +122,7 @@ CHANGES = [
         lambda site: add_package(site, "lib-1.0", {"lib/__init__.py": "X = 2\n", "lib/data.bin": "data"}),
         "package lib-1.0 changed",
     ),
+    (lambda site: (site / "cutcard/link.py").symlink_to("nowhere"), "cutcard/link.py added"),
     (upgrade, "package lib-1.0 removed, package lib-1.1 added"),
     (forge_bytecode, r"cutcard/__pycache__/payouts\.cpython-\d+\.pyc changed"),
 ]

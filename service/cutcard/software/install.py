@@ -40,7 +40,7 @@ class Install:
         """A digest for each name. A package's is of its installer's list, which is quick to read."""
         parts = {"python": f"{platform.python_implementation()} {platform.python_version()}"}
         for name, path in self.files():
-            parts[name] = sha256(path.read_bytes()).hexdigest()
+            parts[name] = _digest_of(path)
         for package in self.packages():
             listed = "".join(f"{name} {digest}\n" for name, digest in sorted(files_of(package).items()))
             parts[f"package {package.stem}"] = sha256(os.fsencode(listed)).hexdigest()
@@ -60,6 +60,14 @@ class Install:
 
     def packages(self) -> list[Path]:
         return [record.parent for folder in self.sites for record in folder.glob(_LISTS)]
+
+
+def _digest_of(path: Path) -> str:
+    try:
+        return sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        # Such as a dangling link. It changes the digest, and is no reason to keep the tables from starting.
+        return "unreadable"
 
 
 def names_under(folder: Path) -> Iterator[str]:
