@@ -16,9 +16,8 @@ from cutcard.audit.verify.verifier import Known, verify_bundle
 from cutcard.errors import CutcardError
 from cutcard.journal.index import Kind, changes_of
 from cutcard.journal.integrity.rows import checked
-from cutcard.journal.integrity.tree import verifiers
 from cutcard.journal.sqlite.store import SqliteStore
-from cutcard.journal.store import Batch, Damaged, RoundEntry, Row
+from cutcard.journal.store import Batch, Damaged, Row
 
 _ROWS_PER_COMMIT = 5000
 
@@ -41,11 +40,6 @@ class BundleStore(SqliteStore):
                 self._heads[segment.table] = some[0].sequence - 1
                 self.commit([Batch(segment.table, 0, some)])
                 advance(*lines.position())
-
-    def check_of(self, entry: RoundEntry) -> pb.RoundCheck:
-        note = self.row(entry.table, entry.last_sequence).checkpoint
-        key = next(key for key in verifiers(self.keys()) if key.signed(note))
-        return pb.RoundCheck(verified=True, checkpoint=note, key=str(key))
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cutcard.config.archive import ArchiveConfig, parse_archive
 from cutcard.config.operators import Operators, parse_operators
 from cutcard.config.section import ConfigError, Section
 from cutcard.config.table import TABLE_KEYS, ReaderConfig, TableConfig, parse_table
@@ -40,6 +41,7 @@ _KEYS = (
     "checkpoint_file",
     "witness_ms",
     "witnesses",
+    "archive",
     "locales",
     "security",
     "currencies",
@@ -105,6 +107,7 @@ class Config:
     checkpoint_file: Path | None
     witness_ms: int
     witnesses: tuple[WitnessConfig, ...]
+    archive: ArchiveConfig | None
     languages: Languages
     security: Security
     # Decimal places, where ISO 4217 has none or others.
@@ -208,6 +211,7 @@ def parse_config(values: Mapping[str, object], base: Path) -> Config:
         checkpoint_file=top.path("checkpoint_file", base),
         witness_ms=top.number("witness_ms", 5_000, 20, 20_000),
         witnesses=parse_witnesses(top),
+        archive=parse_archive(top, base),
         languages=_languages(top, base),
         security=security,
         currencies=currencies,

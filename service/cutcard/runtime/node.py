@@ -23,6 +23,7 @@ from cutcard.journal.opening import is_postgres, open_store
 from cutcard.journal.sealing_setup import open_to_serve
 from cutcard.journal.store import Damaged, NoJournal
 from cutcard.journal.tlog.checkpoint_file import CheckpointFile, holds_notes
+from cutcard.runtime.archivist import Archivist
 from cutcard.runtime.bettors import Bettors
 from cutcard.runtime.bookkeeper import Bookkeeper
 from cutcard.runtime.cluster.leasing import Cluster
@@ -89,6 +90,13 @@ class Node:
         self.registrar = Registrar(self.accounts)
         self.bettors = Bettors(self.accounts, lambda: self.config, self.runner)
         self.bookkeeper = Bookkeeper(self.store, signer, self.metrics)
+        self.archivist = Archivist(
+            self.store,
+            config.data,
+            self.metrics,
+            self.bookkeeper.trusts_clock,
+            lambda: [table for table in self.tables() if self.owner_address(table)],
+        )
         await self.bookkeeper.configure(config.operators)
         if config.witnesses:
             self._publisher = Publisher(self.store, signer, config.witnesses, config.witness_ms, self.metrics)
@@ -129,7 +137,13 @@ class Node:
         orphans = OrphanedTables(self.store, self.hosted, self.tables)
         await orphans.take_up_all()
         await self._tick()
-        upkeep = (self._keep_ticking(), orphans.keep_looking(), self.bookkeeper.keep_looking())
+        upkeep = (
+            self._keep_ticking(),
+            orphans.keep_looking(),
+            self.bookkeeper.keep_looking(),
+            self.archivist.keep_taking(),
+            self.archivist.keep_archiving(self.config.archive),
+        )
         self._upkeep = [asyncio.create_task(work) for work in upkeep]
         if self._publisher:
             self._upkeep.append(asyncio.create_task(self._publisher.keep_publishing()))

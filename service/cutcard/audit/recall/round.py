@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 
 from cutcard import v1 as pb
+from cutcard.audit.bundle_store import BundleStore
 from cutcard.audit.export.selection import plain_segment
 from cutcard.audit.payments import later_records, payments_of
 from cutcard.audit.recall.story import Story
@@ -59,6 +60,9 @@ def recall(
     payments: list[pb.Payment] = []
     with suppress(Damaged):
         payments = payments_of(store, entry.round, read(), wanted)
+    if isinstance(store, BundleStore):
+        # The wallet may have taken them since, or in a record that the bundle lacks.
+        payments = [payment for payment in payments if payment.state != pb.TRANSFER_STATE_OWED]
     listed = told | {position.player for position in result.positions}
     shown = [
         payment
@@ -114,8 +118,11 @@ def _with_positions(
 
 
 def _check(store: Store, ended: Ended, *, replay: bool) -> pb.RoundCheck:
+    if isinstance(store, BundleStore):
+        # All of it was verified as it was opened.
+        return _as_signed(store, ended.entry, replayed=True)
     try:
-        result = (_replayed if replay else _not_replayed)(store, ended.entry)
+        result = _replayed(store, ended.entry) if replay else _as_signed(store, ended.entry, replayed=False)
         if result.verified:
             prove_round(store, ended.entry)
             for sequence in store.outcomes(ended.entry.round):
@@ -126,11 +133,11 @@ def _check(store: Store, ended: Ended, *, replay: bool) -> pb.RoundCheck:
     return result
 
 
-def _not_replayed(store: Store, entry: RoundEntry) -> pb.RoundCheck:
+def _as_signed(store: Store, entry: RoundEntry, *, replayed: bool) -> pb.RoundCheck:
     """What stands once the round has been proved."""
     note = stored_row(store, entry.table, entry.last_sequence).checkpoint
     key = next((str(key) for key in verifiers(store.keys()) if key.signed(note)), "")
-    return pb.RoundCheck(verified=True, not_replayed=True, checkpoint=note, key=key)
+    return pb.RoundCheck(verified=True, not_replayed=not replayed, checkpoint=note, key=key)
 
 
 def _replayed(store: Store, entry: RoundEntry) -> pb.RoundCheck:

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 from datetime import tzinfo
 from itertools import islice
@@ -30,9 +29,9 @@ from cutcard.cli.audit.options import (
     tell_left_out,
     zone_option,
 )
+from cutcard.cli.audit.source import bundle_argument, open_source
 from cutcard.cli.terminal.output import count, counted, plain, progress, say, write_json, write_table
 from cutcard.cli.terminal.payouts import tell_payouts
-from cutcard.journal.opening import open_store
 from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, Store
 from cutcard.wording import fill
@@ -40,6 +39,7 @@ from cutcard.wording.amounts import priced
 
 
 @click.command()
+@bundle_argument
 @data_option
 @sealing_key_option
 @span_options
@@ -69,7 +69,7 @@ def rounds(
 ) -> None:
     """Find the rounds that match every option given, newest first.
 
-    A round's time is that of its end.
+    A round's time is that of its end. FILE is a bundle, to read in place of the journal.
 
     \b
     Examples:
@@ -86,7 +86,7 @@ def rounds(
     damage: list[Damaged] = []
     sealed: list[RoundEntry] = []
     with (
-        closing(open_store(data, sealing_key=sealing_key)) as store,
+        open_source(data, sealing_key) as store,
         progress("Searching", streaming=as_json) as advance,
     ):
         require_tables(store, span.tables)
@@ -119,6 +119,7 @@ def rounds(
 
 @click.command()
 @click.argument("round_id", metavar="ROUND")
+@bundle_argument
 @data_option
 @sealing_key_option
 @click.option("--script", is_flag=True, help="Print it as a round script, for `cutcard play`.")
@@ -140,6 +141,7 @@ def show(
 
     A crowd of more than 50 is given as totals: name a player for their story.
     Burned cards are shown once their shoe is retired. Exits 1 if the round does not verify.
+    FILE is a bundle, to read in place of the journal.
 
     \b
     Examples:
@@ -149,7 +151,7 @@ def show(
     """
     if script and operator:
         raise click.UsageError("--script has every seat's bets, so it does not go with --operator")
-    with closing(open_store(data, sealing_key=sealing_key)) as store:
+    with open_source(data, sealing_key) as store:
         entry = find(store, round_id)
         player = player_in(store, entry, player)
         view = Viewer(prefixes=(), operator=operator) if operator else None

@@ -14,14 +14,14 @@ import grpc
 from cutcard import __version__, launch
 from cutcard.cli.terminal.output import say, write_json
 from cutcard.runtime.ops.logs import configure_logging
-from cutcard.sim.bench import dead_wallet, flat_out, paced, quiet, real_studio, verifying
+from cutcard.sim.bench import archiving, dead_wallet, flat_out, paced, quiet, real_studio, verifying
 from cutcard.sim.bench.crowd import killing
 from cutcard.sim.bench.crowd import measure as crowd
 from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.floors import Floors, measure_floors
 
 _USUAL = ("quiet", "throughput", "sealing", "studio", "verify", "history", "real_floor", "operators", "crowd")
-_PARTS = (*_USUAL, "crowd_wallets", "crowd_killed", "cluster", "day")
+_PARTS = (*_USUAL, "crowd_wallets", "crowd_killed", "archive", "cluster", "day")
 _STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
 
 
@@ -31,6 +31,7 @@ class Run:
     tables: Sequence[int]
     rounds: int
     postgres: str
+    s3: str
     players: int
 
 
@@ -57,6 +58,9 @@ class Run:
 )
 @click.option("--postgres", metavar="URL", default="", help="An empty database, for the cluster part.")
 @click.option(
+    "--s3", metavar="URL", default="", help="s3://BUCKET/PREFIX, for the archive part. Its blocks stay there."
+)
+@click.option(
     "--directory",
     type=click.Path(exists=True, file_okay=False, writable=True, path_type=Path),
     default=".",
@@ -70,12 +74,13 @@ def command(
     rounds: int,
     players: int,
     postgres: str,
+    s3: str,
     directory: Path,
     as_json: bool,
 ) -> None:
     """Measure a real service, with the load in another process, beside bare gRPC and bare SQLite.
 
-    With no PART it runs all but the last three, and takes about 13 minutes.
+    With no PART it runs all but the last four, and takes about 13 minutes.
 
     \b
         quiet       serial byte to subscriber, on one table
@@ -89,6 +94,7 @@ def command(
         crowd       one common table beside ordinary ones, and then crowd_wallets:
                     its bets, doubles and wins through three wallets
         crowd_killed  kills the service while it pays a crowd, and checks the money
+        archive     the space of old rounds, and the time to recall one; takes --s3
         cluster     studio on two nodes, then a takeover; needs --postgres
         day         the time and disk to verify a day of real_floor
     """
@@ -99,7 +105,7 @@ def command(
         each for part in chosen for each in ((part, "crowd_wallets") if part == "crowd" else (part,))
     )
     configure_logging("error")
-    launch.run(_report(chosen, Run(seconds, tables, rounds, postgres, players), directory, as_json))
+    launch.run(_report(chosen, Run(seconds, tables, rounds, postgres, s3, players), directory, as_json))
 
 
 async def _report(parts: Sequence[str], run: Run, directory: Path, as_json: bool) -> None:
@@ -167,9 +173,11 @@ async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) ->
             return await crowd.crowd_with_wallets(place, run.players // 2)
         case "crowd_killed":
             return await killing.killed_while_paying(place, run.players)
+        case "archive":
+            return archiving.archiving(place, run.rounds, run.s3)
         case "cluster":
             return await paced.two_nodes(place, run.postgres, count or _STUDIO_TABLES[0], run.seconds)
-    return verifying.verify(place, verifying.DAY_ROUNDS)
+    return verifying.verify(place, verifying.DAY_ROUNDS, lifelike=True)
 
 
 def _machine() -> Figures:

@@ -11,16 +11,17 @@ from cutcard.sim.bench.figures import Figures
 from cutcard.sim.bench.paced import ROUNDS_PER_HOUR
 from cutcard.sim.bench.real_studio import TABLES
 from cutcard.sim.direct.history import Play, write_history
+from cutcard.sim.direct.lifelike import write_lifelike
 
 DAY_ROUNDS = TABLES * ROUNDS_PER_HOUR * 24
 PLAY = Play(players=tuple(f"player-{seat}" for seat in range(1, 8)), wallet=True)
 _PEER_EVENTS = 50_000
 
 
-def verify(directory: Path, rounds: int) -> Figures:
+def verify(directory: Path, rounds: int, *, lifelike: bool = False) -> Figures:
     """A journal of so many seven-seat rounds, with the wallet on."""
     data, tables = directory / "data", min(TABLES, rounds)
-    write_history(str(data), rounds // tables, PLAY, tables=tables)
+    (write_lifelike if lifelike else write_history)(str(data), rounds // tables, PLAY, tables=tables)
     with closing(open_store(str(data))) as store:
         records = sum(map(store.head, store.tables()))
     start_s = time.monotonic()
