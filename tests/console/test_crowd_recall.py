@@ -31,6 +31,8 @@ async def test_a_crowd_is_summed_up_and_one_player_is_found_in_it(terminal, tmp_
         await expect(page.get_by_label("Arithmetic")).to_contain_text("Void")
         hand = f"0/{result.common.paths[0].name}/1"
         await rule(page, "Adjust everyone on a hand", {"Hand": hand, "Percentage": "150"})
-        await expect(page.get_by_label("Steps")).to_contain_text("150")
+        await expect(page.get_by_label("Steps")).to_contain_text(
+            "hand 1: each wager returns 150% of its stake"
+        )
         await page.goto(f"{r.url}/recall?view=reports")
         await expect(page.get_by_label("Tips")).to_contain_text("dealer-1")

@@ -7,15 +7,17 @@ from playwright.async_api import expect
 
 from cutcard import v1 as pb
 from cutcard.console.files import static_files
-from cutcard.phrases import phrase
+from cutcard.phrases import Money, phrase
 from cutcard.wording import Languages, sentence
 from tests.console.terminal import studio
+from tests.rig import TABLE
 
 BUILT_IN = Languages.find()
 # Words that English cannot do without, and that no other language here has.
 ENGLISH_WORDS = re.compile(r"(?i)\b(the|of|and|is|to|with|seat|round|table|card|dealer(?!-)|bet)\b")
-KEY_NAMES = {"Shift", "Enter", "Home", "End"}
-MISFITS = """() => [...document.querySelectorAll("button, th, h1, h2, h3, label, .top > *")]
+# Keys, and a side bet's title.
+NAMES = {"Shift", "Enter", "Home", "End", "Perfect Pairs"}
+MISFITS = """() => [...document.querySelectorAll("button, th, h1, h2, h3, label, .top > *, b.name")]
   .filter((node) => node.checkVisibility() && node.clientWidth > 1 && node.scrollWidth > node.clientWidth + 1)
   .map((node) => node.textContent)
   .concat(document.documentElement.scrollWidth > innerWidth ? ["the page"] : [])"""
@@ -24,7 +26,7 @@ MISFITS = """() => [...document.querySelectorAll("button, th, h1, h2, h3, label,
 @pytest.mark.asyncio(loop_scope="module")
 @pytest.mark.parametrize("language", BUILT_IN.spoken[1:], ids=lambda each: each.tag)
 async def test_each_page_is_wholly_in_the_chosen_language_and_fits_a_tablet(terminal, tmp_path, language):
-    async with studio(tmp_path) as r:
+    async with studio(tmp_path, tables={TABLE: {"title": "Blackjack 12"}}) as r:
         await r.open_table()
         result = await r.play_round(r.reader)
         await r.bet()
@@ -48,6 +50,11 @@ async def test_each_page_is_wholly_in_the_chosen_language_and_fits_a_tablet(term
                 await page.set_viewport_size({"width": width, "height": height})
                 assert await page.evaluate(MISFITS) == [], (path, width)
 
+        as_the_api_has_it = sentence(phrase("verbatim", text=Money(2000, "EUR")), language)
+        await expect(page.get_by_role("cell", name=as_the_api_has_it, exact=True).first).to_be_visible()
+        await page.set_viewport_size({"width": 360, "height": 740})
+        assert "the page" not in await page.evaluate(MISFITS)
+
 
 def test_no_script_has_a_sentence_of_its_own():
     """It looks for a literal that starts with a capitalised word, or has one of English's small words."""
@@ -62,4 +69,4 @@ def test_no_script_has_a_sentence_of_its_own():
             found += [
                 (name, t) for t in texts if re.search(r"^[A-Z][a-z]+( |\.|:|$)|\b(the|of|and|is|to|for) ", t)
             ]
-    assert [(name, text) for name, text in found if text not in KEY_NAMES] == []
+    assert [(name, text) for name, text in found if text not in NAMES] == []

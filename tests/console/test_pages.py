@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
@@ -12,17 +13,21 @@ from cutcard import v1 as pb
 from cutcard.sim.studio.driver import Cast
 from cutcard.sim.studio.house import House
 from cutcard.sim.studio.opening import open_house
-from cutcard.wallet import outbox
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import ReferenceWallet
 from tests.console.terminal import button, cable, console_for, headline, preview, rule, sign_in, studio
 from tests.journal.desk import tamper
-from tests.rig import make_config, refused, until
+from tests.rig import free_port, make_config, refused, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MARKUP = "<img src=x onerror=alert(1)>"
 BET = "Bet 25.00 EUR"
+IS_ON_TOP = """node => {
+  node.style.pointerEvents = "auto";
+  const { left, bottom } = node.getBoundingClientRect();
+  return document.elementFromPoint(left + 20, bottom - 4) === node;
+}"""
 
 
 def cards_in(texts):
@@ -80,7 +85,7 @@ async def test_a_visitor_plays_provokes_a_halt_rules_on_it_and_recalls_the_round
         pit = await terminal.open(f"{console.url}/pit")
         await pit.locator(".tile.halted", has_text="Misread").click()
         await rule(pit, "Resume", reason="The card is face up and will be scanned again")
-        await headline(dealer, "Card to seat 4")
+        await headline(dealer, "Scan the unread card again")
         await button(dealer, "Draw").click()
         await headline(dealer, "Card to dealer")
         await button(dealer, "Leave table").click()
@@ -109,13 +114,15 @@ async def test_no_page_is_sent_the_hole_card_or_a_queued_card(terminal, tmp_path
         await r.due(pb.DUE_KIND_RULING)
         await r.deal(r.reader, "2h")
         await expect(pit.locator(".callout")).to_contain_text("1 card drawn since")
-        hole = {"read wrongly": str((await r.state()).hole_read), "Rank": "5", "Suit": "s"}
-        form = await preview(pit, "Correct a card", hole)
-        await expect(form.locator(".problem")).to_be_visible()
+        form = await preview(pit, "Strike a card", {"never left": str((await r.state()).hole_read)})
+        await expect(form.locator(".effect")).to_contain_text("hole card")
+        assert re.findall("8♣|2♥", await pit.locator("body").inner_text()) == []
         await pit.keyboard.press("Escape")
         recall = await terminal.open(f"{r.url}/recall?round={round}")
         await expect(recall.get_by_role("alert")).to_be_visible()
         await rule(pit, "Resume", {"Waiting card 1": "FATE_BURN"})
+        await headline(dealer, "Burn the next waiting card")
+        await button(dealer, "Done").click()
         await r.decide("stand")
         await headline(dealer, "Reveal")
         assert cards_in(await terminal.received()) == {"Ts", "9d", "Kh"}
@@ -377,20 +384,22 @@ async def test_the_pit_names_damage_in_the_past_of_a_table_that_plays_on(termina
         await expect(page.locator(".tile")).not_to_contain_text("Damaged")
 
 
-async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_path, monkeypatch):
-    monkeypatch.setattr(outbox, "RENEWAL_WAIT_S", 0)
+async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_path):
     make_key(key := tmp_path / "wallet.pem")
-    async with ReferenceWallet(key, opening_balance=100) as wallet:
-        settings = {"url": wallet.url, "key": str(key), "timeout_ms": 30_000}
-        async with studio(tmp_path, wallet=settings) as r:
+    listen = f"127.0.0.1:{free_port()}"
+    wallet = partial(ReferenceWallet, key, listen=listen, opening_balance=100)
+    settings = {"url": f"http://{listen}", "key": str(key), "timeout_ms": 30_000}
+    async with studio(tmp_path, wallet=settings) as r:
+        async with wallet(tmp_path / "books.db"):
             await r.open_table()
             await r.call("RegisterPlayer", player="p1", wallet_token="good")
             await r.bet()
             await r.act("close_betting")
             await r.due(pb.DUE_KIND_CARD)
+        # Without its books the wallet has never heard of the stake, so it refuses the win.
+        async with wallet():
             await r.deal(r.reader, "Ts 9d Kh 8c")
             await r.decide("stand")
-            await r.call("RegisterPlayer", player="p1", wallet_token="invalid")
             pit = await terminal.open(f"{r.url}/pit")
             await r.act("reveal")
             await r.act("end")
@@ -398,21 +407,16 @@ async def test_a_parked_win_is_listed_and_sent_again_from_the_pit(terminal, tmp_
             await expect(pit.locator(".tile")).to_contain_text("1 parked")
             await expect(button(pit, "1 Parked")).to_be_visible()
             form = await preview(pit, "Resolve", {"What becomes of it": "again"})
-            await expect(form).to_contain_text(
-                re.compile("20.00.EUR for p1.*no longer accepts the player's session")
-            )
+            await expect(form).to_contain_text(re.compile("20.00.EUR for p1.*does not know the stake"))
             await button(form, "Confirm").click()
             await expect(pit.locator(".notice.bad")).to_contain_text("refused, and parked again")
+            assert await pit.locator(".notice.bad").evaluate(IS_ON_TOP)
             await expect(pit.locator("body")).not_to_contain_text("RS_ERROR")
-            await r.call("RegisterPlayer", player="p1", wallet_token="good")
+        async with wallet(tmp_path / "books.db"):
             await rule(pit, "Resolve", {"What becomes of it": "again"})
             await expect(pit.locator(".notice.good")).to_contain_text("the wallet has taken it")
             await expect(pit.get_by_label("Parked transfers")).to_be_hidden()
-
-            async def paid():
-                return (await r.call("GetBalance", player="p1", currency="EUR")).balance == 11_000
-
-            await until(paid, "the win to reach the wallet")
+            assert (await r.call("GetBalance", player="p1", currency="EUR")).balance == 11_000
 
 
 async def test_the_pit_puts_the_halted_first_among_200_tables(terminal, tmp_path):

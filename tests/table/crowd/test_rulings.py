@@ -83,7 +83,8 @@ def test_everyone_on_a_hand_is_adjusted_a_page_at_a_time():
     ruling = {"round": standing.round, "path": "S", "hand": 1, "percent": 100}
     first = game.rule(adjust_hand=ruling, standing=standing)
     assert one(first, "ruling_made").effect.lines == [
-        "On 251 wagers of players with no seat, 1,255.00 EUR comes back in place of 0.00 EUR."
+        "Path S, 251 players, hand 1: each wager returns 100% of its stake.",
+        "On 251 wagers of players with no seat, 1,255.00 EUR comes back in place of 0.00 EUR.",
     ]
     assert len(told(first, "amended")) == PAGE and game.table.snapshot() is None
     amended = one(game.catch_up(), "round_amended")

@@ -97,7 +97,19 @@ def adjust_hand(state: State, ruling: pb.Ruling, standing: pb.RoundResult, erase
 
     if not (changes := _changes(ruling, standing, regraded)):
         raise cannot_rule(phrase("hand-needs-no-change"))
-    return _plan(state, standing, changes, erased, ruling.supervisor)
+    plan = _plan(state, standing, changes, erased, ruling.supervisor)
+    hand = phrase("option-hand", of=_place_named(target, standing), hand=target.hand)
+    plan.lines.insert(0, phrase("effect-hand-adjusted", hand=hand, percent=target.percent))
+    return plan
+
+
+def _place_named(target: pb.Ruling.AdjustHand, standing: pb.RoundResult) -> Phrase:
+    if not standing.HasField("common"):
+        return phrase("option-seat", seat=target.seat)
+    for path in standing.common.paths:
+        if target.HasField("path") and path.name == target.path:
+            return phrase("option-path", path=path.name or "-", players=path.players)
+    return phrase("option-common-hand")
 
 
 def _require_settled(state: State, named: str, standing: pb.RoundResult) -> None:

@@ -42,12 +42,16 @@ export const shortAmount = (minor, currency) =>
     ? amount(minor, currency)
     : formatFor(0).format(decimal(minor, currency));
 
-export const money = (minor, currency) => `${amount(minor, currency)}\u00a0${codeOf(currency)}`;
+const priced = (text, currency) =>
+  say("money", { amount: text, currency: codeOf(currency) }).replaceAll(" ", "\u00a0");
+
+export const money = (minor, currency) => priced(amount(minor, currency), currency);
 
 export const moneyRange = (low, high, currency) =>
   say("amount-range", { low: money(low, currency), high: money(high, currency) });
 
-export const signedMoney = (minor, currency) => (BigInt(minor) > 0n ? "+" : "") + money(minor, currency);
+export const signedMoney = (minor, currency) =>
+  priced((BigInt(minor) > 0n ? "+" : "") + amount(minor, currency), currency);
 
 export const sum = (amounts) => amounts.reduce((total, next) => total + BigInt(next), 0n);
 

@@ -45,6 +45,7 @@ effect-cannot-be-paid = Seat { $seat }, { $wager }: the player has been erased, 
 effect-round-void = Round { $round } is void.
 effect-no-stakes = No stakes are down.
 effect-refund = Seat { $seat } gets back { $amount }.
+effect-hand-adjusted = { $hand }: each wager returns { $percent }% of its stake.
 effect-amended = Seat { $seat }, { $wager }: { $now } comes back in place of { $was }.
 effect-status = The table is { $status }.
 effect-status-later = The table is { $status } when this round ends.
@@ -73,6 +74,7 @@ the-burned-card = Burned card { $number }
 the-waiting-card = Waiting card { $number }
 the-keyed-card = Waiting card { $number } (keyed in)
 option-seat = Seat { $seat }
+option-common-hand = The common cards
 option-every-seat = Every seat
 option-path =
     { $players ->

@@ -43,6 +43,7 @@ effect-cannot-be-paid = Paikka { $seat }, { $wager }: pelaajan tiedot on poistet
 effect-round-void = Kierros { $round } mitätöidään.
 effect-no-stakes = Pöydässä ei ole panoksia.
 effect-refund = Paikka { $seat } saa takaisin { $amount }.
+effect-hand-adjusted = { $hand }: kustakin panoksesta maksetaan { $percent }{ "\u00A0" }%.
 effect-amended = Paikka { $seat }, { $wager }: maksetaan { $now } (aiemmin { $was }).
 effect-status = Pöytä on { $status }.
 effect-status-later = Pöytä on { $status } tämän kierroksen jälkeen.
@@ -67,9 +68,10 @@ the-burned-card = Poltettu kortti { $number }
 the-waiting-card = Odottava kortti { $number }
 the-keyed-card = Odottava kortti { $number } (syötetty käsin)
 option-seat = Paikka { $seat }
+option-common-hand = Yhteiset kortit
 option-every-seat = Kaikki paikat
 option-path = { $players ->
-    [one] :Polku { $path }, 1 pelaaja
+    [one] Polku { $path }, 1 pelaaja
    *[other] Polku { $path }, { $players } pelaajaa
 }
 option-hand = { $of }, käsi { $hand }

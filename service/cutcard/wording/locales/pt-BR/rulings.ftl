@@ -43,6 +43,7 @@ effect-cannot-be-paid = Lugar { $seat }, { $wager }: os dados do jogador foram a
 effect-round-void = A rodada { $round } é anulada.
 effect-no-stakes = Não há apostas na mesa.
 effect-refund = O lugar { $seat } recebe de volta { $amount }.
+effect-hand-adjusted = { $hand }: cada aposta retorna { $percent }% do valor apostado.
 effect-amended = Lugar { $seat }, { $wager }: o retorno é de { $now } em vez de { $was }.
 effect-status = A mesa está { $status }.
 effect-status-later = A mesa ficará { $status } quando esta rodada terminar.
@@ -67,9 +68,10 @@ the-burned-card = A carta queimada { $number }
 the-waiting-card = A carta em espera { $number }
 the-keyed-card = A carta em espera { $number } (digitada)
 option-seat = Lugar { $seat }
+option-common-hand = As cartas comuns
 option-every-seat = Todos os lugares
 option-path = { $players ->
-    [1] :Caminho { $path }, 1 jogador
+    [1] Caminho { $path }, 1 jogador
    *[other] Caminho { $path }, { $players } jogadores
 }
 option-hand = { $of }, mão { $hand }

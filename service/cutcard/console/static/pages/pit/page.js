@@ -34,9 +34,7 @@ const damageView = (damaged) =>
     h("h2", `▲ ${say("pit-damaged-tables")} (${damaged.length})`),
     h(
       "ul.log",
-      damaged.map((state) =>
-        h("li", h("b", tableName(state)), h("span", damageText(state))),
-      ),
+      damaged.map((state) => h("li", h("b", tableName(state)), h("span", damageText(state)))),
     ),
   );
 

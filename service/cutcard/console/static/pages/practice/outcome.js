@@ -44,11 +44,12 @@ export class Outcome {
   }
 }
 
-function payoutText({ wager, outcome, line, freeWin }) {
+function payoutText({ wager, outcome, line, explanation, freeWin }) {
   const values = {
     wager: wager.behind ? say("practice-behind", { seat: wager.seat }) : wagerTitle(wager),
     outcome: term(outcome).toLowerCase(),
-    line,
+    // The line's own name is a code, which no language has worded.
+    line: explanation,
   };
   const free = freeWin === "0" ? [] : [say("practice-free-won", { amount: money(freeWin, wager) })];
   return [say(line ? "practice-payout-line" : "practice-payout", values), ...free];

@@ -53,5 +53,6 @@ form-cancel = Cancel
 form-close = Close
 form-was-badge = That was a badge. To change who is signed in, sign out first.
 not-an-amount = “{ $text }” is not an amount of { $currency }: write it like { $example }
+money = { $amount } { $currency }
 amount-range = { $low } to { $high }
 hours-and-minutes = { $hours } h { $minutes } min

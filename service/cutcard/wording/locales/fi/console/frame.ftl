@@ -45,5 +45,6 @@ form-cancel = Peruuta
 form-close = Sulje
 form-was-badge = Tuo oli henkilökortti. Jos haluat vaihtaa käyttäjää, kirjaudu ensin ulos.
 not-an-amount = ”{ $text }” ei ole summa valuutassa { $currency }: kirjoita esimerkiksi { $example }
+money = { $amount } { $currency }
 amount-range = { $low } – { $high }
 hours-and-minutes = { $hours } h { $minutes } min

@@ -44,7 +44,7 @@ ruling-as-the-rest = Kuten muut
 ruling-waiting-card = Odottava kortti { $number }, nostettu klo { $time }
 ruling-keyed-card = Odottava kortti { $number }, syötetty klo { $time }
 ruling-fate = { $fate ->
-    [FATE_DEAL] Jaa
+    [FATE_DEAL] Jaa peliin
     [FATE_BURN] Polta
    *[other] Hylkää: kengästä ei tullut korttia
 }

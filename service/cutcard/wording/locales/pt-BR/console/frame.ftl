@@ -45,5 +45,6 @@ form-cancel = Cancelar
 form-close = Fechar
 form-was-badge = Isso foi um crachá. Para trocar de usuário, saia primeiro.
 not-an-amount = “{ $text }” não é um valor em { $currency }: escreva, por exemplo, { $example }
+money = { $currency } { $amount }
 amount-range = { $low } a { $high }
 hours-and-minutes = { $hours } h { $minutes } min
