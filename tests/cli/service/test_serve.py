@@ -145,6 +145,8 @@ async def test_sighup_changes_some_tables_and_stops_no_other(tmp_path):
                 await hang_up(serve, kept + on_port("new", spare))
                 await client.change_shoe("new")
                 assert (await r.play_round(spare, "new")).seats[0].net == 1000
+                # Its only new records are the digests of the three configs that were taken.
+                untouched.sequence += 3
                 assert await r.state() == untouched
             assert await serve.stop() == 0
             assert not serve.logged("simulated_people_stopped")
