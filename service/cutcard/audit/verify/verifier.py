@@ -279,7 +279,7 @@ def _conclude(
     if not (known.checkpoint_files or known.demand):
         unproven.append(
             "No outside checkpoint was given, so a log cut short, a table removed or a rewrite by the key's "
-            "holder would not show. Give --checkpoint, or --witness."
+            "holder would not show. Give --checkpoint."
         )
     elif known.checkpoint_files and not kept.own:
         other = (
