@@ -220,6 +220,22 @@ async def test_each_round_names_the_software_that_played_it_to_the_pit_alone(sit
     assert Viewer(operator="north").own_event(started, "") == pb.Event(table_started={"version": "1"})
 
 
+async def test_a_start_in_a_sealed_shoe_needs_the_sealing_key(site, tmp_path):
+    (tmp_path / "sealing.key").write_text("ab" * 32)
+    async with rig(tmp_path, sealing_key="sealing.key") as r:
+        await r.open_table()
+        await r.play_round(r.reader)
+    async with rig(tmp_path, sealing_key="sealing.key"):
+        pass
+    without = run("audit", "software", "--data", "data")
+    assert (without.stdout.count("start"), "give --sealing-key" in without.stderr) == (1, True)
+    assert (
+        run("audit", "software", "--data", "data", "--sealing-key", "sealing.key").stdout.count("start") == 2
+    )
+    edit('data = "data"', 'data = "data"\nsealing_key = "sealing.key"')
+    assert {of for of, _, _ in check()} == {"config"}
+
+
 async def test_a_record_that_was_changed_with_its_hash_is_not_believed(site):
     async with serving():
         pass

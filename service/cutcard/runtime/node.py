@@ -187,7 +187,7 @@ class Node:
         self.check_reload(config)
         config.check()
         plans = _plans(config, ports)
-        manifest = await asyncio.to_thread(Manifest, as_started(), config, self.signer)
+        manifest = Manifest(as_started(), config, self.signer)
         self.cashier.configure(config.wallets, self._operator_of)
         self._plans, self.config = plans, config
         self._follow_software(manifest)

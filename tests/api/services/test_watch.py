@@ -142,7 +142,11 @@ async def test_a_removed_table_ends_only_the_streams_that_have_no_other(tmp_path
         assert (await alone.read()).update.events[0].status_changed.status == pb.TABLE_STATUS_CLOSED
         assert reason_of(await refused(alone.read())) == "UNKNOWN_TABLE"
         await send(r, churn(TABLE, 1))
-        assert [(await both.read()).updates[0].table for _ in range(2)] == ["bj2", TABLE]
+        heard = []
+        while len(heard) < 3:
+            heard += [(update.table, update.sequence) for update in (await both.read()).updates]
+        # The table that stays journals the reload, and then the command.
+        assert sorted(heard) == [(TABLE, 2), (TABLE, 3), ("bj2", 2)]
 
 
 async def test_stopping_tells_subscribers_to_come_back(tmp_path):

@@ -160,7 +160,7 @@ class Host:
                 before, plan = plan, self._plan
                 if change := self._change(runner, before, plan):
                     await self._enter(runner, running, change)
-            elif self._config != self._hosting.manifest().config:
+            elif plan and self._config != self._hosting.manifest().config:
                 if software := self._software(runner.table.latest_settings):
                     await self._enter(runner, running, pb.Input(reloaded=software))
             elif plan and plan.reader != self._reader:
