@@ -30,7 +30,7 @@ banner-slips = { $slips ->
 chips = Fichas a recolher e a pagar
 chips-of-seat = Fichas do lugar { $seat }
 chips-on-hand = { $wager }, mão { $hand }
-chips-take = Recolha { $amount }
+chips-take = Retire { $amount }
 chips-pay = Pague { $amount }
 chips-leave = Deixe
 
