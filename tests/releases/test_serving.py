@@ -15,6 +15,7 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.client import Client, Refused
+from cutcard.journal import sealing_setup
 from tests.releases.frozen import PATIENCE_S, metrics_of, page, stored
 
 BALANCES = {"ann": 998_150, "bob": 1_000_896, "cat": 998_300, "dan": 999_000}
@@ -43,13 +44,13 @@ async def serving(site):
 
 
 @contextmanager
-def agent(site, service):
+def agent(site, service, *more):
     """Runs the agent on the release's spool. Gives the reader's end of its port."""
     (site.path / "agent.token").write_text(site.token("shoes"))
     with socket.create_server(("127.0.0.1", 0)) as port:
         port.settimeout(PATIENCE_S)
         reader = ["barcode", f"socket://127.0.0.1:{port.getsockname()[1]}"]
-        flags = ["--spool=spool", f"--server={service.listen}", "--token-file=agent.token"]
+        flags = ["--spool=spool", f"--server={service.listen}", "--token-file=agent.token", *more]
         with site.running("agent", "bj1", *reader, *flags, ready="connected"), port.accept()[0] as line:
             yield line
 
@@ -107,9 +108,14 @@ def assert_verifies(site):
     assert json.loads(site.run(*verify, "--json"))["ok"]
 
 
-@pytest.mark.parametrize("name", ["sqlite", "postgres"])
-async def test_the_open_round_is_finished_and_paid(unpack, name):
+@pytest.mark.parametrize(("name", "sealed"), [("sqlite", False), ("postgres", True)])
+async def test_the_open_round_is_finished_and_paid(unpack, name, sealed):
     site = unpack(name)
+    store_key, agent_key = ["--sealing-key=store.key"] * sealed, ["--sealing-key=agent.key"] * sealed
+    if sealed:
+        config = site.path / "cutcard.toml"
+        config.write_text(f'sealing_key = "store.key"\n{config.read_text()}')
+        sealing_setup.create(site.path / "agent.key")
     async with serving(site) as service:
         state = await service.pit.table("bj1")
         assert not state.HasField("halt")
@@ -122,7 +128,7 @@ async def test_the_open_round_is_finished_and_paid(unpack, name):
         assert refused.value.reason == pb.REASON_BAD_TOKEN
         assert not await service.gateway.erase_player("eve")
 
-        with agent(site, service) as reader:
+        with agent(site, service, *agent_key) as reader:
             # An agent that starts cannot know that no card went by.
             state = await seen(service, lambda state: state.halt.code and state.reader_up, "the spool")
             assert state.halt.code == "reader_gap"
@@ -159,7 +165,7 @@ async def test_the_open_round_is_finished_and_paid(unpack, name):
         }
     assert_verifies(site)
     (site.path / "statement.csv").write_text(site.run("wallet", "statement"))
-    site.run("audit", "reconcile", "statement.csv", "--data", site.data)
+    site.run("audit", "reconcile", "statement.csv", "--data", site.data, *store_key)
 
 
 async def test_the_backup_is_restored_and_its_open_round_refunded(unpack):

@@ -32,6 +32,7 @@ metrics = "127.0.0.1:0"
 http = "off"
 simulated = true
 signing_key = "signing.key"
+sealing_key = "sealing.key"
 node = {{ name = "{name}" }}
 security = {{ tokens = true, cert = "node.pem", key = "node.key", peer_ca = "ca.pem" }}
 wallet = {{ url = "{wallet}", key = "wallet.key", timeout_ms = 30_000 }}
@@ -43,7 +44,8 @@ NAMES = ("north", "south")
 class Floor:
     """Everything that the subscriber heard is kept, to be held against the journal at the end."""
 
-    def __init__(self, database, wallet):
+    def __init__(self, database, wallet, directory):
+        self.directory = directory
         self.database, self.wallet = database, wallet
         self.nodes, self.heard, self.tally = {}, [], Tally()
 
@@ -75,7 +77,8 @@ class Floor:
         return True
 
     async def check(self):
-        with closing(open_store(self.database)) as store:
+        key = self.directory / "sealing.key"
+        with closing(open_store(self.database, sealing_key=key)) as store:
             await until(lambda: not any(map(store.outbox, self.studio.drivers)), "the outbox to empty")
             journal = {
                 (t, row.sequence): pb.Record.FromString(row.record)
@@ -97,7 +100,7 @@ class Floor:
         for player in self.studio.players:
             net = self.tally.net_by_player[f"gateway:{player}"]
             assert await self.wallet.balance(player, "EUR") == (OPENING_BALANCE * 100 + net) * 1000
-        verdict = await asyncio.to_thread(verify_store, self.database, Known())
+        verdict = await asyncio.to_thread(verify_store, self.database, Known(), sealing_key=key)
         assert verdict.ok, verdict.faults
 
 
@@ -126,7 +129,8 @@ async def floor_in_play(directory, database):
     async with AsyncExitStack() as stack:
         addresses = {name: stack.enter_context(reserved_address()) for name in NAMES}
         tables = tables_for_both(addresses)
-        floor = Floor(database, await stack.enter_async_context(ReferenceWallet(directory / "wallet.key")))
+        wallet = await stack.enter_async_context(ReferenceWallet(directory / "wallet.key"))
+        floor = Floor(database, wallet, directory)
         for name, address in addresses.items():
             config = CONFIG.format(database=database, address=address, name=name, wallet=floor.wallet.url)
             config += "".join(f"[tables.{table}]\n" for table in tables)

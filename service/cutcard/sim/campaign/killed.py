@@ -17,7 +17,7 @@ from cutcard.client import Client, Refused
 from cutcard.journal.opening import open_store
 from cutcard.sim.campaign.auditor import Check, Finding
 from cutcard.sim.campaign.setups import PLAYERS, PROTOCOLS, TABLES, random_table
-from cutcard.sim.campaign.trial import EpisodeOutcome, Trial, Trouble, logging_to
+from cutcard.sim.campaign.trial import SEALING_KEY, EpisodeOutcome, Trial, Trouble, logging_to
 from cutcard.sim.people import Chance
 from cutcard.sim.process import ServeProcess, toml_text
 from cutcard.sim.wallets import OPERATORS, open_wallet, operators_section, units_per_major
@@ -99,7 +99,7 @@ async def _play(trial: Trial, chance: Chance, kills: int, directory: Path) -> No
 
         def owed() -> bool:
             with closing(open_store(str(directory / "data"))) as store:
-                return any(store.outbox(table) for table in _TABLES)
+                return any(store.stored_outbox(table) for table in _TABLES)
 
         await trial.run(_ClientDoor(client), scanners, havoc(), owed)
         if status := await server.stop():
@@ -134,6 +134,7 @@ def _config(chance: Chance, address: str, wallets: Mapping[str, Mapping[str, obj
     chance.counts["checked.rule sets"] += len(_TABLES)
     written = {
         "data": "data",
+        "sealing_key": SEALING_KEY,
         "listen": address,
         "metrics": "off",
         "http": "off",

@@ -34,6 +34,9 @@ from cutcard.wording import fill
 _PATIENCE_S = 180.0
 _OUTBOX_POLL_S = 0.2
 
+# Beside the data directory.
+SEALING_KEY = "sealing.key"
+
 
 @dataclass(frozen=True, slots=True)
 class EpisodeOutcome:
@@ -58,6 +61,7 @@ class Trial:
         self._statements: dict[str, Path] = {}
         self._chance = chance
         self._data = data
+        self._sealing_key = data.parent / SEALING_KEY
         self._updates_to_go = 0
         self._reached = asyncio.Event()
 
@@ -111,7 +115,7 @@ class Trial:
 
     def judge(self) -> EpisodeOutcome:
         """Once the service has stopped."""
-        with closing(open_store(str(self._data))) as store:
+        with closing(open_store(str(self._data), sealing_key=self._sealing_key)) as store:
             journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in self.views}
         # The journal has phrases, and callers were also given their English.
         for records in journal.values():
@@ -119,17 +123,32 @@ class Trial:
                 for event in record.events:
                     fill(event)
         findings = [*audit(self.evidence, journal, self._chance.counts), *self.findings, *self._crashes()]
-        verdict = verify_store(str(self._data), Known(checkpoint_files=[self._data / "checkpoints.txt"]))
+        known = Known(checkpoint_files=[self._data / "checkpoints.txt"])
+        verdict = verify_store(str(self._data), known, sealing_key=self._sealing_key)
         findings += [Finding(Check.VERIFY, str(fault)) for fault in verdict.faults]
-        findings += self._reconcile()
+        findings += [*self._reconcile(), *self._exposed()]
         digest = hashlib.sha256()
         for records in journal.values():
             for record in records:
                 digest.update(record.SerializeToString(deterministic=True))
         return EpisodeOutcome(findings, self._chance.counts, digest.hexdigest()[:16])
 
+    def _exposed(self) -> Iterator[Finding]:
+        """With no sealing key, the records show no card of a shoe in use."""
+        with closing(open_store(str(self._data))) as keyless:
+            for table in self.views:
+                live = 0
+                for row in keyless.stored_rows(table):
+                    for event in pb.Record.FromString(row.record).events:
+                        if event.HasField("shoe_retired") or event.round_ended.cards_returned:
+                            live = 0
+                        elif event.HasField("card_dealt"):
+                            live = row.sequence
+                if live:
+                    yield Finding(Check.SECRECY, f"record {live} of {table} is open, and its shoe is in use")
+
     def _reconcile(self) -> Iterator[Finding]:
-        with closing(open_store(str(self._data))) as store:
+        with closing(open_store(str(self._data), sealing_key=self._sealing_key)) as store:
             for operator, path in self._statements.items():
                 result = reconcile(
                     store, read_statement(path, Layout(decimal_mark=".")), {}, operator=operator

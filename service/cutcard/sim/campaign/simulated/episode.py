@@ -15,7 +15,7 @@ from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
 from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
 from cutcard.sim.campaign.simulated.life import Life, LocalDoor
 from cutcard.sim.campaign.simulated.readers import Cable, Port, Spooler
-from cutcard.sim.campaign.trial import EpisodeOutcome, Trial, logging_to
+from cutcard.sim.campaign.trial import SEALING_KEY, EpisodeOutcome, Trial, logging_to
 from cutcard.sim.people import Chance
 from cutcard.sim.wallets import OPERATORS, operators_section
 from cutcard.wallet.protocols.shared_secrets import make_secret
@@ -136,6 +136,7 @@ class _Episode:
     def _config(self) -> Config:
         written = {
             "data": "data",
+            "sealing_key": SEALING_KEY,
             "grace_ms": self._grace_ms,
             "node": {"name": "campaign"},
             "tables": self._tables,
