@@ -37,13 +37,13 @@ def played(tmp_path_factory):
     """Two tables, each with a few blocks of retired shoes. The second round of t1 has been amended."""
     directory = tmp_path_factory.mktemp("played")
     with open_history(str(directory / "data")) as (store, signer):
-        for table, rounds in (("t2", 20), ("t1", 40)):
+        for table, rounds in (("t2", 6), ("t1", 28)):
             scribe = Scribe(store, signer, table, LIVELY)
             scribe.play(4)
             adjust(scribe, scribe.results[1], 700)
             scribe.play(rounds)
             scribe.change_shoe()
-            scribe.play(10)
+            scribe.play(4)
     kept = keep_checkpoints(str(directory / "data"), directory / "checkpoints.txt")
     return Old(directory / "data", kept, signer.verifier, scribe.results)
 

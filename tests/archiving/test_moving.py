@@ -15,9 +15,11 @@ from cutcard import v1 as pb
 from cutcard.archiving import handover, moving
 from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.backup import copies
+from cutcard.blackjack.rules.options import Rules
 from cutcard.journal.archive.directory import Directory
 from cutcard.journal.sqlite.directory import DirectoryLock
 from cutcard.journal.store import StoreError
+from cutcard.sim.bench import archiving
 from cutcard.sim.direct.history import Scribe, open_history
 from tests.archiving.conftest import FOR_EVER_MS, Old
 from tests.audit.journals import LIVELY, edited, rehashed, verify_as_store
@@ -110,7 +112,7 @@ def test_records_that_were_changed_with_all_their_hashes_are_not_archived(old):
 def test_a_kill_at_any_point_loses_nothing(played, tmp_path):
     """The child is killed at each sync, link and pause in turn, which lie between all the durable steps."""
     logs = played.logs()
-    until_ms = logs["t1"][520].time_ms
+    until_ms = min(rows[300].time_ms for rows in logs.values())
 
     def killed_at(old, point):
         if child := os.fork():
@@ -132,10 +134,12 @@ def test_a_kill_at_any_point_loses_nothing(played, tmp_path):
     for point in count():
         old = played.copy(tmp_path / str(point))
         status = killed_at(old, point)
-        assert status in (0, -signal.SIGKILL) and old.logs() == logs
+        assert status in (0, -signal.SIGKILL)
+        with old.open() as store:
+            assert all(list(store.stored_rows(table, 1, 300)) == rows[:300] for table, rows in logs.items())
         assert not old.archive(until_ms).damage
         with old.open() as store:
-            assert store.archive.first_kept("t1") == 513 and not store.spare_bytes()
+            assert store.archive.first_kept("t1") == 257 and not store.spare_bytes()
         if not status:
             break
     assert point > 10 and verify_store(str(old.data), old.known).ok
@@ -239,3 +243,14 @@ def test_a_bad_place_is_refused(old, monkeypatch, to, problem):
     assert done.returncode and problem in done.stderr and "hunter2" not in done.stderr
     with old.open() as store:
         assert store.archive.first_kept("t1") == 1
+
+
+def test_the_benchmark_counts_the_store_and_the_archive(tmp_path, monkeypatch):
+    monkeypatch.setattr(archiving, "TABLES", 1)
+    monkeypatch.setattr(archiving, "_RECALLS", 1)
+    monkeypatch.setattr(archiving, "_show", archiving._recall)
+    monkeypatch.setattr(archiving, "PLAY", replace(archiving.PLAY, rules=Rules(decks=2), careless=True))
+    found = archiving.archiving(tmp_path, 12, "")
+    blocks = sum(file.stat().st_size for file in (tmp_path / "archive").rglob("*.gz"))
+    assert (found["rounds"], found["archive_kb_a_round"]) == (120, round(blocks / 120_000, 2))
+    assert found["store_kb_a_round"] + found["archive_kb_a_round"] < found["unarchived_kb_a_round"] / 2

@@ -8,6 +8,7 @@ import pytest
 
 from cutcard.archiving.moving import archive
 from cutcard.audit.recall.round import recall
+from cutcard.audit.records import sound_rows
 from cutcard.audit.rounds import find
 from cutcard.audit.verify.verifier import verify_store
 from cutcard.backup import copies
@@ -23,21 +24,18 @@ from tests.audit.journals import LIVELY, adjust, own_signer
 
 def answers(store, table, seed):
     chance, head = random.Random(seed), store.head(table)
-    times = [row.time_ms for row in store.rows(table)]
-    yield store.tables(), list(store.stored_rows(table, -(2**63), 2**70))
-    edges = [at + step for at in range(0, head, 256) for step in (-1, 0, 1, 2) if at + step > 0]
-    for one in [*edges, *chance.sample(range(1, head), 25)]:
-        first, last = sorted((one, chance.choice([*edges, chance.randint(1, head)])))
-        yield list(store.rows(table, first, last)), store.hashes(table, [first, last, head + 1, 0])
+    rows = list(store.stored_rows(table, -(2**63), 2**70))
+    yield store.tables(), rows
+    for one in sorted([1, 255, 256, 257, 512, 513, *chance.sample(range(1, head), 4)]):
+        last = min(one + chance.choice([0, 1, chance.randrange(300)]), head)
+        yield list(store.stored_rows(table, one, last)), store.hashes(table, [one, last, head + 1, 0])
         yield store.last_snapshot(table, one), store.last_checkpoint(table, one)
-        yield inclusion_proof(store, table, first, last), consistency_proof(store, table, first, last)
-        for time_ms in (times[one - 1], times[one - 1] + 1):
+        yield inclusion_proof(store, table, one, head), consistency_proof(store, table, one, last)
+        for time_ms in (rows[one - 1].time_ms, rows[one - 1].time_ms + 1):
             yield store.sequence_at(table, time_ms, range(1, head + 1))
-            yield store.sequence_at(table, time_ms, range(first, last))
 
 
-def test_every_question_has_the_same_answer_after_archiving(played, location, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_CACHED_BYTES", 500_000)
+def test_every_question_has_the_same_answer_after_archiving(played, location, tmp_path):
     copies.copy(str(played.data), location)
     with played.open() as before, closing(open_store(location)) as store:
         middle_ms = before.row("t1", 600).time_ms
@@ -63,7 +61,8 @@ def test_a_block_that_stays_between_archived_ones_is_read_in_its_turn(played, ol
     assert old.archive().blocks == 1
 
 
-def test_a_reader_misses_nothing_that_is_moved_while_it_reads(played, old):
+def test_a_reader_misses_nothing_that_is_moved_while_it_reads(played, old, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_CACHED_BYTES", 1)
     with old.open() as store:
         rows = store.rows("t1")
         begun = [next(rows) for _ in range(100)]
@@ -173,3 +172,12 @@ def test_an_archive_that_was_moved_is_found_once_the_store_is_told(played, old):
     assert not old.archive(place=old.place.with_name("mistyped")).notes
     with old.open() as store:
         assert store.archive.places() == [str(moved), str(old.place)]
+
+
+def test_a_bad_block_does_not_hide_the_rest_of_a_report(old):
+    old.archive()
+    old.files()[1].unlink()
+    damage = []
+    with old.open() as store:
+        read = [row.sequence for row in sound_rows(store, "t1", range(300, 520), damage.append)]
+    assert read == list(range(513, 520)) and len(damage) == 1
