@@ -6,11 +6,13 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from cutcard.errors import CutcardError
+
+CUTCARD = (sys.executable, "-m", "cutcard")
 
 _PATIENCE_S = 120.0
 _POLL_S = 0.005
@@ -30,6 +32,7 @@ class ServeProcess:
         self.config.write_text(config_text)
         self.log = directory / f"{name}.log"
         self.log.touch()
+        self.program: Sequence[str] = CUTCARD
         self._env = env
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -46,7 +49,7 @@ class ServeProcess:
 
     async def start(self) -> Self:
         """Returns once it serves."""
-        command = [sys.executable, "-m", "cutcard", "serve", "--config", str(self.config)]
+        command = [*self.program, "serve", "--config", str(self.config)]
         with self.log.open("ab") as log, self.log.open("rb") as written:
             written.seek(log.tell())
             self._process = subprocess.Popen(command, stderr=log, stdin=subprocess.DEVNULL, env=self._env)

@@ -18,10 +18,16 @@ async def open_wallet(
     stack: AsyncExitStack, protocol: str, key: Path, data: Path | None = None, **options: Any
 ) -> tuple[ReferenceWallet, dict[str, object]]:
     """Makes the key too. Gives the wallet, and the `wallet` section of a config that reaches it."""
-    make, setting = (make_secret, "secret_file") if protocol == "betwin" else (make_key, "key")
-    make(key)
+    setting = make_credential(protocol, key)
     wallet = await stack.enter_async_context(ReferenceWallet(key, data, protocol=protocol, **options))
     return wallet, {"protocol": protocol, "url": wallet.url, setting: str(key)}
+
+
+def make_credential(protocol: str, path: Path) -> str:
+    """Writes a key or a secret, and gives the setting that names it."""
+    make, setting = (make_secret, "secret_file") if protocol == "betwin" else (make_key, "key")
+    make(path)
+    return setting
 
 
 def operators_section(wallets: Mapping[str, Mapping[str, object]], timeout_ms: int) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Divides a campaign into episodes, each with a seed of its own, and runs them on every core."""
+"""Divides a campaign into episodes, each with a seed of its own, and runs several at once."""
 
 import gc
 import os
@@ -10,7 +10,7 @@ import threading
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -18,15 +18,22 @@ from typing import Self
 from cutcard.errors import CutcardError
 from cutcard.processes import cores, process_pool
 from cutcard.sim.campaign.auditor import Check, Finding
-from cutcard.sim.campaign.killed import killed_episode
+from cutcard.sim.campaign.real.episode import real_episode
+from cutcard.sim.campaign.real.means import Feature, Kind, Means
 from cutcard.sim.campaign.simulated import simulated_episode
 from cutcard.sim.campaign.trial import EpisodeOutcome
 
 _SIZES = {"kills": 10, "rounds": 500}
-_NAME = re.compile(r"(\d{1,19})-(\d{1,9})-([1-9]\d{0,2})(kills|rounds)")
+_NAME = re.compile(
+    r"(\d{1,19})-(\d{1,9})-([1-9]\d{0,2})(rounds$|kills)((?:-cluster(?:-partitions)?)?(?:-upgrade)?)"
+)
 _MEMORY = Path("/dev/shm")
 _MIN_FREE_MEMORY_BYTES = 2**31
 _MAX_WORKERS = 16
+# A real episode mostly waits, on timers and leases. One with two nodes takes a dozen database connections.
+_REAL_FOR_A_CORE, _MAX_REAL = 2, 6
+_NICENESS = 5
+_NO_MEANS = Means()
 # A pool hands out some work ahead, which can no longer be cancelled.
 _interrupted = threading.Event()
 
@@ -40,9 +47,10 @@ class Episode:
     size: int
     # "rounds" for a simulated episode, "kills" for one with real processes.
     unit: str
+    kind: Kind = ()
 
     def __str__(self) -> str:
-        return f"{self.seed}-{self.number}-{self.size}{self.unit}"
+        return "-".join((f"{self.seed}-{self.number}-{self.size}{self.unit}", *self.kind))
 
     @classmethod
     def parse(cls, name: str) -> Self:
@@ -50,7 +58,8 @@ class Episode:
             raise CutcardError(
                 f"{name[:60]!r} does not name an episode: give one as printed, like 7-12-500rounds"
             )
-        return cls(int(match[1]), int(match[2]), int(match[3]), match[4])
+        kind = tuple(map(Feature, match[5].split("-")[1:]))
+        return cls(int(match[1]), int(match[2]), int(match[3]), match[4], kind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,37 +70,55 @@ class Report:
     kept: Path | None
 
 
-def plan(seed: int, rounds: int, kills: int) -> list[Episode]:
-    """Those with kills wait more than they work, so they are spread among the first of the others."""
-    episodes = [
-        Episode(seed, number, min(_SIZES[unit], total - done), unit)
+def plan(seed: int, rounds: int, kills: int, means: Means = _NO_MEANS) -> list[Episode]:
+    return [
+        Episode(
+            seed, number, min(_SIZES[unit], total - done), unit, means.kind(number) if unit == "kills" else ()
+        )
         for unit, total in (("kills", kills), ("rounds", rounds))
         for number, done in enumerate(range(0, total, _SIZES[unit]), 1)
     ]
-    return sorted(episodes, key=lambda episode: episode.number)
 
 
-def run_all(episodes: Sequence[Episode]) -> Iterator[Report]:
-    """In the order that they finish."""
-    workers = min(cores() + 1, len(episodes), _MAX_WORKERS)
-    # An episode keeps all its evidence, and the collector would walk it again and again.
-    with process_pool(workers, gc.disable) as pool:
+def run_all(episodes: Sequence[Episode], means: Means = _NO_MEANS) -> Iterator[Report]:
+    """In the order that they finish. The simulated ones take what time the real ones leave."""
+    with (
+        process_pool(min(cores(), _MAX_WORKERS), _prepare_to_simulate) as simulating,
+        ThreadPoolExecutor(min(_REAL_FOR_A_CORE * cores(), _MAX_REAL)) as real,
+    ):
         try:
-            for future in as_completed([pool.submit(_work, episode) for episode in episodes]):
+            futures = [
+                simulating.submit(_work, episode, means)
+                if episode.unit == "rounds"
+                else real.submit(_work_apart, episode, means)
+                for episode in episodes
+            ]
+            for future in as_completed(futures):
                 yield future.result()
         finally:
             # The episodes in hand have processes and files to clear up.
-            pool.shutdown(cancel_futures=True)
+            real.shutdown(wait=False, cancel_futures=True)
+            simulating.shutdown(cancel_futures=True)
 
 
-def run(episode: Episode) -> Report:
+def _prepare_to_simulate() -> None:
+    # An episode keeps all its evidence, and the collector would walk it again and again.
+    gc.disable()
+    # Its clock is virtual, while a real node that is kept waiting loses its lease.
+    os.nice(_NICENESS)
+
+
+def run(episode: Episode, means: Means = _NO_MEANS) -> Report:
     simulated = episode.unit == "rounds"
     with tempfile.TemporaryDirectory(
         prefix="cutcard-campaign-", dir=_memory() if simulated else None
     ) as scratch:
         try:
-            play = simulated_episode if simulated else killed_episode
-            outcome = play(f"{episode.seed}-{episode.number}-{episode.unit}", episode.size, Path(scratch))
+            seed = f"{episode.seed}-{episode.number}-{episode.unit}"
+            if simulated:
+                outcome = simulated_episode(seed, episode.size, Path(scratch))
+            else:
+                outcome = real_episode(seed, episode.size, Path(scratch), episode.kind, means)
         except Exception:
             # One episode that breaks down must not cost the rest, or hide its own name.
             outcome = EpisodeOutcome([Finding(Check.SERVICE, traceback.format_exc())], Counter(), "")
@@ -108,13 +135,25 @@ def _memory() -> Path | None:
     return _MEMORY if usable else None
 
 
-def _work(episode: Episode) -> Report:
+def _work_apart(episode: Episode, means: Means) -> Report:
+    """In a new process, which can enter a network namespace whole."""
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+    try:
+        with process_pool(1) as pool:
+            return pool.submit(_work, episode, means).result()
+    except KeyboardInterrupt:
+        _interrupted.set()
+        raise
+
+
+def _work(episode: Episode, means: Means) -> Report:
     if _interrupted.is_set():
         raise KeyboardInterrupt
     # Ctrl-C ends an episode, which clears up after itself.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return run(episode)
+        return run(episode, means)
     except KeyboardInterrupt:
         _interrupted.set()
         raise

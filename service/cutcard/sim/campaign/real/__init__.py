@@ -1,0 +1,1 @@
+"""Episodes with real processes, which are killed, cut off and upgraded under load."""
