@@ -228,7 +228,7 @@ class Agent:
             spool.trim(stored)
             self._log.info("connected", server=node.address, waiting=self.waiting)
             self.connected.set()
-            await feed.run(until=self._nodes.better_than(node, [self._table]))
+            await feed.run(until=self._nodes.better_than({self._table: node}))
         finally:
             feed.close()
             self._feed = None

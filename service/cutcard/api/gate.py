@@ -1,6 +1,7 @@
 """What every call goes through: authentication, the role's rule, the limits, and errors that leak nothing."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -31,6 +32,9 @@ from cutcard.wording.sentences import load
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
+# A client counts a stream that stayed open for 5 s as having worked, so it never gives up on an outage.
+LEAST_STREAM_S = 6.0
+
 
 class Gate:
     def __init__(self, node: Node, peers: Peers) -> None:
@@ -44,6 +48,7 @@ class Gate:
         self._allowances: dict[str, Allowance] = defaultdict(lambda: Allowance(security))
         # For each open stream: what ends it from outside, and its caller.
         self._streams: dict[asyncio.Future[Refused], Caller] = {}
+        self._opened_s: dict[asyncio.Future[Refused], float] = {}
         self._loaded = {ENGLISH}
 
     def handlers(self, rpcs: Iterable[Rpc]) -> list[grpc.GenericRpcHandler]:
@@ -62,6 +67,13 @@ class Gate:
     def end_streams(self) -> None:
         for ending in self._streams:
             _end(ending, unavailable(phrase("node-stopping")))
+
+    def send_callers_elsewhere(self) -> None:
+        """For a node without its store. On a stream left open, a table that had moved would seem quiet."""
+        now_s = time.monotonic()
+        for ending, opened_s in self._opened_s.items():
+            if now_s - opened_s > LEAST_STREAM_S:
+                _end(ending, unavailable(phrase("store-away")))
 
     def follow_operators(self, before: Operators) -> None:
         """Ends each stream whose caller has another operator or other tables now, to be opened anew."""
@@ -127,7 +139,7 @@ class Gate:
                 await call.rpc.handler(call, first)
 
         ending: asyncio.Future[Refused] = asyncio.get_running_loop().create_future()
-        self._streams[ending] = call.caller
+        self._streams[ending], self._opened_s[ending] = call.caller, time.monotonic()
         handling = asyncio.create_task(handle())
         try:
             either: list[asyncio.Future[Any]] = [handling, ending]
@@ -136,7 +148,7 @@ class Gate:
                 raise ending.result()
             handling.result()
         finally:
-            del self._streams[ending]
+            del self._streams[ending], self._opened_s[ending]
             handling.cancel()
             # It may yet fail on a call that has gone, which is of no interest.
             handling.add_done_callback(lambda task: task.cancelled() or task.exception())

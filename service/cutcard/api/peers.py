@@ -62,6 +62,10 @@ class Peers:
             if writing:
                 writing.cancel()
 
+    def reaches(self, address: str) -> bool:
+        channel = self._channels.get(address)
+        return channel is not None and channel.get_state() == grpc.ChannelConnectivity.READY
+
     async def keep_only(self, addresses: set[str]) -> None:
         """Ends every call to any other node. One that is frozen would never end them itself."""
         if self._certificates and self._certificates.material is not self._material:

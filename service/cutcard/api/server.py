@@ -175,6 +175,8 @@ class Service:
             self._certificates.refresh()
             self.node.metrics.certificate.labels("server").set(self._certificates.material.expires_s)
         if self.node.cluster:
+            if self.node.cluster.cut_off:
+                self._gate.send_callers_elsewhere()
             await self._peers.keep_only(
                 {member.address for member in self.node.cluster.roster.members.values()}
             )

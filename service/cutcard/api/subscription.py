@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from cutcard import v1 as pb
+from cutcard.api.gate import LEAST_STREAM_S
 from cutcard.api.locating import find
 from cutcard.api.rpc import Call, Rpc
 from cutcard.journal.store import StoreAway
@@ -82,6 +83,7 @@ class Subscription:
         # The tables whose relays have answered; and since when each has had no source, until that is told.
         self._heard: set[str] = set()
         self._silent_s: dict[str, float] = {}
+        self._unreached_s: dict[str, float] = {}
         self._queue: deque[Item] = deque()
         self._events_waiting = 0
         self._newest_state: dict[str, _QueuedState] = {}
@@ -171,6 +173,7 @@ class Subscription:
                     version = cluster.version if cluster else 0
                     await self._attach_all()
                 self._tell_of_silence()
+                self._require_peers()
                 if len(self._runners) < len(self._cursors):
                     await asyncio.sleep(_POLL_S)
                 else:
@@ -191,6 +194,14 @@ class Subscription:
                 self._silent_s[table] = math.inf
                 self._queue.append(_NotRunning(table))
                 self._news.set()
+
+    def _require_peers(self) -> None:
+        """A node that is out of reach and keeps its lease is alive, and the caller may have a way to it."""
+        now_s, peers = time.monotonic(), self._call.peers
+        self._unreached_s = {a: self._unreached_s.get(a, now_s) for a in self._relays if not peers.reaches(a)}
+        patience_s = self._call.node.config.node.lease_ms / 1000 + LEAST_STREAM_S
+        if now_s - min(self._unreached_s.values(), default=now_s) > patience_s:
+            raise unavailable(phrase("node-unreachable"))
 
     async def _attach_all(self) -> None:
         here: list[Runner] = []

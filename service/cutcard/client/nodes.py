@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -62,9 +62,17 @@ class Nodes:
     def for_tables(self, tables: Collection[str]) -> Node:
         return self._owners.of_most(tables, self.current)
 
-    async def better_than(self, node: Node, tables: Collection[str]) -> None:
-        """Returns once another node is known to run more of the tables."""
-        while self._owners.of_most(tables, node) is node:
+    def ways_to(self, tables: Collection[str]) -> dict[str, Node]:
+        """Each table's own node. One with none known goes with most of the others."""
+        most = self.for_tables(tables)
+        return {table: self._owners.of(table) or most for table in tables}
+
+    def have_owners(self, tables: Collection[str]) -> bool:
+        return all(map(self._owners.of, tables))
+
+    async def better_than(self, ways: Mapping[str, Node]) -> None:
+        """Returns once one of the tables is known to run at another node."""
+        while all(self._owners.of(table) in (None, node) for table, node in ways.items()):
             await self._owners.changed()
 
     def leave(self, node: Node) -> None:

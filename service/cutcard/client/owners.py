@@ -43,6 +43,9 @@ class Owners:
         shares = Counter(owner for table in tables if (owner := self._owners.get(table)))
         return max([otherwise, *shares], key=shares.__getitem__)
 
+    def of(self, table: str) -> Node | None:
+        return self._owners.get(table)
+
     async def changed(self) -> None:
         await self._changed.wait()
 

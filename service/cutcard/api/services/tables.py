@@ -46,6 +46,8 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
 
 @rpc("cutcard.v1.TableService/LocateTables", *PEOPLE, pb.ROLE_AGENT)
 async def locate_tables(call: Call, request: pb.LocateTablesRequest) -> pb.LocateTablesResponse:
+    if call.node.cluster and call.node.cluster.cut_off:
+        return pb.LocateTablesResponse()
     here = (table for table in set(request.tables) if call.node.runner(table) and call.caller.allows(table))
     return pb.LocateTablesResponse(tables=sorted(here))
 

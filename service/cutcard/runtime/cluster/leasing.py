@@ -5,6 +5,7 @@ when to take a table and when to give one up.
 """
 
 import asyncio
+import math
 import secrets
 import time
 from collections.abc import Callable
@@ -46,7 +47,8 @@ class Cluster:
         self._address = address
         self._hosted = hosted
         self._metrics = metrics
-        self._on_health = on_health
+        self._tell_health = on_health
+        self._away_since_s = math.inf
         self._lease_s = config.lease_ms / 1000
         self.beat_s = self._lease_s / _BEATS_IN_A_LEASE
         # Its own thread: a heartbeat must never queue behind other work.
@@ -56,6 +58,11 @@ class Cluster:
         self._first_seen_s: dict[str, float] = {}
         self._preferred: dict[str, str | None] = {}
         self._giving: set[str] = set()
+
+    @property
+    def cut_off(self) -> bool:
+        """The store has been away for a whole lease, so any table may have moved without this node's knowing."""
+        return time.monotonic() - self._away_since_s > self._lease_s
 
     def owner_address(self, table: str) -> str | None:
         """Where another live node runs the table."""
@@ -104,6 +111,10 @@ class Cluster:
         with suppress(StoreAway, TimeoutError):
             await asyncio.wait_for(self._call(self._leases.leave, self._me), _LEAVE_TIMEOUT_S)
         self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _on_health(self, up: bool) -> None:
+        self._away_since_s = math.inf if up else min(self._away_since_s, time.monotonic())
+        self._tell_health(up)
 
     def _holder(self, table: str) -> str | None:
         holder, _ = self.roster.leases.get(table, ("", 0))
