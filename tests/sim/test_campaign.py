@@ -42,7 +42,7 @@ def test_a_failure_prints_a_command_that_fails_in_the_same_way(monkeypatch, tmp_
     monkeypatch.setitem(payouts._BLACKJACK_ODDS, "3:2", (2, 1))
     monkeypatch.setitem(payouts._BLACKJACK_ODDS, "6:5", (2, 1))
     # A worker process would not have the bug.
-    monkeypatch.setattr(campaign, "run_all", lambda planned: map(episodes.run, planned))
+    monkeypatch.setattr(campaign, "run_all", lambda planned, _: map(episodes.run, planned))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     first = CliRunner().invoke(campaign.command, ["--rounds", "100", "--kills", "0", "--seed", "3"])
     arguments = re.search(r"cutcard campaign (--replay \S+)", first.output)[1].split()

@@ -52,7 +52,10 @@ class Trouble(Exception):
 
 
 class Trial:
-    def __init__(self, chance: Chance, tables: Sequence[str], data: Path) -> None:
+    def __init__(
+        self, chance: Chance, tables: Sequence[str], data: Path, database: str = "", *, sealed: bool = True
+    ) -> None:
+        """The journal is in `data`, or else in the `database` at that URL."""
         self.evidence = Evidence({table: TableEvidence() for table in tables})
         self.views = {
             table: RecordingView(table, seen, self._count) for table, seen in self.evidence.tables.items()
@@ -61,7 +64,8 @@ class Trial:
         self._statements: dict[str, Path] = {}
         self._chance = chance
         self._data = data
-        self._sealing_key = data.parent / SEALING_KEY
+        self._location = database or str(data)
+        self._sealing_key = data.parent / SEALING_KEY if sealed else None
         self._updates_to_go = 0
         self._reached = asyncio.Event()
 
@@ -101,13 +105,19 @@ class Trial:
         except* TimeoutError:
             self.findings.append(Finding(Check.SERVICE, "a transfer never reached the wallet"))
 
-    def take_books(self, operator: str, ledger: Ledger, opening_balance: int) -> None:
-        """An operator's wallet at the end. Every player is looked for in it, whoever's they are."""
+    def take_books(
+        self, operator: str, ledger: Ledger, opening_balance: int, users: Mapping[str, str] | None = None
+    ) -> None:
+        """An operator's wallet at the end. Every player is looked for in it, whoever's they are.
+
+        For a wallet that all share, `users` gives each player's name there.
+        """
+        users = users or {f"{operator}:{user}": user for user in (p.partition(":")[2] for p in PLAYERS)}
         units = units_per_major(ledger.protocol)
         moved = self.evidence.moved = dict(self.evidence.moved or {})
-        for user, currency in itertools.product({each.partition(":")[2] for each in PLAYERS}, CURRENCIES):
+        for (player, user), currency in itertools.product(users.items(), CURRENCIES):
             change = ledger.balance(user, currency) - opening_balance * units
-            moved[f"{operator}:{user}", currency] = change * 10**WIRE_DIGITS // units
+            moved[player, currency] = change * 10**WIRE_DIGITS // units
         if bookings := list(ledger.bookings()):
             path = self._statements[operator] = self._data.parent / f"{operator}.csv"
             with path.open("w") as statement:
@@ -115,7 +125,7 @@ class Trial:
 
     def judge(self) -> EpisodeOutcome:
         """Once the service has stopped."""
-        with closing(open_store(str(self._data), sealing_key=self._sealing_key)) as store:
+        with closing(open_store(self._location, sealing_key=self._sealing_key)) as store:
             journal = {t: [pb.Record.FromString(row.record) for row in store.rows(t)] for t in self.views}
         # The journal has phrases, and callers were also given their English.
         for records in journal.values():
@@ -123,10 +133,10 @@ class Trial:
                 for event in record.events:
                     fill(event)
         findings = [*audit(self.evidence, journal, self._chance.counts), *self.findings, *self._crashes()]
-        known = Known(checkpoint_files=[self._data / "checkpoints.txt"])
-        verdict = verify_store(str(self._data), known, sealing_key=self._sealing_key)
+        known = Known(checkpoint_files=sorted(self._data.parent.glob("*/checkpoints.txt")))
+        verdict = verify_store(self._location, known, sealing_key=self._sealing_key)
         findings += [Finding(Check.VERIFY, str(fault)) for fault in verdict.faults]
-        findings += [*self._reconcile(), *self._exposed()]
+        findings += [*self._reconcile(), *(self._exposed() if self._sealing_key else ())]
         digest = hashlib.sha256()
         for records in journal.values():
             for record in records:
@@ -135,7 +145,7 @@ class Trial:
 
     def _exposed(self) -> Iterator[Finding]:
         """With no sealing key, the records show no card of a shoe in use."""
-        with closing(open_store(str(self._data))) as keyless:
+        with closing(open_store(self._location)) as keyless:
             for table in self.views:
                 live = 0
                 for row in keyless.stored_rows(table):
@@ -148,7 +158,7 @@ class Trial:
                     yield Finding(Check.SECRECY, f"record {live} of {table} is open, and its shoe is in use")
 
     def _reconcile(self) -> Iterator[Finding]:
-        with closing(open_store(str(self._data), sealing_key=self._sealing_key)) as store:
+        with closing(open_store(self._location, sealing_key=self._sealing_key)) as store:
             for operator, path in self._statements.items():
                 result = reconcile(
                     store, read_statement(path, Layout(decimal_mark=".")), {}, operator=operator

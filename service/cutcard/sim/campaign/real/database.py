@@ -14,7 +14,7 @@ _CHUNK_BYTES = 2**16
 
 
 class ScratchDatabase:
-    """Use it in `with`, which drops it unless `keep` is set. The database that the URL names is not changed."""
+    """Use it in `with`, which drops it unless `keep` is set."""
 
     def __init__(self, server: str) -> None:
         if not is_postgres(server):
@@ -46,7 +46,9 @@ class ScratchDatabase:
             closing(connections.connect()) as connection,
         ):
             info = connection.info
-            self.reached_at = (info.hostaddr, info.port) if info.hostaddr else f"{info.host}/.s.PGSQL.{info.port}"
+            self.reached_at = (
+                (info.hostaddr, info.port) if info.hostaddr else f"{info.host}/.s.PGSQL.{info.port}"
+            )
             if statement.startswith("CREATE") and not connection.execute(_MAY_CREATE).fetchall():
                 raise StoreError(
                     f"the role of {describe(self._server)} needs CREATEDB: each episode makes a database"
@@ -68,6 +70,7 @@ class Relay:
     def __init__(self, server: tuple[str, int] | str) -> None:
         self._server = server
         self._ready = threading.Event()
+        self._listening: asyncio.Server | None = None
         self._thread = threading.Thread(target=lambda: asyncio.run(self._live()), name="relay")
 
     def __enter__(self) -> Self:
@@ -88,7 +91,6 @@ class Relay:
 
     async def _live(self) -> None:
         self._loop, self._ended = asyncio.get_running_loop(), asyncio.Event()
-        self._listening: asyncio.Server | None = None
         self._ready.set()
         await self._ended.wait()
         if self._listening:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import ExitStack, closing
+from functools import partial
 from math import inf
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from cutcard.sim.campaign.auditor import Check, Finding
 from cutcard.sim.campaign.real.database import ScratchDatabase
 from cutcard.sim.campaign.real.havoc import Havoc
 from cutcard.sim.campaign.real.means import Feature, Kind, Means
+from cutcard.sim.campaign.real.released import make_old
 from cutcard.sim.campaign.real.site import OPENING_BALANCE, SITE_TABLES, Site
 from cutcard.sim.campaign.setups import PLAYERS
 from cutcard.sim.campaign.trial import EpisodeOutcome, Trial
@@ -20,6 +22,8 @@ from cutcard.sim.people import Chance
 from cutcard.sim.wallets import units_per_major
 from cutcard.wallet.reference.ledger import Ledger
 from cutcard_drivers.emulator import EmulatedReader
+
+_FIRST_GAP_S = 60.0
 
 
 def real_episode(seed: str, kills: int, directory: Path, kind: Kind, means: Means) -> EpisodeOutcome:
@@ -42,7 +46,9 @@ def real_episode(seed: str, kills: int, directory: Path, kind: Kind, means: Mean
         outcome = trial.judge()
         if database and outcome.findings:
             database.keep = True
-            outcome.findings.append(Finding(Check.SERVICE, f"the journal is kept in database {database.name}"))
+            outcome.findings.append(
+                Finding(Check.SERVICE, f"the journal is kept in database {database.name}")
+            )
         return outcome
 
 
@@ -62,15 +68,15 @@ async def _play(site: Site, trial: Trial, chance: Chance, kills: int) -> None:
         try:
             # An agent starts by reporting a gap.
             for view in trial.views.values():
-                await view.until(lambda view=view: view.gaps, 60)  # type: ignore[misc]
+                await view.until(partial(getattr, view, "gaps"), _FIRST_GAP_S)
 
             def owed() -> bool:
                 with closing(open_store(site.location)) as store:
                     return any(store.stored_outbox(table) for table in SITE_TABLES)
 
-            scanners = {table: _EmulatedScanner(reader) for table, reader in site.readers.items()}
-            havoc = Havoc(site, trial, chance.fork("havoc")).wreak(kills)
-            await trial.run(_ClientDoor(client), scanners, havoc, owed)
+            havoc = Havoc(site, trial, chance.fork("havoc"))
+            scanners = {table: _EmulatedScanner(reader, havoc) for table, reader in site.readers.items()}
+            await trial.run(_ClientDoor(client, site), scanners, havoc.wreak(kills), owed)
         finally:
             watching.cancel()
     for process in site.processes:
@@ -85,10 +91,17 @@ async def _watch(client: Client, trial: Trial) -> None:
 
 
 class _ClientDoor:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, site: Site) -> None:
         self._client = client
+        self._site = site
+        # Those first sent while the release ran. Each stays as it was, whenever it is sent again.
+        self._old: list[pb.Command] = []
 
     async def send(self, command: pb.Command) -> pb.Update | pb.Refusal:
+        if self._site.runs_the_release or command in self._old:
+            self._old.append(command)
+            if not make_old(command):
+                return pb.Refusal(reason=pb.REASON_BAD_REQUEST, message="the release has no such command")
         try:
             return await self._client.send(command)
         except Refused as refused:
@@ -99,10 +112,12 @@ class _ClientDoor:
 
 
 class _EmulatedScanner:
-    def __init__(self, reader: EmulatedReader) -> None:
+    def __init__(self, reader: EmulatedReader, havoc: Havoc) -> None:
         self._reader = reader
+        self._havoc = havoc
 
     async def report(self, card: str | None) -> None:
+        await self._havoc.hold_the_dealer()
         if card:
             self._reader.present(card)
         else:

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from contextlib import suppress
 
 from cutcard.sim.campaign.real.children import Child
 from cutcard.sim.campaign.real.namespaces import Link, Manner, Namespaces
@@ -10,7 +11,7 @@ from cutcard.sim.campaign.trial import Trial, Trouble
 from cutcard.sim.people import Chance
 from cutcard.sim.process import CUTCARD, ServeProcess
 
-_UPDATES_BEFORE_A_FAULT = (15, 90)
+_UPDATES_BEFORE_A_FAULT = (10, 60)
 # Each of these leaves some node that can run every table and be reached, so play must go on meanwhile.
 _CUTS = {
     "from the database": (Link.DATABASE,),
@@ -18,13 +19,20 @@ _CUTS = {
     "from the clients": (Link.CLIENTS,),
     "from everything": tuple(Link),
 }
+_SLOW_CARD_S = 1.0
 _PLAY_GOES_ON_S = 60.0
-_UPDATES_THAT_SHOW_PLAY = 5
+_UPDATES_THAT_SHOW_PLAY = 3
 
 
 class Havoc:
     def __init__(self, site: Site, trial: Trial, chance: Chance) -> None:
         self._site, self._trial, self._chance = site, trial, chance
+        self._hurry = asyncio.Event()
+
+    async def hold_the_dealer(self) -> None:
+        """While a fault runs its course, the tables that it spared would use up the campaign's time."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._hurry.wait(), _SLOW_CARD_S)
 
     async def wreak(self, kills: int) -> None:
         """`kills` are of nodes. The other faults come between them."""
@@ -38,10 +46,16 @@ class Havoc:
         for fault in faults:
             await self._some_play()
             await fault()
+        self._hurry.set()
 
     async def _some_play(self) -> None:
+        """Returns at full speed, with stakes down."""
+        self._hurry.set()
         await self._trial.updates(self._chance.randint(*_UPDATES_BEFORE_A_FAULT))
         await asyncio.sleep(self._chance.uniform(0, 0.01))
+        while not self._stakes_down:
+            await self._trial.updates(1)
+        self._hurry.clear()
 
     async def _upgrade(self) -> None:
         """As the manual says: one node at a time, on the old engine for as long as an old node is left."""
@@ -49,8 +63,6 @@ class Havoc:
         for name, node in site.nodes.items():
             await self._every_table_plays("before an upgrade")
             await self._some_play()
-            while not self._stakes_down:
-                await self._trial.updates(1)
             if chance.one_in(2):
                 self._kill(node)
             elif status := await node.stop():
@@ -58,6 +70,7 @@ class Havoc:
             chance.counts["service.upgrade with stakes down"] += 1
             site.install(name, old_engine=len(site.nodes) > 1)
             await node.start()
+        site.runs_the_release = False
         await self._every_table_plays("after an upgrade")
         for name in site.nodes:
             site.install(name, old_engine=False)

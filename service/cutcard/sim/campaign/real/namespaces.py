@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import product
+from itertools import pairwise, product
 from typing import Self
 
 from cutcard.errors import CutcardError
@@ -54,8 +54,9 @@ class Namespaces:
         self._names = [self._prefix + name for name in (_FLOOR, *nodes)]
         # The node's own end, then the far one.
         self._links: dict[tuple[str, Link], tuple[End, End]] = {}
+        pairs: list[tuple[str, str, Link]]
         pairs = [(node, _FLOOR, link) for node, link in product(nodes, Link) if link is not Link.PEER]
-        pairs += [(node, other, Link.PEER) for node, other in zip(nodes, nodes[1:], strict=False)]
+        pairs += [(node, other, Link.PEER) for node, other in pairwise(nodes)]
         self._cables = []
         for number, (node, other, link) in enumerate(pairs):
             near, far = self._end(node, number, 1), self._end(other, number, 2)
@@ -121,7 +122,10 @@ class Namespaces:
 
     def _end(self, name: str, cable: int, side: int) -> End:
         return End(
-            self._prefix + name, f"cable{cable}", f"10.0.{cable}.{side}", f"02:00:00:00:{cable:02x}:{side:02x}"
+            self._prefix + name,
+            f"cable{cable}",
+            f"10.0.{cable}.{side}",
+            f"02:00:00:00:{cable:02x}:{side:02x}",
         )
 
 
@@ -136,8 +140,9 @@ def _ip(namespace: str, *commands: str) -> None:
     except FileNotFoundError:
         raise CutcardError("partitions need Linux and its `ip` program: install iproute2") from None
     if ran.returncode:
+        cause = ran.stderr.strip().partition("\n")[0]
         raise CutcardError(
-            f"`ip {commands[0]}` failed: {ran.stderr.strip().partition(chr(10))[0]}. Partitions need the rights"
+            f"`ip {commands[0]}` failed: {cause}. Partitions need the rights"
             " to make network namespaces: run as root, in a container with CAP_SYS_ADMIN and CAP_NET_ADMIN,"
             " or leave out --partitions"
         )

@@ -48,6 +48,7 @@ class Site:
     ) -> None:
         self._stack, self._chance, self._directory, self._database = stack, chance, directory, database
         self.upgrading = release is not None
+        self.runs_the_release = self.upgrading
         self._first_program = [str(release)] if release else CUTCARD
         self.lease_ms = chance.choice((1_500, 3_000))
         names = ("one", "two") if database else ("one",)
@@ -69,7 +70,9 @@ class Site:
         self.nodes = {name: self._node(name) for name in names}
         protocols = chance.sample(released.PROTOCOLS if release else PROTOCOLS, len(SITE_TABLES))
         self.readers: dict[str, EmulatedReader] = {}
-        self.agents = {t: self._agent(t, protocol) for t, protocol in zip(SITE_TABLES, protocols, strict=True)}
+        self.agents = {
+            t: self._agent(t, protocol) for t, protocol in zip(SITE_TABLES, protocols, strict=True)
+        }
 
     @property
     def processes(self) -> Sequence[Child | ServeProcess]:
@@ -77,7 +80,8 @@ class Site:
         return [*self.agents.values(), *self.nodes.values(), *self.wallets.values()]
 
     async def start(self) -> None:
-        for group in ([*self.wallets.values(), *self.nodes.values()], self.agents.values()):
+        first: list[Child | ServeProcess] = [*self.wallets.values(), *self.nodes.values()]
+        for group in (first, self.agents.values()):
             async with asyncio.TaskGroup() as starting:
                 for process in group:
                     starting.create_task(process.start())
@@ -86,10 +90,12 @@ class Site:
         """From its next start, the node is this version."""
         node = self.nodes[name]
         node.program = [*self._launcher(name), *CUTCARD]
-        node.config.write_text(self._config(name, {"defaults": {"engine": 1}} if old_engine else {}))
+        # Or each start would work out the return of each table's odd rules, which takes seconds.
+        defaults = {"allow_player_edge": True} | ({"engine": 1} if old_engine else {})
+        node.config.write_text(self._config(name, {"defaults": defaults}))
 
     def _reserve_port(self) -> int:
-        """Bound and not listening: its process can take the port, and nothing else is given it between kills."""
+        """Bound and not listening: its process can take the port, and no other is given it between kills."""
         held = self._stack.enter_context(socket.socket())
         held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         held.bind((self._everywhere, 0))
@@ -141,7 +147,8 @@ class Site:
 
     def _config(self, name: str, more: dict[str, object]) -> str:
         wallets = {
-            operator: self._credentials[operator] | {"url": f"http://{self._hosts(name, Link.WALLETS)[1]}:{port}"}
+            operator: self._credentials[operator]
+            | {"url": f"http://{self._hosts(name, Link.WALLETS)[1]}:{port}"}
             for operator, port in self._wallet_ports.items()
         }
         written: dict[str, object] = {
@@ -155,7 +162,10 @@ class Site:
         if self.upgrading:
             written["wallet"] = wallets[ONE_WALLET] | {"timeout_ms": _WALLET_TIMEOUT_MS}
         else:
-            written |= {"operators": operators_section(wallets, _WALLET_TIMEOUT_MS), "sealing_key": SEALING_KEY}
+            written |= {
+                "operators": operators_section(wallets, _WALLET_TIMEOUT_MS),
+                "sealing_key": SEALING_KEY,
+            }
         if self._database:
             (self._directory / name).mkdir(exist_ok=True)
             advertise = f"{self._hosts(name, Link.PEER)[0]}:{self._ports[name]}"
