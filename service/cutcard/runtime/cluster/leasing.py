@@ -61,7 +61,7 @@ class Cluster:
 
     @property
     def cut_off(self) -> bool:
-        """The store has been away for a whole lease, so any table may have moved without this node's knowing."""
+        """The store has been away for a whole lease, so any table may have moved unseen."""
         return time.monotonic() - self._away_since_s > self._lease_s
 
     def owner_address(self, table: str) -> str | None:

@@ -18,6 +18,7 @@ import structlog
 from cutcard import v1 as pb
 from cutcard.audit.reconcile import reconcile
 from cutcard.audit.verify.verifier import Known, verify_store
+from cutcard.config.operators import UNNAMED
 from cutcard.journal.opening import open_store
 from cutcard.runtime.ops.logs import configure_logging
 from cutcard.sim.campaign.auditor import Check, Evidence, Finding, TableEvidence, audit
@@ -161,7 +162,10 @@ class Trial:
         with closing(open_store(self._location, sealing_key=self._sealing_key)) as store:
             for operator, path in self._statements.items():
                 result = reconcile(
-                    store, read_statement(path, Layout(decimal_mark=".")), {}, operator=operator
+                    store,
+                    read_statement(path, Layout(decimal_mark=".")),
+                    {},
+                    operator="" if operator == UNNAMED else operator,
                 )
                 self._chance.counts["checked.operators' statements"] += 1
                 for difference in result.listed[:1]:

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from cutcard.config.operators import UNNAMED
 from cutcard.sim.campaign.real import released
 from cutcard.sim.campaign.real.children import Child
 from cutcard.sim.campaign.real.database import Relay, ScratchDatabase
@@ -25,7 +26,7 @@ SITE_TABLES = TABLES[:4]
 # A betwin wallet counts in 8 decimal places, so its books hold less than a simulated episode stakes.
 OPENING_BALANCE, _LARGEST_BET = 10**10, 10**8
 # The release has no operators, and one wallet for everyone.
-ONE_WALLET = "default"
+ONE_WALLET = UNNAMED
 
 _WALLET_FAULTS = {"delay-ms": 700} | {f"{each}-rate": 0.02 for each in ("delay", "error", "lose", "twice")}
 _WALLET_TIMEOUT_MS = 500
