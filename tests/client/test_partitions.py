@@ -16,7 +16,8 @@ from cutcard_drivers.port import PortSettings
 from tests.client.relay import Relay
 from tests.rig import PATIENCE_S, TABLE, refused, rig, until
 
-PINNED = {"bj1": {"node": "north"}, "bj2": {"node": "south"}}
+AGENT = {"reader": {"agent": True}}
+PINNED = {"bj1": AGENT | {"node": "north"}, "bj2": AGENT | {"node": "south"}}
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +89,7 @@ async def test_a_watcher_and_an_agent_leave_a_node_that_has_lost_its_database(tm
         raise StoreAway("cut off")
 
     async with (
-        two_nodes(tmp_path, database, {TABLE: {"reader": {"agent": True}}}) as nodes,
+        two_nodes(tmp_path, database, {TABLE: AGENT}) as nodes,
         AsyncExitStack() as stack,
     ):
 

@@ -124,10 +124,10 @@ def test_a_replay_asks_for_the_options_that_its_episode_had():
 
 
 def test_the_plan_uses_what_it_is_given_and_a_name_keeps_its_kind():
-    planned = plan(7, 500, 40, Means("postgresql://", partitions=True, released=Path("cutcard")))
+    planned = plan(7, 500, 80, Means("postgresql://", partitions=True, released=Path("cutcard")))
     assert {feature for each in planned for feature in each.kind} == set(Feature)
     assert [Episode.parse(str(each)) for each in planned] == planned
-    assert not any(each.kind for each in plan(7, 500, 40))
+    assert not any(each.kind for each in plan(7, 500, 80))
 
 
 def test_a_table_for_the_release_has_only_keys_that_it_knew():

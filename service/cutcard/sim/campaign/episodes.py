@@ -23,7 +23,7 @@ from cutcard.sim.campaign.real.means import Feature, Kind, Means
 from cutcard.sim.campaign.simulated import simulated_episode
 from cutcard.sim.campaign.trial import EpisodeOutcome
 
-_SIZES = {"kills": 10, "rounds": 500}
+_SIZES = {"kills": 20, "rounds": 500}
 _NAME = re.compile(
     r"(\d{1,19})-(\d{1,9})-([1-9]\d{0,2})(rounds$|kills)((?:-cluster(?:-partitions)?)?(?:-upgrade)?)"
 )
@@ -31,7 +31,7 @@ _MEMORY = Path("/dev/shm")
 _MIN_FREE_MEMORY_BYTES = 2**31
 _MAX_WORKERS = 16
 # A real episode mostly waits, on timers and leases. One with two nodes takes a dozen database connections.
-_REAL_FOR_A_CORE, _MAX_REAL = 2, 6
+_REAL_FOR_A_CORE, _MAX_REAL = 3, 6
 _NICENESS = 5
 _NO_MEANS = Means()
 # A pool hands out some work ahead, which can no longer be cancelled.
