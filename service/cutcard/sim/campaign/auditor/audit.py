@@ -5,13 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from cutcard import v1 as pb
-from cutcard.sim.campaign.auditor.answers import check_answers, check_stream
+from cutcard.sim.campaign.auditor.answers import check_answers, check_stream, parts_of
 from cutcard.sim.campaign.auditor.books import Books
 from cutcard.sim.campaign.auditor.cards import Cards
 from cutcard.sim.campaign.auditor.evidence import Breach, Check, Evidence, Finding, TableEvidence
+from cutcard.sim.campaign.auditor.results import Judge
 from cutcard.sim.campaign.auditor.rounds import Round
 from cutcard.sim.campaign.auditor.secrecy import Secrecy, check_output
 from cutcard.sim.campaign.auditor.supervisors import Supervisors
+from cutcard.sim.campaign.auditor.tips import Tips
+
+# Less than the least jump that the campaign makes and a table must notice, and more than a table rests.
+_CLOCK_SLACK_MS = 600_000
 
 
 def audit(
@@ -24,6 +29,7 @@ def audit(
         checks: list[Callable[[], None]] = [
             partial(check_answers, seen.answers, records),
             partial(check_stream, seen.updates, records),
+            partial(_check_clock, evidence.ended_ms, records),
             partial(_Walk(seen, books, counts).through, records),
         ]
         for check in checks:
@@ -36,12 +42,18 @@ def audit(
         counts["checked.cards"] += len(seen.drawn)
         counts["checked.states"] += len(seen.states)
     counts["checked.payouts"] += books.payouts
+    counts["games.tips"] += len(books.tips)
     counts["checked.lines of log and metrics"] += len(evidence.output)
     # After another breach the books are incomplete.
     if evidence.moved is not None and not findings:
         findings += books.check_balances(evidence.moved)
         counts["checked.balances"] += len(evidence.moved)
     return findings
+
+
+def _check_clock(ended_ms: int | None, records: Sequence[pb.Record]) -> None:
+    if ended_ms and records and abs(off_ms := records[-1].input.time_ms - ended_ms) > _CLOCK_SLACK_MS:
+        raise Breach(Check.STREAM, f"the clock was put right, and its last record is {off_ms // 1000} s out")
 
 
 class _Walk:
@@ -53,7 +65,8 @@ class _Walk:
         self._secrecy = Secrecy()
         self._supervisors = Supervisors()
         self._settings = pb.Settings()
-        self._round = Round("", pb.Rules())
+        self._round = Round("", self._settings)
+        self._tips = Tips()
         self._due = pb.Due()
         self._time_ms = 0
         self._spoken_of: list[str] = []
@@ -74,20 +87,27 @@ class _Walk:
         self._cards.compare(self._seen.drawn)
 
     def _take(self, record: pb.Record) -> None:
-        given, events = record.input, record.events
+        given = record.input
         if given.time_ms < self._time_ms and not given.HasField("clock_jumped"):
             raise Breach(Check.STREAM, "its time is before that of the record before")
         self._time_ms, self._spoken_of = given.time_ms, []
-        if given.read.kind == pb.READ_KIND_CARD:
-            self._cards.take_read(given.sequence, given.read.card)
-        elif given.HasField("command") and not (events and events[0].HasField("refused")):
-            self._round.take_command(given.command, self._due)
+        self._counts["checked.shared records"] += given.HasField("batch")
         if ruling := self._supervisors.made(record, self._settings, self._round.id):
             self._cards.take_ruling(given.sequence, ruling)
-        blind = self._round.has_stakes and (given.read.kind == pb.READ_KIND_GAP or given.start.reader_gap)
+        for part in parts_of(record):
+            self._take_input(*part)
+
+    def _take_input(self, given: pb.Input, events: Sequence[pb.Event]) -> None:
+        if given.read.kind == pb.READ_KIND_CARD:
+            self._cards.take_read(given.sequence, given.read.card)
+            if given.read.physical.tag:
+                raise Breach(Check.SECRECY, "it holds a card's tag")
+        elif given.HasField("command") and not (events and events[0].HasField("refused")):
+            self._round.take_command(given.command, self._due)
+        blind = (given.read.kind == pb.READ_KIND_GAP or given.start.reader_gap) and self._round.has_stakes
         for event in events:
-            if not self._take_play(event.WhichOneof("kind"), event, given):
-                self._take_other(event.WhichOneof("kind"), event)
+            if not self._take_play(kind := event.WhichOneof("kind"), event, given):
+                self._take_other(kind, event, given)
         if blind and self._due.kind != pb.DUE_KIND_RULING:
             raise Breach(Check.CARD, "a card may have been missed in mid-round, and the table played on")
 
@@ -101,14 +121,18 @@ class _Walk:
             case "wager":
                 self._round.take_wager(event.wager)
             case "decided":
-                self._round.take_decision(event.decided, by_timer=given.HasField("timeout"))
+                position = self._round.positions[event.decided.seat, ""]
+                self._counts["games.decisions made ahead"] += position.ahead
+                position.take_decision(event.decided, by_timer=given.HasField("timeout"))
+            case "player_event":
+                self._take_players(event.player_event, given)
             case "offer_answered":
-                self._round.take_offer(event.offer_answered)
+                self._round.positions[event.offer_answered.seat, ""].take_offer(event.offer_answered.offer)
             case "revealed":
                 allowed = given.command.act.act == pb.ACT_REVEAL or self._settings.assume_reveal
                 self._secrecy.turn(event.revealed.card, allowed=allowed)
             case "round_opened":
-                self._round = Round(event.round_opened.round, self._settings.rules)
+                self._round = Round(event.round_opened.round, self._settings)
                 self._secrecy.open_round(self._round.id, self._round.rules)
             case "ruling_proposed":
                 self._spoken_of.append(event.ruling_proposed.standing.round)
@@ -119,8 +143,24 @@ class _Walk:
                 return False
         return True
 
-    def _take_other(self, kind: str | None, event: pb.Event) -> None:
+    def _take_players(self, event: pb.PlayerEvent, given: pb.Input) -> None:
+        if event.HasField("tip"):
+            if self._tips.take(event.tip, given):
+                self._books.tips.append(event.tip.wager)
+        elif event.HasField("amended"):
+            self._books.compare_position(event.amended.after)
+        else:
+            self._spoken_of.append(event.round)
+            self._round.take_players(event, by_timer=given.HasField("timeout"))
+
+    def _take_other(self, kind: str | None, event: pb.Event, given: pb.Input) -> None:
         match kind:
+            case "seat_changed" if event.seat_changed.cause == "leaving":
+                self._round.positions[event.seat_changed.seat, ""].leaving = True
+            case "dealer_changed":
+                self._tips.dealer = event.dealer_changed.dealer
+            case "reader_noted" if event.reader_noted.kind == "repeat":
+                self._cards.set_fate(given.sequence, pb.FATE_STRIKE)
             case "card_set_aside":
                 self._cards.set_fate(event.card_set_aside.read, event.card_set_aside.fate)
             case "shoe_loaded":
@@ -149,7 +189,18 @@ class _Walk:
     def _end_round(self, result: pb.RoundResult) -> None:
         self._secrecy.end_round(result)
         self._spoken_of.append(result.round)
-        self._round.judge(result, self._cards.close_round(result))
-        self._books.enter(result)
-        self._round = Round("", self._settings.rules)
+        judge = Judge(self._round, result, self._cards.close_round(result))
+        judge.judge()
+        self._books.enter(result, self._round.settled.values())
+        self._tips.end_round(result)
+        self._count_games(judge)
+        self._round = Round("", self._settings)
         self._counts["checked.rounds"] += 1
+
+    def _count_games(self, judge: Judge) -> None:
+        counts, crowd = self._counts, "places on a common hand" if self._round.common else "bets behind"
+        for (seat, player), hands in judge.hands.items():
+            counts[f"games.{crowd if player else 'seats played'}"] += 1
+            counts["games.side bets"] += len(self._round.positions[seat, player].stakes()) - 1
+            counts["games.Charlies"] += sum(hand.charlie for hand in hands)
+            counts["games.free stakes"] += sum(hand.free_double + hand.free_split for hand in hands)

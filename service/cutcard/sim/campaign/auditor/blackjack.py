@@ -20,12 +20,17 @@ Line = tuple[int, int, int]
 class Hand:
     cards: list[str]
     from_split: bool = False
-    doubled: bool = False
+    # Decisions are counted from 1. For each split that led to the hand as the new one: when, and if free.
+    splits: tuple[tuple[int, bool], ...] = ()
+    doubled_at: int = 0
     surrendered: bool = False
     even_money: bool = False
     charlie: bool = False
-    free_split: bool = False
     free_double: bool = False
+
+    @property
+    def free_split(self) -> bool:
+        return bool(self.splits) and self.splits[-1][1]
 
     @property
     def natural(self) -> bool:
@@ -61,13 +66,14 @@ def peeks(rules: pb.Rules, up: str) -> bool:
     return pips(up) in _PEEKS_UNDER.get(rules.hole_card, ())
 
 
-def play_seat(
+def play(
     rules: pb.Rules, cards: Sequence[str], offer: int, decisions: Sequence[pb.Decided], dealer: Sequence[str]
 ) -> list[Hand]:
-    """`cards` are the seat's, in the order that they left the shoe. All must be used, and each decision."""
-    shoe, choices = deque(cards[2:]), deque(decisions)
+    """`cards` are in the order that they left the shoe. It takes those that it needs, and every decision."""
+    shoe, choices = deque(cards[2:]), deque(enumerate(decisions, 1))
     first = Hand(list(cards[:2]))
-    _take_offer(rules, first, offer, dealer[0])
+    require_offer(rules, first, offer, dealer[0])
+    first.even_money, first.surrendered = offer == pb.OFFER_EVEN_MONEY, offer == pb.OFFER_SURRENDER
     hands = [first]
     if first.live and not (peeks(rules, dealer[0]) and is_natural(dealer)):
         try:
@@ -76,12 +82,12 @@ def play_seat(
                 _play_hand(rules, hands, place, shoe, choices)
         except IndexError:
             raise Breach(Check.PLAY, "the round ended with a card or a decision still due") from None
-    if shoe or choices:
-        raise Breach(Check.PLAY, "the seat had a card or a decision that was not due")
+    if choices:
+        raise Breach(Check.PLAY, "it had a decision that was not due")
     return hands
 
 
-def _take_offer(rules: pb.Rules, hand: Hand, offer: int, up: str) -> None:
+def require_offer(rules: pb.Rules, hand: Hand, offer: int, up: str) -> None:
     ace = pips(up) == 1
     on_offer: dict[int, bool] = {
         pb.OFFER_INSURANCE: ace and rules.insurance,
@@ -89,12 +95,11 @@ def _take_offer(rules: pb.Rules, hand: Hand, offer: int, up: str) -> None:
         pb.OFFER_SURRENDER: rules.surrender == "early" and peeks(rules, up) and not hand.natural,
     }
     if not on_offer.get(offer, True):
-        raise Breach(Check.PLAY, "the seat took an offer that the rules do not make")
-    hand.even_money, hand.surrendered = offer == pb.OFFER_EVEN_MONEY, offer == pb.OFFER_SURRENDER
+        raise Breach(Check.PLAY, "it took an offer that the rules do not make")
 
 
 def _play_hand(
-    rules: pb.Rules, hands: list[Hand], place: int, shoe: deque[str], choices: deque[pb.Decided]
+    rules: pb.Rules, hands: list[Hand], place: int, shoe: deque[str], choices: deque[tuple[int, pb.Decided]]
 ) -> None:
     hand = hands[place]
     while True:
@@ -103,7 +108,7 @@ def _play_hand(
         hand.charlie = len(hand.cards) == rules.charlie and best(hand.cards) <= 21
         if not (legal := _legal(rules, hand, len(hands))):
             return
-        decided = choices.popleft()
+        number, decided = choices.popleft()
         if decided.timed_out:
             legal = {pb.CHOICE_HIT if best(hand.cards) <= 11 else pb.CHOICE_STAND}
         if decided.choice not in legal or decided.hand != place + 1:
@@ -111,7 +116,7 @@ def _play_hand(
         if decided.choice == pb.CHOICE_SPLIT:
             hand.from_split = True
             hands.insert(place + 1, other := Hand([hand.cards.pop()], from_split=True))
-            other.free_split = rules.free_split and pips(other.cards[0]) < 10
+            other.splits = (*hand.splits, (number, rules.free_split and pips(other.cards[0]) < 10))
             if rules.split_deal == "both_first":
                 hand.cards.append(shoe.popleft())
                 other.cards.append(shoe.popleft())
@@ -121,7 +126,7 @@ def _play_hand(
         if decided.choice in (pb.CHOICE_HIT, pb.CHOICE_DOUBLE):
             hand.cards.append(shoe.popleft())
         if decided.choice != pb.CHOICE_HIT:
-            hand.doubled = decided.choice == pb.CHOICE_DOUBLE
+            hand.doubled_at = number if decided.choice == pb.CHOICE_DOUBLE else 0
             hand.surrendered = decided.choice == pb.CHOICE_SURRENDER
             return
 
@@ -148,14 +153,14 @@ def _legal(rules: pb.Rules, hand: Hand, hands: int) -> set[int]:
 def pay_hands(
     rules: pb.Rules, bet: int, hands: Sequence[Hand], offer: int, dealer: Sequence[str]
 ) -> list[Line]:
-    """Every stake of a seat but its side bets."""
+    """Every stake of a position but its side bets."""
     one_is_enough = is_natural(dealer) and rules.dealer_blackjack_takes == "original"
     lines: list[Line] = []
     free_wins, one_lost = 0, False
     for place, hand in enumerate(hands):
         won = _winnings(rules, bet, hand, dealer)
         kinds = [(pb.WAGER_KIND_SPLIT if place else pb.WAGER_KIND_BET, hand.free_split)]
-        for kind, free in kinds + [(pb.WAGER_KIND_DOUBLE, hand.free_double)] * hand.doubled:
+        for kind, free in kinds + [(pb.WAGER_KIND_DOUBLE, hand.free_double)] * bool(hand.doubled_at):
             if free:
                 free_wins += max(won, 0)
             else:

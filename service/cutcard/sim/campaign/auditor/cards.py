@@ -42,7 +42,8 @@ class Cards:
 
     def close_round(self, result: pb.RoundResult) -> dict[int, str]:
         """Gives the card of each read on the felt, in the order that they left the shoe."""
-        hands = [result.dealer_hand, *(hand for seat in result.seats for hand in seat.hands)]
+        hands: list[pb.Hand | pb.CommonHand] = [result.dealer_hand, result.common]
+        hands += (hand for seat in result.seats for hand in seat.hands)
         on_felt = [pair for hand in hands for pair in zip_longest(hand.reads, hand.cards)]
         for read, card in on_felt:
             if self._faces.get(read) != card or self._fates.get(read) == pb.FATE_STRIKE:

@@ -50,3 +50,5 @@ class Evidence:
     output: list[str] = field(default_factory=list)
     # By player and currency, how far the balance has moved, in the wallet's unit. None with no wallet.
     moved: dict[tuple[str, str], int] | None = None
+    # The true time when play ended, if the service's clock had been wrong.
+    ended_ms: int | None = None

@@ -48,6 +48,7 @@ class Secrecy:
     def mend(self, mended: pb.RoundMended) -> None:
         self._check_dealer_hand(mended.dealer_hand)
         self._up_card_dealt = bool(mended.dealer_hand.cards)
+        self._now.update(mended.common.cards)
         self._now.update(mended.dealer_hand.cards, *(hand.cards for s in mended.seats for hand in s.hands))
 
     def propose(self, ruling: pb.Ruling) -> None:

@@ -40,7 +40,7 @@ class Supervisors:
         ruling = made.ruling
         if alone and _SETTING.get(ruling.WhichOneof("kind") or "") in settings.second_supervisor_for:
             raise Breach(Check.CARD, f"{ruling.supervisor} ruled on a card alone, where it takes two")
-        round_id = ruling.adjust.round or ruling.void_settled.round or open_round
+        round_id = ruling.adjust.round or ruling.adjust_hand.round or ruling.void_settled.round or open_round
         for limits in settings.limits:
             if amount := made.effect.moved.get(limits.currency):
                 key = round_id, ruling.supervisor, limits.currency

@@ -1,8 +1,10 @@
 """Carries one wild crew's moves to the service, and adds whatever else can go wrong at a table."""
 
+import asyncio
 from collections.abc import Callable
 
 from cutcard import v1 as pb
+from cutcard.sim.campaign.play.crowd import WildCrowd
 from cutcard.sim.campaign.play.network import Door, Network
 from cutcard.sim.campaign.play.reader_faults import FaultyReader, Scanner
 from cutcard.sim.campaign.play.view import RecordingView
@@ -20,6 +22,7 @@ class FaultyDriver:
         self._chance = chance
         self._crew = Crew(view, WILD, chance, dict.fromkeys(SEATS, PLAYERS), dealers=_DEALERS)
         self._rule = self._crew.supervisor.rule
+        self._crowd = WildCrowd(view, chance.fork("wild crowd"), self._crew.supervisor)
         self._network = Network(door, view, chance)
         self._reader = FaultyReader(self._network, view, self._crew, scanner, chance)
 
@@ -39,7 +42,7 @@ class FaultyDriver:
 
     @property
     def _at_rest(self) -> bool:
-        return not (self.view.stakes or self.view.halted or self._reader.unread)
+        return not (self.view.has_stakes or self.view.pending_tips or self.view.halted or self._reader.unread)
 
     async def _step(self) -> None:
         view, crew, chance, kind = self.view, self._crew, self._chance, self.view.due.kind
@@ -54,15 +57,26 @@ class FaultyDriver:
             await self._network.send(self._rule("open"))
         elif kind not in NO_ROUND and chance.one_in(42):
             await self._interrupt()
+        elif aside := self._crowd.aside():
+            await self._network.send_or_delay(aside)
         elif kind == pb.DUE_KIND_DECISION and chance.strikes("dealer.card before its decision", 0.02):
             # The dealer hears "hit" and is quicker than the network.
-            self._network.send_late(crew.players.decide(pb.CHOICE_HIT))
+            for hit in self._crowd.hits() if view.is_common else [crew.players.decide(pb.CHOICE_HIT)]:
+                self._network.send_late(hit)
             await self._reader.draw()
-        elif moves := crew.moves():
-            for move in moves:
-                await self._make(move)
+        elif moves := crew.dealer.stray() or crew.dealer.moves():
+            await self._make_in_turn(moves)
+        elif commands := self._crowd.moves():
+            # All at once, so that they share records.
+            await asyncio.gather(*map(self._network.send_or_delay, commands))
+        elif moves := crew.players.moves():
+            await self._make_in_turn(moves)
         else:
             await view.changed()
+
+    async def _make_in_turn(self, moves: list[Move]) -> None:
+        for move in moves:
+            await self._make(move)
 
     async def _make(self, move: Move) -> None:
         if move is Gesture.CUT_CARD:
@@ -78,7 +92,8 @@ class FaultyDriver:
             if not await network.send(self._rule("key_card", card=unread[0])):
                 return
             del unread[0]
-        await network.send(self._crew.supervisor.rule_on_halt(await network.look()))
+        state = await network.look()
+        await network.send(self._crowd.void() or self._crew.supervisor.rule_on_halt(state))
 
     async def _interrupt(self) -> None:
         """Something that nobody asked for, at any moment of a round."""
@@ -86,7 +101,7 @@ class FaultyDriver:
         if luck < 0.67:
             await self._network.look(chance.choice(("", *PLAYERS[:2])))
         elif luck < 0.92:
-            await self._network.send(self._crew.supervisor.meddle())
+            await self._network.send(self._crowd.amend() or self._crew.supervisor.meddle())
         elif luck < 0.97:
             await self._network.send(self._crew.dealer.sign_in())
         else:

@@ -1,7 +1,8 @@
 """A reader that does not always tell the truth about the cards, and what the pit does about it."""
 
 import asyncio
-from typing import Any, Protocol
+from collections import deque
+from typing import Any, Protocol, runtime_checkable
 
 from cutcard import v1 as pb
 from cutcard.sim.campaign.play.network import Network
@@ -10,6 +11,7 @@ from cutcard.sim.people import Chance, Crew, act
 
 # Long enough for a reader to send a read again after a restart.
 _QUIET_S = 1.0
+_TAGS_KEPT = 40
 
 
 class Scanner(Protocol):
@@ -25,6 +27,16 @@ class Scanner(Protocol):
         """False if the reader cannot report one."""
 
 
+@runtime_checkable
+class TagScanner(Protocol):
+    """A reader that may tell one physical card from another."""
+
+    def last_tag(self) -> bytes:
+        """That of the card last reported. Empty if the reader has no tags."""
+
+    def show_again(self, tag: bytes) -> None: ...
+
+
 class FaultyReader:
     def __init__(
         self, network: Network, view: RecordingView, crew: Crew, scanner: Scanner, chance: Chance
@@ -38,6 +50,9 @@ class FaultyReader:
         self._scanner = scanner
         self._chance = chance
         self._drawn = view.evidence.drawn
+        self._tagged = scanner if isinstance(scanner, TagScanner) else None
+        # Each with its shoe: the latest cards that the table has had.
+        self._tags: deque[tuple[str, bytes]] = deque(maxlen=_TAGS_KEPT)
 
     async def cut_card(self) -> None:
         if not self._scanner.cut_card():
@@ -53,7 +68,21 @@ class FaultyReader:
             # A hole card can be corrected only once it has been turned.
             await chance.choice(faults if due.face_down else [*faults, self._wrong])()
         else:
+            self._pass_a_tag_again()
             await self.draw()
+
+    def _pass_a_tag_again(self) -> None:
+        """The card may still be in view, or be from this round, or be from an earlier one."""
+        if (
+            self._tagged
+            and self._tags
+            and self._view.due.kind == pb.DUE_KIND_CARD
+            and self._chance.one_in(15)
+        ):
+            shoe, tag = self._tags[self._chance.choice((0, -1, -1))]
+            if shoe == self._view.shoe.shoe:
+                self._chance.counts["reader.tag seen again"] += 1
+                self._tagged.show_again(tag)
 
     async def draw(self) -> None:
         if self._shoe.cards:
@@ -64,8 +93,11 @@ class FaultyReader:
         return card
 
     async def _scan_real(self, card: str) -> None:
+        shoe = self._view.shoe.shoe if self._view.due.kind == pb.DUE_KIND_CARD else ""
         if not await self._scan(card):
             self.unread.append(card)
+        elif shoe and self._tagged and (tag := self._tagged.last_tag()):
+            self._tags.append((shoe, tag))
 
     async def _scan(self, card: str | None) -> int:
         """Gives the read, or 0 if the table has no card for it. A card lost in silence hangs it."""

@@ -164,6 +164,7 @@ def _pinned(clock: Clock, chance: Chance) -> Iterator[None]:
         "time.time_ns": clock.time_ns,
         "os.urandom": entropy.randbytes,
         "secrets.token_hex": lambda size: entropy.randbytes(size).hex(),
+        "cutcard_drivers.codecs.rfid.random": chance.fork("tags"),
         "cutcard.wallet.outbox.random": chance.fork("backoff"),
         # No request leaves the process, and RSA would cost more than all the rest of a round.
         "cutcard.wallet.protocols.rsa_keys.load_private_key": lambda _: None,

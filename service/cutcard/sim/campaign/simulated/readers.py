@@ -52,6 +52,13 @@ class Cable:
             self._transmit(self._voice.cut_card())
         return self._voice.has_cut_card
 
+    def last_tag(self) -> bytes:
+        return self._recent[-1] if self._voice.out_of_view_s else b""
+
+    def show_again(self, tag: bytes) -> None:
+        if self.port:
+            self.port.receive(tag)
+
     def acknowledge(self) -> None:
         self._unacknowledged = b""
 
