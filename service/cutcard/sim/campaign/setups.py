@@ -9,8 +9,6 @@ PROTOCOLS = ("angel", "barcode", "beetek", "rfid", "ssi")
 # They play at every table at once. Each operator has an Ann, so money sent to the wrong wallet would land.
 PLAYERS = ("north:ann", "north:bo", "south:ann", "south:cy", "east:ann")
 CURRENCIES = ("EUR", "JPY", "KWD")
-# In major units: more than anyone can lose in an episode.
-OPENING_BALANCE = 10**12
 
 _EITHER = (False, True)
 _RULES: dict[str, tuple[object, ...]] = {

@@ -8,7 +8,6 @@ from cutcard import v1 as pb
 from cutcard.sim.campaign.auditor import TableEvidence
 from cutcard.sim.studio.view import AwaitedView
 
-
 _SETTLED_KEPT = 12
 
 

@@ -9,20 +9,24 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from cutcard.clock import now_ms
 from cutcard.config.service import Config, parse_config
-from cutcard.sim.campaign.setups import OPENING_BALANCE, PROTOCOLS, TABLES, random_table
+from cutcard.sim.campaign.setups import PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.simulated.bank import TIMEOUT_S, Bank
 from cutcard.sim.campaign.simulated.clock import Clock, VirtualLoop
 from cutcard.sim.campaign.simulated.life import Life, LocalDoor
 from cutcard.sim.campaign.simulated.readers import Cable, Port, Spooler
-from cutcard.sim.campaign.trial import SEALING_KEY, EpisodeOutcome, Trial, logging_to
+from cutcard.sim.campaign.simulated.upkeep import Upkeep
+from cutcard.sim.campaign.trial import SEALING_KEY, EpisodeOutcome, Trial, Trouble, logging_to
 from cutcard.sim.people import Chance
 from cutcard.sim.wallets import OPERATORS, operators_section
 from cutcard.wallet.protocols.shared_secrets import make_secret
 from cutcard_drivers.port import PortSettings
 
 _MEAN_UPDATES_BETWEEN_FAULTS = 500
-_JUMPS_S = (2, 700, 3_600, 40 * 86_400)
+_JUMPS_S = (2, 700, 3_600, 40 * 86_400, 400 * 86_400)
+# Of restarts. A salvage reads and copies the whole journal.
+_DAMAGE_RATE = 0.08
 _STOP_S = 60
 _SECRET = "wallet.secret"
 _DEVICES = "/dev/campaign/"
@@ -52,7 +56,10 @@ class _Episode:
         self._chance = chance
         self._clock = clock
         self._directory = directory
-        self._banks = {name: Bank(chance.fork(f"wallet {name}")) for name in OPERATORS}
+        self._banks = {
+            name: Bank(chance.fork(f"wallet {name}"), speaks) for name, speaks in OPERATORS.items()
+        }
+        self._upkeep = Upkeep(chance.fork("upkeep"), directory)
         make_secret(directory / _SECRET)
         self._has_wallet = chance.one_in(2)
         self._cables = {t: Cable(chance.choice(PROTOCOLS), chance.fork(f"line {t}")) for t in TABLES}
@@ -68,13 +75,14 @@ class _Episode:
         with patch("cutcard.runtime.readers.local.ReaderPort", self._open_port):
             await trial.run(LocalDoor(lambda: self._life), self._cables, self._havoc(rounds), self._owed)
             trial.evidence.output += self._life.metrics()
+            trial.evidence.ended_ms = now_ms()
             self._life.stop()
             await asyncio.wait_for(self._life.task, _STOP_S)
         for name, bank in self._banks.items():
             await bank.settle()
             with closing(bank.ledger) as ledger:
                 if self._has_wallet:
-                    trial.take_books(name, ledger, OPENING_BALANCE)
+                    trial.take_books(name, ledger, bank.opening_balance)
 
     def _owed(self) -> bool:
         return any(self._life.node.store.outbox(table) for table in TABLES)
@@ -85,6 +93,9 @@ class _Episode:
             await self._trial.updates(chance.randint(1, 2 * _MEAN_UPDATES_BETWEEN_FAULTS))
             await asyncio.sleep(chance.uniform(0, 0.02))
             await self._strike()
+        self._put_clock_right()
+        # A table looks at the clock once a second.
+        await asyncio.sleep(1.1)
 
     async def _strike(self) -> None:
         chance, life = self._chance, self._life
@@ -92,8 +103,10 @@ class _Episode:
             life.disk.go_away(chance.uniform(0.05, 8))
         elif self._has_wallet and chance.strikes("wallet.outage", 0.12):
             self._banks[chance.choice(list(OPERATORS))].go_down(chance.uniform(0.1, 3))
-        elif chance.strikes("service.wall clock jumped", 0.25):
-            self._clock.skew_s += chance.choice((-1, 1)) * chance.choice(_JUMPS_S)
+        elif chance.happens(0.25):
+            self._set_clock()
+        elif chance.strikes("service.archived while running", 0.08):
+            self._upkeep.archive(life.node.store)
         elif chance.strikes("service.process stalled", 0.15):
             self._clock.now_s += chance.uniform(0.05, 6)
         elif chance.strikes("service.config reloaded", 0.15):
@@ -114,15 +127,53 @@ class _Episode:
         else:
             chance.counts["service.crash"] += 1
             life.crash()
+        await self._while_stopped()
         while True:
-            await asyncio.shield(life.task)
-            await asyncio.sleep(chance.uniform(0, 2))
-            life = self._life = self._new_life()
-            await life.opened.wait()
+            life = await self._start()
             if not chance.strikes("service.crash while starting", 0.1):
                 return
             await asyncio.sleep(chance.uniform(0, 0.015))
             life.crash()
+            await asyncio.shield(life.task)
+
+    async def _while_stopped(self) -> None:
+        chance = self._chance
+        await asyncio.shield(self._life.task)
+        if chance.one_in(10):
+            self._set_clock()
+        if chance.strikes("service.archived while stopped", 0.05):
+            self._upkeep.archive(None)
+        if chance.strikes("service.store damaged and salvaged", _DAMAGE_RATE):
+            await self._damage(chance.choice([t for t, view in self._trial.views.items() if view.sequence]))
+
+    async def _damage(self, table: str) -> None:
+        """That table must not run, and the others must play on until the store is salvaged."""
+        self._upkeep.damage(table)
+        life = await self._start()
+        await asyncio.sleep(self._chance.uniform(1, 3))
+        if (stopped := [each for each in TABLES if life.node.runner(each) is None]) != [table]:
+            raise Trouble(f"a record of {table} was damaged, and the tables that did not run were {stopped}")
+        life.stop()
+        await asyncio.shield(life.task)
+        self._upkeep.salvage()
+
+    async def _start(self) -> Life:
+        await asyncio.sleep(self._chance.uniform(0, 2))
+        life = self._life = self._new_life()
+        await life.opened.wait()
+        return life
+
+    def _set_clock(self) -> None:
+        chance = self._chance
+        if self._clock.skew_s and chance.one_in(2):
+            self._put_clock_right()
+        else:
+            chance.counts["service.wall clock jumped"] += 1
+            self._clock.skew_s += chance.choice((-1, 1)) * chance.choice(_JUMPS_S)
+
+    def _put_clock_right(self) -> None:
+        self._chance.counts["service.wall clock put right"] += bool(self._clock.skew_s)
+        self._clock.skew_s = 0
 
     def _new_life(self) -> Life:
         chance = self._chance.fork(f"disk {self._chance.random()}")
@@ -141,7 +192,7 @@ class _Episode:
             "node": {"name": "campaign"},
             "tables": self._tables,
         }
-        # A bank is found by the end of its address, and hears calls before any protocol has spelled them.
+        # A bank is found by the end of its address.
         wallets = {
             name: {"protocol": protocol, "url": f"http://127.0.0.1/{name}"}
             | ({"secret_file": _SECRET} if protocol == "betwin" else {"key": "unused"})

@@ -72,7 +72,8 @@ class Cable:
         voice, chance = self._voice, self._chance
         data = frame * voice.copies
         if voice.has_checksum and chance.strikes("reader.bad checksum", 0.01):
-            data = damaged(frame, chance) + (data[len(frame) :] or voice.repeat(frame))
+            broken = voice.with_wrong_checksum(frame) or damaged(frame, chance)
+            data = broken + (data[len(frame) :] or voice.repeat(frame))
         elif voice.repeat(frame) and chance.strikes("reader.repeated frame", 0.01):
             data += voice.repeat(frame)
         if chance.strikes("reader.noise", 0.01):
