@@ -68,6 +68,8 @@ class _Walk:
         self._round = Round("", self._settings)
         self._tips = Tips()
         self._due = pb.Due()
+        # For the last decision that was due. The timer may yet wait for a wallet before it decides.
+        self._time_is_up = False
         self._time_ms = 0
         self._spoken_of: list[str] = []
 
@@ -104,6 +106,7 @@ class _Walk:
                 raise Breach(Check.SECRECY, "it holds a card's tag")
         elif given.HasField("command") and not (events and events[0].HasField("refused")):
             self._round.take_command(given.command, self._due)
+        self._time_is_up |= given.HasField("timeout") and self._due.kind == pb.DUE_KIND_DECISION
         blind = (given.read.kind == pb.READ_KIND_GAP or given.start.reader_gap) and self._round.has_stakes
         for event in events:
             if not self._take_play(kind := event.WhichOneof("kind"), event, given):
@@ -115,6 +118,7 @@ class _Walk:
         match kind:
             case "due":
                 self._due = event.due
+                self._time_is_up &= event.due.kind in (pb.DUE_KIND_WALLET, pb.DUE_KIND_RULING)
             case "card_dealt":
                 self._cards.set_fate(event.card_dealt.read, pb.FATE_DEAL)
                 self._secrecy.deal(event.card_dealt, self._cards.face(event.card_dealt.read))
@@ -123,7 +127,7 @@ class _Walk:
             case "decided":
                 position = self._round.positions[event.decided.seat, ""]
                 self._counts["games.decisions made ahead"] += position.ahead
-                position.take_decision(event.decided, by_timer=given.HasField("timeout"))
+                position.take_decision(event.decided, by_timer=self._time_is_up)
             case "player_event":
                 self._take_players(event.player_event, given)
             case "offer_answered":
@@ -151,7 +155,7 @@ class _Walk:
             self._books.compare_position(event.amended.after)
         else:
             self._spoken_of.append(event.round)
-            self._round.take_players(event, by_timer=given.HasField("timeout"))
+            self._round.take_players(event, by_timer=self._time_is_up)
 
     def _take_other(self, kind: str | None, event: pb.Event, given: pb.Input) -> None:
         match kind:

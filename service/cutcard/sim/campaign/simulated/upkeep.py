@@ -2,8 +2,10 @@
 
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 from cutcard.archiving import handover
@@ -36,7 +38,8 @@ class Upkeep:
             for asked in handover.waiting(self._data):
                 handover.take(served, asked)
 
-        with patch("time.sleep", service_looks):
+        waits = SimpleNamespace(sleep=service_looks, monotonic=time.monotonic)
+        with patch.object(handover, "time", waits), patch("time.sleep"):
             moved = archive(str(self._data), str(self._directory / "archive"), now_ms())
         self._chance.counts["checked.records archived"] += moved.records
         if moved.damage:
