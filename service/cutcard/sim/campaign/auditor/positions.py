@@ -17,6 +17,8 @@ _LETTERS: dict[int, str] = {
 }
 _OFFER_LETTERS: dict[int, str] = {pb.OFFER_EVEN_MONEY: "E", pb.OFFER_SURRENDER: "R"}
 _FIRST_BET = ""
+# These two have kinds of their own, and under engine 1 nothing else names them.
+OWN_KINDS = {"perfect_pairs": pb.WAGER_KIND_PERFECT_PAIRS, "21+3": pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE}
 
 
 @dataclass(slots=True)
@@ -62,7 +64,7 @@ class Position:
             if wager.kind in (pb.WAGER_KIND_DOUBLE, pb.WAGER_KIND_SPLIT):
                 self.unpaid.add(seats_decisions)
             elif wager.replaces:
-                self._failed.add(wager.side_bet)
+                self._failed.add(_side_bet(wager))
 
     def take_offer(self, offer: int) -> None:
         if offer not in (pb.OFFER_DECLINE, self.offer_asked):
@@ -84,10 +86,9 @@ class Position:
         """As last asked for, of the bets that count. Where a raise was not paid, an earlier amount stands."""
         stakes = {}
         for wager in self.counted.values():
-            if wager.side_bet or wager.kind == pb.WAGER_KIND_BET:
-                asked = self._asked[wager.side_bet] or [0]
-                stands = wager.side_bet in self._failed and wager.amount in asked
-                stakes[wager.side_bet] = wager.amount if stands else asked[-1]
+            if (name := _side_bet(wager)) or wager.kind == pb.WAGER_KIND_BET:
+                asked = self._asked[name] or [0]
+                stakes[name] = wager.amount if name in self._failed and wager.amount in asked else asked[-1]
         return stakes
 
     def part_in(self, hands: Sequence[Hand]) -> list[Hand]:
@@ -99,3 +100,7 @@ class Position:
                 even_money = self.offer == pb.OFFER_EVEN_MONEY
                 own.append(replace(hand, doubled_at=hand.doubled_at * follows, even_money=even_money))
         return own
+
+
+def _side_bet(wager: pb.Wager) -> str:
+    return next((name for name, kind in OWN_KINDS.items() if kind == wager.kind), wager.side_bet)

@@ -7,9 +7,8 @@ from cutcard import v1 as pb
 from cutcard.sim.campaign.auditor import blackjack, side_bets
 from cutcard.sim.campaign.auditor.blackjack import Hand, Line
 from cutcard.sim.campaign.auditor.evidence import Breach, Check
+from cutcard.sim.campaign.auditor.positions import OWN_KINDS
 from cutcard.sim.campaign.auditor.rounds import COMMON_SEAT, Place, Round
-
-_OWN_KINDS = {"perfect_pairs": pb.WAGER_KIND_PERFECT_PAIRS, "21+3": pb.WAGER_KIND_TWENTY_ONE_PLUS_THREE}
 
 
 class Judge:
@@ -118,7 +117,7 @@ class Judge:
         two, settings = self._runs[place[0]][:2], self._round.settings
         return [
             (
-                _OWN_KINDS.get(name, pb.WAGER_KIND_SIDE_BET),
+                OWN_KINDS.get(name, pb.WAGER_KIND_SIDE_BET),
                 stake,
                 stake + int(stake * side_bets.odds_of(name, settings)(two, dealer)),
             )
