@@ -1,4 +1,4 @@
-"""A node that is cut off says so, where silence would pass for a quiet table, and clients find another way."""
+"""A node that is cut off says so, where silence would pass for a quiet table, and clients go elsewhere."""
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
