@@ -14,7 +14,7 @@ from cutcard.audit.records import stored_row
 from cutcard.audit.rounds import Ended, own_part, readable_part, round_in
 from cutcard.audit.software.runs import runs
 from cutcard.audit.verify.chain import trust_in
-from cutcard.audit.verify.segment_check import SegmentCheck
+from cutcard.audit.verify.segment_check import check_alone
 from cutcard.audit.view import View
 from cutcard.journal.integrity.rows import parse
 from cutcard.journal.integrity.tree import prove_round, verifiers
@@ -150,8 +150,8 @@ def _replayed(store: Store, entry: RoundEntry) -> pb.RoundCheck:
         rest = store.last_snapshot(entry.table, sequence - 1)
         spans.append((rest.sequence if rest else 1, sequence))
     for first, last in spans:
-        check = SegmentCheck(plain_segment(store, entry.table, first, last))
-        if fault := check.verify(trust).fault:
+        check = check_alone(plain_segment(store, entry.table, first, last), trust)
+        if fault := check.verdict.fault:
             result.verified, result.problem, result.sequence = False, fault.problem, fault.sequence
             break
         result.key = result.key or check.key

@@ -23,7 +23,7 @@ def broken_claim(
         return Fault(table, segment.first, "the bundle says that it holds other tables than this")
     if selection.round:
         # A segment's first record is not replayed, so a round's end must not be that one.
-        if first is last or all(event.round_ended.round != selection.round for event in last.events):
+        if first == last or all(event.round_ended.round != selection.round for event in last.events):
             problem = f"the bundle says that it holds round {selection.round[:80]}, and it does not"
             return Fault(table, segment.last, problem)
     elif segment.first > 1:

@@ -1,12 +1,12 @@
 """Checks one table's hashes, signatures, keys and lineage, a record at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
 from cutcard import v1 as pb
-from cutcard.audit.records import has_event
 from cutcard.audit.segment import HashedRecord, Segment, hashed_record
 from cutcard.audit.verify.verdict import TableVerdict
 from cutcard.audit.wrong import Wrong
@@ -25,6 +25,18 @@ class Trust:
     keys: frozenset[Verifier]
     # The journal's own list, oldest first.
     succession: tuple[str, ...]
+
+
+class Mark(NamedTuple):
+    """The tree as one record left it."""
+
+    size: int
+    root: bytes
+    lineage: str
+    time_ms: int
+    # Empty if the record is not signed.
+    checkpoint: str
+    sealed: bool
 
 
 def trust_in(store: str, listed: Sequence[KeyEntry], given: Iterable[Verifier] = ()) -> Trust:
@@ -79,27 +91,29 @@ class Chain:
         # Unknown in a segment that starts late, until its first checkpoint.
         self.lineage = ""
         self.key: Verifier | None = None
+        # The first record that took up a key that had been replaced.
+        self.went_back_at = 0
         self._segment = segment
         self._trust = trust
         self._verdict = verdict
-        self._time_ms = 0
-        self._went_back = False
+        self._time_ms = self._signed_to = 0
         self.head = self._signed(segment.head, trust.keys)[0] if segment.head else None
 
-    def take(self, hashed: HashedRecord, record: pb.Record) -> None:
+    def take(self, hashed: HashedRecord, record: pb.Record, kinds: Set[str | None]) -> None:
+        """`kinds` are those of the record's events."""
         peak = self.tree.append(self.check_leaf(hashed))
         if len(record.salt) != SALT_BYTES:
             raise Wrong("it has no salt")
         input = record.input
         time_ms = input.time_ms
-        if time_ms < self._time_ms and not has_event(record, "clock_jumped"):
+        if time_ms < self._time_ms and "clock_jumped" not in kinds:
             raise Wrong("its time is before that of the record before")
         self._time_ms = time_ms
-        if input.HasField("start") and has_event(record, "table_started"):
+        if "table_started" in kinds and input.HasField("start"):
             self._start(input.start)
         if hashed.checkpoint:
             self._check_checkpoint(hashed)
-        elif calls_for_checkpoint(record):
+        elif calls_for_checkpoint(record, kinds):
             raise Wrong("its signed checkpoint is missing")
         row = hashed.row
         if row and (row.peak, row.time_ms, row.has_snapshot) != (peak, time_ms, record.HasField("snapshot")):
@@ -115,6 +129,9 @@ class Chain:
             # The record may be a start, with another key or lineage.
             self.key, self.lineage = None, ""
             self._check_checkpoint(hashed_record(row))
+
+    def mark(self, time_ms: int, checkpoint: str, *, sealed: bool = False) -> Mark:
+        return Mark(self.tree.size, self.tree.root(), self.lineage, time_ms, checkpoint, sealed)
 
     def check_leaf(self, hashed: HashedRecord) -> bytes:
         leaf = leaf_hash(hashed.record)
@@ -135,16 +152,8 @@ class Chain:
         order = self._trust.succession
         if start.key not in order:
             raise Wrong(f"from here it is signed by {key}, which the list of signing keys lacks")
-        if (
-            str(self.key) in order
-            and start.key in order[: order.index(str(self.key))]
-            and not self._went_back
-        ):
-            self._went_back = True
-            self._verdict.unproven.append(
-                f"At record {self.tree.size} it went back to a key that had been replaced. That is harmless "
-                "if a node still had the old key file, and not if the old key was stolen."
-            )
+        if str(self.key) in order and start.key in order[: order.index(str(self.key))]:
+            self.went_back_at = self.went_back_at or self.tree.size
         self.key, self.lineage = key, start.lineage
         self._verdict.simulated = start.simulated
 
@@ -154,14 +163,13 @@ class Chain:
         )
         if self.lineage and origin.lineage != self.lineage:
             raise Wrong(f"its checkpoint is of lineage {origin.lineage}, and the log is in {self.lineage}")
-        self.lineage = self._verdict.lineage = origin.lineage
+        self.lineage = origin.lineage
         if checkpoint.size != hashed.sequence:
             raise Wrong(f"its checkpoint is that of record {checkpoint.size}")
         if checkpoint.root != self.tree.root():
-            since = max(self._verdict.signed_to + 1, self._segment.first)
+            since = max(self._signed_to + 1, self._segment.first)
             raise Wrong(f"records {since} to {hashed.sequence} are not those that were signed", since)
-        self._verdict.checkpoints += 1
-        self._verdict.signed_to = hashed.sequence
+        self._signed_to = hashed.sequence
 
     def _signed(self, note: str, keys: Iterable[Verifier]) -> tuple[Checkpoint, Origin, Verifier]:
         try:

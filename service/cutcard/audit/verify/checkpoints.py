@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from cutcard.audit.verify.chain import Mark
 from cutcard.audit.verify.evidence import Witnessed
 from cutcard.audit.verify.verdict import TableVerdict
 from cutcard.audit.wrong import Wrong
-from cutcard.journal.tlog.merkle import Frontier
 from cutcard.journal.tlog.notes import Checkpoint, Origin
 
 
@@ -22,12 +22,12 @@ class Witness:
         # By lineage: the first record that may be lost, and the last that is known to be.
         self._lost: dict[str, tuple[int, int]] = {}
 
-    def take(self, tree: Frontier, lineage: str) -> None:
-        """Call it after each record. Checkpoints from before the first are passed over."""
+    def take(self, tree: Mark) -> None:
+        """Call it for each size that has one. Checkpoints from before the first are passed over."""
         while (kept := self._next) and kept.size <= tree.size:
             self._next = next(self._checkpoints, None)
             if kept.size == tree.size:
-                self._compare(kept, tree.root(), lineage)
+                self._compare(kept, tree.root, tree.lineage)
 
     def finish(self, size: int, lineage: str, *, whole: bool, head: Checkpoint | None = None) -> None:
         """`whole`: the log claims to have no records after these."""

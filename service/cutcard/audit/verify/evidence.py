@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from cutcard.journal.store import LogEntry, Store, StoreError
 from cutcard.journal.tlog.checkpoint_file import read_checkpoints
 from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin
 from cutcard.journal.witnessing.entries import ORIGIN
+
+_MAX_INT = 2**63 - 1
 
 
 class Witnessed(NamedTuple):
@@ -64,9 +67,13 @@ class Evidence:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def add_checkpoints(self, store_id: str, paths: Iterable[Path]) -> Sorted:
-        found = Sorted()
-        rows = (row for path in paths for row in _witnessed(store_id, path, found))
+    def add_checkpoints(self, store_id: str, paths: Iterable[Path], more: Iterable[Checkpoint] = ()) -> Sorted:
+        """`more` are held against the log too, but are not counted."""
+        found, uncounted = Sorted(), Sorted()
+        rows = chain(
+            _witnessed(store_id, (each for path in paths for each in _read(path, found)), found),
+            _witnessed(store_id, more, uncounted),
+        )
         self._fill("witnessed", ("size", "lineage", "root"), rows)
         return found
 
@@ -111,9 +118,23 @@ class Evidence:
         query = "SELECT root FROM witnessed WHERE tbl = ? AND size = ? AND lineage = ?"
         return {root for (root,) in self._select(query, table, size, lineage)}
 
-    def indexed(self, table: str) -> Iterator[Indexed]:
-        query = f"SELECT {', '.join(Indexed._fields)} FROM indexed WHERE tbl = ? ORDER BY sequence"
-        return map(Indexed._make, self._select(query, table))
+    def sizes(self, table: str, first: int, last: int, *, logged: bool) -> frozenset[int]:
+        """Those, from `first` to `last`, at which a checkpoint or the store log has a root of the table."""
+        bounds = min(first, _MAX_INT), min(last, _MAX_INT)
+        return frozenset(
+            size
+            for name in ("witnessed", "logged")[: 1 + logged]
+            for (size,) in self._select(
+                f"SELECT size FROM {name} WHERE tbl = ? AND size BETWEEN ? AND ?", table, *bounds
+            )
+        )
+
+    def indexed(self, table: str, records: range) -> Iterator[Indexed]:
+        query = (
+            f"SELECT {', '.join(Indexed._fields)} FROM indexed WHERE tbl = ? AND sequence BETWEEN ? AND ?"
+            " ORDER BY sequence"
+        )
+        return map(Indexed._make, self._select(query, table, records.start, records.stop - 1))
 
     def witnessed_heads(self) -> dict[str, int]:
         return dict(self._select("SELECT tbl, max(size) FROM witnessed GROUP BY tbl"))
@@ -144,10 +165,17 @@ class Evidence:
             yield from scratch.execute(query, values)
 
 
-def _witnessed(store_id: str, path: Path, found: Sorted) -> Iterator[tuple[object, ...]]:
+def _read(path: Path, found: Sorted) -> Iterator[Checkpoint]:
     seen = False
     for checkpoint in read_checkpoints(path, found.note_damage):
         seen = True
+        yield checkpoint
+    if not seen:
+        raise NoteError(f"{path} holds no checkpoint: give the file that `checkpoint_file` names, or a copy")
+
+
+def _witnessed(store_id: str, checkpoints: Iterable[Checkpoint], found: Sorted) -> Iterator[tuple[object, ...]]:
+    for checkpoint in checkpoints:
         try:
             origin = Origin.parse(checkpoint.origin)
         except NoteError:
@@ -158,6 +186,4 @@ def _witnessed(store_id: str, path: Path, found: Sorted) -> Iterator[tuple[objec
             found.of_other_stores += 1
         else:
             found.own += 1
-            yield origin.table, min(checkpoint.size, 2**63 - 1), origin.lineage, checkpoint.root
-    if not seen:
-        raise NoteError(f"{path} holds no checkpoint: give the file that `checkpoint_file` names, or a copy")
+            yield origin.table, min(checkpoint.size, _MAX_INT), origin.lineage, checkpoint.root

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from cutcard.audit.verify.chain import Mark
 from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.evidence import Logged
 from cutcard.audit.verify.verdict import TableVerdict
 from cutcard.audit.wrong import Wrong
-from cutcard.journal.tlog.merkle import Frontier
 
 
 class LoggedCheck:
@@ -18,8 +18,15 @@ class LoggedCheck:
         lineage: str,
         accepted_losses: frozenset[str],
         outside_to: int,
+        logged_to: int,
     ) -> None:
-        """`lineage` is the store's. `outside_to` is the last entry that an outside checkpoint covers."""
+        """`lineage` is the store's. `outside_to` is the last entry that an outside checkpoint covers.
+
+        The records up to `logged_to` were held against their deadlines by an earlier run.
+        """
+        self._logged_to = logged_to
+        if demand:
+            verdict.cosigned_to = logged_to
         self._entries = entries
         self._next = next(entries, None)
         self._verdict = verdict
@@ -32,16 +39,15 @@ class LoggedCheck:
         # For each witness, the time and number of the oldest signed record that it has not yet cosigned.
         self._waiting: dict[int, tuple[int, int]] = {}
 
-    def take(self, tree: Frontier, time_ms: int, *, signed: bool) -> None:
-        """Call it after each record."""
-        if signed and self._demand:
+    def take(self, tree: Mark, *, signed: bool) -> None:
+        """Call it for each signed record, and for each size that has an entry."""
+        if signed and self._demand and tree.size > self._logged_to:
+            made = tree.time_ms, tree.size
             for number in range(len(self._demand.witnesses)):
-                self._waiting[number] = min(
-                    self._waiting.get(number, (time_ms, tree.size)), (time_ms, tree.size)
-                )
+                self._waiting[number] = min(self._waiting.get(number, made), made)
         while (entry := self._next) and entry.size <= tree.size:
             self._next = next(self._entries, None)
-            if (entry.size, entry.root) == (tree.size, tree.root()):
+            if (entry.size, entry.root) == (tree.size, tree.root):
                 self._match(entry)
             else:
                 since = self._matched_to + 1
@@ -79,7 +85,7 @@ class LoggedCheck:
                         self._demand.witnesses[number], sequence, made_ms, cosigned_ms
                     )
             if not self._waiting:
-                self._verdict.cosigned_to = entry.size
+                self._verdict.cosigned_to = max(entry.size, self._logged_to)
 
     def _miss(self, entry: Logged, problem: str, since: int) -> None:
         if entry.lineage == self._lineage:

@@ -1,10 +1,11 @@
 """Balances one table's money from its events alone, knowing nothing of the rules or of the table's code."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, field
 
 from cutcard import v1 as pb
-from cutcard.audit.verify.amendments import Standings
+from cutcard.audit.verify.amendments import Deferred, Standings
 from cutcard.audit.verify.verdict import Balance, TableVerdict
 from cutcard.audit.wrong import Wrong
 from cutcard.currencies import journaled_places
@@ -15,39 +16,51 @@ _Positions = Sequence[pb.SeatResult]
 # A seat, a currency, and one of these fields of their `CrowdTotal`.
 _Figure = tuple[int, str, str]
 _FIGURES = ("positions", "void_positions", "staked", "paid")
+_OF_MONEY = frozenset({"wager", "transfer", "player_event", "round_ended", "round_withdrawn", "round_amended"})
+
+
+@dataclass(slots=True)
+class Unsettled:
+    """All that the books hold open from one record to the next."""
+
+    # Each is by wager, for the open round.
+    counted: dict[str, _Sum] = field(default_factory=dict)
+    refunded: dict[str, _Sum] = field(default_factory=dict)
+    debited: dict[str, _Sum] = field(default_factory=dict)
+    wins_due: dict[str, _Sum] = field(default_factory=dict)
+    # The tips that wait for the wallet.
+    tips: dict[str, _Sum] = field(default_factory=dict)
+    # Of the crowd's positions so far: those settled in the open round, and the changes of a ruling.
+    crowd: Counter[_Figure] = field(default_factory=Counter)
+    crowd_change: Counter[_Figure] = field(default_factory=Counter)
+    crowd_moved: Counter[str] = field(default_factory=Counter)
+    amending_since: int = 0
 
 
 class Books:
-    def __init__(self, standings: Standings, verdict: TableVerdict) -> None:
+    def __init__(self, standings: Standings | Deferred, verdict: TableVerdict) -> None:
         self._standings = standings
         self._verdict = verdict
-        # Each is by wager, for the open round.
-        self._counted: dict[str, _Sum] = {}
-        self._refunded: dict[str, _Sum] = {}
-        self._debited: dict[str, _Sum] = {}
-        self._wins_due: dict[str, _Sum] = {}
-        # The tips that wait for the wallet.
-        self._tips: dict[str, _Sum] = {}
-        # Of the crowd's positions so far: those settled in the open round, and the changes of a ruling.
-        self._crowd: Counter[_Figure] = Counter()
-        self._crowd_change: Counter[_Figure] = Counter()
-        self._crowd_moved: Counter[str] = Counter()
-        self._amending_since = 0
+        self.open = Unsettled()
 
     def open_after(self, record: pb.Record) -> None:
         """For a first record that is taken on trust. No stakes are down after it."""
-        self._tips = {tip.wager.id: _sum(tip.wager) for tip in record.snapshot.pending_tips}
+        self.open.tips = {tip.wager.id: _sum(tip.wager) for tip in record.snapshot.pending_tips}
         for event in record.events:
             if event.HasField("round_ended"):
                 self._standings.assume(event.round_ended)
             elif event.HasField("round_amended"):
                 self._standings.assume(event.round_amended.after)
 
-    def take(self, record: pb.Record) -> None:
-        if record.input.HasField("standing"):
-            self._standings.check(record.input.standing)
-        answers = (each.wallet_answer for each in (record.input, *record.input.batch.inputs))
-        untaken = {answer.wager for answer in answers if answer.nothing_taken}
+    def take(self, record: pb.Record, kinds: Set[str | None] = _OF_MONEY) -> None:
+        """`kinds` are those of the record's events, if known. Most records have nothing for the books."""
+        input = record.input
+        if input.HasField("standing"):
+            self._standings.check(input.standing)
+        if _OF_MONEY.isdisjoint(kinds):
+            return
+        inputs = input.batch.inputs if input.HasField("batch") else (input,)
+        untaken = {each.wallet_answer.wager for each in inputs if each.wallet_answer.nothing_taken}
         amended = ""
         for event in record.events[:]:
             match event.WhichOneof("kind"):
@@ -67,8 +80,8 @@ class Books:
                     amended = event.round_amended.before.round
         if amended:
             self.take_amendment(record)
-        if self._wins_due:
-            raise Wrong(f"wager {min(self._wins_due)} was debited, and no win is sent for it")
+        if self.open.wins_due:
+            raise Wrong(f"wager {min(self.open.wins_due)} was debited, and no win is sent for it")
 
     def take_amendment(self, record: pb.Record) -> None:
         """A ruling on a crowd may take several records. The last has the round's new result."""
@@ -79,9 +92,9 @@ class Books:
         if last:
             self._standings.amended(last)
         round_id = last.before.round if last else told[0].round
-        if last and last.first_sequence not in (0, self._amending_since or record.input.sequence):
+        if last and last.first_sequence not in (0, self.open.amending_since or record.input.sequence):
             self._standings.note_unseen(round_id)
-        self._amending_since = self._amending_since or record.input.sequence
+        self.open.amending_since = self.open.amending_since or record.input.sequence
         for each in told:
             self._standings.position_amended(round_id, each.amended)
         crowd_before, crowd_after = [e.amended.before for e in told], [e.amended.after for e in told]
@@ -96,17 +109,17 @@ class Books:
         ]
         if _moved(transfers, before) != _owed(before, after):
             raise Wrong(f"its transfers do not add up to the change in round {round_id}")
-        self._crowd_change.update(_figures(crowd_after))
-        self._crowd_change.subtract(_figures(crowd_before))
-        self._crowd_moved += _changed(crowd_before, crowd_after)
+        self.open.crowd_change.update(_figures(crowd_after))
+        self.open.crowd_change.subtract(_figures(crowd_before))
+        self.open.crowd_moved += _changed(crowd_before, crowd_after)
         if last:
             self._finish_amendment(last)
 
     def _finish_amendment(self, amendment: pb.RoundAmended) -> None:
         before, after = amendment.before, amendment.after
-        whole = amendment.first_sequence in (0, self._amending_since)
-        totals, moved = self._crowd_change, self._crowd_moved + _changed(before.seats, after.seats)
-        self._crowd_change, self._crowd_moved, self._amending_since = Counter(), Counter(), 0
+        whole = amendment.first_sequence in (0, self.open.amending_since)
+        totals, moved = self.open.crowd_change, self.open.crowd_moved + _changed(before.seats, after.seats)
+        self.open.crowd_change, self.open.crowd_moved, self.open.amending_since = Counter(), Counter(), 0
         totals.update(_stated(before))
         if whole and totals != _stated(after):
             raise Wrong(f"the totals of round {before.round} do not follow from its changes")
@@ -123,63 +136,63 @@ class Books:
             case "settled":
                 self._settle(told.round, [told.settled])
                 self._standings.settled(told.round, told.settled)
-                self._crowd.update(_figures([told.settled]))
+                self.open.crowd.update(_figures([told.settled]))
 
     def _wager(self, wager: pb.Wager, untaken: set[str]) -> None:
         if wager.state == pb.WAGER_STATE_CONFIRMED:
-            self._counted[wager.id] = _sum(wager)
-        elif wager.state == pb.WAGER_STATE_REFUNDED and wager.id in self._counted:
-            self._refunded[wager.id] = self._counted.pop(wager.id)
+            self.open.counted[wager.id] = _sum(wager)
+        elif wager.state == pb.WAGER_STATE_REFUNDED and wager.id in self.open.counted:
+            self.open.refunded[wager.id] = self.open.counted.pop(wager.id)
         elif wager.state == pb.WAGER_STATE_FAILED and wager.id in untaken:
-            self._debited.pop(wager.id, None)
+            self.open.debited.pop(wager.id, None)
 
     def _tip(self, wager: pb.Wager, untaken: set[str]) -> None:
         if wager.state == pb.WAGER_STATE_PENDING:
             return
-        if self._tips.pop(wager.id, None) != _sum(wager):
+        if self.open.tips.pop(wager.id, None) != _sum(wager):
             raise Wrong(f"tip {wager.id} is not what was debited for it")
         if wager.state == pb.WAGER_STATE_CONFIRMED:
-            self._wins_due[wager.id] = (wager.player, wager.currency, 0)
+            self.open.wins_due[wager.id] = (wager.player, wager.currency, 0)
         elif wager.id not in untaken:
-            self._debited[wager.id] = _sum(wager)
+            self.open.debited[wager.id] = _sum(wager)
 
     def _transfer(self, transfer: pb.Transfer) -> None:
         if transfer.kind == pb.TRANSFER_KIND_CLOSE and not transfer.amount:
             return
         # A tip is a round of its own.
-        debits = self._tips if transfer.round == transfer.id else self._debited
+        debits = self.open.tips if transfer.round == transfer.id else self.open.debited
         if transfer.kind == pb.TRANSFER_KIND_DEBIT and transfer.id not in debits:
             debits[transfer.id] = _sum(transfer)
             return
-        due = self._wins_due if transfer.kind == pb.TRANSFER_KIND_WIN else self._debited
+        due = self.open.wins_due if transfer.kind == pb.TRANSFER_KIND_WIN else self.open.debited
         if due.pop(transfer.reference, None) != _sum(transfer):
             raise Wrong(f"transfer {transfer.id} matches no stake or payout")
 
     def _settle(self, round_id: str, positions: Sequence[pb.SeatResult]) -> None:
         for payout in (payout for seat in positions for payout in seat.payouts[:]):
             wager = payout.wager
-            stakes = self._refunded if payout.outcome == pb.OUTCOME_VOID else self._counted
+            stakes = self.open.refunded if payout.outcome == pb.OUTCOME_VOID else self.open.counted
             if stakes.pop(wager.id, None) != _sum(wager):
                 raise Wrong(f"wager {wager.id} is paid, but was not staked so")
             if wager.by_wallet and payout.outcome != pb.OUTCOME_VOID:
-                if self._debited.pop(wager.id, None) != _sum(wager):
+                if self.open.debited.pop(wager.id, None) != _sum(wager):
                     raise Wrong(f"wager {wager.id} is not what was debited for it")
-                self._wins_due[wager.id] = (wager.player, wager.currency, payout.amount)
+                self.open.wins_due[wager.id] = (wager.player, wager.currency, payout.amount)
         post(self._verdict, round_id, positions, 1)
 
     def _end(self, result: pb.RoundResult) -> None:
         self._settle(result.round, result.seats)
         self._close_round()
-        if (self._crowd or result.crowd) and self._crowd != _stated(result):
+        if (self.open.crowd or result.crowd) and self.open.crowd != _stated(result):
             raise Wrong(f"the totals of round {result.round} are not those of its crowd's payouts")
-        self._crowd.clear()
+        self.open.crowd.clear()
         self._standings.ended(result)
         self._verdict.rounds += 1
 
     def _close_round(self) -> None:
-        if left := self._counted or self._debited:
+        if left := self.open.counted or self.open.debited:
             raise Wrong(f"the stake of wager {min(left)} is neither settled nor given back")
-        self._refunded.clear()
+        self.open.refunded.clear()
 
 
 def post(verdict: TableVerdict, round_id: str, seats: Iterable[pb.SeatResult], sign: int) -> None:

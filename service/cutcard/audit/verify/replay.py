@@ -7,9 +7,14 @@ from cutcard.table import Table, replay, snapshot_difference
 
 
 class Replay:
-    def __init__(self, table: str) -> None:
+    def __init__(self, table: str, start: pb.Snapshot | None = None) -> None:
+        """`start` is taken in place of the first record's snapshot."""
         self._id = table
+        self._start = start
         self._table: Table | None = None
+
+    def snapshot(self) -> pb.Snapshot | None:
+        return self._table.snapshot() if self._table else None
 
     def take(self, record: pb.Record) -> None:
         """The first record must be the table's first, or have a snapshot, which is then taken on trust."""
@@ -29,7 +34,7 @@ class Replay:
             if record.input.sequence > 1:
                 if not record.HasField("snapshot"):
                     return "it has no snapshot to start from"
-                self._table = Table.restore(self._id, record.snapshot)
+                self._table = Table.restore(self._id, self._start or record.snapshot)
                 return ""
             if not record.input.HasField("start"):
                 return "a table's first input must be its start"

@@ -1,30 +1,23 @@
-"""Puts one segment through every check, and stops at its first bad record."""
+"""Joins the pieces of one segment in order, makes the checks that span them, and stops at the first fault."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
+from heapq import merge
 
 from cutcard import v1 as pb
-from cutcard.audit.records import has_event
-from cutcard.audit.segment import HashedRecord, Segment
+from cutcard.audit.segment import Segment
 from cutcard.audit.verify.amendments import Standings
-from cutcard.audit.verify.chain import Chain, Trust, open_record
+from cutcard.audit.verify.chain import Mark, Trust
 from cutcard.audit.verify.checkpoints import Witness
-from cutcard.audit.verify.cosigned_round import CosignedRound
 from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.evidence import Evidence
-from cutcard.audit.verify.index import Derived
 from cutcard.audit.verify.logged import LoggedCheck
-from cutcard.audit.verify.money import Books
-from cutcard.audit.verify.parallel_replay import ParallelReplay
-from cutcard.audit.verify.replay import Replay
+from cutcard.audit.verify.piece import Carried, Ended, Finding, Piece, Resumed, Step, findings
+from cutcard.audit.verify.trusted import Past
 from cutcard.audit.verify.verdict import Fault, TableVerdict
 from cutcard.audit.wrong import Wrong
-
-# Told how many more records have been checked.
-Advance = Callable[[int], None]
-_RECORDS_PER_ADVANCE = 1000
+from cutcard.journal.tlog.notes import Checkpoint
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,118 +34,139 @@ class Outside:
     # The last entry of the store log that an outside checkpoint covers. None for a bundle, which has no log.
     store_log_to: int | None = None
 
-    def logged_check(self, verdict: TableVerdict) -> LoggedCheck | None:
+    def marked(self, table: str, first: int, last: int) -> frozenset[int]:
+        return self.evidence.sizes(table, first, last, logged=self.store_log_to is not None)
+
+    def logged_check(self, verdict: TableVerdict, first: int, past: Past | None) -> LoggedCheck | None:
         if self.store_log_to is None:
             return None
         entries = self.evidence.logged(verdict.table, len(self.demand.witnesses) if self.demand else 0)
+        before = past.last_logged(first) if past else []
+        entries = merge(before, (entry for entry in entries if first == 1 or entry.size >= first))
+        logged_to = before[0].size if before else 0
         return LoggedCheck(
-            entries, verdict, self.demand, self.lineage, self.accepted_losses, self.store_log_to
+            entries, verdict, self.demand, self.lineage, self.accepted_losses, self.store_log_to, logged_to
         )
 
 
 class SegmentCheck:
     def __init__(
-        self, segment: Segment, advance: Advance | None = None, second: Executor | None = None
+        self, table: str, first: int, last: int, outside: Outside | None = None, past: Past | None = None
     ) -> None:
-        """`second`: a process to replay in while verifying."""
-        self.verdict = TableVerdict(segment.table)
-        # The key that signed the last checkpoint.
-        self.key = ""
+        """`past` has the records up to `first`, if a trusted checkpoint vouches for them."""
+        self.verdict = TableVerdict(table)
         # The ends of the run, as far as it was verified.
         self.first = self.last = pb.Record()
-        self._segment = segment
-        self._second = second
-        self._advance = advance
-        self._sequence = segment.first
+        # The last checkpoint up to which nothing is left for a later run to check.
+        self.reached = ""
+        # The time of the trusted record that it started from.
+        self.resumed_ms = 0
+        self.span = range(first, last + 1)
+        self._outside = outside
+        self._past = past
+        self._standings = Standings(first, past.recall if past else None)
+        self._witness: Witness | None = None
+        self._logged: LoggedCheck | None = None
+        self._begun = self._went_back = False
+        self._carried: Carried | None = None
+        self._root = b""
+        self._head: Checkpoint | None = None
 
-    def replay(self) -> TableVerdict:
-        """Only compares the events."""
-        replay = Replay(self._segment.table)
-        with self._judged():
-            for _, record in self._records(self._segment.records):
-                replay.take(record)
-                self.verdict.rounds += has_event(record, "round_ended")
-            self.verdict.sealed = sum(1 for _ in self._segment.sealed)
-        return self.verdict
+    @property
+    def key(self) -> str:
+        """The one that signed the last checkpoint."""
+        return str(self._carried.key or "") if self._carried else ""
 
-    def verify(
-        self, trust: Trust, outside: Outside | None = None, derived: Derived | None = None
-    ) -> TableVerdict:
-        segment, verdict = self._segment, self.verdict
-        kept = outside.evidence.witnessed(segment.table) if outside else iter(())
-        witness = Witness(kept, verdict, outside.accepted_losses if outside else frozenset())
-        with self._judged(), closing(Standings(segment.first)) as standings:
-            chain = Chain(segment, trust, verdict)
-            logged = outside.logged_check(verdict) if outside else None
-            cosigned = None
-            if outside and outside.demand and not logged:
-                cosigned = CosignedRound(segment, chain.head, trust, outside.demand)
-            books = Books(standings, verdict)
-            parallel = ParallelReplay(segment, self._second) if self._second and not segment.head else None
-            replay = parallel or Replay(segment.table)
-            for hashed, record in self._records(parallel.records() if parallel else segment.records):
-                # While these are held, protobuf does not make them anew for each check that looks at them.
-                _held = record.input, record.events[:]
-                if hashed.sequence > segment.last:
-                    chain.check_leaf(hashed)
-                    books.take_amendment(record)
-                    if cosigned and has_event(record, "round_amended"):
-                        cosigned.require(record)
-                    continue
-                chain.take(hashed, record)
-                witness.take(chain.tree, chain.lineage)
-                if logged:
-                    logged.take(chain.tree, record.input.time_ms, signed=bool(hashed.checkpoint))
-                replay.take(record)
-                self.last = record
-                if hashed.sequence == segment.first:
-                    self.first = record
-                if hashed.sequence == segment.first > 1:
-                    books.open_after(record)
-                else:
-                    books.take(record)
-                if derived:
-                    derived.take(record, signed=bool(hashed.checkpoint))
-            for row in segment.sealed:
-                chain.take_sealed(row)
-                witness.take(chain.tree, chain.lineage)
-                if logged:
-                    logged.take(chain.tree, row.time_ms, signed=bool(row.checkpoint))
-                self._sequence += 1
-                verdict.sealed += 1
-            self.key, size = str(chain.key or ""), segment.last + verdict.sealed
-            if outside:
-                witness.finish(size, outside.lineage, whole=outside.whole, head=chain.head)
-            if logged:
-                logged.finish(size)
-            if cosigned:
-                cosigned.require(self.last)
-                verdict.cosigned_to = segment.last
-            if standings.assumed:
-                verdict.unproven.append(
-                    f"Rulings name {standings.assumed} round(s) from before record {segment.first}, "
-                    "whose results were taken on trust."
+    def take(self, piece: Piece, found: list[Finding] | None = None) -> None:
+        """`found` is what another process found in it, which stands if that began where this is."""
+        if self.verdict.fault:
+            return
+        carried = self._carried
+        if found and carried and not (isinstance(found[0], Resumed) and found[0].carried == carried):
+            found = None
+        self._join(found or findings(piece, carried))
+
+    def finish(self) -> TableVerdict:
+        verdict, outside = self.verdict, self._outside
+        size = self.span.stop - 1 + verdict.sealed
+        with closing(self._standings) as standings:
+            try:
+                if outside and self._witness and not verdict.fault:
+                    self._witness.finish(size, outside.lineage, whole=outside.whole, head=self._head)
+                if self._logged and not verdict.fault:
+                    self._logged.finish(size)
+            except Wrong as wrong:
+                verdict.fault = Fault(verdict.table, wrong.sequence or size + 1, wrong.problem)
+        if standings.assumed and not verdict.fault:
+            verdict.unproven.append(
+                f"Rulings name {standings.assumed} round(s) from before record {self.span.start}, "
+                + (
+                    "whose results are as the trusted checkpoint has them. That they had no other"
+                    " amendments by then is the index's word."
+                    if self._past
+                    else "whose results were taken on trust."
                 )
+            )
+        self._witness = self._logged = None
         return verdict
 
-    def _records(self, records: Iterable[HashedRecord]) -> Iterator[tuple[HashedRecord, pb.Record]]:
-        segment = self._segment
-        for hashed in records:
-            if self._sequence > segment.last:
-                if not segment.head or hashed.sequence < self._sequence:
-                    raise Wrong(f"record {hashed.sequence} follows what should be the last")
-                self._sequence = hashed.sequence
-            yield hashed, open_record(segment.table, hashed, self._sequence)
-            self._sequence += 1
-            self.verdict.records += 1
-            if self._advance and not self.verdict.records % _RECORDS_PER_ADVANCE:
-                self._advance(_RECORDS_PER_ADVANCE)
-        if self._sequence <= segment.last:
-            raise Wrong(f"it is missing: the records should run to {segment.last}")
-
-    @contextmanager
-    def _judged(self) -> Iterator[None]:
+    def _join(self, found: Iterable[Finding]) -> None:
+        verdict, step = self.verdict, Step(self.span.start, 0, 0, None, [])
         try:
-            yield
+            if self._outside and not self._begun:
+                kept = self._outside.evidence.witnessed(verdict.table)
+                self._witness = Witness(kept, verdict, self._outside.accepted_losses)
+                self._logged = self._outside.logged_check(verdict, self.span.start, self._past)
+            for finding in found:
+                match finding:
+                    case Step():
+                        step = finding
+                        if step.mark:
+                            self._hold(step.mark)
+                        for call in step.calls:
+                            call(self._standings)
+                    case Resumed(mark=Mark() as mark) if not self._begun:
+                        verdict.trusted_to, self.resumed_ms = mark.size, mark.time_ms
+                        self._hold(mark)
+                    case Resumed(mark=Mark() as mark) if mark.root != self._root:
+                        raise Wrong("it changed while it was being read", mark.size)
+                    case Ended():
+                        self._end(finding)
         except Wrong as wrong:
-            self.verdict.fault = Fault(self._segment.table, wrong.sequence or self._sequence, wrong.problem)
+            verdict.records += step.records
+            verdict.rounds += step.rounds
+            verdict.fault = Fault(verdict.table, wrong.sequence or step.sequence, wrong.problem)
+
+    def _hold(self, mark: Mark) -> None:
+        verdict, self._root = self.verdict, mark.root
+        new = bool(mark.checkpoint) and mark.size > verdict.trusted_to
+        if mark.checkpoint:
+            verdict.signed_to, verdict.lineage = mark.size, mark.lineage
+            verdict.checkpoints += new
+        if self._witness:
+            self._witness.take(mark)
+        if self._logged:
+            self._logged.take(mark, signed=new)
+        awaits_witnesses = self._outside and self._outside.demand and verdict.cosigned_to < mark.size
+        if mark.checkpoint and not mark.sealed and not awaits_witnesses:
+            self.reached = mark.checkpoint
+
+    def _end(self, ended: Ended) -> None:
+        self.verdict.add(ended.verdict)
+        if ended.went_back_at and not self._went_back:
+            self._went_back = True
+            self.verdict.unproven.append(
+                f"At record {ended.went_back_at} it went back to a key that had been replaced. That is"
+                " harmless if a node still had the old key file, and not if the old key was stolen."
+            )
+        if not self._begun:
+            self.first = ended.first
+        self.last, self._head, self._carried, self._begun = ended.last, ended.head, ended.carried, True
+
+
+def check_alone(segment: Segment, trust: Trust) -> SegmentCheck:
+    """In this process, and against nothing from outside."""
+    check = SegmentCheck(segment.table, segment.first, segment.last)
+    check.take(Piece(lambda: (segment, None), trust))
+    check.finish()
+    return check

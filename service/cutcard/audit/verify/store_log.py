@@ -13,6 +13,7 @@ from cutcard.journal.tlog.cosignatures import WitnessKey
 from cutcard.journal.tlog.merkle import Frontier
 from cutcard.journal.tlog.notes import Checkpoint, NoteError
 from cutcard.journal.witnessing.entries import leaf_of, origin_of
+from cutcard.journal.witnessing.proofs import frontier_at
 
 _PAGE_ROWS = 1024
 
@@ -23,6 +24,8 @@ class LogVerdict:
     unproven: list[str] = field(default_factory=list)
     # The last entry that is under a checkpoint from outside.
     outside_to: int = 0
+    # The last checkpoint of the log that every demanded witness has cosigned, or cosigned a later one of.
+    reached: str = ""
 
 
 class StoreLogCheck:
@@ -36,20 +39,34 @@ class StoreLogCheck:
         self._latest_ms: dict[WitnessKey, int] = {}
         # Each origin in turn, with its last entry.
         self._ends: dict[str, int] = {}
-        self._size = 0
+        self._first, self._size = 1, 0
+        self._cosigned_at: dict[int, LogEntry] = {}
         try:
             self._size = last.place if (last := store.log.last()) else 0
         except Damaged as damage:
             self._verdict.problem = str(damage)
 
-    def verify(self, trust: Trust, kept: Sequence[Checkpoint], evidence: Evidence) -> LogVerdict:
-        """`kept` are checkpoints of the store log from outside, such as a witness's latest."""
-        evidence.add_store_log(self._judged(trust, kept))
+    def verify(
+        self, trust: Trust, kept: Sequence[Checkpoint], evidence: Evidence, trusted_to: int = 0
+    ) -> LogVerdict:
+        """`kept` are checkpoints of the store log from outside, such as a witness's latest.
+
+        One of them must be of the size `trusted_to`, if that is given. What is before it is passed over.
+        """
+        evidence.add_store_log(self._judged(trust, kept, trusted_to))
+        if self._cosigned_at:
+            self._verdict.reached = min(self._cosigned_at.values(), key=lambda each: each.place).checkpoint
         return self._verdict
 
-    def _judged(self, trust: Trust, kept: Sequence[Checkpoint]) -> Iterator[tuple[LogEntry, dict[int, int]]]:
-        unmet = set(kept)
+    def _judged(
+        self, trust: Trust, kept: Sequence[Checkpoint], trusted_to: int
+    ) -> Iterator[tuple[LogEntry, dict[int, int]]]:
         try:
+            if trusted_to:
+                # Each witness's latest cosignature is needed, even if it is no new one.
+                latest = (self._store.log.cosigned_to(str(witness)) for witness in self._witnesses)
+                self._first = min([trusted_to, *(place for place in latest if place > 0)])
+            unmet = {each for each in kept if self._first == 1 or each.size >= self._first}
             yield from self._walk(trust, unmet)
             if self._demand:
                 self._check_origins(self._demand)
@@ -65,8 +82,8 @@ class StoreLogCheck:
         for checkpoint in unmet:
             kept_at.setdefault(checkpoint.size, []).append(checkpoint)
         lines = [self._cosignatures(witness) for witness in self._witnesses]
-        tree, origin = Frontier(), ""
-        for entry in self._store.log.entries(1, self._size):
+        tree, origin = frontier_at(self._store, self._first - 1), ""
+        for entry in self._store.log.entries(self._first, self._size):
             before, origin = origin, origin_of(trust.store, entry.lineage)
             if entry.place != tree.size + 1:
                 raise Wrong(f"the store log has no entry {tree.size + 1}")
@@ -77,6 +94,7 @@ class StoreLogCheck:
                 raise Wrong(f"entry {entry.place} of the store log does not match its hash")
             if entry.checkpoint or entry.place == self._size:
                 _check_signed(entry, origin, tree, trust)
+                self._verdict.reached = entry.checkpoint
             for checkpoint in kept_at.get(entry.place, ()):
                 if (checkpoint.origin, checkpoint.root) == (origin, tree.root()):
                     unmet.remove(checkpoint)
@@ -85,7 +103,7 @@ class StoreLogCheck:
 
     def _cosignatures(self, witness: WitnessKey) -> Iterator[str]:
         """The witness's line for each entry in turn, or ""."""
-        due = 1
+        due = self._first
         while page := self._store.log.cosignatures(str(witness), due, _PAGE_ROWS):
             for place, line in page:
                 yield from ("" for _ in range(due, place))
@@ -102,11 +120,13 @@ class StoreLogCheck:
             if (cosignature := witness.cosignature(entry.checkpoint + line)) is None:
                 raise Wrong(f"the store log at entry {entry.place} is not what {witness.name} cosigned")
             times[number] = self._latest_ms[witness] = cosignature.time_ms
+            self._cosigned_at[number] = entry
         return times
 
     def _check_origins(self, demand: Demand) -> None:
         origins = list(self._ends)
-        if missing := sorted(demand.origins - set(origins)):
+        # A walk that starts late does not meet the earlier origins.
+        if self._first == 1 and (missing := sorted(demand.origins - set(origins))):
             has = f"its origin is {', then '.join(origins)}" if origins else "it has none"
             raise Wrong(f"the store does not have the store log {missing[0]}: {has}")
         for before, origin in zip(["", *origins], origins, strict=False):

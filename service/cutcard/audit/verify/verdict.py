@@ -29,6 +29,13 @@ class Balance:
         if places is not None and places not in self.decimal_places:
             self.decimal_places.append(places)
 
+    def add(self, other: "Balance") -> None:
+        self.staked += other.staked
+        self.paid += other.paid
+        self.house += other.house
+        for places in other.decimal_places:
+            self.note_places(places)
+
 
 @dataclass(slots=True)
 class TableVerdict:
@@ -52,6 +59,19 @@ class TableVerdict:
     simulated: bool | None = None
     # How many records at the end were left, for want of the sealing key.
     sealed: int = 0
+    # The records up to this one were not checked, or counted: a trusted checkpoint vouches for them.
+    trusted_to: int = 0
+
+    def add(self, piece: "TableVerdict") -> None:
+        """Counts in the next piece of the log."""
+        self.records += piece.records
+        self.rounds += piece.rounds
+        self.sealed += piece.sealed
+        self.cosigned_to = piece.cosigned_to or self.cosigned_to
+        self.simulated = self.simulated if piece.simulated is None else piece.simulated
+        self.fault = piece.fault
+        for currency, balance in piece.money.items():
+            self.money.setdefault(currency, Balance()).add(balance)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +83,8 @@ class Verdict:
     unproven: list[str]
     # Set if what was checked is an operator's signed statement, which has no records.
     operator: str = ""
+    # Of a store that passed: the signed checkpoints that a later run may start from.
+    reached: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -73,12 +95,7 @@ class Verdict:
         totals: dict[str, Balance] = {}
         for table in self.tables:
             for currency, balance in table.money.items():
-                total = totals.setdefault(currency, Balance())
-                total.staked += balance.staked
-                total.paid += balance.paid
-                total.house += balance.house
-                for places in balance.decimal_places:
-                    total.note_places(places)
+                totals.setdefault(currency, Balance()).add(balance)
         return dict(sorted(totals.items()))
 
 

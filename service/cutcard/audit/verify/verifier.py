@@ -2,8 +2,8 @@
 
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, Future
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,27 +13,34 @@ from cutcard.audit.export.bundle import BundleReader
 from cutcard.audit.export.lines import Lines
 from cutcard.audit.progress import Progress, no_progress
 from cutcard.audit.records import readable
-from cutcard.audit.segment import HashedRecord, Segment, hashed_record
+from cutcard.audit.segment import Segment
 from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
 from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
+from cutcard.audit.verify.cutting import Cut, Read, SharedStore, StoredLog, bundle_pieces, last_cut
 from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.evidence import Evidence, Sorted
-from cutcard.audit.verify.index import Derived
-from cutcard.audit.verify.sealed import sealed_notes, sealed_rows
-from cutcard.audit.verify.segment_check import Advance, Outside, SegmentCheck
+from cutcard.audit.verify.piece import Piece
+from cutcard.audit.verify.sealed import sealed_notes
+from cutcard.audit.verify.segment_check import Outside, SegmentCheck
 from cutcard.audit.verify.signed_statement import StatementCheck, is_statement
 from cutcard.audit.verify.store_log import StoreLogCheck
+from cutcard.audit.verify.trusted import Past, Trusted
 from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, faults_of
-from cutcard.audit.verify.workers import across_tables, second_process
+from cutcard.audit.verify.workers import checked, worth_workers
 from cutcard.audit.wrong import Wrong
 from cutcard.errors import CutcardError
-from cutcard.journal.books.bookmarks import bookmarks
+from cutcard.journal.books.bookmarks import bookmark_at
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import BadBlock, Damaged, Store, StoreInfo
-from cutcard.journal.tlog.notes import Verifier
+from cutcard.journal.store import Damaged, OutboxItem, RoundQuery, Store, StoreInfo
+from cutcard.journal.tlog.notes import Checkpoint, Verifier
 
-# A row slipped in before a table's first must be seen too.
-_BEFORE_ALL = -(2**63)
+_ONLY_WHAT_IS_NEW = (
+    "Only what is new since the trusted checkpoints was checked and counted. The journal's hashes still lead to"
+    " those checkpoints, but the records before them were not read: one that has since been changed, damaged"
+    " or lost, in the store or in the archive, would not show.",
+    "The index has every new round. Its older entries, any entry that no record bears out, and the database's"
+    " own file were not checked. Verify without --from-checkpoint from time to time.",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +52,14 @@ class Known:
     # Lineages whose last records a restore is known to have dropped.
     accepted_losses: frozenset[str] = frozenset()
     demand: Demand | None = None
+    # A file of checkpoints up to which the store has been verified. Only what follows them is checked.
+    trusted_file: Path | None = None
 
 
 def replay_store(location: str, progress: Progress = no_progress, sealing_key: Path | None = None) -> Verdict:
     with closing(open_store(location, sealing_key=sealing_key)) as store:
         heads = {table: store.head(table) for table in store.tables()}
-        tables = across_tables(location, store, heads, _replay_table, progress)
+        tables = [check.verdict for check in _check_tables(location, store, heads, progress)]
     return Verdict(tables, faults_of(tables), [])
 
 
@@ -58,42 +67,61 @@ def verify_store(
     location: str, known: Known, progress: Progress = no_progress, sealing_key: Path | None = None
 ) -> Verdict:
     with closing(open_store(location, sealing_key=sealing_key)) as store, _scratch() as evidence:
-        damage = _look_for_damage(store)
+        given = Trusted.read(known.trusted_file, store.info.id) if known.trusted_file else Trusted()
+        # If they do not fit, only the whole journal can show where it differs, or that a restore is the cause.
+        trusted = given if known.trusted_file and given.fit(store) else None
+        damage = _look_for_damage(store, whole_file=not trusted)
         # The service may be writing. In this order, all that one step sees is there for the next.
-        kept = evidence.add_checkpoints(store.info.id, known.checkpoint_files)
+        kept = evidence.add_checkpoints(store.info.id, known.checkpoint_files, given.tables.values())
         store_log = StoreLogCheck(store, known.demand, known.accepted_losses)
         heads = {table: store.head(table) for table in {*store.tables(), *evidence.witnessed_heads()}}
-        evidence.add_index(store)
+        if not trusted:
+            evidence.add_index(store)
         keys = store.keys()
         trust = trust_in(store.info.id, keys, known.keys)
-        logged = store_log.verify(trust, kept.of_the_store_log, evidence)
+        of_the_log = [*kept.of_the_store_log, *filter(None, [given.log])]
+        logged = store_log.verify(trust, of_the_log, evidence, trusted.log.size if trusted and trusted.log else 0)
         kept.own += len(kept.of_the_store_log)
         heads = dict(sorted((dict.fromkeys(evidence.logged_tables(), 0) | heads).items()))
         outside = Outside(
             evidence, known.accepted_losses, True, store.info.lineage, known.demand, logged.outside_to
         )
-        tables = across_tables(location, store, heads, partial(_verify_table, trust, outside), progress)
-        _check_index_ends(store, evidence, tables)
+        tables, reached, since_ms = [], [], 0
+        for check in _check_tables(location, store, heads, progress, trust, outside, trusted):
+            tables.append(table := check.verdict)
+            reached.append(_later(check.reached, trusted and trusted.tables.get(table.table)))
+            since_ms = max(since_ms, check.resumed_ms)
+        _check_index_ends(store, _last_rounds(store, heads) if trusted else evidence.indexed_heads(), tables)
         problems = [
             logged.problem,
             key_list_problem(keys),
             damage.result(),
             _changed_mark(store.info, tables),
         ]
-        problems += (_bookmarks_problem(store, operator) for operator in store.last_bookmarks())
+        problems += (_bookmarks_problem(store, *last, since_ms) for last in store.last_bookmarks().items())
     for table in tables:
         _note_open_ends(table, heads.get(table.table, 0), known)
-    beside = [
-        path for path in known.checkpoint_files if path.resolve().is_relative_to(Path(location).resolve())
-    ]
-    notes = [f"{path} lies with the journal, so whoever can change one can change both." for path in beside]
-    return _conclude(
+    notes = [*_ONLY_WHAT_IS_NEW] if trusted else []
+    if known.trusted_file and not trusted:
+        notes.append("The journal no longer has all that the trusted checkpoints cover, so all of it was checked.")
+    if trusted and store.info.simulated and not any(table.simulated for table in tables):
+        notes.append("The store is marked as simulated: this is not live play.")
+    notes += (
+        f"{path} lies with the journal, so whoever can change one can change both."
+        for path in (*known.checkpoint_files, known.trusted_file)
+        if path and path.resolve().is_relative_to(Path(location).resolve())
+    )
+    verdict = _conclude(
         tables, problems, known, kept, notes + logged.unproven + _unsigned_lineage(store.info, tables)
     )
+    reached.append(_later(logged.reached, trusted and trusted.log))
+    return replace(verdict, reached=[note for note in reached if note and verdict.ok])
 
 
 def verify_bundle(path: Path, known: Known, progress: Progress = no_progress) -> Verdict:
     """Also takes an operator's signed statement."""
+    if known.trusted_file:
+        raise CutcardError(f"{path} is checked whole: --from-checkpoint is for a store or a backup")
     with closing(Lines(path)) as lines:
         return (_verify_statement if is_statement(lines) else _verify_records)(lines, known, progress)
 
@@ -112,7 +140,7 @@ def _verify_statement(lines: Lines, known: Known, progress: Progress) -> Verdict
 
 def _verify_records(lines: Lines, known: Known, progress: Progress) -> Verdict:
     bundle = BundleReader(lines)
-    with _scratch() as evidence, second_process() as second:
+    with _scratch() as evidence:
         header, selection = bundle.header, bundle.header.selection
         if known.demand and not selection.round:
             raise _has_no_cosignatures(lines)
@@ -121,24 +149,34 @@ def _verify_records(lines: Lines, known: Known, progress: Progress) -> Verdict:
         trust = trust_in(header.store, header.keys, known.keys)
         outside = Outside(evidence, known.accepted_losses, selection.to_the_end, header.lineage, known.demand)
         tables: dict[str, TableVerdict] = {}
+        segments: dict[str, Segment] = {}
         problems = [key_list_problem(header.keys)]
 
-        def check(segment: Segment) -> None:
-            # Many short tables repay a second process as well as one long one.
-            records = segment.last - segment.first + lines.lines_read
-            run = SegmentCheck(segment, lambda _: progress(*lines.position()), second(records))
-            tables[segment.table] = table = run.verify(trust, outside)
-            table.fault = table.fault or broken_claim(
-                selection, segment, table.signed_to, run.first, run.last
-            )
-            if not table.fault and not selection.has_all_of(table.table):
-                known_to = witnessed.get(table.table, 0)
-                table.unproven.append(extent(selection, segment, run.first, run.last, known_to))
-            _note_open_ends(table, segment.last, known)
+        def make(table: str, read: Read, first: int, last: int) -> Piece:
+            # Many short tables repay the workers as well as one long one.
+            apart = worth_workers(segments[table].last - segments[table].first + lines.lines_read)
+            marked = outside.marked(table, first, last)
+            return Piece(read, trust, marked=marked, demand=known.demand, apart=apart)
+
+        def cut(segment: Segment) -> tuple[SegmentCheck, Iterator[Piece]]:
+            segments[segment.table] = segment
+            check = SegmentCheck(segment.table, segment.first, segment.last, outside)
+            return check, bundle_pieces(segment, partial(make, segment.table))
+
+        def check(some: Iterable[Segment]) -> None:
+            for run in checked(map(cut, some), lambda _: progress(*lines.position())):
+                table = tables[run.verdict.table] = run.verdict
+                segment = segments.pop(table.table)
+                table.fault = table.fault or broken_claim(
+                    selection, segment, table.signed_to, run.first, run.last
+                )
+                if not table.fault and not selection.has_all_of(table.table):
+                    known_to = witnessed.get(table.table, 0)
+                    table.unproven.append(extent(selection, segment, run.first, run.last, known_to))
+                _note_open_ends(table, segment.last, known)
 
         try:
-            for segment in bundle.segments():
-                check(segment)
+            check(bundle.segments())
             if not tables:
                 raise Wrong("the bundle holds no records, and an export always has some")
         except Wrong as wrong:
@@ -146,9 +184,8 @@ def _verify_records(lines: Lines, known: Known, progress: Progress) -> Verdict:
             if not faults_of(list(tables.values())):
                 problems.append(wrong.problem)
         else:
-            for table in witnessed:
-                if table not in tables and selection.has_all_of(table):
-                    check(Segment(table, 1, 0, (), ()))
+            lacking = [table for table in witnessed if table not in tables and selection.has_all_of(table)]
+            check(Segment(table, 1, 0, (), ()) for table in lacking)
     notes = left_out(selection, tables.values(), witnessed)
     return _conclude(list(tables.values()), problems, known, kept, notes)
 
@@ -165,13 +202,13 @@ def _scratch() -> Iterator[Evidence]:
         yield Evidence(Path(directory, "evidence.db"))
 
 
-def _look_for_damage(store: Store) -> Future[str]:
+def _look_for_damage(store: Store, *, whole_file: bool) -> Future[str]:
     """Beside the other checks, since it needs no GIL. It cannot be interrupted, so nothing waits for it."""
     damage: Future[str] = Future()
 
     def look() -> None:
         try:
-            damage.set_result(store.damage())
+            damage.set_result(store.damage(whole_file=whole_file))
         except Exception as error:
             damage.set_exception(error)
 
@@ -179,54 +216,83 @@ def _look_for_damage(store: Store) -> Future[str]:
     return damage
 
 
-def _bookmarks_problem(store: Store, operator: str) -> str:
+def _bookmarks_problem(store: Store, operator: str, place: int, since_ms: int) -> str:
+    """From the last, at that place, back to one that was made before that time."""
     try:
-        *_, last = bookmarks(store, operator)
+        last = bookmark = bookmark_at(store, operator, place)
+        while bookmark.place > 0 and bookmark.made_ms >= since_ms:
+            bookmark = bookmark_at(store, operator, bookmark.place - 1)
     except Damaged as damage:
         return str(damage)
     lost = [table for table, sequence in last.booked.items() if store.head(table) < sequence]
     return f"table {lost[0]} has lost records that a closed gaming day holds" if lost else ""
 
 
-def _whole_log(store: Store, table: str, head: int) -> Segment:
-    last = readable(store, table, head)
-
-    def records() -> Iterator[HashedRecord]:
-        try:
-            yield from map(hashed_record, store.stored_rows(table, _BEFORE_ALL, last))
-        except BadBlock as bad:
-            raise Wrong(str(bad), bad.sequence) from None
-
-    return Segment(table, 1, last, (), records(), sealed=sealed_rows(store, table, last + 1, head))
-
-
-def _replay_table(store: Store, table: str, head: int, advance: Advance, _: Executor | None) -> TableVerdict:
-    return SegmentCheck(_whole_log(store, table, head), advance).replay()
-
-
-def _verify_table(
-    trust: Trust,
-    outside: Outside,
+def _check_tables(
+    location: str,
     store: Store,
-    table: str,
-    head: int,
-    advance: Advance,
-    second: Executor | None,
-) -> TableVerdict:
-    outbox = store.stored_outbox(table)
-    derived = Derived(outside.evidence.indexed(table), outbox)
-    verdict = SegmentCheck(_whole_log(store, table, head), advance, second).verify(trust, outside, derived)
-    if verdict.sealed and not verdict.fault:
+    heads: Mapping[str, int],
+    progress: Progress,
+    trust: Trust | None = None,
+    outside: Outside | None = None,
+    trusted: Trusted | None = None,
+) -> Iterator[SegmentCheck]:
+    """With no `trust` they are only replayed."""
+    shared, evidence = SharedStore(location, store), outside.evidence if outside and not trusted else None
+    logs = {}
+    for table, head in heads.items():
+        last, checkpoint = readable(store, table, head), trusted and trusted.tables.get(table)
+        start = last_cut(store, table, 1, min(checkpoint.size, last)) if checkpoint else None
+        logs[table] = StoredLog(shared, table, start or Cut(), last, head, evidence)
+    total, done = sum(log.head - log.start.first + 1 for log in logs.values()), 0
+    owed: dict[str, tuple[list[OutboxItem], Past | None]] = {}
+
+    def make(table: str, read: Read, first: int, last: int) -> Piece:
+        marked = outside.marked(table, first, last) if outside else frozenset()
+        return Piece(read, trust, marked=marked, apart=worth_workers(total))
+
+    def cut(log: StoredLog) -> tuple[SegmentCheck, Iterator[Piece]]:
+        table, first = log.table, log.start.first
+        past = Past(store, table, trusted, first if first > 1 else 0) if trusted else None
+        outbox = store.stored_outbox(table) if trust else []
+        owed[table] = outbox, past
+        return SegmentCheck(table, first, log.last, outside, past), log.pieces(partial(make, table), outbox)
+
+    for check in checked(map(cut, logs.values()), lambda run: progress(done + run.verdict.records, total)):
+        done += check.verdict.records
+        outbox, past = owed.pop(check.verdict.table)
+        if trust and not check.verdict.fault:
+            _check_ends(store, check.verdict, heads[check.verdict.table], outbox, past)
+        yield check
+
+
+def _check_ends(store: Store, verdict: TableVerdict, head: int, outbox: list[OutboxItem], past: Past | None) -> None:
+    """What lies before the records that were read, and after them."""
+    table = verdict.table
+    if verdict.sealed:
         verdict.unproven += sealed_notes(store, table, range(head - verdict.sealed + 1, head + 1))
     now = store.head(table)
-    if not verdict.fault and any(item.sequence > now for item in outbox):
+    if any(item.sequence > now for item in outbox):
         verdict.fault = Fault(table, now + 1, "it is missing, though the outbox holds a transfer from later")
-    return verdict
+    try:
+        if past:
+            past.check_owed(outbox)
+    except Wrong as wrong:
+        verdict.fault = Fault(table, wrong.sequence or 0, wrong.problem)
 
 
-def _check_index_ends(store: Store, evidence: Evidence, tables: list[TableVerdict]) -> None:
+def _later(note: str, trusted: Checkpoint | None) -> str:
+    return trusted.note if trusted and not (note and Checkpoint.parse(note).size > trusted.size) else note
+
+
+def _last_rounds(store: Store, tables: Iterable[str]) -> dict[str, int]:
+    newest = (entry for table in tables for entry in store.rounds(RoundQuery(tables=(table,)), 1))
+    return {entry.table: entry.last_sequence for entry in newest}
+
+
+def _check_index_ends(store: Store, indexed_heads: Mapping[str, int], tables: list[TableVerdict]) -> None:
     by_name = {table.table: table for table in tables}
-    for name, indexed in evidence.indexed_heads().items():
+    for name, indexed in indexed_heads.items():
         head = store.head(name)
         if indexed > head or not head:
             if name not in by_name:
@@ -276,7 +342,12 @@ def _conclude(
         unproven.append(
             "No key was given, so the journal's own was used: anyone could have made it all. Give --key."
         )
-    if not (known.checkpoint_files or known.demand):
+    if known.trusted_file and not (known.checkpoint_files or known.demand):
+        unproven.append(
+            "No outside checkpoint of the new records was given, so they could have been cut short, or"
+            " rewritten by the key's holder. Give --checkpoint."
+        )
+    elif not (known.checkpoint_files or known.demand):
         unproven.append(
             "No outside checkpoint was given, so a log cut short, a table removed or a rewrite by the key's "
             "holder would not show. Give --checkpoint."

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from cutcard.audit.verify.demand import Demand
+from cutcard.audit.verify.trusted import require_replaceable
 from cutcard.audit.verify.verdict import Verdict
 from cutcard.audit.verify.verifier import Known, replay_store, verify_bundle, verify_store
 from cutcard.cli.audit.demand import demand_options, keys_in
@@ -19,6 +20,7 @@ from cutcard.cli.audit.options import (
     tell_left_out,
 )
 from cutcard.cli.terminal.output import count, progress, say, write_json, write_table
+from cutcard.journal.files import write_private
 from cutcard.journal.tlog.notes import Verifier
 from cutcard.wording.amounts import total
 
@@ -53,6 +55,20 @@ _MAX_NOTES_SHOWN = 10
     metavar="LINEAGE",
     help="A restore is known to have dropped this lineage's last records.",
 )
+@click.option(
+    "--from-checkpoint",
+    "trusted_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Check only what is new since these checkpoints, up to which you have verified the journal.",
+)
+@click.option(
+    "--save-checkpoint",
+    "save_to",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="After a pass, write the checkpoints that it reached, for the next --from-checkpoint.",
+)
 @demand_options
 @sealing_key_option
 @json_option
@@ -62,6 +78,8 @@ def verify(
     keys: tuple[str, ...],
     checkpoints: tuple[Path, ...],
     losses: tuple[str, ...],
+    trusted_file: Path | None,
+    save_to: Path | None,
     demand: Demand | None,
     sealing_key: Path | None,
     as_json: bool,
@@ -75,25 +93,39 @@ def verify(
     \b
     Examples:
       cutcard audit verify --data /var/lib/cutcard --key studio.pub --checkpoint checkpoints.txt
+      cutcard audit verify --key studio.pub --from-checkpoint verified.txt --save-checkpoint verified.txt
       cutcard audit verify march.jsonl.gz --key studio.pub
       cutcard audit verify --data /var/lib/cutcard --witness witness.pub --origin cutcard/4e2eccad/ffe55072
     """
     if file is not None and data is not None:
         raise click.UsageError("give a bundle FILE or --data, not both")
-    trusted = keys_in(Verifier, "--key", keys)
-    known = Known(trusted, checkpoints, frozenset(lineage.strip().lower() for lineage in losses), demand)
+    is_store = file is None or "://" in file or os.path.isdir(file)
+    if not is_store and (trusted_file or save_to):
+        raise click.UsageError("--from-checkpoint and --save-checkpoint are for a store or a backup, not a bundle")
+    if trusted_file and not trusted_file.exists():
+        raise click.UsageError(f"there is no {trusted_file}: the first time, verify all with --save-checkpoint alone")
+    if save_to:
+        require_replaceable(save_to)
+    accepted = frozenset(lineage.strip().lower() for lineage in losses)
+    known = Known(keys_in(Verifier, "--key", keys), checkpoints, accepted, demand, trusted_file)
     with progress("Verifying") as advance:
-        if file is None or "://" in file or os.path.isdir(file):
+        if file is None or is_store:
             verdict = verify_store(
                 file or (DEFAULT_DATA if data is None else data), known, advance, sealing_key
             )
         else:
             verdict = verify_bundle(Path(file), known, advance)
+    saving = save_to if verdict.reached else None
+    if saving:
+        write_private(saving, "".join(verdict.reached).encode(), replace=True)
     if as_json:
         money_by_currency = {currency: asdict(balance) for currency, balance in verdict.money.items()}
         write_json({**_summary(verdict), "money": money_by_currency, **asdict(verdict)})
     else:
         _tell(verdict, demand)
+        if save_to:
+            say()
+            say(f"Saved {count(len(verdict.reached), 'checkpoint')} in {save_to}." if saving else f"Nothing was saved in {save_to}.")
     sys.exit(0 if verdict.ok else 1)
 
 
@@ -129,11 +161,21 @@ def _summary(verdict: Verdict) -> dict[str, object]:
 
 
 def _tell(verdict: Verdict, demand: Demand | None) -> None:
+    only_new = any(table.trusted_to for table in verdict.tables)
     rows = (
-        (t.table, t.records, t.rounds, t.signed_to or "-", t.witnessed_to or "-", "BAD" if t.fault else "ok")
+        (
+            t.table,
+            *[t.trusted_to or "-"] * only_new,
+            t.records,
+            t.rounds,
+            t.signed_to or "-",
+            t.witnessed_to or "-",
+            "BAD" if t.fault else "ok",
+        )
         for t in verdict.tables
     )
-    if write_table(("table", ">records", ">rounds", ">signed to", ">outside checkpoint", "result"), rows):
+    counts = (">trusted to", ">new records", ">new rounds") if only_new else (">records", ">rounds")
+    if write_table(("table", *counts, ">signed to", ">outside checkpoint", "result"), rows):
         say()
     if verdict.ok:
         balances = (
@@ -155,6 +197,8 @@ def _tell(verdict: Verdict, demand: Demand | None) -> None:
         _tell_outcome(verdict, "hashes, signatures, replay and money check out for")
     if not verdict.ok:
         return
+    if only_new:
+        say("OK: they carry on from the trusted checkpoints. The records before those were not checked.")
     if demand:
         names = " and ".join(witness.name for witness in demand.witnesses)
         say(f"OK: {names} cosigned them within {demand.within_ms // 1000} s.")
