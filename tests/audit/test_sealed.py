@@ -65,7 +65,7 @@ def test_sealed_records_are_still_held_to_outside_checkpoints(audit, studio):
 
 
 def test_workers_have_the_key(studio, monkeypatch):
-    monkeypatch.setattr(workers, "RECORDS_PER_WORKER", 10)
+    monkeypatch.setattr(workers, "RECORDS_FOR_WORKERS", 10)
     monkeypatch.setattr(workers, "cores", lambda: 2)
     verdict = verify_store(str(studio.data), Known(), sealing_key=studio.key)
     assert verdict.ok and [table.rounds for table in verdict.tables] == [5, 5]

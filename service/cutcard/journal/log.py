@@ -1,6 +1,7 @@
 """The growing end of one table's log: it salts, hashes, signs and seals records, ready to be committed."""
 
 import os
+from collections.abc import Set
 from typing import Self
 
 from cutcard import engines
@@ -15,8 +16,11 @@ from cutcard.journal.tlog.notes import Origin, Signer, sign_checkpoint
 SALT_BYTES = 16
 
 
-def calls_for_checkpoint(record: pb.Record) -> bool:
+def calls_for_checkpoint(record: pb.Record, kinds: Set[str | None] | None = None) -> bool:
+    """`kinds` are those of its events, if known, which spares a look at most records."""
     signed_kinds = engines.numbered(record.engine).signed_kinds
+    if kinds is not None and "status_changed" not in kinds:
+        return not signed_kinds.isdisjoint(kinds)
     # A slice is quicker to walk than protobuf's own container.
     for event in record.events[:]:
         kind = event.WhichOneof("kind")

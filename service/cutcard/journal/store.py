@@ -411,6 +411,9 @@ class Store(Protocol):
     def index_entries(self) -> Iterator[IndexEntry]:
         """The whole round index, in no useful order, a page at a time."""
 
+    def is_indexed(self, entry: IndexEntry) -> bool:
+        """Whether `index_entries` would give it."""
+
     def shoe_retired_at(self, shoe: str) -> int | None:
         """The sequence number of the record that retired the shoe."""
 
@@ -443,8 +446,11 @@ class Store(Protocol):
     def keys(self) -> list[KeyEntry]:
         """Oldest first. The list proves nothing by itself: see `key_handovers.trusted_keys`."""
 
-    def damage(self) -> str:
-        """What is wrong with the database's own structure, which reading every row would not show; or ""."""
+    def damage(self, *, whole_file: bool = True) -> str:
+        """What is wrong with the database's own structure, which reading every row would not show; or "".
+
+        Without `whole_file`, only the definitions of its tables are looked at.
+        """
 
     def add_key(self, position: int, entry: KeyEntry) -> None:
         """Puts the entry at that place in `keys`, unless the place is taken."""

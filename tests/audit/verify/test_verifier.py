@@ -10,7 +10,7 @@ import pytest
 from cutcard import v1 as pb
 from cutcard.audit.export.bundle import Selection
 from cutcard.audit.export.selection import export
-from cutcard.audit.verify import parallel_replay, workers
+from cutcard.audit.verify import cutting, workers
 from cutcard.audit.verify.verifier import Known, verify_bundle, verify_store
 from cutcard.backup import copies
 from cutcard.engines import NewerEngine
@@ -179,18 +179,8 @@ def test_it_passes_while_the_journal_is_being_written(journal):
     assert len(sizes) == 3
 
 
-def test_worker_processes_give_the_same_verdict(journal, monkeypatch):
-    write_history(str(journal.data), 4, LIVELY, tables=2)
-    journal.sql("UPDATE records SET leaf = x'00' WHERE tbl = 't2' AND sequence = 9")
-    alone = verify_store(str(journal.data), journal.known)
-    monkeypatch.setattr(workers, "RECORDS_PER_WORKER", 1)
-    monkeypatch.setattr(workers, "cores", lambda: 2)
-    assert verify_store(str(journal.data), journal.known) == alone
-    assert [(fault.table, fault.sequence) for fault in alone.faults] == [("t2", 9)]
-
-
 @pytest.mark.parametrize("verify", [verify_as_store, verify_as_bundle])
-def test_replay_in_a_second_process_gives_the_same_verdict(journal, monkeypatch, verify):
+def test_worker_processes_give_the_same_verdict(journal, monkeypatch, verify):
     def misdeal(record):
         next(event for event in record.events if event.HasField("round_ended")).round_ended.dealer = "other"
 
@@ -202,12 +192,10 @@ def test_replay_in_a_second_process_gives_the_same_verdict(journal, monkeypatch,
     alone = verify(journal, logs, Known([journal.key]))
     assert [(fault.table, fault.sequence) for fault in alone.faults] == [("t1", wrong)]
     assert alone.tables[1].rounds == 3
-    monkeypatch.setattr(workers, "RECORDS_PER_WORKER", 1)
+    monkeypatch.setattr(workers, "RECORDS_FOR_WORKERS", 1)
     monkeypatch.setattr(workers, "cores", lambda: 2)
-    monkeypatch.setattr(parallel_replay, "BATCH_RECORDS", 7)
-    monkeypatch.setattr(
-        "cutcard.audit.verify.segment_check.Replay", lambda table: pytest.fail("it replayed here")
-    )
+    monkeypatch.setattr(cutting, "PIECE_RECORDS", 7)
+    monkeypatch.setattr("cutcard.audit.verify.piece.Replay", lambda *_: pytest.fail("it replayed here"))
     assert verify(journal, logs, Known([journal.key])) == alone
 
 

@@ -15,7 +15,9 @@ _Result = pb.RoundResult | pb.SeatResult
 class Standings:
     """Any round may be amended at any time, so a digest of each is kept, on disk once there are many."""
 
-    def __init__(self, first_sequence: int, recall: Callable[[str], Iterable[pb.Event]] | None = None) -> None:
+    def __init__(
+        self, first_sequence: int, recall: Callable[[str], Iterable[pb.Event]] | None = None
+    ) -> None:
         """`recall` gives what ended and amended a round up to the first record, where that can be had."""
         self._first_sequence = first_sequence
         self._recall = recall

@@ -67,7 +67,9 @@ class Evidence:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def add_checkpoints(self, store_id: str, paths: Iterable[Path], more: Iterable[Checkpoint] = ()) -> Sorted:
+    def add_checkpoints(
+        self, store_id: str, paths: Iterable[Path], more: Iterable[Checkpoint] = ()
+    ) -> Sorted:
         """`more` are held against the log too, but are not counted."""
         found, uncounted = Sorted(), Sorted()
         rows = chain(
@@ -174,7 +176,9 @@ def _read(path: Path, found: Sorted) -> Iterator[Checkpoint]:
         raise NoteError(f"{path} holds no checkpoint: give the file that `checkpoint_file` names, or a copy")
 
 
-def _witnessed(store_id: str, checkpoints: Iterable[Checkpoint], found: Sorted) -> Iterator[tuple[object, ...]]:
+def _witnessed(
+    store_id: str, checkpoints: Iterable[Checkpoint], found: Sorted
+) -> Iterator[tuple[object, ...]]:
     for checkpoint in checkpoints:
         try:
             origin = Origin.parse(checkpoint.origin)

@@ -16,7 +16,9 @@ _Positions = Sequence[pb.SeatResult]
 # A seat, a currency, and one of these fields of their `CrowdTotal`.
 _Figure = tuple[int, str, str]
 _FIGURES = ("positions", "void_positions", "staked", "paid")
-_OF_MONEY = frozenset({"wager", "transfer", "player_event", "round_ended", "round_withdrawn", "round_amended"})
+_OF_MONEY = frozenset(
+    {"wager", "transfer", "player_event", "round_ended", "round_withdrawn", "round_amended"}
+)
 
 
 @dataclass(slots=True)

@@ -39,7 +39,9 @@ class Trusted:
                     trusted.log = checkpoint
         if not trusted.all():
             problem = "only checkpoints of other journals" if seen else "no checkpoint"
-            raise NoteError(f"{path} holds {problem}: give the file that --save-checkpoint wrote for this one")
+            raise NoteError(
+                f"{path} holds {problem}: give the file that --save-checkpoint wrote for this one"
+            )
         return trusted
 
     def all(self) -> list[Checkpoint]:
@@ -65,7 +67,9 @@ def require_replaceable(path: Path) -> None:
     origins: set[str] = set()
     for checkpoint in read_checkpoints(path):
         if checkpoint.origin in origins:
-            raise NoteError(f"{path} has a history of checkpoints, which saving would lose: give another file")
+            raise NoteError(
+                f"{path} has a history of checkpoints, which saving would lose: give another file"
+            )
         origins.add(checkpoint.origin)
 
 

@@ -80,7 +80,9 @@ def verify_store(
         keys = store.keys()
         trust = trust_in(store.info.id, keys, known.keys)
         of_the_log = [*kept.of_the_store_log, *filter(None, [given.log])]
-        logged = store_log.verify(trust, of_the_log, evidence, trusted.log.size if trusted and trusted.log else 0)
+        logged = store_log.verify(
+            trust, of_the_log, evidence, trusted.log.size if trusted and trusted.log else 0
+        )
         kept.own += len(kept.of_the_store_log)
         heads = dict(sorted((dict.fromkeys(evidence.logged_tables(), 0) | heads).items()))
         outside = Outside(
@@ -103,7 +105,9 @@ def verify_store(
         _note_open_ends(table, heads.get(table.table, 0), known)
     notes = [*_ONLY_WHAT_IS_NEW] if trusted else []
     if known.trusted_file and not trusted:
-        notes.append("The journal no longer has all that the trusted checkpoints cover, so all of it was checked.")
+        notes.append(
+            "The journal no longer has all that the trusted checkpoints cover, so all of it was checked."
+        )
     if trusted and store.info.simulated and not any(table.simulated for table in tables):
         notes.append("The store is marked as simulated: this is not live play.")
     notes += (
@@ -266,7 +270,9 @@ def _check_tables(
         yield check
 
 
-def _check_ends(store: Store, verdict: TableVerdict, head: int, outbox: list[OutboxItem], past: Past | None) -> None:
+def _check_ends(
+    store: Store, verdict: TableVerdict, head: int, outbox: list[OutboxItem], past: Past | None
+) -> None:
     """What lies before the records that were read, and after them."""
     table = verdict.table
     if verdict.sealed:

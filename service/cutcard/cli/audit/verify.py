@@ -101,9 +101,13 @@ def verify(
         raise click.UsageError("give a bundle FILE or --data, not both")
     is_store = file is None or "://" in file or os.path.isdir(file)
     if not is_store and (trusted_file or save_to):
-        raise click.UsageError("--from-checkpoint and --save-checkpoint are for a store or a backup, not a bundle")
+        raise click.UsageError(
+            "--from-checkpoint and --save-checkpoint are for a store or a backup, not a bundle"
+        )
     if trusted_file and not trusted_file.exists():
-        raise click.UsageError(f"there is no {trusted_file}: the first time, verify all with --save-checkpoint alone")
+        raise click.UsageError(
+            f"there is no {trusted_file}: the first time, verify all with --save-checkpoint alone"
+        )
     if save_to:
         require_replaceable(save_to)
     accepted = frozenset(lineage.strip().lower() for lineage in losses)
@@ -125,7 +129,11 @@ def verify(
         _tell(verdict, demand)
         if save_to:
             say()
-            say(f"Saved {count(len(verdict.reached), 'checkpoint')} in {save_to}." if saving else f"Nothing was saved in {save_to}.")
+            say(
+                f"Saved {count(len(verdict.reached), 'checkpoint')} in {save_to}."
+                if saving
+                else f"Nothing was saved in {save_to}."
+            )
     sys.exit(0 if verdict.ok else 1)
 
 

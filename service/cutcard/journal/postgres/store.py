@@ -76,7 +76,7 @@ class PostgresStore(Queries):
             batch.table for batch, verdict in zip(joined, verdicts, strict=True) if verdict == "f"
         }
 
-    def damage(self) -> str:
+    def damage(self, *, whole_file: bool = True) -> str:
         # Only the server can read its files: see `pg_amcheck`.
         return ""
 

@@ -224,6 +224,18 @@ class Queries:
                 after = page[-1][:width]
                 where = f"WHERE ({key}) > ({marks(after)})"
 
+    def is_indexed(self, entry: IndexEntry) -> bool:
+        relation, _, fields = _INDEX[entry.change.kind]
+        values = escape(entry.table), entry.sequence, entry.time_ms, *entry.change[1:]
+        # The fields that a kind does not keep are constants.
+        kept = {
+            name: value
+            for name, value in zip(["tbl", *fields.split(", ")], values, strict=False)
+            if name.isidentifier()
+        }
+        where = " AND ".join(f"{name} = ?" for name in kept)
+        return bool(self._run(f"SELECT 1 FROM {relation} WHERE {where}", list(kept.values())))
+
     def shoe_retired_at(self, shoe: str) -> int | None:
         found = self._run("SELECT tbl, sequence FROM retired_shoes WHERE shoe = ?", [lookup_key(shoe)])
         if not found:

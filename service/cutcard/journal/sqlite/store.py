@@ -108,7 +108,7 @@ class SqliteStore(Queries):
             _take_steps(writer, values)
             return fenced
 
-    def damage(self) -> str:
+    def damage(self, *, whole_file: bool = True) -> str:
         with closing(connect(None)) as model:
             model.deserialize(blank(JOURNAL, find_stage(self.reader, JOURNAL, self.path)))
             wanted = set(model.execute(_DEFINITIONS))
@@ -116,6 +116,8 @@ class SqliteStore(Queries):
         # An index or a table that someone added does no harm. A trigger could change what is written.
         if odd := wanted - found or {each for each in found if each[0] == "trigger"}:
             return f"{JOURNAL_FILE} is damaged: {min(odd)[1][:80]!r} is not as cutcard defines it"
+        if not whole_file:
+            return ""
         [(finding,)] = self.reader.run("PRAGMA integrity_check(1)")
         return "" if finding == "ok" else f"{JOURNAL_FILE} is damaged: {' '.join(finding.split())[:200]}"
 

@@ -7,7 +7,7 @@ from cutcard import v1 as pb
 from cutcard.journal.store import Damaged, LogEntry, RoundEntry, Store
 from cutcard.journal.tlog import proofs
 from cutcard.journal.tlog.cosignatures import WitnessKey
-from cutcard.journal.tlog.merkle import Frontier, Span, consistency_spans, inclusion_spans
+from cutcard.journal.tlog.merkle import Frontier, Span, consistency_spans, inclusion_spans, verify_inclusion
 from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin
 from cutcard.journal.witnessing.entries import leaf_of, text_of
 
@@ -24,6 +24,13 @@ def frontier_at(store: Store, size: int) -> Frontier:
 
 def consistency_proof(store: Store, old_size: int, new_size: int) -> list[bytes]:
     return _hashes(store, consistency_spans(old_size, new_size))
+
+
+def includes(store: Store, checkpoint: Checkpoint, entry: LogEntry) -> bool:
+    """Whether the entry is under that checkpoint of the store log."""
+    index, size = entry.place - 1, checkpoint.size
+    proof = _hashes(store, inclusion_spans(index, size))
+    return verify_inclusion(leaf_of(store.info.id, entry), index, size, proof, checkpoint.root)
 
 
 def cosigned_note(store: Store, entry: LogEntry) -> str:
