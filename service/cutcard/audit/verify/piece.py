@@ -1,6 +1,6 @@
 """Checks one piece of a table's log by itself, in any process. What spans pieces is noted for later."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -22,7 +22,7 @@ from cutcard.journal.tlog.notes import Checkpoint, Verifier
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    """A log is cut at the ends of rounds. Such a record is the last of one piece and the first of the next."""
+    """A log is cut where rounds end. Such a record is the last of one piece and the first of the next."""
 
     # Gives the records, and the index that they must bear out.
     read: Callable[[], tuple[Segment, Derived | None]]
@@ -171,7 +171,7 @@ class _Check:
         self._carried = Carried(replay.snapshot(), chain.key, books.open)
 
     def _resume(
-        self, chain: Chain, books: Books, hashed: HashedRecord, record: pb.Record, kinds: set[str | None]
+        self, chain: Chain, books: Books, hashed: HashedRecord, record: pb.Record, kinds: Set[str | None]
     ) -> Resumed:
         chain.take(hashed, record, kinds)
         self._replay.take(record)

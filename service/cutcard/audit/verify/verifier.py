@@ -12,32 +12,31 @@ from pathlib import Path
 from cutcard.audit.export.bundle import BundleReader
 from cutcard.audit.export.lines import Lines
 from cutcard.audit.progress import Progress, no_progress
-from cutcard.audit.records import readable
 from cutcard.audit.segment import Segment
 from cutcard.audit.verify.bundle_header import broken_claim, extent, left_out
-from cutcard.audit.verify.chain import Trust, key_list_problem, trust_in
-from cutcard.audit.verify.cutting import Cut, Read, SharedStore, StoredLog, bundle_pieces, last_cut
+from cutcard.audit.verify.chain import key_list_problem, trust_in
+from cutcard.audit.verify.cutting import Read, bundle_pieces
 from cutcard.audit.verify.demand import Demand
 from cutcard.audit.verify.evidence import Evidence, Sorted
 from cutcard.audit.verify.piece import Piece
-from cutcard.audit.verify.sealed import sealed_notes
 from cutcard.audit.verify.segment_check import Outside, SegmentCheck
 from cutcard.audit.verify.signed_statement import StatementCheck, is_statement
 from cutcard.audit.verify.store_log import StoreLogCheck
-from cutcard.audit.verify.trusted import Past, Trusted
+from cutcard.audit.verify.stored_tables import check_tables
+from cutcard.audit.verify.trusted import Trusted
 from cutcard.audit.verify.verdict import Fault, TableVerdict, Verdict, faults_of
 from cutcard.audit.verify.workers import checked, worth_workers
 from cutcard.audit.wrong import Wrong
 from cutcard.errors import CutcardError
 from cutcard.journal.books.bookmarks import bookmark_at
 from cutcard.journal.opening import open_store
-from cutcard.journal.store import Damaged, OutboxItem, RoundQuery, Store, StoreInfo
+from cutcard.journal.store import Damaged, RoundQuery, Store, StoreInfo
 from cutcard.journal.tlog.notes import Checkpoint, Verifier
 
 _ONLY_WHAT_IS_NEW = (
-    "Only what is new since the trusted checkpoints was checked and counted. The journal's hashes still lead to"
-    " those checkpoints, but the records before them were not read: one that has since been changed, damaged"
-    " or lost, in the store or in the archive, would not show.",
+    "Only what is new since the trusted checkpoints was checked and counted. The journal's hashes still lead"
+    " to those checkpoints, but the records before them were not read: one that has since been changed,"
+    " damaged or lost, in the store or in the archive, would not show.",
     "The index has every new round. Its older entries, any entry that no record bears out, and the database's"
     " own file were not checked. Verify without --from-checkpoint from time to time.",
 )
@@ -59,7 +58,7 @@ class Known:
 def replay_store(location: str, progress: Progress = no_progress, sealing_key: Path | None = None) -> Verdict:
     with closing(open_store(location, sealing_key=sealing_key)) as store:
         heads = {table: store.head(table) for table in store.tables()}
-        tables = [check.verdict for check in _check_tables(location, store, heads, progress)]
+        tables = [check.verdict for check in check_tables(location, store, heads, progress)]
     return Verdict(tables, faults_of(tables), [])
 
 
@@ -68,7 +67,7 @@ def verify_store(
 ) -> Verdict:
     with closing(open_store(location, sealing_key=sealing_key)) as store, _scratch() as evidence:
         given = Trusted.read(known.trusted_file, store.info.id) if known.trusted_file else Trusted()
-        # If they do not fit, only the whole journal can show where it differs, or that a restore is the cause.
+        # If they do not fit, only the whole journal can show where it differs, and whether by a restore.
         trusted = given if known.trusted_file and given.fit(store) else None
         damage = _look_for_damage(store, whole_file=not trusted)
         # The service may be writing. In this order, all that one step sees is there for the next.
@@ -89,9 +88,9 @@ def verify_store(
             evidence, known.accepted_losses, True, store.info.lineage, known.demand, logged.outside_to
         )
         tables, reached, since_ms = [], [], 0
-        for check in _check_tables(location, store, heads, progress, trust, outside, trusted):
+        for check in check_tables(location, store, heads, progress, trust, outside, trusted):
             tables.append(table := check.verdict)
-            reached.append(_later(check.reached, trusted and trusted.tables.get(table.table)))
+            reached.append(_later(check.reached, trusted.tables.get(table.table) if trusted else None))
             since_ms = max(since_ms, check.resumed_ms)
         _check_index_ends(store, _last_rounds(store, heads) if trusted else evidence.indexed_heads(), tables)
         problems = [
@@ -118,7 +117,7 @@ def verify_store(
     verdict = _conclude(
         tables, problems, known, kept, notes + logged.unproven + _unsigned_lineage(store.info, tables)
     )
-    reached.append(_later(logged.reached, trusted and trusted.log))
+    reached.append(_later(logged.reached, trusted.log if trusted else None))
     return replace(verdict, reached=[note for note in reached if note and verdict.ok])
 
 
@@ -230,61 +229,6 @@ def _bookmarks_problem(store: Store, operator: str, place: int, since_ms: int) -
         return str(damage)
     lost = [table for table, sequence in last.booked.items() if store.head(table) < sequence]
     return f"table {lost[0]} has lost records that a closed gaming day holds" if lost else ""
-
-
-def _check_tables(
-    location: str,
-    store: Store,
-    heads: Mapping[str, int],
-    progress: Progress,
-    trust: Trust | None = None,
-    outside: Outside | None = None,
-    trusted: Trusted | None = None,
-) -> Iterator[SegmentCheck]:
-    """With no `trust` they are only replayed."""
-    shared, evidence = SharedStore(location, store), outside.evidence if outside and not trusted else None
-    logs = {}
-    for table, head in heads.items():
-        last, checkpoint = readable(store, table, head), trusted and trusted.tables.get(table)
-        start = last_cut(store, table, 1, min(checkpoint.size, last)) if checkpoint else None
-        logs[table] = StoredLog(shared, table, start or Cut(), last, head, evidence)
-    total, done = sum(log.head - log.start.first + 1 for log in logs.values()), 0
-    owed: dict[str, tuple[list[OutboxItem], Past | None]] = {}
-
-    def make(table: str, read: Read, first: int, last: int) -> Piece:
-        marked = outside.marked(table, first, last) if outside else frozenset()
-        return Piece(read, trust, marked=marked, apart=worth_workers(total))
-
-    def cut(log: StoredLog) -> tuple[SegmentCheck, Iterator[Piece]]:
-        table, first = log.table, log.start.first
-        past = Past(store, table, trusted, first if first > 1 else 0) if trusted else None
-        outbox = store.stored_outbox(table) if trust else []
-        owed[table] = outbox, past
-        return SegmentCheck(table, first, log.last, outside, past), log.pieces(partial(make, table), outbox)
-
-    for check in checked(map(cut, logs.values()), lambda run: progress(done + run.verdict.records, total)):
-        done += check.verdict.records
-        outbox, past = owed.pop(check.verdict.table)
-        if trust and not check.verdict.fault:
-            _check_ends(store, check.verdict, heads[check.verdict.table], outbox, past)
-        yield check
-
-
-def _check_ends(
-    store: Store, verdict: TableVerdict, head: int, outbox: list[OutboxItem], past: Past | None
-) -> None:
-    """What lies before the records that were read, and after them."""
-    table = verdict.table
-    if verdict.sealed:
-        verdict.unproven += sealed_notes(store, table, range(head - verdict.sealed + 1, head + 1))
-    now = store.head(table)
-    if any(item.sequence > now for item in outbox):
-        verdict.fault = Fault(table, now + 1, "it is missing, though the outbox holds a transfer from later")
-    try:
-        if past:
-            past.check_owed(outbox)
-    except Wrong as wrong:
-        verdict.fault = Fault(table, wrong.sequence or 0, wrong.problem)
 
 
 def _later(note: str, trusted: Checkpoint | None) -> str:
