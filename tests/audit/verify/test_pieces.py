@@ -12,6 +12,7 @@ from cutcard import v1 as pb
 from cutcard.audit.verify import cutting, segment_check, workers
 from cutcard.audit.verify.piece import Resumed, findings
 from cutcard.audit.verify.verifier import Known, replay_store, verify_bundle, verify_store
+from cutcard.blackjack.rules.options import PRESETS
 from cutcard.sim.direct.history import Scribe, open_history
 from tests.audit.journals import LIVELY, adjust, verify_as_bundle, verify_as_store
 from tests.audit.verify.test_verifier import exported
@@ -44,7 +45,8 @@ def cut_small(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_an_honest_log_has_one_verdict_and_no_piece_is_checked_twice(tmp_path, cut_small, seed):
-    play = replace(LIVELY, seed=seed, crowd=("ann", "bo")[:seed], tip_rate=0.2, ahead_rate=0.2)
+    rules = PRESETS[("live", "classic", "unlimited")[seed]]
+    play = replace(LIVELY, seed=seed, rules=rules, crowd=("ann", "bo")[:seed], tip_rate=0.2, ahead_rate=0.2)
     with open_history(data := str(tmp_path / "data")) as (store, signer):
         scribe = Scribe(store, signer, "t1", play)
         scribe.play(8)

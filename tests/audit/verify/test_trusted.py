@@ -1,16 +1,20 @@
 """A run from trusted checkpoints checks all that is new, reads little else, and owns up to the rest."""
 
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from cutcard import v1 as pb
+from cutcard.archiving.moving import archive
 from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.backup import copies
+from cutcard.blackjack.rules.options import PRESETS
 from cutcard.journal import sealing_setup
+from cutcard.journal.archive.places import parse_place
 from cutcard.journal.positions import positions_of
-from cutcard.journal.sqlite.file import Reader
+from cutcard.journal.sqlite.file import ReadConnection
 from cutcard.journal.witnessing import writer
 from cutcard.journal.witnessing.entries import origin_of
 from cutcard.sim.direct.history import Play, Scribe, open_history, write_history
@@ -58,8 +62,10 @@ def test_the_nights_add_up_to_the_whole(location, saved, tmp_path):
 
 
 def test_it_reads_no_more_of_a_longer_history(tmp_path, monkeypatch):
-    read, run, rows = [], Reader.run, []
-    monkeypatch.setattr(Reader, "run", lambda *call: read.append((call[1], run(*call))) or read[-1][1])
+    read, run, rows = [], ReadConnection.run, []
+    monkeypatch.setattr(
+        ReadConnection, "run", lambda *call: read.append((call[1], run(*call))) or read[-1][1]
+    )
     for rounds in (3, 40):
         studio, saved = Studio(tmp_path / str(rounds)), tmp_path / f"{rounds}.txt"
         for _ in range(rounds // 3):
@@ -89,7 +95,7 @@ def test_a_rewrite_or_a_cut_before_the_checkpoint_fails_and_saves_nothing(grown,
 @pytest.mark.parametrize(
     ("change", "problem"),
     [
-        ("UPDATE records SET record = record || x'7800' WHERE tbl = 't1' AND sequence = {base}", "its hash"),
+        ("UPDATE records SET record = record || x'7800' WHERE tbl = 't1' AND sequence = {base}", "its bytes"),
         ("UPDATE records SET leaf = x'00' WHERE tbl = 't1' AND sequence = {base} + 9", "its hash"),
         ("DELETE FROM records WHERE tbl = 't1' AND sequence > {base}", "the index runs to"),
         ("DELETE FROM rounds WHERE tbl = 't1' AND last_sequence > {base}", "lacks its round entry"),
@@ -136,7 +142,7 @@ def test_a_ruling_on_an_old_round_is_held_against_that_round(journal, saved, cas
 def test_a_ruling_on_an_old_crowd(tmp_path, saved):
     data = str(tmp_path / "data")
     with open_history(data) as (store, signer):
-        scribe = Scribe(store, signer, "t1", Play(careless=True, wallet=True, crowd=("ann", "bo", "cy")))
+        scribe = Scribe(store, signer, "t1", replace(LIVELY, rules=PRESETS["unlimited"], crowd=("ann", "bo")))
         scribe.play(3)
         standing = next(result for result in scribe.results if result.payouts_sequence and result.crowd)
         players = sorted({each.player for each in positions_of(store, store.round(standing.round))})
@@ -185,7 +191,7 @@ def test_sealed_records_are_checked_on_the_night_that_they_open(tmp_path, saved)
             store.log.add_cosignature(str(pen.key), last.place, pen.line(last.checkpoint, now))
             origin = SimpleNamespace(origin=origin_of(store.info.id, store.info.lineage))
         nights.append(nightly(data, saved, demand=demanding([pen], origin, now)))
-    assert [(night.faults, night.tables[0].rounds) for night in nights] == [([], 0), ([], 2), ([], 4)]
+    assert [(night.faults, night.tables[0].rounds) for night in nights] == [([], 0), ([], 2), ([], 2)]
     assert nightly(data, saved, key).tables[0].rounds == 2
 
 
@@ -230,3 +236,23 @@ def test_the_command(journal, saved, tmp_path):
     write_history(other := str(tmp_path / "other"), 1, LIVELY)
     assert "other journals" in run_here("audit", "verify", other, *both).stderr
     assert "not a bundle" in run_here("audit", "verify", saved, *both).stderr
+
+
+def test_an_archived_past_is_needed_only_for_a_ruling_on_it(tmp_path, saved):
+    data, place = str(tmp_path / "data"), tmp_path / "archive"
+    with open_history(data) as (store, signer):
+        scribe = Scribe(store, signer, "t1", LIVELY)
+        scribe.play(12)
+        scribe.change_shoe()
+        scribe.play(12)
+    assert nightly(data, saved).ok
+    assert archive(data, parse_place("archive", tmp_path), 2**62).records
+    with open_history(data) as (store, signer):
+        later = Scribe(store, signer, "t1", LIVELY)
+        later.play(1)
+        place.rename(away := tmp_path / "away")
+        assert nightly(data, saved).tables[0].rounds == 1
+        away.rename(place)
+        adjust(later, scribe.results[0], 5)
+        later.commit()
+    assert "Rulings name 1 round(s)" in nightly(data, saved).tables[0].unproven[0]

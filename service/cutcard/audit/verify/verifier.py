@@ -92,7 +92,8 @@ def verify_store(
             tables.append(table := check.verdict)
             reached.append(_later(check.reached, trusted.tables.get(table.table) if trusted else None))
             since_ms = max(since_ms, check.resumed_ms)
-        _check_index_ends(store, _last_rounds(store, heads) if trusted else evidence.indexed_heads(), tables)
+        sound = (table.table for table in tables if not table.fault)
+        _check_index_ends(store, _last_rounds(store, sound) if trusted else evidence.indexed_heads(), tables)
         problems = [
             logged.problem,
             key_list_problem(keys),
