@@ -23,8 +23,14 @@ from cutcard.journal.store import Store
 from cutcard.sim.direct.history import write_history
 
 RECALLS = 300
+NEW_ROUNDS = 200
 # The most that each may be for the large journal, as a multiple of what it is for the small one.
-LIMITS = {"recall time": 2.0, "verify time for each record": 1.25, "verify memory": 1.25}
+LIMITS = {
+    "recall time": 2.0,
+    "verify time for each record": 1.25,
+    "verify memory": 1.25,
+    "verify time for what is new": 1.25,
+}
 
 
 class Verified(NamedTuple):
@@ -59,17 +65,28 @@ def main(small: int, large: int, tables: int, keep: Path | None) -> None:
             for _ in range(RECALLS)
         ]
         recalls = [statistics.median(times) for times in zip(*turns, strict=True)]
-        verified = [time_verify(journal) for journal in journals]
+        verified, nightly = [], []
+        for journal in journals:
+            saved = str(journal.with_suffix(".verified"))
+            verified.append(time_verify(journal, "--save-checkpoint", saved))
+            write_history(str(journal), max(NEW_ROUNDS // tables, 1), tables=tables)
+            nightly.append(time_verify(journal, "--from-checkpoint", saved).seconds)
 
     click.echo(
         f"{'rounds':>9} {'records':>10} {'recall ms':>10} {'verify s':>9} {'records/s':>10} {'peak MiB':>9}"
+        f" {'only new s':>11}"
     )
-    for rounds, seconds, run in zip(sizes, recalls, verified, strict=True):
+    for rounds, seconds, run, new_s in zip(sizes, recalls, verified, nightly, strict=True):
         click.echo(
             f"{rounds * tables:>9,} {run.records:>10,} {seconds * 1000:>10.2f} {run.seconds:>9.1f} "
-            f"{run.records / run.seconds:>10,.0f} {run.peak_mib:>9.1f}"
+            f"{run.records / run.seconds:>10,.0f} {run.peak_mib:>9.1f} {new_s:>11.2f}"
         )
-    pairs = (recalls, [run.seconds / run.records for run in verified], [run.peak_mib for run in verified])
+    pairs = (
+        recalls,
+        [run.seconds / run.records for run in verified],
+        [run.peak_mib for run in verified],
+        nightly,
+    )
     ratios = {name: second / first for name, (first, second) in zip(LIMITS, pairs, strict=True)}
     for name, ratio in ratios.items():
         click.echo(f"{name}: {ratio:.2f} times (limit {LIMITS[name]})")
@@ -89,9 +106,9 @@ def time_recall(store: Store, prefix: str, rounds: int, dice: random.Random) -> 
     return seconds
 
 
-def time_verify(journal: Path) -> Verified:
+def time_verify(journal: Path, *options: str) -> Verified:
     started = time.perf_counter()
-    command = [sys.executable, "-m", "cutcard", "audit", "verify", "--data", str(journal), "--json"]
+    command = [sys.executable, "-m", "cutcard", "audit", "verify", "--data", str(journal), "--json", *options]
     # A child's peak starts at its parent's size, so a small process stands between this one and the command.
     measure = (
         "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]);"

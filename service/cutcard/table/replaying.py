@@ -49,7 +49,7 @@ def difference(engine: Engine, recorded: Sequence[pb.Event], replayed: Sequence[
 
 
 def snapshot_difference(engine: Engine, recorded: pb.Snapshot, replayed: pb.Snapshot) -> str:
-    path = _in_message(engine, recorded, replayed)
+    path = "" if recorded == replayed else _in_message(engine, recorded, replayed)
     return f"snapshot.{path} differs" if path else ""
 
 

@@ -17,6 +17,8 @@ def test_a_tiny_run_reports_each_figure_beside_its_floor(tmp_path):
     assert found["throughput"]["inputs_per_second"] > 0
     assert [(step["tables"], step["cards"] > 1) for step in found["studio"]] == [(20, True)]
     assert (found["verify"]["rounds"], found["verify"]["peer_events_per_second"] > 0) == (8, True)
+    shapes = [found["verify"][f"{shape}times_the_peer"] for shape in ("", "one_table_")]
+    assert (found["verify"]["one_table_rounds"], found["verify"]["met"]) == (8, min(shapes) >= 1.5)
     assert list(tmp_path.iterdir()) == []
 
 

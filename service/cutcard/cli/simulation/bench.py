@@ -119,11 +119,12 @@ async def _report(parts: Sequence[str], run: Run, directory: Path, as_json: bool
             click.echo(f"measured {name}", err=True)
             continue
         say(f"{name}: {_verdict(figures)}" if "met" in figures else name)
+        width = max([25, *map(len, figures)])
         for key, value in figures.items():
             if isinstance(value, dict) and "met" in value:
-                say(f"  {key:<25} {value['value']:<9} {_verdict(value)}")
+                say(f"  {key:<{width}} {value['value']:<9} {_verdict(value)}")
             elif key not in ("met", "target"):
-                say(f"  {key:<25} {value}")
+                say(f"  {key:<{width}} {value}")
     if as_json:
         write_json(results)
 
