@@ -119,21 +119,13 @@ def verify(
             )
         else:
             verdict = verify_bundle(Path(file), known, advance)
-    saving = save_to if verdict.reached else None
-    if saving:
-        write_private(saving, "".join(verdict.reached).encode(), replace=True)
     if as_json:
         money_by_currency = {currency: asdict(balance) for currency, balance in verdict.money.items()}
         write_json({**_summary(verdict), "money": money_by_currency, **asdict(verdict)})
     else:
         _tell(verdict, demand)
-        if save_to:
-            say()
-            say(
-                f"Saved {count(len(verdict.reached), 'checkpoint')} in {save_to}."
-                if saving
-                else f"Nothing was saved in {save_to}."
-            )
+    if save_to:
+        _save(verdict, save_to, quietly=as_json)
     sys.exit(0 if verdict.ok else 1)
 
 
@@ -161,6 +153,16 @@ def replay(data: str, sealing_key: Path | None, as_json: bool) -> None:
     else:
         _tell_outcome(verdict, "replay gives the same events for")
     sys.exit(0 if verdict.ok else 1)
+
+
+def _save(verdict: Verdict, path: Path, *, quietly: bool) -> None:
+    told = f"Nothing was saved in {path}."
+    if verdict.reached:
+        write_private(path, "".join(verdict.reached).encode(), replace=True)
+        told = f"Saved {count(len(verdict.reached), 'checkpoint')} in {path}."
+    if not quietly:
+        say()
+        say(told)
 
 
 def _summary(verdict: Verdict) -> dict[str, object]:
