@@ -47,7 +47,7 @@ async def test_commands_and_a_subscription_move_to_the_owner_with_no_gap(tmp_pat
                 seen.append((await anext(updates)).sequence)
             return client._nodes.for_tables([TABLE]).address == north.service.address
 
-        assert not await play()
+        assert client._nodes.for_tables([TABLE]).address == to_south.address
         await until(play)
         # With no patience, anything that still went that way would fail.
         to_south.frozen = True
