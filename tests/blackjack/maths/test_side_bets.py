@@ -1,11 +1,13 @@
 """The side bets' exact returns: against published figures, and against the code that pays them."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import perm
 
 import pytest
 
+from cutcard.blackjack.maths import side_bets
 from cutcard.blackjack.maths.side_bets import odds_of
 from cutcard.blackjack.rules.cards import DECK
 from cutcard.blackjack.rules.options import Rules
@@ -54,3 +56,14 @@ def test_a_dealers_blackjack_has_the_same_chance_however_it_is_counted(cards):
         "own", {"cards": cards, "lines": [{"name": "a", "pays": 1, "dealer_blackjack": True}]}
     )
     assert odds_of(bet, Rules(decks=1, soft_17="hit")).chances == {"a": Fraction(2 * 4 * 16, 52 * 51)}
+
+
+def test_a_restart_does_not_count_a_bets_deals_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    bet, rules = BUILT_IN["royal_match"], Rules(decks=5)
+    side_bets._odds.cache_clear()
+    counted = odds_of(bet, rules)
+    assert odds_of(replace(bet, lines=bet.lines[:1]), rules).returns < counted.returns
+    side_bets._odds.cache_clear()
+    monkeypatch.delattr(side_bets, "_count")
+    assert odds_of(bet, rules) == counted

@@ -1,24 +1,14 @@
 """Remembers each rule set's strategy and house edge, in memory and in the user's cache directory."""
 
-import contextlib
-import hashlib
-import json
-import os
-import tempfile
 from dataclasses import asdict, replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-from cutcard import __version__
 from cutcard.blackjack.maths import Analysis, Strategy, solve
+from cutcard.blackjack.maths.kept import kept
 from cutcard.blackjack.rules.options import Rules
 
 __all__ = ["Analysis", "analyse"]
-
-# Raise this whenever the file's layout or any answer of `solve` changes.
-_FORMAT = 2
-_MAX_FILE_BYTES = 256 * 1024
 
 
 def analyse(rules: Rules) -> Analysis:
@@ -32,34 +22,7 @@ def analyse(rules: Rules) -> Analysis:
 
 @lru_cache(maxsize=256)
 def _recall(rules: Rules) -> Analysis:
-    key = json.dumps([_FORMAT, __version__, asdict(rules)]).encode()
-    try:
-        path = _directory() / f"analysis-{_FORMAT}-{hashlib.sha256(key).hexdigest()[:32]}"
-    except RuntimeError:  # An account with no home directory.
-        return solve(rules)
-    with contextlib.suppress(OSError, ValueError):
-        return _read(path, key)
-    analysis = solve(rules)
-    with contextlib.suppress(OSError):
-        _write(path, key, analysis)
-    return analysis
-
-
-def _directory() -> Path:
-    chosen = Path(os.environ.get("XDG_CACHE_HOME", ""))
-    return (chosen if chosen.is_absolute() else Path.home() / ".cache") / "cutcard"
-
-
-def _checksum(key: bytes, body: bytes) -> bytes:
-    return hashlib.sha256(key + body).hexdigest().encode()
-
-
-def _read(path: Path, key: bytes) -> Analysis:
-    with path.open("rb") as file:
-        checksum, _, body = file.read(_MAX_FILE_BYTES).partition(b"\n")
-    if checksum != _checksum(key, body):
-        raise ValueError(f"{path} is damaged")
-    stored = json.loads(body)
+    stored = kept("analysis", asdict(rules), lambda: asdict(solve(rules)))
     return Analysis(stored["house_edge_percent"], _strategy(stored["strategy"]))
 
 
@@ -70,12 +33,3 @@ def _strategy(stored: dict[str, Any]) -> Strategy:
     )
     longer = {int(cards): _strategy(chart) for cards, chart in stored["longer"].items()}
     return Strategy(hard, soft, pairs, longer, stored["free"] and _strategy(stored["free"]))
-
-
-def _write(path: Path, key: bytes, analysis: Analysis) -> None:
-    body = json.dumps(asdict(analysis)).encode()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        draft.write_bytes(_checksum(key, body) + b"\n" + body)
-        draft.replace(path)

@@ -10,6 +10,7 @@ from math import perm, prod
 from typing import NamedTuple
 
 from cutcard.blackjack.maths.dealer import VALUES, endings
+from cutcard.blackjack.maths.kept import kept
 from cutcard.blackjack.rules.cards import DECK, RANKS, VALUE
 from cutcard.blackjack.rules.hands import is_blackjack
 from cutcard.blackjack.rules.options import Rules
@@ -40,12 +41,24 @@ class Odds:
 
 
 def odds_of(bet: SideBet, rules: Rules) -> Odds:
-    """Takes up to a second of CPU the first time for a number of decks."""
+    """Takes up to a second of CPU the first time that a bet is seen with that number of decks."""
     return _odds(bet, rules.decks, rules.soft_17 == "hit")
 
 
 @lru_cache(maxsize=1024)
 def _odds(bet: SideBet, decks: int, hits_soft_17: bool) -> Odds:
+    question = [repr(bet), decks, hits_soft_17]
+    wins, pushes, deals = kept("side-bet", question, lambda: _count(bet, decks, hits_soft_17))
+    chances = {name: Fraction(ways, deals) for name, ways in wins.items()}
+    mean, square = (
+        sum((chances[line.name] * (line.odds + 1) ** power for line in bet.lines), Fraction(pushes, deals))
+        for power in (1, 2)
+    )
+    return Odds(chances, mean, square - mean**2)
+
+
+def _count(bet: SideBet, decks: int, hits_soft_17: bool) -> tuple[dict[str, int], int, int]:
+    """The deals on which each line pays, those that push, and all."""
     if bet.cards is Cards.DEALER:
         deals = _dealers_hands(decks, hits_soft_17)
     else:
@@ -56,15 +69,7 @@ def _odds(bet: SideBet, decks: int, hits_soft_17: bool) -> Odds:
             pushes += ways
         elif line := bet.best_line(deal.shape, deal.dealer_blackjack):
             wins[line.name] += ways
-    chances = {name: Fraction(ways, deals.total()) for name, ways in wins.items()}
-    mean, square = (
-        sum(
-            (chances[line.name] * (line.odds + 1) ** power for line in bet.lines),
-            Fraction(pushes, deals.total()),
-        )
-        for power in (1, 2)
-    )
-    return Odds(chances, mean, square - mean**2)
+    return wins, pushes, deals.total()
 
 
 @lru_cache(maxsize=16)

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import time
 from contextlib import suppress
 
 from cutcard.sim.campaign.real.children import Child
@@ -21,6 +22,8 @@ _CUTS = {
 }
 _SLOW_CARD_S = 1.0
 _PLAY_GOES_ON_S = 60.0
+# Faults wait for a round that is this old, or one after another would make its table seem stuck.
+_LONG_ROUND_S = 30.0
 _UPDATES_THAT_SHOW_PLAY = 3
 
 
@@ -28,6 +31,8 @@ class Havoc:
     def __init__(self, site: Site, trial: Trial, chance: Chance) -> None:
         self._site, self._trial, self._chance = site, trial, chance
         self._hurry = asyncio.Event()
+        # For each table: how many rounds it had ended, and when that number was first seen.
+        self._rounds: dict[str, tuple[int, float]] = {}
 
     async def hold_the_dealer(self) -> None:
         """While a fault runs its course, the tables that it spared would use up the campaign's time."""
@@ -53,9 +58,16 @@ class Havoc:
         self._hurry.set()
         await self._trial.updates(self._chance.randint(*_UPDATES_BEFORE_A_FAULT))
         await asyncio.sleep(self._chance.uniform(0, 0.01))
-        while not self._stakes_down:
+        while self._a_round_is_old() or not self._stakes_down:
             await self._trial.updates(1)
         self._hurry.clear()
+
+    def _a_round_is_old(self) -> bool:
+        now_s = time.monotonic()
+        for table, view in self._trial.views.items():
+            if table not in self._rounds or self._rounds[table][0] != view.rounds_ended:
+                self._rounds[table] = view.rounds_ended, now_s
+        return any(now_s - since_s > _LONG_ROUND_S for _, since_s in self._rounds.values())
 
     async def _upgrade(self) -> None:
         """As the manual says: one node at a time, on the old engine for as long as an old node is left."""
@@ -133,7 +145,7 @@ class Havoc:
 
     @property
     def _stakes_down(self) -> bool:
-        return any(view.stakes for view in self._trial.views.values())
+        return any(view.has_stakes for view in self._trial.views.values())
 
     def _kill(self, victim: Child | ServeProcess) -> None:
         victim.kill()

@@ -91,7 +91,7 @@ class Site:
         """From its next start, the node is this version."""
         node = self.nodes[name]
         node.program = [*self._launcher(name), *CUTCARD]
-        # Or each start would work out the return of each table's odd rules, which takes seconds.
+        # Or the first start would work out the return of each table's odd rules, which takes seconds.
         defaults = {"allow_player_edge": True} | ({"engine": 1} if old_engine else {})
         node.config.write_text(self._config(name, {"defaults": defaults}))
 
@@ -141,7 +141,8 @@ class Site:
         # A killed service leaves the directory of its private socket behind.
         scratch = self._stack.enter_context(tempfile.TemporaryDirectory())
         # The URL may hold a password, so it stays out of the config, which a failure keeps.
-        environment = os.environ | {"TMPDIR": scratch, "CAMPAIGN_DATA": self._location(name)}
+        environment = os.environ | {"CAMPAIGN_DATA": self._location(name)}
+        environment |= {"TMPDIR": scratch, "XDG_CACHE_HOME": str(self._directory / "cache")}
         node = ServeProcess(self._config(name, {}), self._directory, f"node-{name}", environment)
         node.program = [*self._launcher(name), *self._first_program]
         return self._stack.enter_context(node)
