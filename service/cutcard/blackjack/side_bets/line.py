@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from cutcard.blackjack.rules.cards import RANKS, RED_SUITS, Card
 from cutcard.blackjack.rules.hands import total
@@ -38,8 +39,7 @@ class Line:
         return f"{self.odds.numerator}:{self.odds.denominator}"
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     """All that a line can ask of some cards. Where they differ in suit or in colour, that is ""."""
 
     ranks: tuple[str, ...]

@@ -94,6 +94,7 @@ class _Walk:
             raise Breach(Check.STREAM, "its time is before that of the record before")
         self._time_ms, self._spoken_of = given.time_ms, []
         self._counts["checked.shared records"] += given.HasField("batch")
+        self._counts["checked.records that carry on"] += given.HasField("carry_on")
         if ruling := self._supervisors.made(record, self._settings, self._round.id):
             self._cards.take_ruling(given.sequence, ruling)
         for part in parts_of(record):
@@ -107,11 +108,12 @@ class _Walk:
         elif given.HasField("command") and not (events and events[0].HasField("refused")):
             self._round.take_command(given.command, self._due)
         self._time_is_up |= given.HasField("timeout") and self._due.kind == pb.DUE_KIND_DECISION
-        blind = (given.read.kind == pb.READ_KIND_GAP or given.start.reader_gap) and self._round.has_stakes
+        blind = (given.read.kind == pb.READ_KIND_GAP or given.start.reader_gap) and self._round.in_play
         for event in events:
             if not self._take_play(kind := event.WhichOneof("kind"), event, given):
                 self._take_other(kind, event, given)
-        if blind and self._due.kind != pb.DUE_KIND_RULING:
+        # What is due is not said while a crowd's work runs on.
+        if blind and self._due.kind != pb.DUE_KIND_RULING and not any(e.HasField("halted") for e in events):
             raise Breach(Check.CARD, "a card may have been missed in mid-round, and the table played on")
 
     def _take_play(self, kind: str | None, event: pb.Event, given: pb.Input) -> bool:
@@ -148,19 +150,21 @@ class _Walk:
         return True
 
     def _take_players(self, event: pb.PlayerEvent, given: pb.Input) -> None:
+        self._spoken_of.append(event.round)
         if event.HasField("tip"):
             if self._tips.take(event.tip, given):
                 self._books.tips.append(event.tip.wager)
         elif event.HasField("amended"):
             self._books.compare_position(event.amended.after)
         else:
-            self._spoken_of.append(event.round)
             self._round.take_players(event, by_timer=self._time_is_up)
 
     def _take_other(self, kind: str | None, event: pb.Event, given: pb.Input) -> None:
         match kind:
             case "seat_changed" if event.seat_changed.cause == "leaving":
                 self._round.positions[event.seat_changed.seat, ""].leaving = True
+            case "round_decided":
+                self._round.decided = True
             case "dealer_changed":
                 self._tips.dealer = event.dealer_changed.dealer
             case "reader_noted" if event.reader_noted.kind == "repeat":

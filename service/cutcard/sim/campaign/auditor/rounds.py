@@ -19,13 +19,13 @@ class Round:
         self.common = self.rules.seating == "common"
         self.positions: defaultdict[Place, Position] = defaultdict(Position)
         self.settled: dict[Place, pb.SeatResult] = {}
-        self.void = False
+        self.void = self.decided = False
         # The ids of the wagers that a ruling took out.
         self.voided: set[str] = set()
 
     @property
-    def has_stakes(self) -> bool:
-        return any(position.counted for position in self.positions.values())
+    def in_play(self) -> bool:
+        return not (self.void or self.decided) and any(each.counted for each in self.positions.values())
 
     def take_command(self, command: pb.Command, due: pb.Due) -> None:
         """One that was accepted while `due` was due."""

@@ -20,6 +20,7 @@ from cutcard.sim.campaign.simulated.upkeep import Upkeep
 from cutcard.sim.campaign.trial import SEALING_KEY, EpisodeOutcome, Trial, Trouble, logging_to
 from cutcard.sim.people import Chance
 from cutcard.sim.wallets import OPERATORS, operators_section
+from cutcard.table.table import PAGE
 from cutcard.wallet.protocols.shared_secrets import make_secret
 from cutcard_drivers.port import PortSettings
 
@@ -27,13 +28,21 @@ _MEAN_UPDATES_BETWEEN_FAULTS = 500
 _JUMPS_S = (2, 700, 3_600, 40 * 86_400, 400 * 86_400)
 # Of restarts. A salvage reads and copies the whole journal.
 _DAMAGE_RATE = 0.08
+_PAGES = (PAGE, PAGE, 2, 3)
 _STOP_S = 60
 _SECRET = "wallet.secret"
 _DEVICES = "/dev/campaign/"
 
 
 def simulated_episode(seed: str, rounds: int, directory: Path) -> EpisodeOutcome:
-    chance, clock, log = Chance(seed), Clock(), io.StringIO()
+    chance = Chance(seed)
+    # With so few players to a record, a small crowd's payouts and rulings run on as a large one's do.
+    with patch("cutcard.table.table.PAGE", chance.fork("page").choice(_PAGES)):
+        return _played_and_judged(chance, rounds, directory)
+
+
+def _played_and_judged(chance: Chance, rounds: int, directory: Path) -> EpisodeOutcome:
+    clock, log = Clock(), io.StringIO()
     trial = Trial(chance, TABLES, directory / "data")
     with (
         _pinned(clock, chance),
