@@ -20,7 +20,7 @@ from cutcard.sim.campaign.simulated.upkeep import Upkeep
 from cutcard.sim.campaign.trial import SEALING_KEY, EpisodeOutcome, Trial, Trouble, logging_to
 from cutcard.sim.people import Chance
 from cutcard.sim.wallets import OPERATORS, operators_section
-from cutcard.table.table import PAGE
+from cutcard.table import PAGE
 from cutcard.wallet.protocols.shared_secrets import make_secret
 from cutcard_drivers.port import PortSettings
 
