@@ -143,6 +143,8 @@ class _Walk:
             case "ruling_proposed":
                 self._spoken_of.append(event.ruling_proposed.standing.round)
                 self._secrecy.propose(given.command.rule.ruling)
+            case "round_decided":
+                self._round.decided = True
             case "round_ended":
                 self._end_round(event.round_ended)
             case _:
@@ -163,8 +165,6 @@ class _Walk:
         match kind:
             case "seat_changed" if event.seat_changed.cause == "leaving":
                 self._round.positions[event.seat_changed.seat, ""].leaving = True
-            case "round_decided":
-                self._round.decided = True
             case "dealer_changed":
                 self._tips.dealer = event.dealer_changed.dealer
             case "reader_noted" if event.reader_noted.kind == "repeat":
