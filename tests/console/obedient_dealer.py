@@ -44,6 +44,23 @@ class ObedientDealer:
         else:
             self.in_hand.append(card)
 
+    async def draw_unseen(self):
+        """The cable is out while a card is drawn."""
+        await self.cable(plugged=False)
+        self.unread = self.shoe.pop(0)
+        await self.cable(plugged=True)
+        assert "keep it apart" in (await self.banner())[1][0]
+
+    async def cable(self, *, plugged):
+        before = (await self.table.state()).sequence
+        self.table.reader.replug() if plugged else self.table.reader.unplug()
+
+        async def noticed():
+            state = await self.table.state()
+            return state.reader_up == plugged and state.sequence > before
+
+        await until(noticed, "the table to notice the cable")
+
     async def obey(self, headline, orders):
         """Does one thing. False if the banner asks for nothing."""
         if orders := [order for order in orders if not self._waits_for_supervisor(headline, order)]:
@@ -63,7 +80,8 @@ class ObedientDealer:
         return True
 
     def _waits_for_supervisor(self, headline, order):
-        return headline.startswith("Halted") and re.match("Keep the (unread|.*waiting) card|Hand that", order)
+        kept = "Keep the (unread|.*waiting) card|Hand that|If you drew a card that is not on the screen"
+        return headline.startswith("Halted") and re.match(kept, order)
 
     async def _carry_out(self, order):
         if order.startswith("Burn"):

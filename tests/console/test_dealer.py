@@ -34,6 +34,7 @@ TABLES = {
     "handover": "",
     "cut-card": "",
     "misread": "",
+    "unplugged": "",
     "common": 'rules = {preset = "unlimited"}',
     "behind": 'rules = {preset = "classic"}',
     **{f"fit-{tag.lower()}": f"{CHIPS}\nrules = {FOUR_HANDS}" for tag in LANGUAGES},
@@ -114,15 +115,17 @@ ROUNDS = [
     ("Ts 9d 2h 5s 8c", "at Card to dealer: misread draw draw draw; at Halted: key deal,burn,deal"),
     ("Ts 9d Ts Th 8c", "at Card to dealer: misread; at Halted: resume; at Halted: resume"),
     ("Ts 9d Th 8c", "at Seat 1 decides: Reveal; at Halted: resume"),
+    ("Ts 9d Th 8c", "at Card to dealer: unseen; at Halted: key resume"),
 ]
-# No emulated Bee-Tek shoe gives these, and none of them leaves a card in the dealer's hand that a misread
-# or an impossible card does not.
-NOT_MADE = {"reader_gap", "shoe_empty", "returned_card", "foreign_card"}
+# An empty shoe ends in a void, and only an RFID reader shows the others. tests/table has their orders.
+NOT_MADE = {"shoe_empty", "returned_card", "foreign_card"}
 
 
 async def happen(what, dealer, table):
     if what in ("draw", "misread"):
         await dealer.draw(misread=what == "misread")
+    elif what == "unseen":
+        await dealer.draw_unseen()
     elif what in ("hit", "stand", "split"):
         await table.decide(what)
         if what == "split":
@@ -295,6 +298,14 @@ async def test_a_misread_asks_nothing_of_the_dealer_that_only_a_supervisor_can_d
         "STOPHalted: misreadKeep the unread card apart, for the supervisor."
         "Stop dealing and wait for the supervisor."
     )
+
+
+async def test_no_card_is_asked_for_while_the_reader_is_down(sit):
+    table, page = await sit("unplugged")
+    await ObedientDealer(page, table, "").cable(plugged=False)
+    await table.bet()
+    await table.act("close_betting")
+    await expect(page.locator(".prompt")).to_have_text("Draw no cardThe reader is down. Call the supervisor.")
 
 
 @pytest.mark.parametrize("name", ["nowhere", "<b>not an id</b>"])

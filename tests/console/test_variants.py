@@ -19,13 +19,14 @@ async def test_a_dealer_enters_any_side_bet_and_sees_a_free_double_through_to_re
     table = {
         "dealer_entry": True,
         "allow_player_edge": True,
-        "rules": {"free_double": True, "dealer_22": "push"},
+        "rules": {"free_double": True, "dealer_22": "push", "charlie": 6},
         "side_bets": {"reds": reds, "bust_it": {}},
     }
     async with studio(tmp_path, defaults=table) as r:
         round = await r.open_table()
         page = await terminal.open(f"{r.url}/dealer")
         await headline(page, "Bets are open")
+        await expect(page.locator(".motto")).to_contain_text("22 pushes6-card Charlie wins")
         await page.keyboard.press("3")
         await page.get_by_label("Bet", exact=True).fill("10")
         await page.get_by_label(MARKUP).fill("1")

@@ -3,6 +3,7 @@
 import pytest
 
 from cutcard import v1 as pb
+from cutcard.blackjack.rules.cards import DECK
 from cutcard.table import Table
 from cutcard.wording import fill
 from tests.table.game import Game, kinds, nets, one, reason
@@ -11,6 +12,7 @@ DEAL = "Ts 9d 2h 7c"
 BURN = "Burn that card: no card was due."
 HOLD = "Keep that card face down: it is the next card to be dealt."
 UNREAD = "Keep the unread card apart, for the supervisor."
+MISSED = "If you drew a card that is not on the screen, keep it apart for the supervisor."
 
 
 def orders(game):
@@ -54,6 +56,10 @@ def answer(game, seat, **fields):
         ("burn", "Ts ?? 2h 3h", [UNREAD, "Keep the 2 waiting cards face down, in the order drawn."]),
         ("burn", "Ts ?? resume", ["Scan the unread card again."]),
         ("burn", "Ts ?? resume 9d", []),
+        ("burn", "Ts gap", [MISSED]),
+        ("burn", "Ts gap 2h", [MISSED, "Keep the waiting card face down."]),
+        ("burn", "Ts ?? 2h gap", [UNREAD, "Keep the waiting card face down.", MISSED]),
+        ("burn", "Ts gap resume", []),
         ("next_card", f"{DEAL} 3s halt void", ["The round is void: clear every card away."]),
     ],
 )
@@ -62,6 +68,35 @@ def test_the_orders_that_stand(rule, play, expected):
     game.deal(play)
     assert orders(game) == expected
     assert fill(game.table.state()).due.text.startswith(" ".join(expected))
+
+
+def test_a_waiting_card_that_the_shoe_cannot_hold_is_named_among_the_others():
+    game = Game({"decks": 1})
+    game.deal("Ts halt 9d Ts")
+    game.rule(resume={"reads": {each.read: pb.FATE_DEAL for each in game.table.state().queued}})
+    assert orders(game) == [
+        "Give the next waiting card to the dealer.",
+        "Hand the next waiting card to the supervisor: it must not be dealt.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("play", "fate", "runs_out"),
+    [
+        ("Kc", None, True),
+        ("halt", None, False),
+        ("halt Kc", pb.FATE_BURN, True),
+        ("halt Kc", pb.FATE_STRIKE, False),
+    ],
+)
+def test_a_resume_does_not_promise_play_from_an_empty_shoe(play, fate, runs_out):
+    game = Game({"decks": 1}, burn_cards=50)
+    game.play(" ".join(card for card in DECK if card not in ("Qc", "Kc")))
+    game.deal(f"Qc {play}")
+    events = game.rule(resume={"reads": {each.read: fate for each in game.table.state().queued}})
+    said = fill(one(events, "ruling_made")).effect.lines[0]
+    assert said.startswith("Warning: the count leaves no card" if runs_out else "Play goes on")
+    assert game.table.state().HasField("halt") == runs_out
 
 
 def test_after_a_halt_each_card_that_waited_has_its_place():

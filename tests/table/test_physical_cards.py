@@ -4,6 +4,7 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.table import Table
+from cutcard.wording import fill
 from tests.table.game import Game, codes, kinds, nets, of, one, reason, settings
 
 ROUND = "Th 9d Kc 8s stand reveal end"
@@ -130,3 +131,20 @@ def test_a_change_of_shuffler_waits_for_the_next_shoe():
     assert not one(game.deal(ROUND), "round_ended").cards_returned
     game.send(change_shoe={})
     assert one(game.deal(ROUND), "round_ended").cards_returned
+
+
+@pytest.mark.parametrize(("card", "card_set"), [("Th", "blue"), ("5c", "red")], ids=["returned", "foreign"])
+def test_the_dealer_is_told_to_hand_in_a_suspect_card_until_the_next_is_drawn(card, card_set):
+    game = Tagged()
+    game.deal()
+    for each in ROUND.split()[:4]:
+        game.card(each, "blue")
+    game.play("stand reveal end")
+    game.deal()
+    game.card(card, card_set)
+    (order,) = fill(game.table.state()).due.orders
+    assert order.text == "Hand that card to the supervisor: it must not be dealt."
+    game.play("resume")
+    assert fill(game.table.state()).due.orders == [order]
+    game.card("2d", "blue")
+    assert not game.table.state().due.orders

@@ -59,7 +59,7 @@ def count(state: State, drawn: Drawn) -> bool:
     if not shoe.holds(drawn.card):
         state.procedure.report(IMPOSSIBLE_CARD)
         state.session.strike(drawn.read, IMPOSSIBLE_CARD.code)
-        order_handed_in(state, drawn.read, IMPOSSIBLE_CARD)
+        order_handed_in(state, drawn, IMPOSSIBLE_CARD)
         return False
     shoe.draw(drawn.card)
     if not shoe.left or 0 < state.session.settings.current.cut_card_after <= shoe.drawn:
@@ -97,8 +97,11 @@ def discard(state: State, drawn: Drawn, cause: str) -> None:
         _order_burn(state, drawn)
 
 
-def order_handed_in(state: State, read: int, kind: Irregularity) -> None:
-    state.procedure.orders.give(pb.ORDER_KIND_KEEP, phrase("order-hand-in"), read, kind.code)
+def order_handed_in(state: State, drawn: Drawn, kind: Irregularity) -> None:
+    orders = state.procedure.orders
+    named = phrase("order-hand-in-named", card=orders.name(drawn))
+    text = phrase("order-hand-in") if orders.is_fresh(drawn) else named
+    orders.give(pb.ORDER_KIND_KEEP, text, drawn.read, kind.code)
 
 
 def _order_burn(state: State, drawn: Drawn, remedy: Phrase | None = None, code: str = "") -> None:

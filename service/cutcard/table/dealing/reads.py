@@ -21,8 +21,9 @@ def receive(state: State, read: pb.Read) -> None:
     if not _keep_position(state, read.stream, read.sequence):
         _note(state, "noise", phrase("read-repeated", number=str(read.sequence)))
     elif kind == pb.READ_KIND_CARD and card in VALUE:
-        if _is_new(state, read.physical):
-            cards.arrive(state, Drawn(out.sequence, card, out.now_ms))
+        drawn = Drawn(out.sequence, card, out.now_ms)
+        if _is_new(state, drawn, read.physical):
+            cards.arrive(state, drawn)
     elif kind in (pb.READ_KIND_CARD, pb.READ_KIND_MISREAD):
         _note(state, "misread", read.detail)
         cards.arrive(state, Drawn(out.sequence, "", out.now_ms))
@@ -39,7 +40,7 @@ def gap(state: State, detail: str | Phrase) -> None:
     state.procedure.report_gap()
 
 
-def _is_new(state: State, card: pb.PhysicalCard) -> bool:
+def _is_new(state: State, drawn: Drawn, card: pb.PhysicalCard) -> bool:
     """False, with the reason on record, for a physical card that cannot have just left the shoe."""
     shoe = state.session.shoe
     if len(card.mark) != MARK_BYTES or shoe is None or not state.session.settings.engine.knows_physical_cards:
@@ -52,7 +53,7 @@ def _is_new(state: State, card: pb.PhysicalCard) -> bool:
         _note(state, "repeat", phrase("card-read-again"))
     elif cheat := _CHEATS.get(sighting):
         state.procedure.report(cheat)
-        cards.order_handed_in(state, state.out.sequence, cheat)
+        cards.order_handed_in(state, drawn, cheat)
         # Its mark is kept, so that it halts the table once however long it lies there.
         state.out.set_aside(state.out.sequence, pb.FATE_STRIKE, cheat.code)
     return sighting is Sighting.NEW

@@ -2,6 +2,7 @@
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.phases import Phase
+from cutcard.blackjack.round.steps import Drawn
 from cutcard.phrases import listed, phrase
 from cutcard.phrases.encoding import decode
 from cutcard.refusal import Refused
@@ -62,11 +63,21 @@ def resume(state: State, ruling: pb.Ruling.Resume, *, names_halt: bool) -> Plan:
     if unseen:
         lines = [phrase("effect-halts-again", cause=decode(cause.text_phrase)) for cause in unseen]
     else:
-        lines = [phrase("effect-resume", awaited=state.rounds.awaited)]
+        goes_on = phrase("effect-resume", awaited=state.rounds.awaited)
+        lines = [phrase("warning-shoe-empty") if _runs_out(state, fates) else goes_on]
         lines += [phrase("effect-also-answers", cause=decode(each.text_phrase)) for each in further]
     if (round := state.rounds.staked) and state.procedure.gap_in_round == round.id:
         lines.append(phrase("effect-confirm-felt"))
     return Plan([*lines, *where_they_go(state, fates, halts_again=bool(unseen))], carry_out)
+
+
+def _runs_out(state: State, fates: list[tuple[Drawn, pb.Fate.ValueType]]) -> bool:
+    """A card is due, and neither the dealer nor the shoe will have one to give."""
+    felt, shoe = state.rounds.felt, state.session.shoe
+    if not (felt and shoe) or felt.held or state.rounds.due.phase is not Phase.CARD:
+        return False
+    out = [fate for drawn, fate in fates if drawn.card and fate != pb.FATE_STRIKE]
+    return pb.FATE_DEAL not in out and shoe.left <= len(out)
 
 
 def key_card(state: State, ruling: pb.Ruling.KeyCard, *, names_halt: bool) -> Plan:

@@ -43,12 +43,11 @@ class Orders:
         return phrase("order-keyed-card") if drawn.keyed else phrase("order-waiting-card")
 
     def give(self, kind: pb.OrderKind.ValueType, text: Phrase, read: int = 0, code: str = "") -> pb.Order:
-        """It replaces the order for the same card or, if it is for no card, the last such of its kind."""
         order = pb.Order(
             kind=kind, sequence=self._out.sequence, text_phrase=encode(text), read=read, irregularity=code
         )
         if self._settings.engine.gives_orders:
-            self.drop(lambda old: old.read == read and bool(read or old.kind == kind))
+            self.drop(lambda old: _replaces(order, old))
             self.standing = [*self.standing, order][-_MAX_STANDING:]
         return order
 
@@ -95,6 +94,13 @@ class Orders:
     def follow_engine(self) -> None:
         if self.standing and not self._settings.engine.gives_orders:
             self.drop()
+
+
+def _replaces(new: pb.Order, old: pb.Order) -> bool:
+    """A card has one order. Of those for no card there is one of a kind, and one KEEP for each cause."""
+    if new.read or old.read:
+        return new.read == old.read
+    return new.kind == old.kind and (new.kind != pb.ORDER_KIND_KEEP or new.irregularity == old.irregularity)
 
 
 def _chips(payout: pb.Payout) -> pb.Chips:

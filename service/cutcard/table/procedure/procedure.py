@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from cutcard import v1 as pb
-from cutcard.phrases import Phrase, led_by, verbatim
+from cutcard.phrases import Phrase, led_by, phrase, verbatim
 from cutcard.phrases.encoding import decode, encode
 from cutcard.table.messages import KINDS
 from cutcard.table.output import Output
@@ -71,6 +71,7 @@ class Procedure:
         if round and not round.over and self.gap_in_round != round.id:
             self.gap_in_round = round.id
             self.report(READER_GAP)
+            self.orders.give(pb.ORDER_KIND_KEEP, phrase("order-keep-missed"), code=READER_GAP.code)
 
     def tell_dealer(self, remedy: Phrase | None) -> None:
         self.remedy, self.remedy_sequence = remedy, self._out.sequence

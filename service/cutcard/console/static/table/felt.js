@@ -158,13 +158,14 @@ const commonView = (common, { active = null, crowd = null, ownHands = [] }) =>
       : pathsView(common?.paths ?? []),
   );
 
-function mottoView({ blackjackPays, soft17, dealer22 }) {
+function mottoView({ blackjackPays, soft17, dealer22, charlie }) {
   const [wins, stake] = blackjackPays.split(":");
   return h(
     "p.motto",
     h("b", say("felt-blackjack-pays", { wins, stake })),
     h("span", say(soft17 === "hit" ? "felt-dealer-hits" : "felt-dealer-stands")),
     dealer22 === "push" && h("span", say("felt-22-pushes")),
+    charlie > 0 && h("span", say("felt-charlie", { cards: charlie })),
   );
 }
 

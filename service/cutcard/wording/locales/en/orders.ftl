@@ -15,11 +15,13 @@ order-give-dealer = Give { $card } to the dealer.
 order-give-hole = Give { $card } to the dealer, face down.
 
 order-keep-unread = Keep the unread card apart, for the supervisor.
+order-keep-missed = If you drew a card that is not on the screen, keep it apart for the supervisor.
 order-keep-waiting = { $cards ->
     [one] Keep the waiting card face down.
    *[other] Keep the { $cards } waiting cards face down, in the order drawn.
 }
 order-hand-in = Hand that card to the supervisor: it must not be dealt.
+order-hand-in-named = Hand { $card } to the supervisor: it must not be dealt.
 order-hand-in-unread = Hand the unread card to the supervisor.
 order-scan-again = Scan the unread card again.
 order-lay-out = Lay the cards out as the screen shows, and burn any left over.

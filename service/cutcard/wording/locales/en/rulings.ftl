@@ -56,6 +56,7 @@ effect-sent-again = The { $transfer } is sent to the wallet again.
 ## What it does that may not be meant. The pit view marks each line whose code starts with "warning-".
 
 warning-nothing-keyed = Warning: no card has been keyed in for the misread, so the next card takes its place, and each later one moves up. Check that none lands face up that should be the hole card.
+warning-shoe-empty = Warning: the count leaves no card in the shoe, so the table halts again at once. Void the round instead.
 warning-scan-again = Warning: no card has been keyed in for the misread, so the dealer must scan that card again.
 warning-replaces-keyed = Warning: a card has already been keyed in for this misread. Yours replaces it.
 warning-also-keyed = Warning: a card has already been keyed in, and is dealt first. Check that this is not the same card.

@@ -13,11 +13,13 @@ order-give-dealer = Anna { $card } jakajalle.
 order-give-hole = Anna { $card } jakajalle kuvapuoli alaspäin.
 
 order-keep-unread = Pidä lukematta jäänyt kortti erillään valvojaa varten.
+order-keep-missed = Jos nostit kortin, joka ei näy näytöllä, pidä se erillään valvojaa varten.
 order-keep-waiting = { $cards ->
     [one] Pidä odottava kortti kuvapuoli alaspäin.
    *[other] Pidä { $cards } odottavaa korttia kuvapuoli alaspäin nostojärjestyksessä.
 }
 order-hand-in = Anna tuo kortti valvojalle: sitä ei saa jakaa.
+order-hand-in-named = Anna { $card } valvojalle: sitä ei saa jakaa.
 order-hand-in-unread = Anna lukematta jäänyt kortti valvojalle.
 order-scan-again = Lue lukematta jäänyt kortti uudelleen.
 order-lay-out = Asettele kortit näytön mukaan ja polta yli jäävät.

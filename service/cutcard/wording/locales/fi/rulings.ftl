@@ -52,6 +52,7 @@ effect-settled-outside = Siirto merkitään muulla tavoin hoidetuksi: { $transfe
 effect-sent-again = Siirto lähetetään lompakkoon uudelleen: { $transfer }.
 
 warning-nothing-keyed = Varoitus: lukuvirheen tilalle ei ole syötetty korttia, joten seuraava kortti ottaa sen paikan ja myöhemmät siirtyvät askeleen. Tarkista, ettei piilokortiksi kuuluva kortti tule näkyviin.
+warning-shoe-empty = Varoitus: laskennan mukaan kenkään ei jää kortteja, joten pöytä pysähtyy heti uudelleen. Mitätöi kierros.
 warning-scan-again = Varoitus: lukuvirheen tilalle ei ole syötetty korttia, joten jakajan on luettava kortti uudelleen.
 warning-replaces-keyed = Varoitus: tämän lukuvirheen tilalle on jo syötetty kortti. Sinun korttisi korvaa sen.
 warning-also-keyed = Varoitus: yksi kortti on jo syötetty käsin, ja se jaetaan ensin. Tarkista, ettei tämä ole sama kortti.

@@ -13,11 +13,13 @@ order-give-dealer = Dê { $card } ao crupiê.
 order-give-hole = Dê { $card } ao crupiê, virada para baixo.
 
 order-keep-unread = Deixe a carta não lida separada, para o supervisor.
+order-keep-missed = Se você tirou uma carta que não está na tela, deixe-a separada, para o supervisor.
 order-keep-waiting = { $cards ->
     [1] Mantenha a carta em espera virada para baixo.
    *[other] Mantenha as { $cards } cartas em espera viradas para baixo, na ordem em que saíram.
 }
 order-hand-in = Entregue essa carta ao supervisor: ela não pode ser dada.
+order-hand-in-named = Entregue { $card } ao supervisor: ela não pode ser dada.
 order-hand-in-unread = Entregue a carta não lida ao supervisor.
 order-scan-again = Passe de novo a carta não lida no leitor.
 order-lay-out = Disponha as cartas como na tela e queime as que sobrarem.

@@ -52,6 +52,7 @@ effect-settled-outside = A transferência é marcada como acertada por outros me
 effect-sent-again = A transferência é enviada de novo à carteira: { $transfer }.
 
 warning-nothing-keyed = Atenção: nenhuma carta foi digitada para a falha de leitura, então a próxima ocupa a posição dela e as seguintes avançam. Verifique se a que deveria ser a carta fechada não fica aberta.
+warning-shoe-empty = Atenção: pela contagem não resta carta na sapata, então a mesa é interrompida de novo em seguida. Anule a rodada.
 warning-scan-again = Atenção: nenhuma carta foi digitada para a falha de leitura, então o crupiê precisa passá-la de novo no leitor.
 warning-replaces-keyed = Atenção: já foi digitada uma carta para esta falha de leitura. A sua a substitui.
 warning-also-keyed = Atenção: já foi digitada uma carta, que será dada primeiro. Verifique se esta não é a mesma.

@@ -4,9 +4,14 @@ import { command, hasRole } from "../../bridge/api.js";
 import { action, badge } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { say } from "../../wording/say.js";
-import { headline, irregularityName } from "../../wording/words.js";
+import { dueName, headline, irregularityName } from "../../wording/words.js";
 
 const mark = (text) => h("span.mark", { "aria-hidden": "true" }, h("b", text));
+
+// The table would never hear of a card drawn now.
+const mustNotDraw = ({ due, readerUp }) => due && !readerUp && ["card", "burn"].includes(dueName(due));
+
+const dueLine = (state) => (mustNotDraw(state) ? say("banner-no-reader") : headline(state));
 
 const orderList = (orders) =>
   h(
@@ -53,7 +58,7 @@ function ordersBanner(live) {
       due.orders.length > 1
         ? [h("h1.small", say("banner-several")), orderList(due.orders)]
         : h("h1", due.orders[0].text),
-      h("p.next", say("banner-next", { due: headline(live.state) })),
+      h("p.next", say("banner-next", { due: dueLine(live.state) })),
     ),
     live.timerView(),
     doneButton(table, due.orders),
@@ -63,10 +68,12 @@ function ordersBanner(live) {
 function dueBanner(live) {
   const { state } = live;
   const players = state.crowd?.deciding;
+  const waits = mustNotDraw(state);
+  const text = waits ? say("banner-no-reader-why") : state.due?.text;
   return h(
     "section.prompt",
-    { class: state.overdue && "late" },
-    h("div", { "aria-live": "polite" }, h("h1", headline(state)), h("p", state.due?.text)),
+    { class: (waits || state.overdue) && "late" },
+    h("div", { "aria-live": "polite" }, h("h1", dueLine(state)), h("p", text)),
     players > 0 && badge("quiet", say("felt-deciding", { players })),
     state.setAside.some(({ fate }) => fate === "FATE_HOLD") && badge("warn", say("banner-card-held")),
     state.overdue && badge("warn", say("banner-overdue")),

@@ -100,7 +100,7 @@ export function seatPlace(visit, leaveButton) {
     if (due.kind === "DUE_KIND_BETS") {
       const hasBet = positions.length > 0;
       const title = say(hasBet ? "practice-bet-is-in" : "practice-place-bet");
-      return [title, last || say("practice-choose-chip"), betting(state, hasBet)];
+      return [title, last || (hasBet ? due.text : say("practice-choose-chip")), betting(state, hasBet)];
     }
     const offered = due.kind === "DUE_KIND_OFFERS" && positions.find(({ offers }) => offers.length);
     if (offered) {

@@ -115,7 +115,7 @@ export function recallPage(query) {
   }
 
   function results() {
-    if (report) return books ? booksView(report) : reportView(report);
+    if (report) return books ? booksView(report) : reportView(report, tables);
     if (!rounds) return empty(say(loading ? "recall-reading" : "recall-nothing"));
     if (!rounds.length) return empty(say("recall-no-match"));
     return h(

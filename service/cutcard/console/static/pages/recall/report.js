@@ -4,10 +4,11 @@ import { empty, fact, grid } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { money, signedMoney } from "../../wording/money.js";
 import { language, say } from "../../wording/say.js";
-import { dateTime, irregularityName } from "../../wording/words.js";
+import { dateTime, irregularityName, tableName } from "../../wording/words.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [640, 280, 52, 16, 12, 40];
 const MAX_DEALERS = 50;
+const LEAST_CHANCE = 1e-6;
 
 const fixed = (digits) => ({ minimumFractionDigits: digits, maximumFractionDigits: digits });
 const number = (value, digits = 0) => value.toLocaleString(language, fixed(digits));
@@ -174,11 +175,19 @@ const tipsView = (tips) =>
     h("p.muted", say("report-tips-apart")),
   );
 
-function protectionView({ shoes, tables, players, holeCardPlayers, flags, falseAlarmRate }) {
+// A flag with no chance of being false is a fact, and not a statistic.
+function chance(rate) {
+  if (!rate) return "–";
+  return rate < LEAST_CHANCE ? `< ${percent(100 * LEAST_CHANCE, 4)}` : percent(100 * rate, 4);
+}
+
+function protectionView({ shoes, tables, players, holeCardPlayers, flags, falseAlarmRate }, known) {
+  const subjectOf = ({ kind, subject }) =>
+    kind === "table" && known.has(subject) ? tableName(known.get(subject)) : subject;
   const row = (flag) => [
-    h("bdi", flag.subject),
+    h("bdi", subjectOf(flag)),
     say("report-test", { test: flag.test }),
-    flag.falseAlarmRate.toLocaleString(language, { notation: "scientific", maximumFractionDigits: 1 }),
+    chance(flag.falseAlarmRate),
     h("span", { lang: "en" }, flag.evidence),
   ];
   const heads = [
@@ -197,7 +206,8 @@ function protectionView({ shoes, tables, players, holeCardPlayers, flags, falseA
   );
 }
 
-export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dealers, tips, protection }) {
+export function reportView(report, tables) {
+  const { rounds, truncated, firstMs, lastMs, currencies, dealers, tips, protection } = report;
   if (!rounds) return empty(say("recall-no-match"));
   return [
     h(
@@ -209,6 +219,6 @@ export function reportView({ rounds, truncated, firstMs, lastMs, currencies, dea
       }),
     ),
     h("div.reports", currencies.map(currencyView), dealersView(dealers), tipsView(tips)),
-    protection && protectionView(protection),
+    protection && protectionView(protection, tables),
   ];
 }

@@ -63,6 +63,7 @@ felt-blackjack-pays = Blackjack pays { $wins } to { $stake }
 felt-dealer-hits = Dealer hits soft 17
 felt-dealer-stands = Dealer stands on soft 17
 felt-22-pushes = 22 pushes
+felt-charlie = { $cards }-card Charlie wins
 felt-behind = +{ $players } behind
 felt-common-cards = Common cards
 felt-your-hand = Your hand

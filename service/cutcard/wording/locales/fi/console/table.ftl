@@ -57,6 +57,7 @@ felt-blackjack-pays = Blackjack maksaa { $wins }:{ $stake }
 felt-dealer-hits = Jakaja nostaa pehmeään 17:ään
 felt-dealer-stands = Jakaja jää pehmeään 17:ään
 felt-22-pushes = 22 on tasapeli
+felt-charlie = { $cards } kortin Charlie voittaa
 felt-behind = +{ $players } takana
 felt-common-cards = Yhteiset kortit
 felt-your-hand = Sinun kätesi

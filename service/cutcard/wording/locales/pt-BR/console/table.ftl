@@ -57,6 +57,7 @@ felt-blackjack-pays = Blackjack paga { $wins } para { $stake }
 felt-dealer-hits = Crupiê tira carta no 17 flexível
 felt-dealer-stands = Crupiê fica no 17 flexível
 felt-22-pushes = 22 empata
+felt-charlie = Charlie de { $cards } cartas ganha
 felt-behind = +{ $players } por trás
 felt-common-cards = Cartas comuns
 felt-your-hand = Sua mão
