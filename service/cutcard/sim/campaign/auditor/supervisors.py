@@ -31,12 +31,20 @@ class Supervisors:
                     if event.proposal_closed.outcome == pb.PROPOSAL_OUTCOME_APPROVED:
                         made = proposed
                 case "ruling_made":
+                    if made is None and given.HasField("approve") and record.engine <= 1:
+                        # Engine 1 does not say that a proposal has been closed.
+                        made = self._proposed.pop(given.approve.proposal, None)
                     alone = made is None or made.supervisor == given.supervisor
                     made = made or given
-                    self._check(event.ruling_made, settings, open_round, alone=alone)
+                    self._check(
+                        event.ruling_made, settings, open_round, alone=alone, adds_up=record.engine > 1
+                    )
         return made
 
-    def _check(self, made: pb.RulingMade, settings: pb.Settings, open_round: str, *, alone: bool) -> None:
+    def _check(
+        self, made: pb.RulingMade, settings: pb.Settings, open_round: str, *, alone: bool, adds_up: bool
+    ) -> None:
+        """Engine 1 holds each ruling to the limit by itself, and later ones add up a round's."""
         ruling = made.ruling
         if alone and _SETTING.get(ruling.WhichOneof("kind") or "") in settings.second_supervisor_for:
             raise Breach(Check.CARD, f"{ruling.supervisor} ruled on a card alone, where it takes two")
@@ -44,9 +52,9 @@ class Supervisors:
         for limits in settings.limits:
             if amount := made.effect.moved.get(limits.currency):
                 key = round_id, ruling.supervisor, limits.currency
-                self._moved[key] += amount
+                self._moved[key] += amount * adds_up
                 limited = limits.HasField("second_supervisor_above")
-                if alone and limited and self._moved[key] > limits.second_supervisor_above:
+                if alone and limited and max(self._moved[key], amount) > limits.second_supervisor_above:
                     raise Breach(
                         Check.PAYOUT, f"{ruling.supervisor} moved too much alone in round {round_id}"
                     )
