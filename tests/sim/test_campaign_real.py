@@ -14,6 +14,8 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from cutcard import v1 as pb
 from cutcard.cli.simulation import campaign
 from cutcard.errors import CutcardError
+from cutcard.sim.campaign.auditor.evidence import Breach
+from cutcard.sim.campaign.auditor.supervisors import Supervisors
 from cutcard.sim.campaign.episodes import Episode, plan
 from cutcard.sim.campaign.real import released
 from cutcard.sim.campaign.real.means import Feature, Means
@@ -154,3 +156,23 @@ def test_every_part_of_a_command_that_the_release_lacks_is_known_to_be_new():
     # The service itself fills in the dealer's token.
     for message, field in set(new_parts(pb.Command.DESCRIPTOR)) - {("Command", "dealer_token")}:
         assert field in released._NEW_FIELDS.get(message, released._NEW_KINDS), (message, field)
+
+
+@pytest.mark.parametrize("approver", ["sue", "sam"])
+def test_the_auditor_follows_an_approval_as_the_release_wrote_it(approver):
+    settings = pb.Settings(limits=[{"currency": "EUR", "second_supervisor_above": 1000}])
+    void = pb.Ruling(supervisor="sam", void_seat={"seat": 1})
+    approve = pb.Ruling(supervisor=approver, approve={"proposal": 7})
+    supervisors = Supervisors()
+
+    def take(ruling, **event):
+        record = pb.Record(input={"command": {"rule": {"ruling": ruling}}}, events=[event])
+        return supervisors.made(record, settings, "round")
+
+    take(void, ruling_proposed={"id": 7})
+    made = {"ruling": void, "effect": {"moved": {"EUR": 1001}}}
+    if approver == "sam":
+        with pytest.raises(Breach, match="too much alone"):
+            take(approve, ruling_made=made)
+    else:
+        assert take(approve, ruling_made=made) == void
