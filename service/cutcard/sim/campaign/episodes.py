@@ -30,7 +30,7 @@ _NAME = re.compile(
 _MEMORY = Path("/dev/shm")
 _MIN_FREE_MEMORY_BYTES = 2**31
 _MAX_WORKERS = 16
-# A real episode mostly waits, on timers and leases. One with two nodes takes a dozen database connections.
+# A real episode mostly waits, on timers and leases. One with two nodes takes up to 20 database connections.
 _REAL_FOR_A_CORE, _MAX_REAL = 3, 6
 _NICENESS = 5
 _NO_MEANS = Means()
