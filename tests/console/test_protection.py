@@ -43,6 +43,7 @@ async def test_every_way_of_asking_gives_the_same_flags(terminal, tmp_path):
         await expect(row).to_contain_text("in 12 of 12 rounds")
         (chance,) = (flag.false_alarm_rate for flag in flags if flag.kind == "player_and_dealer")
         await expect(row.get_by_role("cell").nth(2)).to_have_text(f"{chance:.4%}")
+        assert (await row.bounding_box())["width"] < page.viewport_size["width"]
         await page.goto(f"{r.url}/recall?round={round}")
         ran = (await r.call("GetRound", round=round)).software
         await page.get_by_text(f"Played by cutcard {ran.version}").click()

@@ -188,7 +188,7 @@ function protectionView({ shoes, tables, players, holeCardPlayers, flags, falseA
     h("bdi", subjectOf(flag)),
     say("report-test", { test: flag.test }),
     chance(flag.falseAlarmRate),
-    h("span", { lang: "en" }, flag.evidence),
+    h("span.wrap", { lang: "en" }, flag.evidence),
   ];
   const heads = [
     say("report-subject"),
