@@ -10,7 +10,8 @@ from typing import Any
 
 from cutcard.accounts.schema import ACCOUNTS
 from cutcard.backup.ends import Sink, Source
-from cutcard.backup.salvage import Salvage, Spare
+from cutcard.backup.mending import Copy
+from cutcard.backup.salvage import Salvage
 from cutcard.backup.sqlite import DirectorySink, DirectorySource, read_directory, write_directory
 from cutcard.journal.index import unescape
 from cutcard.journal.integrity.outside import CHECKPOINT_FILE
@@ -70,16 +71,19 @@ def salvage(
     backup: str | None = None,
 ) -> Summary:
     """Restores a stopped journal from itself, leaving behind what a table cannot go on from."""
-    with _reading(source, alone=True) as old, closing(open_store(source, sealing_key=sealing_key)) as store:
+    with (
+        _reading(source, alone=True) as old,
+        closing(open_store(source, sealing_key=sealing_key)) as store,
+        _spare(backup, store.info, sealing_key) if backup else nullcontext() as spare,
+    ):
         if not (sealing_key or sealing_key_lost) and store.unpublished_spans():
             raise Sealed(
                 f"{describe(source)} has sealed records: give --sealing-key."
                 " If that is gone for good, --sealing-key-lost leaves them all behind"
             )
         try:
-            with _spare(backup, store.info, sealing_key) if backup else nullcontext() as spare:
-                checkpoints = None if is_postgres(source) else Path(source, CHECKPOINT_FILE)
-                sound = Salvage(old, store, checkpoints, spare)
+            checkpoints = None if is_postgres(source) else Path(source, CHECKPOINT_FILE)
+            sound = Salvage(old, store, checkpoints, spare)
             notes = list(sound.notes())
         except sqlite3.Error as error:
             raise StoreError(f"cannot salvage {describe(source)}: {error}. Restore a backup") from None
@@ -181,14 +185,14 @@ def _carry_key(source: str, new: Sink) -> str:
 
 
 @contextmanager
-def _spare(backup: str, of: StoreInfo, sealing_key: Path | None) -> Iterator[Spare]:
+def _spare(backup: str, of: StoreInfo, sealing_key: Path | None) -> Iterator[Copy]:
     with (
         _reading(backup, alone=False) as source,
         closing(open_store(backup, sealing_key=sealing_key)) as store,
     ):
         if store.info.id != of.id:
             raise StoreError(f"{describe(backup)} is a backup of another store")
-        yield Spare(source, store)
+        yield Copy(source, store)
 
 
 def _reading(location: str, *, alone: bool) -> AbstractContextManager[Source]:

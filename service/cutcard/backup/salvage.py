@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from cutcard.backup.ends import Source
+from cutcard.backup.mending import Copy, Mender
 from cutcard.backup.store_log import SoundStoreLog
 from cutcard.journal.archive.blocks import block_end
 from cutcard.journal.books.bookmarks import Bookmark, bookmarks
@@ -18,7 +19,7 @@ from cutcard.journal.integrity.tree import Signatures
 from cutcard.journal.sql.migrations import Schema
 from cutcard.journal.sql.relations import Relation
 from cutcard.journal.sql.schema import BLOCKS, JOURNAL, RECORDS
-from cutcard.journal.store import BLOCK_RECORDS, BadBlock, Damaged, Row, Store
+from cutcard.journal.store import BLOCK_RECORDS, BadBlock, Block, Damaged, Row, Store
 from cutcard.journal.tlog.merkle import Frontier, leaf_hash
 from cutcard.journal.tlog.proofs import frontier_at
 
@@ -43,6 +44,8 @@ class _Survey:
     borrowed: list[int] = field(default_factory=list)
     # By their last records: what is wrong with the archive's blocks. They stay listed, to be put back.
     bad_blocks: dict[int, str] = field(default_factory=dict)
+    # By their last records: bad blocks whose records a backup has. Those go back into the database.
+    recovered: dict[int, Block] = field(default_factory=dict)
     # Rows for the index and the outbox, made afresh from sound records.
     amendments: list[_Fields] = field(default_factory=list)
     owed: list[_Fields] = field(default_factory=list)
@@ -51,18 +54,10 @@ class _Survey:
         return sequence in self.damaged or block_end(sequence) in self.bad_blocks
 
 
-@dataclass(frozen=True, slots=True)
-class Spare:
-    """A backup of the same journal, as it is stored and as it is read."""
-
-    source: Source
-    store: Store
-
-
 class Salvage:
     """A `Source`. It reads the whole journal when it is made, and changes nothing in it."""
 
-    def __init__(self, old: Source, store: Store, checkpoints: Path | None, spare: Spare | None) -> None:
+    def __init__(self, old: Source, store: Store, checkpoints: Path | None, backup: Copy | None) -> None:
         self.info, self.is_backup = old.info, old.is_backup
         self._old = old
         self._store = store
@@ -70,10 +65,11 @@ class Salvage:
         # One of the two is enough to find the transfer that a damaged row stood for.
         wanted = {key for row in self._outbox for key in (row["id"], _place(row))}
         signatures = Signatures(store)
+        self._mender = Mender(Copy(old, store), backup)
         self._surveys = {
-            escape(name): _survey(store, name, signatures, wanted, spare) for name in store.tables()
+            escape(name): _survey(store, name, signatures, wanted, self._mender) for name in store.tables()
         }
-        self._borrowed = self._borrow(spare) if spare else {}
+        self._borrowed = {(escape(table), at): data for (table, at), data in self._mender.borrowed().items()}
         if checkpoints:
             for survey in self._surveys.values():
                 survey.head = max(survey.head, records_covered(store, survey.table, checkpoints))
@@ -95,12 +91,17 @@ class Salvage:
                 found = self._amendments()
             case "blocks":
                 listed = (self._mended(relation, row) for row in _fields(self._old, part, relation))
-                found = (
-                    r for r in listed if self._is_kept(r) and r["sequence"] < self._surveys[r["tbl"]].keep
+                found = (r for r in listed if self._is_kept(r) and self._stays_archived(r))
+            case "spans":
+                mended = {(escape(table), first): span for (table, first), span in self._mender.spans.items()}
+                stored = (
+                    r for r in _fields(self._old, part, relation) if (r["tbl"], r["sequence"]) not in mended
                 )
+                anew = (_named(relation, (*place, *astuple(span)[2:])) for place, span in mended.items())
+                found = chain(stored, anew)
             case "records":
                 stored = (self._mended(relation, row) for row in _fields(self._old, part, relation))
-                found = chain(stored, self._last_blocks())
+                found = chain(stored, self._unarchived())
             case "bookmarks":
                 kept = {name: last.place for name, last in self._bookmarks.items()}
                 found = (
@@ -123,8 +124,18 @@ class Salvage:
                     f"Table {each.table}: these earlier records stay damaged, and so their rounds cannot be"
                     f" amended: {_some(kept)}."
                 )
+            if kept := [block.first for block in each.recovered.values() if block.first <= each.keep]:
+                yield (
+                    f"Table {each.table}: the archive has lost the blocks that start with these records, and"
+                    f" they are whole again, from the backup: {_some(kept)}. Remove any file that is left of"
+                    " them before you next archive."
+                )
+            if kept := [at for table, at in self._mender.spans if table == each.table and at <= each.keep]:
+                yield f"Table {each.table}: the keys of the spans at these records are mended: {_some(kept)}."
             for problem in islice(each.bad_blocks.values(), _MAX_NAMED):
                 yield f"Table {each.table} goes on, but {problem}."
+        if self._mender.lacks_key and any(each.damaged or each.bad_blocks for each in self._surveys.values()):
+            yield "A copy may mend more, but it is sealed: run this again with a --sealing-key that opens it."
         yield from self._store_log.notes()
         for name in self._reopened:
             closed = self._bookmarks[name].closed
@@ -138,21 +149,22 @@ class Salvage:
             elif row != stored:
                 yield f"Transfer {row['id']} was damaged in the outbox, and is again as its record ordered."
 
-    def _borrow(self, spare: Spare) -> dict[tuple[str, int], object]:
-        """Each as the backup stores it, so that a sealed record stays sealed."""
-        wanted = {(name, sequence) for name, each in self._surveys.items() for sequence in each.borrowed}
-        rows = _fields(spare.source, JOURNAL, JOURNAL.relations()["records"]) if wanted else ()
-        return {key: row["record"] for row in rows if (key := (row["tbl"], row["sequence"])) in wanted}
-
-    def _last_blocks(self) -> Iterator[_Fields]:
+    def _stays_archived(self, block: _Fields) -> bool:
         """A log cannot end in the archive, so the block in which one now ends comes back from there."""
+        survey = self._surveys[block["tbl"]]
+        return block["sequence"] < survey.keep and block["sequence"] not in survey.recovered
+
+    def _unarchived(self) -> Iterator[_Fields]:
+        """The records of the blocks that do not stay archived."""
         for name, survey in self._surveys.items():
-            for block in self._store.archive.blocks(survey.table, survey.keep, survey.keep):
-                for stored in self._store.stored_rows(survey.table, block.first, survey.keep):
-                    row = survey.mended.get(stored.sequence, stored)
-                    values = (name, row.sequence, row.time_ms, row.record, row.leaf, row.peak)
-                    names = (column.name for column in RECORDS.columns)
-                    yield dict(zip(names, (*values, int(row.has_snapshot), row.checkpoint), strict=True))
+            rows = chain.from_iterable(map(self._mender.block, survey.recovered.values()))
+            for last in self._store.archive.blocks(survey.table, survey.keep, survey.keep):
+                if last.last not in survey.recovered:
+                    rows = chain(rows, self._store.stored_rows(survey.table, last.first, survey.keep))
+            for stored in rows:
+                row = survey.mended.get(stored.sequence, stored)
+                values = (name, row.sequence, row.time_ms, row.record, row.leaf, row.peak)
+                yield _named(RECORDS, (*values, int(row.has_snapshot), row.checkpoint))
 
     def _last_sound_bookmark(self, store: Store, operator: str) -> Bookmark:
         """New records will take the numbers of lost ones, and must not fall into a closed day."""
@@ -209,8 +221,11 @@ class Salvage:
 
 
 def _fields(source: Source, part: Schema, relation: Relation) -> Iterator[_Fields]:
-    names = [column.name for column in relation.columns]
-    return (dict(zip(names, row, strict=True)) for row in source.rows(part, relation))
+    return (_named(relation, row) for row in source.rows(part, relation))
+
+
+def _named(relation: Relation, values: tuple[Any, ...]) -> _Fields:
+    return {column.name: value for column, value in zip(relation.columns, values, strict=True)}
 
 
 def _some(sequences: list[int]) -> str:
@@ -221,21 +236,19 @@ def _place(row: _Fields) -> tuple[object, ...]:
     return row["tbl"], row["sequence"], row["place"]
 
 
-def _survey(
-    store: Store, table: str, signatures: Signatures, wanted: set[object], spare: Spare | None
-) -> _Survey:
+def _survey(store: Store, table: str, signatures: Signatures, wanted: set[object], mender: Mender) -> _Survey:
     survey, tree = _Survey(table, store.head(table)), Frontier()
     # Whether the table could be rebuilt up to the record in hand, and whether its last checkpoint holds.
     replays = signed = True
     kept_when_signed = 0
-    for stored in _readable(store, survey):
+    for stored in _readable(store, survey, mender):
         if stored.sequence - 1 in survey.bad_blocks:
             tree, replays = frontier_at(store, table, stored.sequence - 1), False
         if stored.sequence != tree.size + 1 or stored.sealed:
             break
-        if spare and (whole := _whole_in(spare.store, stored)):
+        stored = mender.record(stored)
+        if mender.has_borrowed(stored):
             survey.borrowed.append(stored.sequence)
-            stored = replace(stored, record=whole)
         row, sound = _mend(stored, tree)
         if row != stored:
             survey.mended[row.sequence] = row
@@ -255,23 +268,21 @@ def _survey(
     return survey
 
 
-def _readable(store: Store, survey: _Survey) -> Iterator[Row]:
+def _readable(store: Store, survey: _Survey, mender: Mender) -> Iterator[Row]:
     first = 1
     while True:
         try:
             yield from store.stored_rows(survey.table, first)
             return
         except BadBlock as bad:
-            survey.bad_blocks[block_end(bad.sequence)] = str(bad)
-            first = block_end(bad.sequence) + 1
-
-
-def _whole_in(backup: Store, stored: Row) -> bytes:
-    """The backup's copy of a record that fails its hash, if that copy matches it."""
-    if leaf_hash(stored.record) == stored.leaf:
-        return b""
-    copies = (row.record for row in backup.stored_rows(stored.table, stored.sequence, stored.sequence))
-    return next((copy for copy in copies if leaf_hash(copy) == stored.leaf), b"")
+            last = block_end(bad.sequence)
+            block = next(iter(store.archive.blocks(survey.table, last, last)), None)
+            if block and (rows := mender.block(block)):
+                survey.recovered[last] = block
+                yield from rows
+            else:
+                survey.bad_blocks[last] = str(bad)
+            first = last + 1
 
 
 def _mend(stored: Row, tree: Frontier) -> tuple[Row, bool]:
