@@ -122,7 +122,7 @@ def _tell_failure(report: Report) -> None:
 
 
 def _tell_left_out(episodes: list[Episode], means: Means) -> None:
-    if left_out := means.left_out():
+    if any(episode.unit == "kills" for episode in episodes) and (left_out := means.left_out()):
         say(f"Left out for want of an option: {', '.join(left_out)}.")
     had = {feature for episode in episodes for feature in episode.kind}
     if unused := [option_for(feature) for feature in Feature if means.allow(feature) and feature not in had]:
