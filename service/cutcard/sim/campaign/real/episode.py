@@ -23,7 +23,7 @@ from cutcard.sim.wallets import units_per_major
 from cutcard.wallet.reference.ledger import Ledger
 from cutcard_drivers.emulator import EmulatedReader
 
-_FIRST_GAP_S = 60.0
+_FIRST_GAP_S = _RESENDING_S = 60.0
 
 
 def real_episode(seed: str, kills: int, directory: Path, kind: Kind, means: Means) -> EpisodeOutcome:
@@ -122,6 +122,8 @@ class _EmulatedScanner:
             self._reader.present(card)
         else:
             self._reader.misread()
+        # A shoe sends an unanswered card again seconds later. Keyed meanwhile, it would be dealt twice.
+        await asyncio.to_thread(self._reader.wait_until_sent, _RESENDING_S)
 
     def miss(self, card: str) -> None:
         """The reader never saw it."""
