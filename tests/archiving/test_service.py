@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from structlog.testing import capture_logs
 
 from cutcard import v1 as pb
 from cutcard.archiving.moving import archive
@@ -13,6 +14,8 @@ from cutcard.clock import now_ms
 from cutcard.config.service import ConfigError
 from cutcard.journal.opening import open_store
 from cutcard.runtime import archivist, bookkeeper
+from cutcard.runtime.hosting import hosted_tables
+from cutcard.runtime.runner import retries
 from cutcard.sim.direct.history import Play, Scribe, open_history
 from tests.archiving.conftest import FOR_EVER_MS
 from tests.rig import TABLE, make_config, reason_of, refused, rig, until
@@ -63,6 +66,24 @@ async def test_the_command_archives_a_running_store_whose_rounds_can_then_be_rec
         await r.rule(void_settled=void)
         after = await r.call("GetRound", round=old)
     assert after.check.verified and after.result.revision == 1 and verify_store(location, Known()).ok
+
+
+async def test_a_table_says_so_while_its_start_waits_for_requests_that_were_just_archived(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(retries, "KEEP_MS", 10 * DAY_MS)
+    monkeypatch.setattr(hosted_tables, "_RETRY_AFTER_FAULT_S", 0.05)
+    _, keys = played_days_ago(location := str(tmp_path / "data"), tmp_path, 3)
+    archive(location, str(place := tmp_path / "archive"), FOR_EVER_MS)
+    hidden = place.rename(tmp_path / "unmounted")
+    with capture_logs() as logs:
+        async with rig(tmp_path, **keys) as r:
+            said = await until(
+                lambda: [line for line in logs if line["event"] == "table waits for the archive"]
+            )
+            assert "is out of reach" in said[0]["error"] and not r.service.node.runner(TABLE)
+            hidden.rename(place)
+            await until(lambda: r.service.node.runner(TABLE))
 
 
 async def test_the_schedule_archives_what_is_old_enough_and_tells_of_failure(tmp_path):

@@ -7,7 +7,7 @@ import click
 from cutcard import v1 as pb
 from cutcard.api.access.tls import load_material
 from cutcard.blackjack.maths.side_bets import odds_of
-from cutcard.cli.terminal.output import plain, say, write_json, write_table
+from cutcard.cli.terminal.output import count, plain, say, write_json, write_table
 from cutcard.config.operators import Operator
 from cutcard.config.service import Config, TableConfig, load_config
 from cutcard.journal.keys import read_key_file
@@ -95,7 +95,7 @@ def check(file: Path, as_json: bool) -> None:
 
 
 def _service(config: Config) -> dict[str, str]:
-    security = config.security
+    security, archive = config.security, config.archive
     guards = {"TLS": security.cert, "client certificates": security.client_ca, "tokens": security.tokens}
     return {
         "data": describe(config.data),
@@ -105,6 +105,9 @@ def _service(config: Config) -> dict[str, str]:
         "http": config.http,
         "security": ", ".join(name for name, used in guards.items() if used) or "none",
         "wallet": "on" if config.wallet or config.operators.wallets else "off",
+        "sealing": "on" if config.sealing_key else "off",
+        "witnesses": ", ".join(witness.name for witness in config.witnesses) or "none",
+        "archive": f"{archive.place}, after {count(archive.after_days, 'day')}" if archive else "off",
     }
 
 

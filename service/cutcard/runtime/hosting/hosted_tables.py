@@ -9,7 +9,7 @@ import structlog
 
 from cutcard.config.service import TableConfig
 from cutcard.errors import CutcardError
-from cutcard.journal.store import Fenced, StoreAway, StoreFailed
+from cutcard.journal.store import ArchiveAway, Fenced, StoreAway, StoreFailed
 from cutcard.runtime.hosting.host import Host, Hosting
 from cutcard.runtime.ops.damage_found import DamageFound
 from cutcard.runtime.ops.logs import fault
@@ -95,6 +95,9 @@ class HostedTables:
                 del self.plans[host.id]
                 self._hosting.wanted_until_s.pop(host.id, None)
                 log.info("table removed")
+            case ArchiveAway() as error:
+                self._retry_at_s[host.id] = time.monotonic() + _RETRY_AFTER_FAULT_S
+                log.error("table waits for the archive", error=str(error))
             case None | StoreAway():
                 pass
             case Fenced():
