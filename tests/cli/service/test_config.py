@@ -22,6 +22,15 @@ def test_a_good_file_is_shown_with_its_defaults_and_without_its_password(tmp_pat
     assert [path.name for path in tmp_path.iterdir()] == ["cutcard.toml"]
 
 
+def test_it_shows_whether_the_journal_is_sealed_and_archived(tmp_path):
+    def shown(text):
+        return {" ".join(line.split()) for line in check(tmp_path, text + TABLE).stdout.splitlines()}
+
+    assert {"sealing off", "witnesses none", "archive off"} <= shown("")
+    on = shown('sealing_key = "k"\narchive.to = "old"\n')
+    assert {"sealing on", f"archive {tmp_path / 'old'}, after 90 days"} <= on
+
+
 def test_a_bad_file_gets_one_line_and_status_2(tmp_path):
     run = check(tmp_path, TABLE + "burn_card = 1\n")
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
