@@ -152,6 +152,15 @@ async def test_a_restart_hides_no_change_from_the_approved_digest_or_from_a_pack
         assert check() == {("code", "lib/data.bin", "changed")}
 
 
+async def test_the_installers_files_of_a_bundled_package_are_checked_like_any_other(site):
+    bundled = "tools/_vendor/zipp-3.dist-info/INSTALLER"
+    add_package(site, "tools-8", {bundled: "uv", "tools-8.dist-info/INSTALLER": "pip"})
+    async with serving():
+        assert not check()
+        write(site / bundled, "other")
+        assert check() == {("code", bundled, "changed")}
+
+
 async def test_a_change_to_the_config_is_named_until_a_reload_journals_it(site):
     async with serving() as service:
         edit("\n", "  # a comment\r\n\r\n")

@@ -20,7 +20,7 @@ _LISTS = "*.dist-info/RECORD"
 # Python runs these at its start, though nothing imports them.
 _HOOKS = ("*.pth", "sitecustomize.py", "usercustomize.py")
 # They tell how and where a package was installed, which differs between two installs of the same code.
-_OF_THE_INSTALLER = ("/INSTALLER", "/REQUESTED", "/direct_url.json")
+_OF_THE_INSTALLER = ("INSTALLER", "REQUESTED", "direct_url.json")
 
 
 @dataclass(frozen=True)
@@ -79,10 +79,12 @@ def names_under(folder: Path) -> Iterator[str]:
 
 def files_of(package: Path) -> dict[str, str]:
     """The hash that its installer gave each file. Scripts are left out: they name the install's path."""
+    # Only its own: those of a package that it bundles are files like any other.
+    installers = {f"{package.name}/{name}" for name in _OF_THE_INSTALLER}
     with (package / "RECORD").open(newline="", encoding="utf-8", errors="surrogateescape") as record:
         rows = (row for row in csv.reader(record) if len(row) > 1 and row[1])
         return {
             name: digest
             for name, digest, *_ in rows
-            if not (name.startswith("../") or name.endswith(_OF_THE_INSTALLER) or BYTECODE in name)
+            if not (name.startswith("../") or name in installers or BYTECODE in name)
         }
