@@ -307,6 +307,8 @@ async def test_every_ruling_on_an_open_round_can_be_made_from_the_pit(terminal, 
         await expect(form.get_by_role("alert")).to_contain_text("table has changed")
         await button(form, "Confirm").click()
         assert (await r.due(pb.DUE_KIND_BETS)).last_result.void
+        # A form is pinned to the halt that the page shows when it opens.
+        await expect(button(pit, "Resume")).to_be_hidden()
         for ruling, status in (("Pause", "Paused"), ("Close table", "Closed"), ("Open", "Open")):
             await rule(pit, ruling)
             await expect(pit.locator(".tile .badge").first).to_have_text(status)

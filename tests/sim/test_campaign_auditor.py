@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from cutcard.backup import salvage
+from cutcard.backup.mending import Mender
 from cutcard.blackjack.rules import choices, payouts
 from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.blackjack.side_bets.line import Shape
@@ -306,7 +306,7 @@ def time_never_comes_back(patch):
 @bug(Check.STREAM, "subscriber")
 def a_salvage_ignores_its_backup(patch):
     patch.setattr(episode, "_DAMAGE_RATE", 1)
-    patch.setattr(salvage, "_whole_in", lambda *_: b"")
+    patch.setattr(Mender, "_in_backup", lambda *_: [])
 
 
 @pytest.mark.parametrize(("plant", "check", "words"), BUGS)
