@@ -13,6 +13,7 @@ from cutcard.sim.process import ServeProcess
 from cutcard_drivers.registry import lookup
 
 _LEAST_CARDS = 20
+_TIMES_THE_FLOOR = 1.3
 
 
 async def quiet_table(directory: Path, seconds: float, floors: Floors) -> Figures:
@@ -47,8 +48,8 @@ async def quiet_table(directory: Path, seconds: float, floors: Floors) -> Figure
         os.close(ours)
     found, floor_ms = latencies(samples_s), floors.round_trip_ms + floors.commit_ms
     return {
-        "target": "a median of at most twice one bare round trip and one bare commit",
-        "met": found["median_ms"] <= 2 * floor_ms,
+        "target": f"a median of at most {_TIMES_THE_FLOOR} times one bare round trip and one bare commit",
+        "met": found["median_ms"] <= _TIMES_THE_FLOOR * floor_ms,
         **found,
         "times_the_floor": round(found["median_ms"] / floor_ms, 2),
         "cards": len(samples_s),
