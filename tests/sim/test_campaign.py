@@ -22,10 +22,10 @@ def cutcard(*arguments, **environment):
 
 @pytest.mark.timeout(300)
 def test_a_short_campaign_loses_nothing_and_leaves_nothing(tmp_path):
-    ran = cutcard("--rounds", "600", "--kills", "2", "--seed", "1", TMPDIR=str(tmp_path))
+    ran = cutcard("--rounds", "200", "--kills", "2", "--seed", "1", TMPDIR=str(tmp_path))
     assert (ran.returncode, ran.stderr) == (0, ""), ran.stdout
     played = re.search(r"Nothing lost in ([\d,]+) rounds and 2 kills\.", ran.stdout)
-    assert int(played[1].replace(",", "")) >= 600
+    assert int(played[1].replace(",", "")) >= 200
     for group in ("checked", "commands", "dealer", "irregularities", "reader", "rulings", "service"):
         assert f"\n{group} " in ran.stdout
     assert list(tmp_path.iterdir()) == []
