@@ -1,6 +1,7 @@
 """Text from outside: files as people save them, addresses as people type them, words bound for a terminal."""
 
 import ipaddress
+from collections.abc import Sequence
 from pathlib import Path
 
 from cutcard.errors import CutcardError
@@ -33,6 +34,11 @@ def read_text(path: Path, max_bytes: int) -> str:
     if len(data) > max_bytes:
         raise CutcardError(f"{path} is larger than the limit of {max_bytes:,} bytes")
     return decode(data, str(path))
+
+
+def some_of(items: Sequence[object], most: int) -> str:
+    """The first so many, for a message."""
+    return ", ".join(map(str, items[:most])) + ", ..." * (len(items) > most)
 
 
 def printable(text: str) -> str:

@@ -1,8 +1,9 @@
 """What the RPCs that read past rounds share: their spans, their pages and their limits."""
 
+import asyncio
 import base64
 import json
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias, TypeVar
 
@@ -26,6 +27,10 @@ _Response = TypeVar("_Response", bound=Message)
 _Spanning: TypeAlias = (
     pb.SearchRoundsRequest | pb.GetReportRequest | pb.GetStatementRequest | pb.GetHandHistoryRequest
 )
+
+
+async def read(store: Store, work: Callable[[Store], _Response]) -> _Response:
+    return await answer(asyncio.get_running_loop().run_in_executor(READING, work, store))
 
 
 async def answer(reading: Awaitable[_Response]) -> _Response:

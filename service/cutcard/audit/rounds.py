@@ -14,6 +14,7 @@ from cutcard.journal.positions import positions_of
 from cutcard.journal.store import Damaged, RoundEntry, RoundQuery, Row, Sealed, Store
 from cutcard.phrases import Phrase, phrase
 from cutcard.table import CODES
+from cutcard.text import some_of
 from cutcard.wording import fill, sentence
 
 _PAGE_ROUNDS = 256
@@ -54,7 +55,7 @@ def require_tables(store: Store, tables: tuple[str, ...]) -> list[str]:
     """Those tables, or all if none is named."""
     present = store.tables()
     if unknown := sorted(set(tables) - set(present)):
-        some = ", ".join(present[:20]) + ", ..." * (len(present) > 20)
+        some = some_of(present, 20)
         raise NotInJournal(
             phrase("journal-has-other-tables", table=repr(unknown[0][:40]), tables=some or phrase("none"))
         )

@@ -22,6 +22,7 @@ from cutcard.journal.sql.schema import BLOCKS, JOURNAL, RECORDS
 from cutcard.journal.store import BLOCK_RECORDS, BadBlock, Block, Damaged, Row, Store
 from cutcard.journal.tlog.merkle import Frontier, leaf_hash
 from cutcard.journal.tlog.proofs import frontier_at
+from cutcard.text import some_of
 
 _Fields = dict[str, Any]
 _MAX_NAMED = 10
@@ -229,7 +230,7 @@ def _named(relation: Relation, values: tuple[Any, ...]) -> _Fields:
 
 
 def _some(sequences: list[int]) -> str:
-    return ", ".join(map(str, sequences[:_MAX_NAMED])) + ", ..." * (len(sequences) > _MAX_NAMED)
+    return some_of(sequences, _MAX_NAMED)
 
 
 def _place(row: _Fields) -> tuple[object, ...]:

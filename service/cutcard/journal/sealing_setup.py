@@ -13,6 +13,7 @@ from cutcard.journal.opening import open_store
 from cutcard.journal.sealing.opener import key_of
 from cutcard.journal.sealing_key import MAX_KEYS, encode, fingerprint_of, new_key, read_keys
 from cutcard.journal.store import NoJournal, Store, WrongSealingKey
+from cutcard.text import some_of
 
 _IF_LOST = "If it is gone for good, run `cutcard key rotate --lost --sealing-key FILE`"
 
@@ -114,4 +115,4 @@ def _match(store: Store, name: str) -> None:
 
 def _sealed_tables(store: Store) -> str:
     tables = sorted({span.table for span in store.unpublished_spans()})
-    return f"sealed records of {', '.join(tables[:5])}{', ...' * (len(tables) > 5)}" if tables else ""
+    return f"sealed records of {some_of(tables, 5)}" if tables else ""

@@ -42,14 +42,12 @@ class Install:
         for name, path in self.files():
             parts[name] = _digest_of(path)
         for package in self.packages():
-            listed = "".join(f"{name} {digest}\n" for name, digest in sorted(files_of(package).items()))
-            parts[f"package {package.stem}"] = sha256(os.fsencode(listed)).hexdigest()
+            parts[f"package {package.stem}"] = _digest_of_list(files_of(package))
         return dict(sorted(parts.items()))
 
     @property
     def digest(self) -> str:
-        listed = "".join(f"{name} {digest}\n" for name, digest in self.parts.items())
-        return sha256(os.fsencode(listed)).hexdigest()
+        return _digest_of_list(self.parts)
 
     def files(self) -> Iterator[tuple[str, Path]]:
         """Those that are parts by themselves."""
@@ -60,6 +58,11 @@ class Install:
 
     def packages(self) -> list[Path]:
         return [record.parent for folder in self.sites for record in folder.glob(_LISTS)]
+
+
+def _digest_of_list(digests: dict[str, str]) -> str:
+    listed = "".join(f"{name} {digest}\n" for name, digest in sorted(digests.items()))
+    return sha256(os.fsencode(listed)).hexdigest()
 
 
 def _digest_of(path: Path) -> str:

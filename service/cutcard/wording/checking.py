@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, NamedTuple
 
 from cutcard.errors import CutcardError
+from cutcard.text import some_of
 from cutcard.wording.catalogues import CONSOLE, ENGLISH, SERVICE, Language, Source, entries_in, parsed
 from cutcard.wording.pages import for_pages
 from cutcard.wording.sentences import FUNCTIONS
@@ -44,7 +45,7 @@ def lacking(language: Language) -> list[str]:
 def warnings(language: Language) -> Iterator[str]:
     """Neither stops a service, since an upgrade adds messages and drops others."""
     if lacks := lacking(language):
-        some = ", ".join(lacks[:3]) + ", ..." * (len(lacks) > 3)
+        some = some_of(lacks, 3)
         yield f"{language.tag} lacks {len(lacks)} of the messages, and says them in English: {some}"
     for catalogue in {source.catalogue for source in language.own}:
         english = ENGLISH.entries(catalogue)

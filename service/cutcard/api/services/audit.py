@@ -5,9 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import TypeVar
-
-from google.protobuf.message import Message
 
 from cutcard import v1 as pb
 from cutcard.api import lookups
@@ -45,7 +42,6 @@ MAX_PROOF_WITNESSES = 100
 MAX_STATEMENT_ROUNDS = 500
 
 _ROLES = (pb.ROLE_SUPERVISOR, pb.ROLE_AUDITOR)
-_Response = TypeVar("_Response", bound=Message)
 
 
 @rpc("cutcard.v1.AuditService/SearchRounds", *_ROLES)
@@ -82,7 +78,7 @@ async def search_rounds(call: Call, request: pb.SearchRoundsRequest) -> pb.Searc
         token = lookups.write_token(entries[size - 1]) if len(entries) > size else ""
         return pb.SearchRoundsResponse(rounds=found, next_page_token=token)
 
-    response = await _read(call, search)
+    response = await lookups.read(call.node.store, search)
     call.node.hosted.damage_found.note_all(response.rounds)
     return response
 
@@ -96,7 +92,7 @@ async def get_round(call: Call, request: pb.GetRoundRequest) -> pb.GetRoundRespo
         player = player_in(store, entry, typed, caller.operators_prefixes if caller.operator else ())
         return recall(store, entry, _view(caller), player)
 
-    response = await _read(call, tell)
+    response = await lookups.read(call.node.store, tell)
     if not response.check.verified:
         damage = f"round {response.result.round} does not verify at record {response.check.sequence}"
         call.node.hosted.damage_found.note(response.table, f"{damage}. Run `cutcard audit verify`")
@@ -136,7 +132,7 @@ async def get_proof(call: Call, request: pb.GetProofRequest) -> pb.GetProofRespo
             checkpoint=segment.head, records=proven, bundle=b"".join(lines), cosigned=segment.cosigned
         )
 
-    return await _read(call, prove)
+    return await lookups.read(call.node.store, prove)
 
 
 @rpc("cutcard.v1.AuditService/GetStatement", *_ROLES)
@@ -164,7 +160,7 @@ async def get_statement(call: Call, request: pb.GetStatementRequest) -> pb.GetSt
         write_statement(lines.append, store, call.node.signer, header, operator, view, entries)
         return pb.GetStatementResponse(statement=b"".join(lines), rounds=len(entries))
 
-    return await _read(call, state)
+    return await lookups.read(call.node.store, state)
 
 
 @rpc("cutcard.v1.AuditService/GetReport", *_ROLES)
@@ -199,12 +195,6 @@ async def get_report(call: Call, request: pb.GetReportRequest) -> pb.GetReportRe
 
 
 RPCS = (search_rounds, get_round, get_proof, get_statement, get_report)
-
-
-async def _read(call: Call, work: Callable[[Store], _Response]) -> _Response:
-    return await lookups.answer(
-        asyncio.get_running_loop().run_in_executor(lookups.READING, work, call.node.store)
-    )
 
 
 def _operator(caller: Caller, named: str) -> str:

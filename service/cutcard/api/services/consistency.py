@@ -1,7 +1,5 @@
 """AuditService's consistency proofs, for a table's log or for the store log."""
 
-import asyncio
-
 from cutcard import v1 as pb
 from cutcard.api import lookups
 from cutcard.api.rpc import Call, rpc
@@ -39,9 +37,7 @@ async def get_consistency_proof(
             hashes = store_proofs.consistency_proof(store, old_size, size)
         return pb.GetConsistencyProofResponse(checkpoint=note, hashes=hashes)
 
-    return await lookups.answer(
-        asyncio.get_running_loop().run_in_executor(lookups.READING, prove, call.node.store)
-    )
+    return await lookups.read(call.node.store, prove)
 
 
 RPCS = (get_consistency_proof,)

@@ -15,6 +15,7 @@ from cutcard.journal.books.bookmarks import operators_with_books
 from cutcard.journal.books.days import Day, days
 from cutcard.journal.store import Store
 from cutcard.phrases import phrase
+from cutcard.text import some_of
 
 MAX_DAYS = 62
 
@@ -55,7 +56,7 @@ def find_operator(store: Store, name: str) -> str:
     """The journal's name for an operator that a person named."""
     known = {operator or UNNAMED: operator for operator in operators_with_books(store)}
     if (operator := known.get(name.strip().lower())) is None:
-        some = ", ".join(sorted(known)[:20]) + ", ..." * (len(known) > 20)
+        some = some_of(sorted(known), 20)
         raise NotInJournal(phrase("journal-lacks-operator", operator=repr(name[:40]), operators=some))
     return operator
 

@@ -7,6 +7,7 @@ from cutcard.audit.export.bundle import Selection
 from cutcard.audit.segment import Segment
 from cutcard.audit.times import iso_time
 from cutcard.audit.verify.verdict import Fault, TableVerdict
+from cutcard.text import some_of
 
 _MAX_TABLES_NAMED = 10
 
@@ -58,6 +59,6 @@ def left_out(selection: Selection, tables: Collection[TableVerdict], witnessed: 
         notes.append(f"The bundle says that it holds only {part}. It proves nothing of the rest{rest}.")
     absent = sorted(set(selection.tables or witnessed) - {table.table for table in tables})
     if absent and not selection.round:
-        some = ", ".join(absent[:_MAX_TABLES_NAMED]) + ", ..." * (len(absent) > _MAX_TABLES_NAMED)
+        some = some_of(absent, _MAX_TABLES_NAMED)
         notes.append(f"The bundle has no record of table {some}, and does not prove that there was none.")
     return notes

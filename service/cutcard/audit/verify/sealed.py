@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cutcard.audit.wrong import Wrong
 from cutcard.journal.store import Row, Store
+from cutcard.text import some_of
 
 _MAX_ROUNDS_NAMED = 5
 
@@ -30,6 +31,6 @@ def sealed_notes(store: Store, table: str, records: range) -> list[str]:
     ]
     entries = filter(None, (store.round(name) for _, name in store.amendments(table, records)))
     if amended := sorted({entry.round for entry in entries if entry.last_sequence < records.start}):
-        some = ", ".join(amended[:_MAX_ROUNDS_NAMED]) + ", ..." * (len(amended) > _MAX_ROUNDS_NAMED)
+        some = some_of(amended, _MAX_ROUNDS_NAMED)
         notes.append(f"Sealed records amend {some}, whose results are therefore not verified.")
     return notes

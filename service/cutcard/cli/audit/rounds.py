@@ -163,10 +163,11 @@ def show(
                 err=True,
             )
         check = told.check
-        last = max([entry.last_sequence, *later_records(store, readable_part(store, entry))])
+        unsealed = readable_part(store, entry)
+        last = max([entry.last_sequence, *later_records(store, unsealed)])
         if readable(store, entry.table, last) < last:
             tell_left_out("the wallet's latest answers")
-        outcome = "FAILED" if readable_part(store, entry) == entry else "NOT VERIFIED"
+        outcome = "FAILED" if unsealed == entry else "NOT VERIFIED"
         if script:
             written = round_script(store, read_round(store, entry), player)
             click.echo(json.dumps(written))

@@ -67,3 +67,15 @@ class Pool(Generic[C]):
 
 def marks(values: Sequence[object]) -> str:
     return ", ".join("?" * len(values))
+
+
+def hop(column: str, relation: str) -> str:
+    """Starts a statement with `hop(name)`: each value of an indexed column once, and then a NULL.
+
+    DISTINCT would read every row. This hops from one value to the next.
+    """
+    least = f"SELECT min({column}) FROM {relation}"
+    return (
+        f"WITH RECURSIVE hop(name) AS ({least} UNION ALL"
+        f" SELECT ({least} WHERE {column} > name) FROM hop WHERE name IS NOT NULL)"
+    )

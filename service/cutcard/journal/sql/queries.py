@@ -14,7 +14,7 @@ from cutcard.journal.integrity.rows import check_payments, checked, damaged, par
 from cutcard.journal.sealing.opener import Opener
 from cutcard.journal.sealing_key import SealingKeys
 from cutcard.journal.sql.archived import Archived
-from cutcard.journal.sql.database import Database, Rows, marks
+from cutcard.journal.sql.database import Database, Rows, hop, marks
 from cutcard.journal.store import (
     WAY_OUT,
     Archive,
@@ -69,11 +69,8 @@ class Queries:
         self.archive: Archive = self._archived
 
     def tables(self) -> list[str]:
-        # DISTINCT would read every record. This hops from one table to the next.
         hops = (
-            f"WITH RECURSIVE hop(name) AS (SELECT min(tbl) FROM {relation} UNION ALL"
-            f" SELECT (SELECT min(tbl) FROM {relation} WHERE tbl > name) FROM hop WHERE name IS NOT NULL)"
-            " SELECT name FROM hop WHERE name IS NOT NULL"
+            f"{hop('tbl', relation)} SELECT name FROM hop WHERE name IS NOT NULL"
             for relation in ("records", "blocks")
         )
         return [unescape(name) for name in sorted({str(name) for sql in hops for (name,) in self._run(sql)})]
@@ -295,9 +292,7 @@ class Queries:
 
     def last_bookmarks(self) -> dict[str, int]:
         found = self._run(
-            "WITH RECURSIVE hop(name) AS (SELECT min(operator) FROM bookmarks UNION ALL"
-            " SELECT (SELECT min(operator) FROM bookmarks WHERE operator > name)"
-            " FROM hop WHERE name IS NOT NULL)"
+            f"{hop('operator', 'bookmarks')}"
             " SELECT name, (SELECT max(place) FROM bookmarks WHERE operator = name)"
             " FROM hop WHERE name IS NOT NULL"
         )

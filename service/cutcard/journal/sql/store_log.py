@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 from typing import Any
 
 from cutcard.journal.index import escape, unescape
-from cutcard.journal.sql.database import Rows, marks
+from cutcard.journal.sql.database import Rows, hop, marks
 from cutcard.journal.sql.schema import COSIGNATURES, STORE_LOG
 from cutcard.journal.store import Damaged, LogEntry, StoreError
 
@@ -40,9 +40,7 @@ class SqlStoreLog:
 
     def tables_ahead(self, lineage: str) -> list[str]:
         found = self._read(
-            "WITH RECURSIVE hop(name) AS (SELECT min(tbl) FROM records UNION ALL"
-            " SELECT (SELECT min(tbl) FROM records WHERE tbl > name) FROM hop WHERE name IS NOT NULL)"
-            " SELECT name FROM hop"
+            f"{hop('tbl', 'records')} SELECT name FROM hop"
             " WHERE (SELECT max(sequence) FROM records WHERE tbl = name AND checkpoint <> '')"
             " > coalesce((SELECT max(size) FROM store_log WHERE of_table = name AND lineage = ?), 0)",
             [lineage],
@@ -63,10 +61,7 @@ class SqlStoreLog:
 
     def witnesses(self) -> list[str]:
         found = self._read(
-            "WITH RECURSIVE hop(name) AS (SELECT min(witness) FROM cosignatures UNION ALL"
-            " SELECT (SELECT min(witness) FROM cosignatures WHERE witness > name)"
-            " FROM hop WHERE name IS NOT NULL) SELECT name FROM hop WHERE name IS NOT NULL",
-            [],
+            f"{hop('witness', 'cosignatures')} SELECT name FROM hop WHERE name IS NOT NULL", []
         )
         return [str(name) for (name,) in found]
 
