@@ -58,5 +58,5 @@ def test_a_record_out_of_order_is_not_added(sqlite_desk):
 def test_nothing_is_signed_on_top_of_changed_hashes(sqlite_desk, edit):
     sqlite_desk.fill("t", 25)
     tamper(sqlite_desk.location, edit)
-    with pytest.raises(StoreError, match=r"is damaged: (record 20 of table|table t has no record 16)"):
+    with pytest.raises(StoreError, match=r"is damaged: record (20 of table|16 of table 't' is missing)"):
         sqlite_desk.take("t")

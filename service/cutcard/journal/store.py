@@ -369,6 +369,9 @@ class Store(Protocol):
     def stored_rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """As `rows`, with no check. Only for what judges the rows itself."""
 
+    def last_rows(self, table: str, at_most: int) -> list[Row]:
+        """One page of `stored_rows`, newest first, with none from the archive."""
+
     def hashes(self, table: str, sequences: Sequence[int]) -> dict[int, tuple[bytes, bytes]]:
         """The leaf and the peak of each of those records that exists."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from cutcard.journal.integrity.tail import Tail
 from cutcard.journal.integrity.tree import Signatures, check_outside
 from cutcard.journal.store import Damaged, Store
 from cutcard.journal.tlog.checkpoint_file import CheckpointFile, latest_notes
@@ -12,10 +13,10 @@ from cutcard.journal.tlog.notes import Checkpoint, Origin
 CHECKPOINT_FILE = "checkpoints.txt"
 
 
-def check_table(store: Store, table: str, path: Path) -> None:
-    for file, checkpoint in _latest(store, table, path):
+def check_table(tail: Tail, path: Path) -> None:
+    for file, checkpoint in _latest(tail.store, tail.table, path):
         try:
-            check_outside(store, table, store.head(table), checkpoint)
+            check_outside(tail, checkpoint)
         except Damaged:
             if file is path:
                 kept = CheckpointFile(_unmet(path))

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from cutcard.journal.integrity.rows import damaged
+from cutcard.journal.integrity.tail import Tail
 from cutcard.journal.positions import amendment_records
 from cutcard.journal.store import WAY_OUT, Damaged, KeyEntry, RoundEntry, Row, Store
-from cutcard.journal.tlog.merkle import Frontier, verify_consistency
+from cutcard.journal.tlog.merkle import Frontier, consistency_spans, verify_consistency
 from cutcard.journal.tlog.notes import Checkpoint, NoteError, Origin, Verifier
 from cutcard.journal.tlog.proofs import consistency_proof, frontier_at
 
@@ -42,25 +43,29 @@ class Signatures:
 
 
 def proven_tail(store: Store, table: str, head: int) -> Frontier:
+    return proven_tree(Tail(store, table, head))
+
+
+def proven_tree(tail: Tail) -> Frontier:
     """The table's tree, once its records since the last snapshot and its last checkpoint agree with it."""
-    base = store.last_snapshot(table, head)
-    tree = _grown(store, table, base.sequence if base else 1, head)
-    if tree.peaks != frontier_at(store, table, head).peaks:
-        raise damaged(table, head, "does not match the hashes before it")
+    first = tail.last_snapshot() or 1
+    tree = _grow(tail.frontier_at(first - 1), (row for row, _ in tail.records(first)))
+    if tree.peaks != tail.frontier_at(tail.head).peaks:
+        raise damaged(tail.table, tail.head, "does not match the hashes before it")
     # Signing on top of hashes that were changed would put the key's name to the change.
-    if row := store.last_checkpoint(table, head):
-        _check_extends(store, table, tree, Signatures(store).stored_with(row))
+    if row := tail.last_checkpoint():
+        _check_extends(tail, tree, Signatures(tail.store).stored_with(row))
     return tree
 
 
-def check_outside(store: Store, table: str, head: int, checkpoint: Checkpoint) -> None:
+def check_outside(tail: Tail, checkpoint: Checkpoint) -> None:
     """The log must have all that a checkpoint from outside the store covers."""
-    if checkpoint.size > head:
+    if checkpoint.size > tail.head:
         raise Damaged(
-            f"the journal has lost records {head + 1} to {checkpoint.size} of table {table!r},"
+            f"the journal has lost records {tail.head + 1} to {checkpoint.size} of table {tail.table!r},"
             f" which the checkpoint file covers. {WAY_OUT}"
         )
-    _check_extends(store, table, frontier_at(store, table, head), checkpoint)
+    _check_extends(tail, tail.frontier_at(tail.head), checkpoint)
 
 
 def prove_round(store: Store, entry: RoundEntry) -> None:
@@ -70,32 +75,29 @@ def prove_round(store: Store, entry: RoundEntry) -> None:
     signatures = Signatures(store)
     spans = ((amendment_records(store, entry.table, last).start, last) for last in entry.amendments)
     for first, last in ((entry.first_sequence, entry.last_sequence), *spans):
-        root = _grown(store, entry.table, first, last).root()
+        before = frontier_at(store, entry.table, max(first - 1, 0))
+        root = _grow(before, store.rows(entry.table, first, last)).root()
         if root != signatures.stored_with(store.row(entry.table, last)).root:
             raise damaged(entry.table, last, "or one before it is not what was signed")
 
 
 def prove_rows(store: Store, rows: Sequence[Row], checkpoint: Checkpoint) -> None:
     """Consecutive rows, from `Store.rows`, must be those that a later checkpoint covers."""
-    table, tree = rows[0].table, _grown_by(store, rows[0].table, rows[0].sequence, rows)
+    table = rows[0].table
+    tree = _grow(frontier_at(store, table, rows[0].sequence - 1), rows)
     proof = consistency_proof(store, table, tree.size, checkpoint.size)
     if not verify_consistency(tree.size, checkpoint.size, tree.root(), checkpoint.root, proof):
         raise damaged(table, tree.size, "or one near it is not what was signed")
 
 
-def _grown(store: Store, table: str, first: int, last: int) -> Frontier:
-    return _grown_by(store, table, first, store.rows(table, first, last))
-
-
-def _grown_by(store: Store, table: str, first: int, rows: Iterable[Row]) -> Frontier:
-    tree = frontier_at(store, table, max(first - 1, 0))
+def _grow(tree: Frontier, rows: Iterable[Row]) -> Frontier:
     for row in rows:
         if tree.append(row.leaf) != row.peak:
-            raise damaged(table, row.sequence, "does not match the hashes before it")
+            raise damaged(row.table, row.sequence, "does not match the hashes before it")
     return tree
 
 
-def _check_extends(store: Store, table: str, tree: Frontier, checkpoint: Checkpoint) -> None:
-    proof = consistency_proof(store, table, checkpoint.size, tree.size)
+def _check_extends(tail: Tail, tree: Frontier, checkpoint: Checkpoint) -> None:
+    proof = tail.subtrees(consistency_spans(checkpoint.size, tree.size))
     if not verify_consistency(checkpoint.size, tree.size, checkpoint.root, tree.root(), proof):
-        raise damaged(table, checkpoint.size, "or one before it is not what was signed")
+        raise damaged(tail.table, checkpoint.size, "or one before it is not what was signed")

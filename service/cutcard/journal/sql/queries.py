@@ -117,6 +117,13 @@ class Queries:
                 yield from self._archived.rows(table, first, last)
                 return
 
+    def last_rows(self, table: str, at_most: int) -> list[Row]:
+        page = self._run(
+            f"{_ROW} WHERE tbl = ? AND sequence <= ? ORDER BY sequence DESC LIMIT {PAGE_ROWS}",
+            [escape(table), _bounded(at_most)],
+        )
+        return [self._row(table, found) for found in page]
+
     def hashes(self, table: str, sequences: Sequence[int]) -> dict[int, tuple[bytes, bytes]]:
         wanted = [_bounded(sequence) for sequence in sequences]
         found = self._among(

@@ -8,10 +8,13 @@ from cutcard import v1 as pb
 from cutcard.clock import now_ms
 from cutcard.journal.integrity.outside import check_table
 from cutcard.journal.integrity.rows import open_checked
+from cutcard.journal.integrity.tail import Tail
+from cutcard.journal.integrity.tree import proven_tree
 from cutcard.journal.keys import Signer
 from cutcard.journal.log import Log
-from cutcard.journal.records import inputs_of
+from cutcard.journal.sealing.sealer import Sealer
 from cutcard.journal.store import Damaged, OutboxItem, Row, Store
+from cutcard.journal.tlog.notes import Origin
 from cutcard.runtime.runner import retries
 from cutcard.runtime.runner.retries import Request, Requests
 from cutcard.table import Table, replay
@@ -37,40 +40,51 @@ def recover(
     store: Store, table_id: str, signer: Signer, epoch: int, checkpoints: Path | None = None
 ) -> Recovered:
     """Raises Damaged if anything that it reads is not as it was written."""
-    log = Log.open(store, table_id, signer, epoch)
+    tail = Tail(store, table_id, store.head(table_id))
+    tree = proven_tree(tail)
+    sealer = Sealer(store.sealing, store.unpublished_spans(table_id)) if store.sealing else None
+    log = Log(
+        Origin(store.info.id, store.info.lineage, table_id), signer, epoch, tree, tail.last_time_ms(), sealer
+    )
     if checkpoints:
-        check_table(store, table_id, checkpoints)
-    table, mismatch = replay_tail(store, table_id, log.size)
-    requests, last_raw = _recent(store, table_id, log.size, table.most_players)
+        check_table(tail, checkpoints)
+    table, mismatch = _replayed(tail)
+    requests, last_raw = _recent(tail, table.most_players)
     return Recovered(table, log, requests, store.outbox(table_id), mismatch, last_raw)
 
 
 def replay_tail(store: Store, table_id: str, head: int) -> tuple[Table, str]:
     """Raises NewerEngine for a tail that a later version wrote."""
-    base = store.last_snapshot(table_id, head)
-    table = Table.restore(table_id, pb.Record.FromString(base.record).snapshot) if base else Table(table_id)
+    return _replayed(Tail(store, table_id, head))
+
+
+def _replayed(tail: Tail) -> tuple[Table, str]:
+    base = tail.last_snapshot()
+    records = (record for _, record in tail.records(base or 1))
+    table = Table.restore(tail.table, next(records).snapshot) if base else Table(tail.table)
     mismatch = ""
-    for row in store.rows(table_id, base.sequence + 1 if base else 1, head):
-        if (differs := replay(table, pb.Record.FromString(row.record))) and not mismatch:
-            mismatch = f"record {row.sequence}: {differs}"
+    for record in records:
+        if (differs := replay(table, record)) and not mismatch:
+            mismatch = f"record {record.input.sequence}: {differs}"
     return table, mismatch
 
 
-def _recent(store: Store, table_id: str, head: int, most_players: int) -> tuple[Requests, bytes]:
+def _recent(tail: Tail, most_players: int) -> tuple[Requests, bytes]:
     found: list[Request] = []
     openings: list[int] = []
     last_raw, today_ms = b"", now_ms()
     searched = _RECORDS_SEARCHED_FOR_AN_ID * retries.kept_in_rounds(most_players)
-    for record in _backwards(store, table_id, head, searched):
+    for record in _backwards(tail, searched):
         past = record.input
-        if commands := [Request.of(given) for given, _ in inputs_of(record) if given.HasField("command")]:
-            in_rounds = len(openings) < retries.KEEP_ROUNDS
+        in_rounds = len(openings) < retries.KEEP_ROUNDS
+        if commands := _commands_in(past):
             if not (in_rounds or retries.worth_keeping(len(found), today_ms - past.time_ms)):
                 break
-            found += reversed(commands)
+            found += map(Request.of, reversed(commands))
         elif not last_raw and past.read.kind in (pb.READ_KIND_CARD, pb.READ_KIND_MISREAD):
             last_raw = past.read.raw
-        if any(event.HasField("round_opened") for event in record.events):
+        # A slice is quicker to walk than protobuf's own container.
+        if in_rounds and any(event.HasField("round_opened") for event in record.events[:]):
             openings.append(past.sequence)
     requests = Requests()
     for sequence in reversed(openings):
@@ -80,18 +94,32 @@ def _recent(store: Store, table_id: str, head: int, most_players: int) -> tuple[
     return requests, last_raw
 
 
-def _backwards(store: Store, table_id: str, head: int, at_most: int) -> Iterator[pb.Record]:
-    # A start does not depend on the archive, unless that has requests which may yet be retried.
-    block = store.archive.last_block(table_id)
-    archived = block.last if block and now_ms() - block.latest_ms > retries.KEEP_MS else 0
-    for last in range(head, max(archived, head - at_most), -_PAGE):
-        for row in reversed(list(store.stored_rows(table_id, max(archived, last - _PAGE) + 1, last))):
+def _commands_in(given: pb.Input) -> list[pb.Input]:
+    match given.WhichOneof("kind"):
+        case "command":
+            return [given]
+        case "batch":
+            return [each for each in given.batch.inputs if each.HasField("command")]
+    return []
+
+
+def _backwards(tail: Tail, at_most: int) -> Iterator[pb.Record]:
+    for rows, open_row in ((tail.page, tail.open), (_before_page(tail, at_most), open_checked)):
+        for row in rows:
             try:
-                yield open_checked(row)
+                yield open_row(row)
             except Damaged:
                 # Only its request id is lost, and a restore has accepted greater losses than that.
-                if not _is_from_before_a_restore(store, row):
+                if not _is_from_before_a_restore(tail.store, row):
                     raise
+
+
+def _before_page(tail: Tail, at_most: int) -> Iterator[Row]:
+    # A start does not depend on the archive, unless that has requests which may yet be retried.
+    block = tail.store.archive.last_block(tail.table) if tail.before_page else None
+    archived = block.last if block and now_ms() - block.latest_ms > retries.KEEP_MS else 0
+    for last in range(tail.before_page, max(archived, tail.head - at_most), -_PAGE):
+        yield from reversed(list(tail.store.stored_rows(tail.table, max(archived, last - _PAGE) + 1, last)))
 
 
 def _is_from_before_a_restore(store: Store, row: Row) -> bool:
