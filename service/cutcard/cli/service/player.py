@@ -36,7 +36,10 @@ def erase(player: str, connection: Connection) -> None:
         cutcard player erase studio:p1042 --token-file supervisor.token
     """
     if not ask(connection, lambda client: client.erase_player(player)):
-        raise CutcardError(f"no details are stored for {player[:120]!r}: write it as in studio:p1042")
+        cause = "they are erased already, or were never registered"
+        if ":" not in player:
+            cause += ". With a supervisor's token, write the player as GATEWAY:PLAYER"
+        raise CutcardError(f"no details are stored for {player[:120]!r}: {cause}")
     say(f"The details of {player} are erased. Backups made before now still hold them.")
 
 
