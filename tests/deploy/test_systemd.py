@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -16,14 +17,15 @@ from cutcard.accounts.opening import open_accounts
 from cutcard.api.access.tokens import new_token
 from cutcard.journal import sealing_setup
 from cutcard.sim.authority import Authority
-from cutcard.sim.direct.history import write_history
+from cutcard.sim.direct.history import Play, Scribe, open_history, write_history
 from cutcard.sim.process import ServeProcess
 from cutcard_drivers.emulator import EmulatedReader
+from tests.cli.in_process import run_here
 from tests.deploy.confinement import UNIT_FILTER, confined
-from tests.deploy.tools import DEPLOY, run
+from tests.deploy.tools import DEPLOY, ROOT, run
 from tests.rig import scrape, until
 
-UNITS = ("cutcard.service", "cutcard-agent@.service", "cutcard-check.service")
+UNITS = ("cutcard.service", "cutcard-agent@.service", "cutcard-check.service", "cutcard-verify.service")
 # Of 100. An unconfined service has 96.
 MAX_EXPOSURE = 20
 
@@ -49,15 +51,53 @@ def test_systemd_finds_no_fault_and_little_exposure(unit, tmp_path):
     run("systemd-analyze", "security", "--offline=true", f"--threshold={MAX_EXPOSURE}", file)
 
 
-def test_the_timer_is_sound_and_leaves_no_day_unchecked(tmp_path):
-    for unit in ("cutcard-check.service", "cutcard-check.timer"):
+@pytest.mark.parametrize(("job", "max_hours"), [("cutcard-check", 22), ("cutcard-verify", 25)])
+def test_a_timer_is_sound_and_leaves_no_day_unchecked(job, max_hours, tmp_path):
+    for unit in (f"{job}.service", f"{job}.timer"):
         (tmp_path / unit).write_text(installed(unit))
         (tmp_path / unit).chmod(0o644)
     assert "cutcard" not in run("systemd-analyze", "verify", "--recursive-errors=no", tmp_path / unit)
     [calendar] = commands(unit, "OnCalendar")
     listed = run("systemd-analyze", "calendar", "--iterations=4", calendar)
     times = sorted({*map(datetime.fromisoformat, re.findall(r"\d{4}-\d\d-\d\d [\d:]{8}", listed))})
-    assert len(times) >= 4 and all(later - time < timedelta(hours=23) for time, later in pairwise(times))
+    assert len(times) >= 4
+    assert max(later - time for time, later in pairwise(times)) <= timedelta(hours=max_hours)
+
+
+def test_the_nightly_job_checks_what_is_new_and_fails_on_a_changed_record(tmp_path):
+    def local(text):
+        return re.sub("%S|/var/lib|/etc/cutcard", str(tmp_path), text)
+
+    def play(rounds):
+        with open_history(data, sealing_key=tmp_path / "sealing.key") as (store, signer):
+            Scribe(store, signer, "bj1", Play()).play(rounds)
+
+    def night():
+        [line] = commands("cutcard-verify.service", "ExecStart")
+        return subprocess.run(local(line), shell=True, env=env, capture_output=True, text=True)
+
+    settings = dict(re.findall(r"(?m)^(\w+)=(.*)", local(installed("verify.env"))))
+    env = confined(tmp_path, commands("cutcard-verify.service", "SystemCallFilter")) | settings
+    data, saved = settings["DATA"], tmp_path / "cutcard-verify/verified.txt"
+    sealing_setup.create(tmp_path / "sealing.key")
+    play(3)
+    (tmp_path / "studio.pub").write_text(run_here("key", "show", "--data", data).stdout)
+    manual = (ROOT / "docs/audit.md").read_text().replace("\\\n", "")
+    [first] = re.findall(r"(?m)^cutcard (audit verify .*cutcard-verify/.*)", manual)
+    assert run_here(*local(first).split()).returncode == 0
+
+    play(2)
+    before, passed = saved.read_text(), night()
+    assert (passed.returncode, "check out for 2 rounds" in passed.stdout) == (0, True), passed
+    assert saved.read_text() != before
+
+    play(1)
+    with closing(sqlite3.connect(f"{data}/journal.db")) as journal, journal:
+        [(last,)] = journal.execute("SELECT max(sequence) FROM records")
+        journal.execute("UPDATE records SET record = substr(record, 2) WHERE sequence = ?", [last - 1])
+    before, failed = saved.read_text(), night()
+    assert (failed.returncode, f"FAILED: table bj1, record {last - 1}:" in failed.stdout) == (1, True), failed
+    assert saved.read_text() == before
 
 
 @pytest.mark.parametrize("may_give_way", [True, False])
