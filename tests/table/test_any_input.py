@@ -402,3 +402,17 @@ def test_any_input_at_any_moment(monkeypatch):
     assert set(pb.ProposalOutcome.keys()[1:]) <= set(seen)
     assert {f"player_{kind.name}" for kind in pb.PlayerEvent.DESCRIPTOR.oneofs[0].fields} <= set(seen)
     assert every_ruling | set(pb.Event.DESCRIPTOR.fields_by_name) <= set(seen)
+
+
+def test_a_table_that_is_not_watched_plays_and_pays_the_same():
+    left_out, seen = {"card_dealt", "decided", "revealed", "due"}, Counter()
+    for seed in range(12):
+        walk, unwatched = Walk(seed), Table("t", watched=False)
+        while walk.game.sequence < 200 and walk.game.due != "RULING":
+            walk.do_what_is_due()
+        for input, events in walk.game.records:
+            assert unwatched.apply(input) == [each for each in events if kinds([each])[0] not in left_out]
+            seen.update(kinds(events))
+        assert (unwatched.state(), unwatched.timer) == (walk.game.table.state(), walk.game.table.timer)
+    assert seen["round_ended"] > 40
+    assert left_out | {"player_event", "transfer"} <= set(seen)

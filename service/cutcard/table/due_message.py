@@ -1,30 +1,69 @@
 """The prompt as a `Due` message, with what the dealer is to be told."""
 
 from functools import cache
+from typing import NamedTuple
 
 from cutcard import v1 as pb
 from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
-from cutcard.blackjack.round.phases import Phase
-from cutcard.blackjack.round.position import Place
+from cutcard.blackjack.round.phases import (
+    BETS,
+    BURN,
+    DEALER_CARD,
+    END,
+    NOTHING,
+    OFFERS,
+    PAYOUTS,
+    PEEK,
+    REVEAL,
+    RULING,
+    SHOE,
+    SIGN_IN,
+    WALLET,
+    Due,
+    Phase,
+)
+from cutcard.blackjack.round.position import own
 from cutcard.blackjack.rules.choices import Choice, is_free
 from cutcard.blackjack.rules.hands import Total, is_blackjack, total
 from cutcard.phrases import Phrase, either, listed, phrase
 from cutcard.phrases.encoding import encode
-from cutcard.table.messages import CHOICES, KINDS, OFFERS, fill_path
+from cutcard.table import messages
+from cutcard.table.messages import CHOICES, KINDS, fill_path
 from cutcard.table.prompts.timers import DEADLINES, WINDOWS
 from cutcard.table.rounds.round import Round
 from cutcard.table.session.session import Session
 from cutcard.table.state import State
 
+
+class _Question(NamedTuple):
+    """All of a prompt that is the same in every round. Most are made once, and copied from then on."""
+
+    text: Phrase
+    message: pb.Due
+
+
+def _ask(asked: Due, text: Phrase, *, face_down: bool = False) -> _Question:
+    phase, seat, hand = asked
+    message = pb.Due(kind=KINDS[phase], seat=seat, hand=hand, face_down=face_down, text_phrase=encode(text))
+    return _Question(text, message)
+
+
 _ALWAYS_THE_SAME = {
-    Phase.SIGN_IN: phrase("do-sign-in"),
-    Phase.SHOE: phrase("do-load-shoe"),
-    Phase.WALLET: phrase("do-wait-for-wallet"),
-    Phase.PEEK: phrase("do-peek"),
-    Phase.REVEAL: phrase("do-reveal"),
-    Phase.PAYOUTS: phrase("do-wait-for-payouts"),
+    SIGN_IN: _ask(SIGN_IN, phrase("do-sign-in")),
+    SHOE: _ask(SHOE, phrase("do-load-shoe")),
+    WALLET: _ask(WALLET, phrase("do-wait-for-wallet")),
+    PEEK: _ask(PEEK, phrase("do-peek")),
+    REVEAL: _ask(REVEAL, phrase("do-reveal")),
+    PAYOUTS: _ask(PAYOUTS, phrase("do-wait-for-payouts")),
 }
+_HALTED = _ask(RULING, phrase("do-wait-for-supervisor"))
+_CLOSED = _ask(NOTHING, phrase("do-nothing-closed"))
+_PAUSED = _ask(NOTHING, phrase("do-nothing-paused"))
+_WAIT_FOR_BETS = _ask(BETS, phrase("do-wait-for-bets"))
+_TAKE_BETS = _ask(BETS, phrase("do-take-bets"))
+_UP_CARD = _ask(DEALER_CARD, phrase("do-deal-up-card"))
+_HOLE_CARD = _ask(DEALER_CARD, phrase("do-deal-hole-card"), face_down=True)
 
 
 def outline(state: State) -> tuple[object, ...]:
@@ -45,100 +84,113 @@ def outline(state: State) -> tuple[object, ...]:
 
 def fill(due: pb.Due, state: State) -> None:
     round, procedure, prompts = state.rounds.current, state.procedure, state.prompts
+    halted = state.halt.cause is not None
+    text, message = _HALTED if halted else _question(state)
+    due.CopyFrom(message)
+    due.prompt = state.halt.sequence if halted else prompts.number
     if round:
         due.round = round.id
     if procedure.orders.standing:
         due.orders.extend(procedure.orders.standing)
-    if state.halt.cause is not None:
-        due.kind, due.prompt = pb.DUE_KIND_RULING, state.halt.sequence
-        due.text_phrase.CopyFrom(encode(procedure.leading(phrase("do-wait-for-supervisor"))))
-        return
-    phase, seat, hand = prompts.asked
-    due.kind, due.prompt = KINDS[phase], prompts.number
-    if seat:
-        due.seat, due.hand = seat, hand
-    if prompts.timer and prompts.timer.wait in DEADLINES:
-        due.deadline_ms = prompts.timer.deadline_ms
-        if prompts.timer.wait in WINDOWS and (lag_ms := state.session.settings.current.timers.video_lag_ms):
-            due.countdown_ms = due.deadline_ms - lag_ms
-    text = _ALWAYS_THE_SAME.get(phase) or (
-        _in_play(due, round, round.felt) if round and round.felt else _before_the_deal(state.session, phase)
-    )
-    due.text_phrase.CopyFrom(encode(procedure.leading(text)))
+    if (led := procedure.leading(text)) is not text:
+        due.text_phrase.CopyFrom(encode(led))
+    if not halted and (timer := prompts.timer) and timer.wait in DEADLINES:
+        due.deadline_ms = timer.deadline_ms
+        if timer.wait in WINDOWS and (lag_ms := state.session.settings.timers.video_lag_ms):
+            due.countdown_ms = timer.deadline_ms - lag_ms
 
 
-def _before_the_deal(session: Session, phase: Phase) -> Phrase:
-    if phase is Phase.BURN:
-        return phrase("do-burn", cards=session.burns_due)
-    if phase is Phase.BETS:
-        timed = session.settings.current.timers.betting_ms
-        return phrase("do-wait-for-bets") if timed else phrase("do-take-bets")
-    return phrase("do-nothing-closed") if session.status.closed else phrase("do-nothing-paused")
-
-
-def _in_play(due: pb.Due, round: Round, felt: Felt) -> Phrase:
-    phase, seat, number = felt.due
-    if seat and isinstance(felt, CommonFelt):
-        if phase is Phase.CARD:
-            return phrase("do-deal-common")
-        for box in felt.paths:
-            if (turn := box.due()) and turn.phase is Phase.DECISION:
-                fill_path(due.paths.add(), felt, box)
-        return phrase("do-wait-for-step")
-    if seat:
-        place = seat, number if len(felt.boxes[seat].hands) > 1 else 0
-        if phase is Phase.CARD:
-            return _deal_to(*place)
-        hand = felt.hand_in_turn
-        due.total, due.soft = hand.points, hand.soft
-        legal = tuple(choice for choice in CHOICES if not round.objection(Place(seat), number, choice))
-        due.choices.extend([CHOICES[choice] for choice in legal])
-        free = tuple(choice for choice in legal if is_free(felt.rules, hand, choice))
-        due.free_choices.extend([CHOICES[choice] for choice in free])
-        return _wait_for(*place, Total(hand.points, hand.soft), legal, free)
-    if phase is Phase.OFFERS:
-        return _offers(due, round, felt)
-    if phase is Phase.END:
-        return _end(felt)
+def _question(state: State) -> _Question:
+    asked, round = state.prompts.asked, state.rounds.current
+    if question := _ALWAYS_THE_SAME.get(asked):
+        return question
+    if round is None or (felt := round.felt) is None:
+        return _before_the_deal(state.session, asked)
+    if asked.seat:
+        return _of_the_crowd(asked, felt) if isinstance(felt, CommonFelt) else _of_a_seat(asked, round, felt)
+    if asked is OFFERS:
+        return _offers(round, felt)
+    if asked is END:
+        return _end(total(felt.dealer), is_blackjack(felt.dealer), felt.rules.dealer_22 == "push")
     if felt.hole_card_due:
-        due.face_down = True
-        return phrase("do-deal-hole-card")
-    return phrase("do-draw", total=total(felt.dealer).phrase) if felt.dealer else phrase("do-deal-up-card")
+        return _HOLE_CARD
+    return _draw(total(felt.dealer)) if felt.dealer else _UP_CARD
 
 
-# There are only so many of these, and one is needed for nearly every input.
+def _before_the_deal(session: Session, asked: Due) -> _Question:
+    if asked == BURN:
+        return _ask(asked, phrase("do-burn", cards=session.burns_due))
+    if asked == BETS:
+        return _WAIT_FOR_BETS if session.settings.timers.betting_ms else _TAKE_BETS
+    return _CLOSED if session.status.closed else _PAUSED
+
+
+def _of_the_crowd(asked: Due, felt: CommonFelt) -> _Question:
+    if asked.phase is Phase.CARD:
+        return _ask(asked, phrase("do-deal-common"))
+    question = _ask(asked, phrase("do-wait-for-step"))
+    for box in felt.paths:
+        if (turn := box.due()) and turn.phase is Phase.DECISION:
+            fill_path(question.message.paths.add(), felt, box)
+    return question
+
+
+def _of_a_seat(asked: Due, round: Round, felt: Felt) -> _Question:
+    phase, seat, number = asked
+    hands, rules = felt.boxes[seat].hands, felt.rules
+    if phase is Phase.CARD:
+        return _deal_to(asked, len(hands) > 1)
+    hand, legal = hands[number - 1], round.choices(own(seat), number)
+    free = tuple([choice for choice in legal if is_free(rules, hand, choice)])
+    return _wait_for(asked, len(hands) > 1, hand.points, hand.soft, legal, free)
+
+
 @cache
-def _deal_to(seat: int, hand: int) -> Phrase:
-    return phrase("do-deal", to=_place(seat, hand))
+def _deal_to(asked: Due, split: bool) -> _Question:
+    return _ask(asked, phrase("do-deal", to=_place(asked, split)))
 
 
 @cache
-def _wait_for(seat: int, hand: int, on: Total, legal: tuple[Choice, ...], free: tuple[Choice, ...]) -> Phrase:
+def _wait_for(
+    asked: Due, split: bool, points: int, soft: bool, legal: tuple[Choice, ...], free: tuple[Choice, ...]
+) -> _Question:
     choices = listed(*(phrase("free-choice", choice=c.phrase) if c in free else c.phrase for c in legal))
-    return phrase("do-wait-for-decision", by=_place(seat, hand), total=on.phrase, choices=choices)
+    by, on = _place(asked, split), Total(points, soft).phrase
+    question = _ask(asked, phrase("do-wait-for-decision", by=by, total=on, choices=choices))
+    question.message.total, question.message.soft = points, soft
+    question.message.choices.extend(CHOICES[choice] for choice in legal)
+    question.message.free_choices.extend(CHOICES[choice] for choice in free)
+    return question
 
 
-def _place(seat: int, hand: int) -> Phrase:
-    return phrase("seat-and-hand", seat=seat, hand=hand) if hand else phrase("seat", seat=seat)
+def _place(asked: Due, split: bool) -> Phrase:
+    _, seat, hand = asked
+    return phrase("seat-and-hand", seat=seat, hand=hand) if split else phrase("seat", seat=seat)
 
 
-def _offers(due: pb.Due, round: Round, felt: Felt) -> Phrase:
+def _offers(round: Round, felt: Felt) -> _Question:
     open_offers = round.open_offers()
-    for seat, offers in open_offers.items():
-        due.offers.add(seat=seat, offers=[OFFERS[offer] for offer in offers])
-    for seat, offers in sorted(felt.crowd_offers.items()):
-        due.crowd_offers.add(seat=seat, offers=[OFFERS[offer] for offer in offers])
     every = (*open_offers.values(), *felt.crowd_offers.values())
     names = dict.fromkeys(offer.phrase for offers in every for offer in offers)
-    return phrase("do-offer", offers=either(*names))
+    question = _ask(OFFERS, phrase("do-offer", offers=either(*names)))
+    for seat, offers in open_offers.items():
+        question.message.offers.add(seat=seat, offers=[messages.OFFERS[offer] for offer in offers])
+    for seat, offers in sorted(felt.crowd_offers.items()):
+        question.message.crowd_offers.add(seat=seat, offers=[messages.OFFERS[offer] for offer in offers])
+    return question
 
 
-def _end(felt: Felt) -> Phrase:
-    dealer = total(felt.dealer)
-    if is_blackjack(felt.dealer):
-        return phrase("do-end-blackjack")
-    if dealer.points == 22 and felt.rules.dealer_22 == "push":
-        return phrase("do-end-22")
+@cache
+def _draw(dealer: Total) -> _Question:
+    return _ask(DEALER_CARD, phrase("do-draw", total=dealer.phrase))
+
+
+@cache
+def _end(dealer: Total, blackjack: bool, pushes_on_22: bool) -> _Question:
+    if blackjack:
+        return _ask(END, phrase("do-end-blackjack"))
+    if dealer.points == 22 and pushes_on_22:
+        return _ask(END, phrase("do-end-22"))
     if dealer.points > 21:
-        return phrase("do-end-bust", points=dealer.points)
-    return phrase("do-end", total=dealer.phrase)
+        return _ask(END, phrase("do-end-bust", points=dealer.points))
+    return _ask(END, phrase("do-end", total=dealer.phrase))

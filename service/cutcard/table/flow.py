@@ -22,9 +22,10 @@ def proceed(state: State, most: float = math.inf) -> None:
     """It stops short when it has done `most` of the backlog."""
     out = state.out
     while True:
-        most = out.work_off(most)
         if out.backlog:
-            return
+            most = out.work_off(most)
+            if out.backlog:
+                return
         _play(state)
         if not out.backlog:
             return
@@ -54,7 +55,7 @@ def time_out(state: State, timeout: pb.Timeout) -> None:
     assert round
     match timer.wait:
         case Wait.IDLE:
-            idle_ms = state.session.settings.current.timers.idle_seat_ms
+            idle_ms = state.session.settings.timers.idle_seat_ms
             state.session.seats.free_idle(idle_ms, round.ledger.seats, max(state.out.now_ms, timer.mark))
         case Wait.QUIET:
             round.assume("end")
@@ -107,15 +108,16 @@ def _step(state: State, round: Round, felt: Felt) -> bool:
         if session.shoe and not session.shoe.left:
             state.procedure.report(SHOE_EMPTY)
         return False
+    # From here on, only a decision names a seat.
     if due is OFFERS and round.offers_closed:
         offers.decline_the_rest(state)
     elif due is OFFERS and (gone := [seat for seat in round.open_offers() if _has_left(state, seat)]):
         offers.take(state, Place(gone[0]), Offer.DECLINE, by_dealer=False)
     elif isinstance(felt, CommonFelt) and round.step_closed:
         state.out.for_each(list(felt.undecided), lambda place: decisions.time_out(state, place))
-    elif due.phase is Phase.DECISION and due.seat in round.ahead:
+    elif due.seat in round.ahead:
         ahead.take_effect(state, round, due.seat)
-    elif due.phase is Phase.DECISION and _has_left(state, due.seat):
+    elif due.seat and _has_left(state, due.seat):
         decisions.time_out(state, Place(due.seat))
     elif due is PEEK and session.settings.current.assume_peek:
         peek.peek(state, assumed=True)

@@ -7,7 +7,7 @@ from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.phases import COMMON_CARD, COMMON_DECISION, Phase
 from cutcard.blackjack.round.position import Position
 from cutcard.blackjack.round.steps import Drawn
-from cutcard.blackjack.rules.choices import OBJECTION, Choice, Offer, is_free, on_timeout
+from cutcard.blackjack.rules.choices import Choice, Offer, is_free, legal, on_timeout
 from cutcard.blackjack.rules.hands import total
 from cutcard.blackjack.rules.options import OPTIONS, Rules, make_rules
 from cutcard.blackjack.rules.payouts import Outcome
@@ -43,7 +43,7 @@ def fill_hand(into: pb.Hand, box: Box, hand: Hand, bet: int = 0) -> None:
     into.reads.extend(hand.reads)
     into.total = hand.points
     into.stake = bet * hand.paid_stakes
-    if hand.free_stakes:
+    if hand.free_split or hand.free_double:
         into.free_stake = bet * hand.free_stakes
     if hand.is_charlie(box.rules):
         into.charlie = True
@@ -90,10 +90,10 @@ def fill_path(into: pb.Path, felt: CommonFelt, box: Box) -> None:
         into.takes_card = due is not None
         return
     hand = box.hands[due.hand - 1]
-    legal = [choice for choice in Choice if not OBJECTION[choice](box.rules, hand, len(box.hands))]
+    choices = legal(box.rules, hand, len(box.hands))
     into.hand, into.on_timeout = due.hand, CHOICES[on_timeout(hand)]
-    into.choices.extend(CHOICES[choice] for choice in legal)
-    into.free_choices.extend(CHOICES[choice] for choice in legal if is_free(box.rules, hand, choice))
+    into.choices.extend(CHOICES[choice] for choice in choices)
+    into.free_choices.extend(CHOICES[choice] for choice in choices if is_free(box.rules, hand, choice))
 
 
 def fill_dealer_hand(into: pb.Hand, felt: Felt) -> None:

@@ -10,8 +10,8 @@ from cutcard.table.session.session import Session
 class State:
     __slots__ = ("halt", "out", "procedure", "prompts", "rounds", "session")
 
-    def __init__(self, table: str) -> None:
-        self.out = Output()
+    def __init__(self, table: str, *, watched: bool = True) -> None:
+        self.out = Output(watched)
         self.session = Session(table, self.out)
         self.rounds = Rounds(self.session, self.out)
         self.procedure = Procedure(self.session, self.rounds, self.out)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container
 from typing import Any, Self
 
 from cutcard import v1 as pb
+from cutcard.blackjack.round.phases import Due
 from cutcard.engines import Engine, numbered
 from cutcard.phrases import listed, phrase
 from cutcard.refusal import Refused
@@ -54,8 +55,9 @@ class Table:
 
     __slots__ = ("_due", "_outline", "_pit", "_state")
 
-    def __init__(self, table_id: str) -> None:
-        self._state = State(table_id)
+    def __init__(self, table_id: str, *, watched: bool = True) -> None:
+        """One that is not `watched` plays and pays the same, with too few events for a journal or a pit."""
+        self._state = State(table_id, watched=watched)
         self._pit = Pit(self._state)
         self._due = pb.Due(kind=pb.DUE_KIND_NOTHING)
         self._outline: tuple[object, ...] = ()
@@ -73,7 +75,7 @@ class Table:
         state, kind = self._state, input.WhichOneof("kind")
         if kind == "batch":
             return [event for each in input.batch.inputs for event in self.apply(_stamped(each, input))]
-        state.out.begin(input.sequence, input.time_ms, input.bettor if input.HasField("bettor") else None)
+        state.out.begin(input)
         if state.out.backlog and kind in _IN_THE_GAME:
             flow.proceed(state)
             state.prompts.ask()
@@ -93,8 +95,7 @@ class Table:
             return
         state.prompts.ask()
         state.procedure.orders.follow_engine()
-        outline = due_message.outline(state)
-        if outline != self._outline:
+        if state.out.watched and (outline := due_message.outline(state)) != self._outline:
             self._outline, self._due = outline, state.out.emit().due
             due_message.fill(self._due, state)
 
@@ -116,6 +117,7 @@ class Table:
         command = input.command
         name = command.WhichOneof("kind")
         if name == "rule":
+            assert state.out.watched, "a proposal lapses by the events, so rulings need them all"
             self._pit.rule(input)
         elif name and name in _COMMANDS:
             dealer_token.check(state, command)
@@ -128,7 +130,7 @@ class Table:
     def preview(self, input: pb.Input) -> pb.RulingEffect | pb.Refusal:
         """What a `rule` command would do, or why it would be refused."""
         # A keyed card is named by the input in hand, and 0 names no card on the felt.
-        self._state.out.begin(0, input.time_ms)
+        self._state.out.begin(pb.Input(time_ms=input.time_ms))
         try:
             self._require_no_backlog()
             return self._pit.preview(input)
@@ -155,7 +157,7 @@ class Table:
         return snapshot.take(self._state, self._pit)
 
     def state(self) -> pb.TableState:
-        return view.table_state(self._state, self._pit, self._due)
+        return view.table_state(self._state, self._pit, self.due)
 
     def player_at(self, seat: int) -> str:
         taken = self._state.session.seats.taken.get(seat)
@@ -188,7 +190,14 @@ class Table:
 
     @property
     def due(self) -> pb.Due:
+        if not self._state.out.watched:
+            due_message.fill(self._due, self._state)
         return self._due
+
+    @property
+    def asked(self) -> Due:
+        """The phase, seat and hand of the standing prompt."""
+        return self._state.prompts.asked
 
     @property
     def timer(self) -> Timer | None:

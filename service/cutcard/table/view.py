@@ -80,8 +80,7 @@ def _position(state: State, round: Round, place: Place, player: str) -> pb.Posit
         view.offers.extend(messages.OFFERS[offer] for offer in round.offers_to(place))
         if hand := round.hand_asked(place):
             view.prompt = state.prompts.number
-            legal = (choice for choice in messages.CHOICES if not round.objection(place, hand, choice))
-            view.choices.extend(messages.CHOICES[choice] for choice in legal)
+            view.choices.extend(messages.CHOICES[choice] for choice in round.choices(place, hand))
     return view
 
 

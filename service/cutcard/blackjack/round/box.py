@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from cutcard.blackjack.round.phases import Due, Phase
+from cutcard.blackjack.round.phases import Due, card_to, decision_by
 from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.choices import Choice, Offer, is_asked, is_free
 from cutcard.blackjack.rules.options import Rules
@@ -67,12 +67,12 @@ class Box:
         if count > 1 and rules.split_deal == "both_first":
             for number, hand in enumerate(self.hands, 1):
                 if len(hand.cards) == 1:
-                    return Due(Phase.CARD, self.seat, number)
+                    return card_to(self.seat, number)
         for number, hand in enumerate(self.hands, 1):
             if hand.called_for_card or len(hand.cards) == 1:
-                return Due(Phase.CARD, self.seat, number)
+                return card_to(self.seat, number)
             if is_asked(rules, hand, count):
-                return Due(Phase.DECISION, self.seat, number)
+                return decision_by(self.seat, number)
         return None
 
     def fork(self, letter: str) -> "Box":

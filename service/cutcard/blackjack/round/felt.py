@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from cutcard.blackjack.round import steps
 from cutcard.blackjack.round.box import Box, Hand
-from cutcard.blackjack.round.phases import DEALER, DEALER_CARD, END, OFFERS, PEEK, REVEAL, Due, Phase
-from cutcard.blackjack.round.position import Bet, Place, Position
+from cutcard.blackjack.round.phases import DEALER, DEALER_CARD, END, OFFERS, PEEK, REVEAL, Due, Phase, card_to
+from cutcard.blackjack.round.position import Bet, Place, Position, own
 from cutcard.blackjack.round.steps import Drawn
 from cutcard.blackjack.rules import choices
 from cutcard.blackjack.rules.cards import VALUE, Card
@@ -15,6 +15,8 @@ from cutcard.blackjack.rules.options import Rules
 
 # For each up card's value, a card that would make it a blackjack.
 _COMPLETES_BLACKJACK = {1: "Ts", 10: "As"}
+_NO_BET = Bet(0)
+_WITH_A_STAKE = (Choice.DOUBLE, Choice.SPLIT)
 
 
 class Felt:
@@ -41,7 +43,7 @@ class Felt:
     def __init__(self, rules: Rules, bets: Mapping[Place, Bet]) -> None:
         seats = sorted({place.seat for place in bets})
         self.rules = rules
-        self.boxes = {seat: Box(rules, seat, bets.get(Place(seat), Bet(0)).amount) for seat in seats}
+        self.boxes = {seat: Box(rules, seat, bets.get(own(seat), _NO_BET).amount) for seat in seats}
         self.positions = {place: Position(bet, self.boxes[place.seat]) for place, bet in bets.items()}
         self.to_deal = [*seats, DEALER, *seats] + ([] if rules.hole_card == "none" else [DEALER])
         self.dealt = False
@@ -93,7 +95,7 @@ class Felt:
     def hand_asked(self, place: Place) -> int:
         """The hand on which the position has a decision to make now, or 0."""
         phase, seat, hand = self.due
-        return hand if phase is Phase.DECISION and place == Place(seat) else 0
+        return hand if phase is Phase.DECISION and place == own(seat) else 0
 
     def behind(self, seat: int) -> dict[Place, Position]:
         return {
@@ -154,7 +156,7 @@ class Felt:
         step = steps.Decided(seat, number, choice, self.basis(place, number))
         free = choices.is_free(self.rules, hand, choice)
         self.boxes[seat].decide(number, choice)
-        if choice in (Choice.DOUBLE, Choice.SPLIT):
+        if choice in _WITH_A_STAKE:
             for position in self.behind(seat).values():
                 position.sit_out(choice, hand.birth, free=free)
         self.moves += 1
@@ -230,7 +232,7 @@ class Felt:
     def _next_due(self) -> Due:
         if self.to_deal:
             seat = self.to_deal[0]
-            return Due(Phase.CARD, seat, 1) if seat != DEALER else DEALER_CARD
+            return card_to(seat, 1) if seat != DEALER else DEALER_CARD
         if not self.dealt:
             self._finish_deal()
         if self.offers:
@@ -250,12 +252,12 @@ class Felt:
         up = self.dealer[0]
         self.dealt = True
         self.peek_due = choices.dealer_peeks(self.rules, up)
-        own = {seat: choices.offers(self.rules, box.hands[0], up) for seat, box in self.boxes.items()}
-        if not any(own.values()):
+        seats = {seat: choices.offers(self.rules, box.hands[0], up) for seat, box in self.boxes.items()}
+        if not any(seats.values()):
             return
-        crowd = {seat: self._offered_to_crowd(offers) for seat, offers in own.items()}
+        crowd = {seat: self._offered_to_crowd(offers) for seat, offers in seats.items()}
         for place, position in self.positions.items():
-            if not position.void and (offers := (crowd if place.player else own)[place.seat]):
+            if not position.void and (offers := (crowd if place.player else seats)[place.seat]):
                 self.offers[place] = offers
                 if place.player:
                     self.crowd_offers[place.seat] = offers

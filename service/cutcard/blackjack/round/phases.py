@@ -1,6 +1,7 @@
 """The phases of a round. The diagram in docs/architecture.md is generated from `PHASES`."""
 
 from enum import StrEnum
+from functools import cache
 from typing import Literal, NamedTuple
 
 
@@ -71,6 +72,17 @@ PEEK = Due(Phase.PEEK)
 REVEAL = Due(Phase.REVEAL)
 END = Due(Phase.END)
 PAYOUTS = Due(Phase.PAYOUTS)
+RULING = Due(Phase.RULING)
 # A step of a common hand, and the card that follows it. Each player has their own hand in turn.
 COMMON_DECISION = Due(Phase.DECISION, COMMON)
 COMMON_CARD = Due(Phase.CARD, COMMON)
+
+
+@cache
+def card_to(seat: int, hand: int) -> Due:
+    return Due(Phase.CARD, seat, hand)
+
+
+@cache
+def decision_by(seat: int, hand: int) -> Due:
+    return Due(Phase.DECISION, seat, hand)

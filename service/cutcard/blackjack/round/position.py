@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from cutcard.blackjack.round.box import Box, Hand
@@ -16,6 +17,12 @@ class Place(NamedTuple):
 
     seat: int
     player: str = ""
+
+
+@cache
+def own(seat: int) -> Place:
+    """`Place(seat)`, in a fifth of the time. Only for a seat that exists."""
+    return Place(seat)
 
 
 class Bet(NamedTuple):

@@ -35,6 +35,10 @@ class Offer(StrEnum):
 
 _DOUBLE_ON = {"any": range(22), "9-11": range(9, 12), "10-11": range(10, 12)}
 _PEEK_UNDER = {"peek_ace_ten": (1, 10), "peek_ace": (1,), "no_peek": (), "none": ()}
+# Nearly every prompt for a decision comes upon these.
+_NOT_TWO_CARDS = phrase("double-needs-two-cards")
+_NOT_A_PAIR = phrase("split-needs-a-pair")
+_NO_SURRENDER = phrase("no-surrender")
 
 
 def _against_hit(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
@@ -43,7 +47,7 @@ def _against_hit(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
 
 def _against_double(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
     if len(hand.cards) != 2:
-        return phrase("double-needs-two-cards")
+        return _NOT_TWO_CARDS
     if hand.split and not rules.double_after_split:
         return phrase("no-double-after-split")
     if hand.points not in _DOUBLE_ON[rules.double_on]:
@@ -53,7 +57,7 @@ def _against_double(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None
 
 def _against_split(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
     if len(hand.cards) != 2 or VALUE[hand.cards[0]] != VALUE[hand.cards[1]]:
-        return phrase("split-needs-a-pair")
+        return _NOT_A_PAIR
     if hands >= rules.max_hands:
         return phrase("too-many-hands", most=rules.max_hands) if hands > 1 else phrase("no-split")
     if hand.split_ace and not rules.resplit_aces:
@@ -63,7 +67,7 @@ def _against_split(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
 
 def _against_surrender(rules: Rules, hand: PlayerHand, hands: int) -> Phrase | None:
     if rules.surrender == "none":
-        return phrase("no-surrender")
+        return _NO_SURRENDER
     if hand.split or len(hand.cards) != 2:
         return phrase("surrender-comes-first")
     return None
@@ -79,6 +83,10 @@ OBJECTION: dict[Choice, Callable[[Rules, PlayerHand, int], Phrase | None]] = {
 }
 
 
+def legal(rules: Rules, hand: PlayerHand, hands: int) -> tuple[Choice, ...]:
+    return tuple([choice for choice, objection in OBJECTION.items() if not objection(rules, hand, hands)])
+
+
 def is_asked(rules: Rules, hand: PlayerHand, hands: int) -> bool:
     """Whether a hand of two cards or more still has a decision to make."""
     if hand.points >= 21 or hand.stood or hand.doubled or hand.surrendered or hand.is_charlie(rules):
@@ -88,10 +96,10 @@ def is_asked(rules: Rules, hand: PlayerHand, hands: int) -> bool:
 
 def is_free(rules: Rules, hand: PlayerHand, choice: Choice) -> bool:
     """Whether the house puts up the stake for a choice that the hand may make."""
-    if choice is Choice.DOUBLE:
+    if rules.free_double and choice is Choice.DOUBLE:
         # No soft hand counts less than 12.
-        return rules.free_double and 9 <= hand.points <= 11
-    return choice is Choice.SPLIT and rules.free_split and VALUE[hand.cards[0]] != 10
+        return 9 <= hand.points <= 11
+    return rules.free_split and choice is Choice.SPLIT and VALUE[hand.cards[0]] != 10
 
 
 def on_timeout(hand: PlayerHand) -> Choice:

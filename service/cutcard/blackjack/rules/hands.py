@@ -1,6 +1,7 @@
 """What a hand of cards counts."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from cutcard.blackjack.rules.cards import VALUE, Card
@@ -25,9 +26,12 @@ def total(cards: Sequence[Card]) -> Total:
         points += value
         if value == 1:
             has_ace = True
-    if has_ace and points <= 11:
-        return Total(points + 10, True)
-    return Total(points, False)
+    return _best(points, has_ace)
+
+
+@cache
+def _best(points: int, has_ace: bool) -> Total:
+    return Total(points + 10, True) if has_ace and points <= 11 else Total(points, False)
 
 
 def is_blackjack(cards: Sequence[Card], *, split: bool = False) -> bool:

@@ -7,6 +7,7 @@ from random import Random
 from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.blackjack.maths import Strategy
+from cutcard.blackjack.round.phases import END, OFFERS, SHOE, Phase
 from cutcard.blackjack.rules.cards import DECK, Card
 from cutcard.blackjack.rules.options import Rules
 from cutcard.blackjack.side_bets.bet import SideBet
@@ -21,6 +22,8 @@ _SEAT, _PLAYER = 1, "player"
 _PENETRATION = 0.75
 # Three quarters of one deck would leave too few cards to finish a round with splits.
 _MIN_CARDS_BEHIND_CUT = 26
+# More than any round takes.
+_MOST_INPUTS = 500
 
 
 class HeadsUp:
@@ -41,7 +44,8 @@ class HeadsUp:
         # For each side bet, the same as `shoes` gives for the main game.
         self.side_shoes: dict[str, list[tuple[int, int]]] = {bet.name: [] for bet in side_bets}
         self._side_nets: Counter[str] = Counter()
-        self._table = Table("simulation")
+        self._table = Table("simulation", watched=False)
+        self._cut_card, self._common = cut_card, rules.common
         self._strategy = strategy
         self._random = rng.random
         self._sequence = 0
@@ -58,12 +62,15 @@ class HeadsUp:
             pb.Input(command=pb.Command(act=pb.ActRequest(act=act)))
             for act in (pb.ACT_CLOSE_BETTING, pb.ACT_END)
         )
+        self._decide_request = self._decision.command.decide
+        self._naming_the_round = self._bet.command.place_bet, self._close.command.act, self._end.command.act
         settings = pb.Settings(
             engine=engines.CURRENT.number,
             rules=rules_to_proto(rules),
             limits=[pb.Limits(currency="EUR", min_bet=BET, max_bet=BET, max_side_bet=BET)],
             side_bets=map(side_bet_to_proto, side_bets),
-            cut_card_after=min(int(size * _PENETRATION), size - _MIN_CARDS_BEHIND_CUT) if cut_card else 1,
+            cut_card_after=min(int(size * _PENETRATION), size - _MIN_CARDS_BEHIND_CUT) if cut_card else 0,
+            continuous_shuffler=not cut_card,
             assume_peek=True,
             assume_reveal=True,
         )
@@ -73,10 +80,11 @@ class HeadsUp:
     def shoes(self, rounds: int) -> Iterator[tuple[int, int]]:
         """Plays that many rounds. Gives each shoe's number of rounds, and the main game's net over them."""
         while rounds:
-            self._apply(self._new_shoe)
+            if self._cut_card:
+                self._apply(self._new_shoe)
             self._left = len(self._cards)
             played = net = 0
-            while played < rounds and self._table.due.kind != pb.DUE_KIND_SHOE:
+            while played < (rounds if self._cut_card else 1) and self._table.asked is not SHOE:
                 net += self._play_round()
                 played += 1
             rounds -= played
@@ -86,32 +94,33 @@ class HeadsUp:
 
     def _play_round(self) -> int:
         table = self._table
-        self._bet.command.place_bet.round = self._close.command.act.round = table.round_id
+        for request in self._naming_the_round:
+            request.round = table.round_id
         self._apply(self._bet)
         self._apply(self._close)
         hands: list[list[Card]] = [[]]
         # Which of them came from a free split.
         free = [False]
         dealer: list[Card] = []
-        due = None
-        while due is not table.due:
-            due = table.due
-            match due.kind:
-                case pb.DUE_KIND_CARD:
-                    (hands[due.hand - 1] if due.seat else dealer).append(self._deal())
-                case pb.DUE_KIND_DECISION:
-                    self._decide(due, hands, free, dealer[0])
-                case pb.DUE_KIND_OFFERS:
-                    self._answer(due, hands[0], dealer[0])
-                case pb.DUE_KIND_END:
-                    self._end.command.act.round = due.round
-                    for event in self._apply(self._end):
-                        if event.HasField("round_ended"):
-                            return self._main_net(event.round_ended.seats[0])
-                        if event.HasField("player_event"):
-                            return self._main_net(event.player_event.settled)
-        stuck_on = pb.DueKind.Name(table.due.kind)
-        raise CutcardError(f"the simulated table is stuck in round {table.round_id}, on {stuck_on}")
+        for _ in range(_MOST_INPUTS):
+            phase, seat, hand = asked = table.asked
+            if phase is Phase.CARD:
+                (hands[hand - 1] if seat else dealer).append(self._deal())
+            elif asked is OFFERS:
+                self._answer(table.due, hands[0], dealer[0])
+            elif asked is END:
+                return self._main_net(self._end_round())
+            else:
+                self._decide(table.due, hands, free, dealer[0])
+        raise CutcardError(f"the simulated table is stuck in round {table.round_id}, on {table.asked.phase}")
+
+    def _end_round(self) -> pb.SeatResult:
+        for event in self._apply(self._end):
+            if event.HasField("round_ended"):
+                return event.round_ended.seats[0]
+            if event.HasField("player_event"):
+                return event.player_event.settled
+        raise CutcardError(f"the simulated table did not settle round {self._table.round_id}")
 
     def _main_net(self, seat: pb.SeatResult) -> int:
         net = seat.net
@@ -131,19 +140,20 @@ class HeadsUp:
         return card
 
     def _decide(self, due: pb.Due, hands: list[list[Card]], free: list[bool], up_card: Card) -> None:
-        asked = due.paths[0] if due.paths else due
-        if due.paths:
+        asked: pb.Due | pb.Path = due
+        if self._common:
             # A common card names no hand.
-            hands[:] = (list(hand.cards) for hand in due.paths[0].hands)
-        hand = hands[asked.hand - 1]
+            asked = path = due.paths[0]
+            hands[:] = (list(hand.cards) for hand in path.hands)
+        number = asked.hand
+        hand = hands[number - 1]
         choice = best_choice(
-            self._strategy, asked.choices, hand, up_card, split=len(hands) > 1, free=free[asked.hand - 1]
+            self._strategy, asked.choices[:], hand, up_card, split=len(hands) > 1, free=free[number - 1]
         )
         if choice == pb.CHOICE_SPLIT:
-            hands.insert(asked.hand, [hand.pop()])
-            free.insert(asked.hand, choice in asked.free_choices)
-        decide = self._decision.command.decide
-        decide.prompt, decide.choice = due.prompt, choice
+            hands.insert(number, [hand.pop()])
+            free.insert(number, choice in asked.free_choices)
+        self._decide_request.prompt, self._decide_request.choice = due.prompt, choice
         self._apply(self._decision)
 
     def _answer(self, due: pb.Due, hand: list[Card], up_card: Card) -> None:

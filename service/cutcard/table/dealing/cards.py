@@ -36,9 +36,10 @@ def arrive(state: State, drawn: Drawn) -> None:
         orders.give(pb.ORDER_KIND_KEEP, phrase("order-keep-unread"), drawn.read, MISREAD.code)
     elif count(state, drawn):
         due = state.rounds.due
-        if fresh and (due.phase is Phase.CARD or due is BURN):
+        wanted = due.phase is Phase.CARD
+        if fresh and (wanted or due is BURN):
             orders.carried_out()
-        if due.phase is Phase.CARD:
+        if wanted:
             deal(state, drawn)
         elif due is BURN:
             state.session.count_opening_burn()
@@ -73,7 +74,11 @@ def deal(state: State, drawn: Drawn) -> None:
     if not state.procedure.orders.is_fresh(drawn):
         _order_given(state, felt, drawn)
     felt.deal(drawn)
-    dealt = state.out.emit().card_dealt
+    if state.out.watched:
+        _show(state.out.emit().card_dealt, felt, drawn, seat, hand)
+
+
+def _show(dealt: pb.CardDealt, felt: Felt, drawn: Drawn, seat: int, hand: int) -> None:
     dealt.read = drawn.read
     if drawn is not felt.hole:
         dealt.card = drawn.card

@@ -20,12 +20,12 @@ def check(state: State, round: Round) -> None:
 
 
 def end(state: State) -> None:
-    result, settlement = state.rounds.decide(state.procedure.codes)
+    ended, settlement = state.rounds.decide(state.procedure.codes)
     state.procedure.end_round()
 
     def finish() -> None:
-        state.rounds.end(result, settlement)
-        assert state.rounds.last_result
-        state.procedure.orders.settle(state.rounds.last_result)
+        state.rounds.end(ended, settlement)
+        if settlement.has_chips:
+            state.procedure.orders.settle(ended.round_ended)
 
     state.out.then(finish)

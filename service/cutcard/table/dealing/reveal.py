@@ -31,6 +31,7 @@ def reveal(state: State, *, assumed: bool) -> None:
     if assumed:
         round.assume("reveal")
     felt.turn_hole_card()
-    revealed = state.out.emit().revealed
-    revealed.card, revealed.assumed = felt.dealer[1], assumed
-    messages.fill_dealer_hand(revealed.after, felt)
+    if state.out.watched:
+        revealed = state.out.emit().revealed
+        revealed.card, revealed.assumed = felt.dealer[1], assumed
+        messages.fill_dealer_hand(revealed.after, felt)

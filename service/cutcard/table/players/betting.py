@@ -1,7 +1,7 @@
 """The first phase of a round: bets are placed, changed and cancelled until the deal begins."""
 
 from cutcard import v1 as pb
-from cutcard.blackjack.round.position import Place
+from cutcard.blackjack.round.position import Place, own
 from cutcard.currencies import journaled_places
 from cutcard.phrases import phrase
 from cutcard.refusal import Refused
@@ -23,7 +23,8 @@ def place(state: State, request: pb.PlaceBetRequest) -> None:
     bettor = seating.require_bettor(state, player)
     limits = limits_for(settings, request.currency, bettor)
     stakes = stakes_of(request, settings, limits, bettor)
-    if len(stakes) > 1 and request.HasField("behind"):
+    behind = request.HasField("behind")
+    if len(stakes) > 1 and behind:
         raise Refused(pb.REASON_OUTSIDE_LIMITS, phrase("no-side-bets-behind"))
     wanted = [
         Wager(
@@ -38,7 +39,7 @@ def place(state: State, request: pb.PlaceBetRequest) -> None:
             decimal_places=journaled_places(limits),
             bettor=bettor,
             in_crowd=bool(where.player),
-            behind=request.HasField("behind"),
+            behind=behind,
         )
         for kind, amount, side_bet in stakes
     ]
@@ -46,10 +47,12 @@ def place(state: State, request: pb.PlaceBetRequest) -> None:
         rules, ledger = state.session.settings.rules, round.ledger
         caps.require_room(limits, rules, side_bets_of(settings), ledger.totals, ledger.at(where), wanted)
 
-    round.note_bet(state.out.now_ms, where, request.behind)
+    round.note_bet(state.out.now_ms)
+    if behind:
+        round.note_skips(where, request.behind)
     if not where.player:
         state.session.seats.sit(where.seat, player)
-    if state.session.settings.engine.changes_bets_in_place:
+    if where in round.ledger.places and state.session.settings.engine.changes_bets_in_place:
         wanted = _keep_what_stands(round.ledger, wanted)
     else:
         round.ledger.refund_place(where, phrase("refund-bet-changed"))
@@ -72,7 +75,7 @@ def _require_room(state: State, round: Round, request: pb.PlaceBetRequest, playe
         where = seating.common_place(number, player)
     else:
         seating.require_free_for(state, number, player)
-        return Place(number)
+        return own(number)
     if player not in round.ledger.players and len(round.ledger.players) >= settings.most_players:
         raise Refused(pb.REASON_OUTSIDE_LIMITS, phrase("table-is-full", most=settings.most_players))
     return where
@@ -139,7 +142,7 @@ def close(state: State, round: Round) -> None:
 def proceed(state: State, round: Round) -> None:
     """Begins the deal once betting has closed and the wallet has answered."""
     rules, ledger = state.session.settings.rules, round.ledger
-    if not rules.allows_crowd and all(seat.ready for seat in state.session.seats.taken.values()):
+    if not (round.betting_closed or rules.allows_crowd) and state.session.seats.all_ready:
         round.close_betting()
     if not round.betting_closed or ledger.pending:
         return
@@ -149,7 +152,7 @@ def proceed(state: State, round: Round) -> None:
         return
     felt = round.begin_deal(rules)
     state.procedure.forget_strays()
-    state.out.add(pb.Event(betting_closed=pb.BettingClosed(seats=list(felt.boxes))))
+    state.out.emit().betting_closed.seats.extend(felt.boxes)
 
 
 def _require_betting(state: State, named: str) -> Round:

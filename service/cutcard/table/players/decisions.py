@@ -3,7 +3,7 @@
 from cutcard import v1 as pb
 from cutcard.blackjack.round.common_felt import LETTERS
 from cutcard.blackjack.round.phases import Phase
-from cutcard.blackjack.round.position import Place
+from cutcard.blackjack.round.position import Place, own
 from cutcard.blackjack.rules.choices import Choice, is_free, on_timeout
 from cutcard.blackjack.rules.hands import Total
 from cutcard.phrases import listed, phrase
@@ -31,7 +31,7 @@ def decide(state: State, request: pb.DecideRequest) -> None:
         place = seating.require_place(state, seat, request.player, by_dealer=request.by_dealer)
     else:
         seating.require_own(state, seat, request.player, by_dealer=request.by_dealer)
-        place = Place(seat)
+        place = own(seat)
     if not (hand := round.hand_asked(place)):
         raise Refused(pb.REASON_NOT_DUE, phrase("nothing-to-decide"))
     require_allowed(state, place, hand, choice)
@@ -88,10 +88,11 @@ def make(
         chosen.hand, chosen.choice, chosen.timed_out = number, messages.CHOICES[choice], timed_out
         chosen.path = box.path + LETTERS[choice]
         return
-    decided = state.out.emit().decided
-    decided.seat, decided.hand, decided.choice = place.seat, number, messages.CHOICES[choice]
-    decided.timed_out, decided.by_dealer = timed_out, by_dealer
-    messages.add_hands(decided, box)
+    if state.out.watched:
+        decided = state.out.emit().decided
+        decided.seat, decided.hand, decided.choice = place.seat, number, messages.CHOICES[choice]
+        decided.timed_out, decided.by_dealer = timed_out, by_dealer
+        messages.add_hands(decided, box)
     if followed:
         _follow(state, place.seat, choice, number)
 

@@ -50,7 +50,7 @@ def require_bettor(state: State, player: str) -> pb.Bettor | None:
 
 
 def require_not_blocked(state: State) -> None:
-    if state.out.bettor and state.out.bettor.blocked:
+    if (bettor := state.out.bettor) and bettor.blocked:
         raise Refused(pb.REASON_PLAYER_BLOCKED, phrase("player-blocked"))
 
 
@@ -70,7 +70,7 @@ def require_free_for(state: State, number: int, player: str) -> None:
     seat, round = state.session.seats.taken.get(number), state.rounds.current
     if seat and seat.player != player:
         raise Refused(pb.REASON_SEAT_TAKEN, phrase("seat-taken", seat=number))
-    if round and player and Place(number, player) in round.ledger.places:
+    if round and player and (number, player) in round.ledger.places:
         raise Refused(pb.REASON_NOT_DUE, phrase("has-bet-behind", seat=number))
 
 

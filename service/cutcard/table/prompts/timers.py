@@ -1,7 +1,7 @@
 """Which timer runs in each phase."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from cutcard.blackjack.round.phases import PHASES, Phase
 from cutcard.table.rounds.rounds import Rounds
@@ -30,8 +30,7 @@ DEADLINES = WINDOWS | {Wait.WALLET, Wait.FOLLOW}
 _FOR_THE_DEALER = {Phase.BURN, *(phase for phase, row in PHASES.items() if row.waits_for == "dealer")}
 
 
-@dataclass(frozen=True, slots=True)
-class Timer:
+class Timer(NamedTuple):
     id: int
     duration_ms: int
     deadline_ms: int
@@ -49,10 +48,9 @@ def wanted(
     session: Session, rounds: Rounds, phase: Phase, prompt: int, now_ms: int
 ) -> tuple[Wait, int, int] | None:
     """The wait, its mark and its length in milliseconds. A length of 0 means that the timer is off."""
-    settings = session.settings.current
-    timers = settings.timers
+    timers = session.settings.timers
     if phase in _FOR_THE_DEALER:
-        if phase is Phase.END and settings.assume_end and timers.assumed_end_ms:
+        if timers.assumed_end_ms and phase is Phase.END and session.settings.current.assume_end:
             return Wait.QUIET, prompt, timers.assumed_end_ms
         return Wait.OVERDUE, prompt, timers.overdue_ms
     if rounds.current and rounds.current.waits_for_crowds_wallets:

@@ -7,9 +7,9 @@ from cutcard import v1 as pb
 from cutcard.blackjack.round.common_felt import CommonFelt
 from cutcard.blackjack.round.felt import Felt
 from cutcard.blackjack.round.phases import BETS, COMMON_DECISION, OFFERS, PAYOUTS, WALLET, Due
-from cutcard.blackjack.round.position import Bet, Place
+from cutcard.blackjack.round.position import Bet, Place, own
 from cutcard.blackjack.rules.cards import Card
-from cutcard.blackjack.rules.choices import OBJECTION, Choice, Offer
+from cutcard.blackjack.rules.choices import OBJECTION, Choice, Offer, legal
 from cutcard.blackjack.rules.options import Rules
 from cutcard.phrases import Phrase, phrase
 from cutcard.table.stakes.ledger import Ledger
@@ -52,9 +52,9 @@ class Round:
         if felt is None:
             return WALLET if self.betting_closed else BETS
         # A step stays open while the wallet is asked, since a player whom it refuses may choose again.
-        if felt.due is COMMON_DECISION and not self.step_closed:
+        if not self.ledger.pending or (felt.due is COMMON_DECISION and not self.step_closed):
             return felt.due
-        return WALLET if self.ledger.pending and not self.deciding else felt.due
+        return felt.due if self.deciding else WALLET
 
     @property
     def deciding(self) -> int:
@@ -69,7 +69,7 @@ class Round:
     @property
     def waits_for_crowds_wallets(self) -> bool:
         """Once the cards are out, and nothing else is awaited."""
-        return bool(self.felt) and self.ledger.crowd_is_pending and not self.deciding
+        return bool(self.felt and self.ledger.pending) and self.ledger.crowd_is_pending and not self.deciding
 
     def offers_to(self, place: Place) -> tuple[Offer, ...]:
         """What the position can still take."""
@@ -80,7 +80,7 @@ class Round:
     def open_offers(self) -> dict[int, tuple[Offer, ...]]:
         """The seats whose own players can still answer, with what each is offered."""
         seats = self.felt.boxes if self.felt else ()
-        return {seat: offers for seat in seats if (offers := self.offers_to(Place(seat)))}
+        return {seat: offers for seat in seats if (offers := self.offers_to(own(seat)))}
 
     def hand_asked(self, place: Place) -> int:
         """The hand on which the position can decide now, or 0."""
@@ -88,8 +88,15 @@ class Round:
             return 0
         return self.felt.hand_asked(place)
 
+    def choices(self, place: Place, hand: int) -> tuple[Choice, ...]:
+        """Those to which there is no objection."""
+        assert self.felt
+        hands = self.felt.positions[place].box.hands
+        allowed = legal(self.felt.rules, hands[hand - 1], len(hands))
+        return tuple(each for each in allowed if (place, each) not in self.unpaid) if self.unpaid else allowed
+
     def objection(self, place: Place, hand: int, choice: Choice) -> Phrase | None:
-        """Why the hand may not make this choice. The prompt and the check both ask here."""
+        """Why the hand may not make this choice."""
         assert self.felt
         if (place, choice) in self.unpaid:
             return phrase("stake-not-confirmed")
@@ -101,9 +108,11 @@ class Round:
         assert self.felt
         return [*self.felt.boxes[seat].first_two, *self.felt.dealer[:1]]
 
-    def note_bet(self, now_ms: int, place: Place, behind: pb.Behind) -> None:
+    def note_bet(self, now_ms: int) -> None:
         if not self.ledger.wagers:
             self.started_ms = now_ms
+
+    def note_skips(self, place: Place, behind: pb.Behind) -> None:
         for choice, skips in ((Choice.DOUBLE, behind.skip_doubles), (Choice.SPLIT, behind.skip_splits)):
             (self.skipped.add if skips else self.skipped.discard)((place, choice))
 

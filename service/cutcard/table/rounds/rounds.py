@@ -82,11 +82,11 @@ class Rounds:
         self.opened += 1
         id = session.new_id(str(self.opened))
         self.current = Round(id, Ledger(self._out, self.transfers, id, id_prefix=id))
-        session.seats.free_idle(session.settings.current.timers.idle_seat_ms, (), self._out.now_ms)
+        session.seats.free_idle(session.settings.timers.idle_seat_ms, (), self._out.now_ms)
         session.seats.clear_ready()
-        engine = session.settings.engine.number
-        opened = pb.RoundOpened(round=id, dealer=session.dealer, shoe=session.shoe.id, engine=engine)
-        self._out.add(pb.Event(round_opened=opened))
+        opened = self._out.emit().round_opened
+        opened.round, opened.dealer, opened.shoe = id, session.dealer, session.shoe.id
+        opened.engine = session.settings.engine.number
 
     def withdraw(self) -> None:
         """A round with no stakes gives way."""
@@ -94,12 +94,14 @@ class Rounds:
             self._out.add(pb.Event(round_withdrawn=pb.RoundWithdrawn(round=self.current.id)))
             self.current = None
 
-    def decide(self, irregularities: list[str]) -> tuple[pb.RoundResult, Settlement]:
-        """Fixes the result. A crowd's payouts go into the backlog, and `end` must follow them."""
+    def decide(self, irregularities: list[str]) -> tuple[pb.Event, Settlement]:
+        """Fixes the result. A crowd's payouts go into the backlog, and `end` must follow with the event."""
         round, session = self.current, self._session
         assert round and session.shoe
         round.close()
-        result = pb.RoundResult(round=round.id, shoe=session.shoe.id, dealer=session.dealer)
+        ended = pb.Event()
+        result = ended.round_ended
+        result.round, result.shoe, result.dealer = round.id, session.shoe.id, session.dealer
         result.irregularities.extend(irregularities)
         result.assumed.extend(round.assumed)
         result.moved.extend(round.ledger.moved)
@@ -116,17 +118,17 @@ class Rounds:
             result.payouts_sequence = self._out.sequence
             self._out.add(pb.Event(round_decided=result))
             self._out.for_each(sorted(settlement.crowd), settlement.pay_player)
-        return result, settlement
+        return ended, settlement
 
-    def end(self, decided: pb.RoundResult, settlement: Settlement) -> None:
+    def end(self, ended: pb.Event, settlement: Settlement) -> None:
         felt, session = self.felt, self._session
         assert session.shoe
-        result = self.last_result = self._out.emit().round_ended
-        result.CopyFrom(decided)
+        self._out.add(ended)
+        result = self.last_result = ended.round_ended
         result.cards_returned = session.shoe.continuous
         result.last_sequence, result.ended_ms = self._out.sequence, self._out.now_ms
         result.tips.extend(self.tips.take_totals())
-        settlement.pay_seats(result)
+        settlement.pay_seats()
         if felt:
             session.seats.restart_idle_time(felt.boxes)
         session.shoe.end_round(felt.burned if felt else [], felt.hole if felt else None)

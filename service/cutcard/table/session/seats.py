@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from cutcard import v1 as pb
 from cutcard.table.output import Output
@@ -20,6 +21,10 @@ class Seat:
 class Seats:
     out: Output
     taken: dict[int, Seat] = field(default_factory=dict)
+
+    @property
+    def all_ready(self) -> bool:
+        return all(map(attrgetter("ready"), self.taken.values()))
 
     def sit(self, number: int, player: str) -> None:
         """Taking one's own seat again undoes being ready, and leaving."""

@@ -20,6 +20,7 @@ class Settings:
     out: Output
     current: pb.Settings = field(default_factory=pb.Settings)
     rules: Rules = field(default_factory=Rules)
+    timers: pb.Timers = field(default_factory=pb.Timers)
     engine: engines.Engine = engines.ENGINE_1
     # As last configured. None until the table has started.
     latest: pb.Settings | None = None
@@ -73,7 +74,7 @@ class Settings:
 
     def _put_in_force(self, settings: pb.Settings) -> None:
         self.current, self.engine = settings, engines.numbered(settings.engine)
-        self.rules = rules_from_proto(settings.rules)
+        self.rules, self.timers = rules_from_proto(settings.rules), settings.timers
 
 
 def _copy(settings: pb.Settings) -> pb.Settings:

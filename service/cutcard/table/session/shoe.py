@@ -12,10 +12,7 @@ from cutcard.table.output import Output
 from cutcard.table.session.physical_cards import PhysicalCards
 
 _BURNS_SHOWN = 32
-
-
-def _no_cards() -> dict[Card, int]:
-    return dict.fromkeys(DECK, 0)
+_no_cards = dict.fromkeys(DECK, 0).copy
 
 
 @dataclass(slots=True)

@@ -55,7 +55,7 @@ class Ledger:
         return sorted({wager.place for wager in self.players.get(player, ())})
 
     def is_pending(self, place: Place) -> bool:
-        return any(wager.id in self.pending for wager in self.places.get(place, ()))
+        return bool(self.pending) and any(wager.id in self.pending for wager in self.places.get(place, ()))
 
     def bet_at(self, place: Place) -> Wager:
         return next(wager for wager in self.places[place] if wager.kind == pb.WAGER_KIND_BET)

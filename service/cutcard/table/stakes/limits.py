@@ -9,6 +9,8 @@ from cutcard.refusal import Refused
 from cutcard.table.bounds import MAX_STAKE
 from cutcard.table.side_bets import OWN_KINDS, side_bets_of
 
+_A_BET = phrase("a-bet")
+
 
 class Asked(NamedTuple):
     """One stake of a request to bet."""
@@ -21,7 +23,7 @@ class Asked(NamedTuple):
 def limits_for(settings: pb.Settings, currency: str, bettor: pb.Bettor | None) -> pb.Limits:
     """The table's own. With no currency named, those of the first that the player's operator takes."""
     only = bettor.currencies if bettor else ()
-    offered = [limits for limits in settings.limits if not only or limits.currency in only]
+    offered = [limits for limits in settings.limits[:] if not only or limits.currency in only]
     for limits in offered:
         if not currency or limits.currency.upper() == currency.upper():
             return limits
@@ -54,7 +56,7 @@ def stakes_of(
     """The bet, and then its side bets in the table's order."""
     currency = limits.currency
     every = [limits, *(own for own in (bettor.limits if bettor else ()) if own.currency == currency)]
-    _require_within(phrase("a-bet"), request.amount, [(each.min_bet, each.max_bet) for each in every], limits)
+    _require_within(_A_BET, request.amount, [(each.min_bet, each.max_bet) for each in every], limits)
     stakes = [Asked(pb.WAGER_KIND_BET, request.amount)]
     amounts = _side_stakes(request)
     offered = side_bets_of(settings) if amounts else {}
@@ -86,7 +88,7 @@ def _side_stakes(request: pb.PlaceBetRequest) -> dict[str, int]:
     for name, amount in (
         ("perfect_pairs", request.perfect_pairs),
         ("21+3", request.twenty_one_plus_three),
-        *((stake.name.strip().lower(), stake.amount) for stake in request.side_bets),
+        *((stake.name.strip().lower(), stake.amount) for stake in request.side_bets[:]),
     ):
         if amount and name in amounts:
             raise Refused(pb.REASON_BAD_REQUEST, phrase("side-bet-twice", given=repr(name[:40])))
@@ -97,8 +99,9 @@ def _side_stakes(request: pb.PlaceBetRequest) -> dict[str, int]:
 
 def _require_within(what: Phrase, amount: int, ranges: list[tuple[int, int]], limits: pb.Limits) -> None:
     """The first range is the table's. In the others, which narrow it, a most of 0 is no limit."""
-    least = max(1, *(least for least, _ in ranges))
-    most = min(MAX_STAKE, ranges[0][1], *(most for _, most in ranges if most))
+    least, most = 1, min(MAX_STAKE, ranges[0][1])
+    for low, high in ranges:
+        least, most = max(least, low), min(most, high or most)
     if not least <= amount <= most:
         why = phrase(
             "outside-limits",

@@ -1,6 +1,7 @@
 """Works out what each wager of a finished round pays, and pays it."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cutcard import v1 as pb
@@ -9,6 +10,7 @@ from cutcard.blackjack.round.position import Place, Position
 from cutcard.blackjack.rules import payouts
 from cutcard.blackjack.rules.cards import Card
 from cutcard.blackjack.rules.payouts import Stake
+from cutcard.currencies import journaled_places
 from cutcard.phrases import Money, Phrase, phrase
 from cutcard.phrases.encoding import encode
 from cutcard.table import messages
@@ -24,7 +26,7 @@ class _Back(NamedTuple):
 
     outcome: pb.Outcome.ValueType
     amount: int
-    why: Phrase
+    explanation: pb.Phrase
     line: str = ""
     free_win: int = 0
 
@@ -43,10 +45,18 @@ class Settlement:
             if place.player:
                 self.crowd.setdefault(place.player, []).append(place)
         self._known: dict[Hashable, list[_Back]] = {}
+        self._paid_to_seats: dict[str, int] = {}
+
+    @property
+    def has_chips(self) -> bool:
+        """The dealer entered one of the wagers."""
+        return any(wager.by_dealer for wagers in self._wagers.values() for wager in wagers)
 
     def list_seats(self, result: pb.RoundResult) -> None:
         for place in sorted(place for place in self._wagers if not place.player):
-            self._fill(result.seats.add(), place)
+            backs = self._fill(result.seats.add(), place)
+            for wager, back in zip(self._wagers[place], backs, strict=True):
+                self._paid_to_seats[wager.id] = back.amount
 
     def total_crowd(self, result: pb.RoundResult) -> None:
         operators = {wagers[0].operator for wagers in self._wagers.values() if wagers[0].in_crowd}
@@ -84,10 +94,11 @@ class Settlement:
                 if wager.id in ledger.wagers:
                     ledger.pay(wager, back.amount)
 
-    def pay_seats(self, result: pb.RoundResult) -> None:
-        paid = {payout.wager.id: payout.amount for seat in result.seats for payout in seat.payouts}
-        for wager in list(self._ledger.wagers.values()):
-            self._ledger.pay(wager, paid[wager.id])
+    def pay_seats(self) -> None:
+        """The last thing that is done with the ledger, so it is not kept up."""
+        ledger = self._ledger
+        for wager in ledger.wagers.values():
+            ledger.transfers.pay(ledger.round_id, wager, self._paid_to_seats[wager.id])
 
     def _fill(self, into: pb.SeatResult, place: Place) -> list[_Back]:
         wagers, backs = self._wagers[place], self._backs(place)
@@ -100,18 +111,27 @@ class Settlement:
             position = self._felt.positions[place]
             self._ledger.renumber(place, position.box)
             messages.add_own_hands(into, position)
+        staked = paid = 0
         for wager, back in zip(wagers, backs, strict=True):
-            payout = into.payouts.add(line=back.line, free_win=back.free_win)
+            payout = into.payouts.add()
             wager.fill(payout.wager)
-            set_payout(payout, back.outcome, back.amount, back.why)
-        add_up(into)
+            payout.outcome, payout.amount = back.outcome, back.amount
+            payout.explanation_phrase.CopyFrom(back.explanation)
+            if back.line or back.free_win:
+                payout.line, payout.free_win = back.line, back.free_win
+            staked, paid = staked + wager.amount, paid + back.amount
+        into.staked, into.paid, into.net = staked, paid, paid - staked
         return backs
 
     def _backs(self, place: Place) -> list[_Back]:
         wagers, felt = self._wagers[place], self._felt
         if felt is None or place not in self._ledger.places:
-            return [_Back(pb.OUTCOME_VOID, wager.amount, _VOID) for wager in wagers]
+            return [
+                _Back(pb.OUTCOME_VOID, each.amount, _explain(each, each.amount, _VOID)) for each in wagers
+            ]
         position = felt.positions[place]
+        if not place.player:
+            return list(_pay(wagers, position, felt.dealer))
         alike = position.shape, wagers[0].currency, *((w.spot, w.birth, w.amount) for w in wagers)
         if (backs := self._known.get(alike)) is None:
             backs = self._known[alike] = list(_pay(wagers, position, felt.dealer))
@@ -120,9 +140,18 @@ class Settlement:
 
 def set_payout(payout: pb.Payout, outcome: pb.Outcome.ValueType, amount: int, why: Phrase) -> None:
     """For a payout whose wager is filled in."""
-    staked, back = Money.of(payout.wager.amount, payout.wager), Money.of(amount, payout.wager)
     payout.outcome, payout.amount = outcome, amount
-    payout.explanation_phrase.CopyFrom(encode(phrase("payout", why=why, staked=staked, back=back)))
+    payout.explanation_phrase.CopyFrom(_explain(payout.wager, amount, why))
+
+
+def _explain(wager: Wager | pb.Wager, amount: int, why: Phrase) -> pb.Phrase:
+    return _explanation(why, wager.amount, amount, wager.currency, journaled_places(wager))
+
+
+@lru_cache(maxsize=4096)
+def _explanation(why: Phrase, staked: int, back: int, currency: str, places: int | None) -> pb.Phrase:
+    stake, paid = Money(staked, currency, places), Money(back, currency, places)
+    return encode(phrase("payout", why=why, staked=stake, back=paid))
 
 
 def mark_void(payout: pb.Payout) -> None:
@@ -156,4 +185,4 @@ def _pay(wagers: Sequence[Wager], position: Position, dealer: Sequence[Card]) ->
         )
         if won:
             why = phrase("pays-with-free", why=why, won=Money.of(won, wager))
-        yield _Back(messages.OUTCOMES[outcome], amount + won, why, line, won)
+        yield _Back(messages.OUTCOMES[outcome], amount + won, _explain(wager, amount + won, why), line, won)

@@ -35,18 +35,18 @@ class Transfers:
         self.hold = Hold(self.out)
 
     def debit(self, round_id: str, wager: Wager | pb.Wager) -> None:
-        self._order(debit_of(round_id, wager))
+        _fill_debit(self._order(), round_id, wager)
 
     def pay(self, round_id: str, wager: Wager | pb.Wager, amount: int, revision: int = 0) -> None:
         if wager.by_wallet:
             id = _win_id(wager.id, revision)
-            self._order(_transfer(id, pb.TRANSFER_KIND_WIN, wager.id, round_id, wager, amount))
+            _fill(self._order(), id, pb.TRANSFER_KIND_WIN, wager.id, round_id, wager, amount)
 
     def return_stake(self, round_id: str, wager: Wager | pb.Wager) -> None:
         self._roll_back(round_id, wager, wager.id, wager.amount)
         if isinstance(wager, Wager) and wager.by_wallet and wager.bettor and wager.bettor.close_rounds:
-            close = _transfer(f"{wager.id}-close", pb.TRANSFER_KIND_CLOSE, wager.id, round_id, wager, 0)
-            self.closes[wager.player, wager.currency] = close
+            close = self.closes[wager.player, wager.currency] = pb.Transfer()
+            _fill(close, f"{wager.id}-close", pb.TRANSFER_KIND_CLOSE, wager.id, round_id, wager, 0)
 
     def take_back_win(self, round_id: str, payout: pb.Payout) -> None:
         self._roll_back(round_id, payout.wager, _win_id(payout.wager.id, payout.revision), payout.amount)
@@ -66,8 +66,8 @@ class Transfers:
             closes, self.closes = list(self.closes.values()), {}
         for close in closes if engine.closes_each_currency else ():
             if (purse := _purse(close)) not in last and not in_play(purse):
-                self._order(close)
-                last[purse] = self.ordered[-1]
+                last[purse] = self._order()
+                last[purse].CopyFrom(close)
         for purse, transfer in last.items():
             transfer.round_closed = not in_play(purse)
         self.hold.check(engine, self.ordered)
@@ -84,19 +84,24 @@ class Transfers:
     def _roll_back(self, round_id: str, wager: Wager | pb.Wager, undone: str, amount: int) -> None:
         if wager.by_wallet:
             id = _rollback_id(undone)
-            self._order(_transfer(id, pb.TRANSFER_KIND_ROLLBACK, undone, round_id, wager, amount))
+            _fill(self._order(), id, pb.TRANSFER_KIND_ROLLBACK, undone, round_id, wager, amount)
 
-    def _order(self, transfer: pb.Transfer) -> None:
-        event = pb.Event(transfer=transfer)
-        self.out.add(event)
-        self.ordered.append(event.transfer)
+    def _order(self) -> pb.Transfer:
+        """A new one, to be filled in."""
+        self.ordered.append(self.out.emit().transfer)
+        return self.ordered[-1]
 
 
 def debit_of(round_id: str, wager: Wager | pb.Wager) -> pb.Transfer:
-    debit = _transfer(wager.id, pb.TRANSFER_KIND_DEBIT, "", round_id, wager, wager.amount)
-    if isinstance(wager, Wager) and wager.replaces:
-        debit.replaced_amount = wager.replaces.amount
+    debit = pb.Transfer()
+    _fill_debit(debit, round_id, wager)
     return debit
+
+
+def _fill_debit(into: pb.Transfer, round_id: str, wager: Wager | pb.Wager) -> None:
+    _fill(into, wager.id, pb.TRANSFER_KIND_DEBIT, "", round_id, wager, wager.amount)
+    if isinstance(wager, Wager) and wager.replaces:
+        into.replaced_amount = wager.replaces.amount
 
 
 def _purse(transfer: pb.Transfer) -> Purse:
@@ -121,23 +126,17 @@ def settling_ids(wager_id: str, revisions: int) -> list[str]:
     return [*wins, *map(_rollback_id, [wager_id, *wins])]
 
 
-def _transfer(
+def _fill(
+    into: pb.Transfer,
     id: str,
     kind: pb.TransferKind.ValueType,
     reference: str,
     round_id: str,
     wager: Wager | pb.Wager,
     amount: int,
-) -> pb.Transfer:
-    return pb.Transfer(
-        id=id,
-        kind=kind,
-        reference=reference,
-        round=round_id,
-        player=wager.player,
-        currency=wager.currency,
-        decimal_places=journaled_places(wager),
-        amount=amount,
-        operator=wager.operator,
-        session=wager.session,
-    )
+) -> None:
+    into.id, into.kind, into.reference, into.round = id, kind, reference, round_id
+    into.player, into.operator, into.session = wager.player, wager.operator, wager.session
+    into.currency, into.amount = wager.currency, amount
+    if (places := journaled_places(wager)) is not None:
+        into.decimal_places = places

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cutcard import v1 as pb
-from cutcard.blackjack.round.position import Place
+from cutcard.blackjack.round.position import Place, own
 from cutcard.blackjack.side_bets.bet import SideBet
 from cutcard.phrases import Phrase
 from cutcard.phrases.encoding import encode
@@ -36,7 +36,7 @@ class Wager:
 
     @property
     def place(self) -> Place:
-        return Place(self.seat, self.player if self.in_crowd else "")
+        return Place(self.seat, self.player) if self.in_crowd else own(self.seat)
 
     @property
     def operator(self) -> str:
