@@ -75,7 +75,7 @@ def tag(field: str, value: str) -> str:
 def changes_of(record: pb.Record) -> list[Change]:
     changes: list[Change] = []
     reported: set[str] = set()
-    for position, event in enumerate(record.events):
+    for position, event in enumerate(record.events[:]):
         match event.WhichOneof("kind"):
             case "round_ended":
                 changes += _round_changes(record, event.round_ended)
@@ -105,7 +105,8 @@ def changes_of(record: pb.Record) -> list[Change]:
                 ruling = event.ruling_made.ruling.resolve_transfer
                 kinds = (Kind.DROP, Kind.OUTSIDE) if ruling.settled_outside else (Kind.PARK,)
                 changes += (Change(kind, lookup_key(ruling.transfer)) for kind in kinds)
-    changes += (Change(Kind.OUTCOME, lookup_key(round_id)) for round_id in sorted(reported))
+    if reported:
+        changes += (Change(Kind.OUTCOME, lookup_key(round_id)) for round_id in sorted(reported))
     return changes
 
 

@@ -1,7 +1,7 @@
 """The growing end of one table's log: it salts, hashes, signs and seals records, ready to be committed."""
 
 import os
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from typing import Self
 
 from cutcard import engines
@@ -14,6 +14,7 @@ from cutcard.journal.tlog.merkle import Frontier, leaf_hash
 from cutcard.journal.tlog.notes import Origin, Signer, sign_checkpoint
 
 SALT_BYTES = 16
+_SALTS_AT_ONCE = 32
 
 
 def calls_for_checkpoint(record: pb.Record, kinds: Set[str | None] | None = None) -> bool:
@@ -29,6 +30,14 @@ def calls_for_checkpoint(record: pb.Record, kinds: Set[str | None] | None = None
         if kind == "status_changed" and event.status_changed.status == pb.TABLE_STATUS_CLOSED:
             return True
     return False
+
+
+def _salts() -> Iterator[bytes]:
+    """Asking the system gives up the GIL, and a busy node would change threads for every record."""
+    while True:
+        drawn = os.urandom(SALT_BYTES * _SALTS_AT_ONCE)
+        for start in range(0, len(drawn), SALT_BYTES):
+            yield drawn[start : start + SALT_BYTES]
 
 
 class Log:
@@ -51,6 +60,7 @@ class Log:
         self._tree = tree
         self._sealer = sealer
         self._added: list[Row] = []
+        self._salts = _salts()
 
     @classmethod
     def open(cls, store: Store, table: str, signer: Signer, epoch: int = 0) -> Self:
@@ -78,7 +88,7 @@ class Log:
                 f"record {sequence} cannot follow record {self._tree.size} of table {self.table}"
             )
         record.table = self.table
-        record.salt = os.urandom(SALT_BYTES)
+        record.salt = next(self._salts)
         data = record.SerializeToString()
         leaf = leaf_hash(data)
         peak = self._tree.append(leaf)

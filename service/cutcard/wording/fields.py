@@ -11,6 +11,7 @@ from cutcard.phrases.encoding import FIELD_SUFFIX, decode
 from cutcard.refusal import Refused
 from cutcard.wording.catalogues import ENGLISH, Language
 from cutcard.wording.sentences import sentence
+from cutcard.wording.walking import Parts, kind_of, parts_in, possible_fields
 
 M = TypeVar("M", bound=Message)
 
@@ -19,23 +20,21 @@ class _Route(NamedTuple):
     # The field of sentences that a field of phrases fills. Empty for a field that has phrases deeper in it.
     fills: str
     repeated: bool
+    parts: Parts
 
 
 def fill(message: M, language: Language = ENGLISH) -> M:
     """At every depth, and in place. Engine 1's first release stored sentences with no phrase, which stay."""
-    routes = _routes(message.DESCRIPTOR)
-    for field, value in message.ListFields():
-        if (route := routes.get(field)) is None:
+    for fills, repeated, parts in _routes(message.DESCRIPTOR, kind_of(message)):
+        if not (found := parts(message)):
             continue
-        if not route.fills:
-            for inner in value if route.repeated else (value,):
+        if not fills:
+            for inner in found:
                 fill(inner, language)
-        elif route.repeated:
-            getattr(message, route.fills)[:] = [
-                _sentence(each.SerializeToString(), language) for each in value
-            ]
+        elif repeated:
+            getattr(message, fills)[:] = [_sentence(each.SerializeToString(), language) for each in found]
         else:
-            setattr(message, route.fills, _sentence(value.SerializeToString(), language))
+            setattr(message, fills, _sentence(found[0].SerializeToString(), language))
     return message
 
 
@@ -54,12 +53,16 @@ def _sentence(encoded: bytes, language: Language) -> str:
 
 
 @cache
-def _routes(message: Descriptor) -> dict[FieldDescriptor, _Route]:
-    return {
-        field: _Route(field.name.removesuffix(FIELD_SUFFIX) if _is_phrase(field) else "", field.is_repeated)
-        for field in message.fields
+def _routes(message: Descriptor, kind: str | None) -> list[_Route]:
+    return [
+        _Route(
+            field.name.removesuffix(FIELD_SUFFIX) if _is_phrase(field) else "",
+            field.is_repeated,
+            parts_in(field),
+        )
+        for field in possible_fields(message, kind)
         if _leads_to_phrase(field, frozenset())
-    }
+    ]
 
 
 def _is_phrase(field: FieldDescriptor) -> bool:

@@ -14,6 +14,7 @@ from cutcard import v1 as pb
 from cutcard.api.access.audiences import ALL, DEALERS, OWNER, Audience, audience_of
 from cutcard.api.access.caller import Caller
 from cutcard.runtime.runner.committed import Committed
+from cutcard.wording.walking import Parts, kind_of, message_in, parts_in, possible_fields
 
 _Audiences: TypeAlias = frozenset[Audience]
 _Message = TypeVar("_Message", bound=Message)
@@ -125,7 +126,7 @@ class Viewer:
         elif self.operator:
             own = player if player.startswith(self.prefixes) else ""
         else:
-            own = next((player[len(each) :] for each in self.prefixes if player.startswith(each)), "")
+            own = _after(self.prefixes, player)
         return own if not self.player or own == self.player else ""
 
     def is_told(self, event: pb.Event, caller: str) -> bool:
@@ -135,10 +136,10 @@ class Viewer:
         if kind == "refused" and not self.pit:
             asked = f"{caller}:" in self.prefixes if self.operator else caller == self.name
             return asked and bool(not self.player or self._own(event.refused))
-        return kind is not None and kind not in _cuts(event.DESCRIPTOR, self._audiences).hidden
+        return kind is not None and kind not in _cuts(event.DESCRIPTOR, self._audiences, kind).hidden
 
     def _cut(self, message: Any, audiences: _Audiences) -> None:
-        cuts = _cuts(message.DESCRIPTOR, audiences)
+        cuts = _cuts(message.DESCRIPTOR, audiences, kind_of(message))
         if cuts.owners:
             if own := self._own(message):
                 message.player = own
@@ -150,11 +151,9 @@ class Viewer:
                     message.cause = "left"
         for name in cuts.hidden:
             message.ClearField(name)
-        if cuts.deeper:
-            for field, value in message.ListFields():
-                if field.name in cuts.deeper:
-                    for part in _parts(field, value):
-                        self._cut(part, audiences)
+        for parts in cuts.deeper:
+            for part in parts(message):
+                self._cut(part, audiences)
 
 
 # It has no players, and a name that no caller can have.
@@ -163,16 +162,18 @@ EVERYONE = Viewer(name=" ", prefixes=())
 
 def players_in(message: Any) -> set[str]:
     """Those who see more of it than everyone does."""
-    cuts = _cuts(message.DESCRIPTOR, _PUBLIC)
+    cuts = _cuts(message.DESCRIPTOR, _PUBLIC, kind_of(message))
     players = {message.player} - {""} if cuts.owners else set()
-    for field, value in message.ListFields():
-        if field.name in cuts.deeper and field.name not in cuts.hidden:
-            players.update(*map(players_in, _parts(field, value)))
+    for parts in cuts.deeper:
+        players.update(*map(players_in, parts(message)))
     return players
 
 
-def _parts(field: FieldDescriptor, value: Any) -> Any:
-    return (value.values() if _is_map(field) else value) if field.is_repeated else (value,)
+def _after(prefixes: tuple[str, ...], player: str) -> str:
+    for prefix in prefixes:
+        if player.startswith(prefix):
+            return player[len(prefix) :]
+    return ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,19 +184,22 @@ class _Cuts:
     # Hidden unless the message's player is the viewer's own.
     owners: frozenset[str]
     # Those with something to cut inside. The rest are never walked, which keeps a view cheap.
-    deeper: frozenset[str]
+    deeper: tuple[Parts, ...]
 
 
 @cache
-def _cuts(message: Descriptor, audiences: _Audiences) -> _Cuts:
-    unseen = {field.name for field in message.fields if not _sees(audiences, field)}
+def _cuts(message: Descriptor, audiences: _Audiences, kind: str | None) -> _Cuts:
+    fields = possible_fields(message, kind)
+    unseen = {field.name for field in fields if not _sees(audiences, field)}
     owners = {name for name in unseen if audience_of(message.name, name) is OWNER}
-    deeper = {
-        field.name
-        for field in message.fields
-        if not all(_sees(audiences, inner) for inner in fields_within(_message_in(field)))
-    }
-    return _Cuts(frozenset(unseen - owners), frozenset(owners), frozenset(deeper))
+    hidden = unseen - owners
+    deeper = tuple(
+        parts_in(field)
+        for field in fields
+        if field.name not in hidden
+        and not all(_sees(audiences, inner) for inner in fields_within(message_in(field)))
+    )
+    return _Cuts(frozenset(hidden), frozenset(owners), deeper)
 
 
 def _sees(audiences: _Audiences, field: FieldDescriptor) -> bool:
@@ -209,16 +213,6 @@ def fields_within(message: Descriptor | None) -> set[FieldDescriptor]:
     waiting = [message]
     while waiting:
         if inner := waiting.pop():
-            waiting += [_message_in(field) for field in inner.fields if field not in found]
+            waiting += [message_in(field) for field in inner.fields if field not in found]
             found.update(inner.fields)
     return found
-
-
-def _message_in(field: FieldDescriptor) -> Descriptor | None:
-    inner: Descriptor | None = field.message_type
-    return _message_in(inner.fields_by_name["value"]) if inner and _is_map(field) else inner
-
-
-@cache
-def _is_map(field: FieldDescriptor) -> bool:
-    return bool(field.message_type and field.message_type.GetOptions().map_entry)

@@ -23,11 +23,13 @@ async def watch_table(call: Call, request: pb.WatchTableRequest) -> None:
     )
     async with _subscribed(call, one) as subscription:
         while True:
-            batch = await subscription.next_batch(at_most=1)
-            for update in batch.updates:
-                await call.send(pb.WatchTableResponse(update=update))
-            for state in batch.states:
-                await call.send(pb.WatchTableResponse(state=state))
+            await call.send(_only_item(await subscription.next_batch(at_most=1)))
+
+
+def _only_item(batch: pb.WatchTablesResponse) -> pb.WatchTableResponse:
+    if updates := batch.updates:
+        return pb.WatchTableResponse(update=updates[0])
+    return pb.WatchTableResponse(state=batch.states[0])
 
 
 @rpc("cutcard.v1.TableService/WatchTables", *PEOPLE)

@@ -1,7 +1,5 @@
 """The service's metrics. Histograms carry no table id, and no label holds a player or a round."""
 
-from contextlib import suppress
-
 from prometheus_client import (
     CollectorRegistry,
     Counter,
@@ -13,10 +11,10 @@ from prometheus_client import (
 
 from cutcard import __version__
 from cutcard import v1 as pb
+from cutcard.runtime.ops.table_metrics import TableMetrics
 from cutcard.table import CODES
 
 _LATENCY_S = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
-_OUTCOMES = ("settled", "void")
 
 
 def label(name: str, prefix: str) -> str:
@@ -39,25 +37,8 @@ class Metrics:
         def latency(name: str, text: str) -> Histogram:
             return Histogram(name, text, namespace="cutcard", registry=registry, buckets=_LATENCY_S)
 
-        self.rounds = counter("rounds", "Rounds that ended, settled or void.", "table", "outcome")
-        self.cards = counter("cards", "Cards that the reader reported.", "table")
-        self.slips = counter("table_irregularities", "Irregularities at the table.", "table")
-        self.open = gauge("table_open", "1 unless the table is paused or closed.", "table")
-        self.halted = gauge("table_halted", "1 while the table waits for a supervisor.", "table")
-        self.proposals = gauge("table_proposals", "Rulings that wait for a second supervisor.", "table")
-        self.players = gauge("table_players", "Players with a bet when betting last closed.", "table")
-        self.progress = gauge(
-            "round_progress_timestamp_seconds",
-            "When the round in play last moved on. 0 while nothing is staked.",
-            "table",
-        )
-        self.reader_up = gauge("reader_up", "1 while the reader's port is open.", "table")
-        self.reconnects = counter("reader_reconnects", "Times that the reader came back.", "table")
-        self.misreads = counter("reader_misreads", "Cards that the reader could not read.", "table")
-        self.bad_frames = counter("reader_bad_frames", "Damaged frames and runs of noise.", "table")
-        self.repeats = counter(
-            "reader_repeats", "Tagged cards that came back into view in their round.", "table"
-        )
+        self.by_table = TableMetrics()
+        registry.register(self.by_table)
 
         self.stakes = counter("stakes", "Stakes of settled rounds, in minor units.", "currency")
         self.payouts = counter(
@@ -144,16 +125,6 @@ class Metrics:
         self.by_choice = {
             number: self.decisions.labels(label(name, "CHOICE_")) for name, number in pb.Choice.items()[1:]
         }
-        self._by_table = (
-            *(self.cards, self.slips, self.reconnects, self.misreads, self.bad_frames, self.repeats),
-            *(self.open, self.halted, self.proposals, self.players, self.progress, self.reader_up),
-        )
-
-    def add_table(self, table: str) -> None:
-        for metric in self._by_table:
-            metric.labels(table)
-        for outcome in _OUTCOMES:
-            self.rounds.labels(table, outcome)
 
     def add_currencies(self, settings: pb.Settings) -> None:
         for limits in settings.limits:
@@ -167,10 +138,3 @@ class Metrics:
                 self.tipped,
             ):
                 metric.labels(limits.currency)
-
-    def remove_table(self, table: str) -> None:
-        with suppress(KeyError):
-            for metric in self._by_table:
-                metric.remove(table)
-            for outcome in _OUTCOMES:
-                self.rounds.remove(table, outcome)

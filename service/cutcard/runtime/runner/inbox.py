@@ -112,6 +112,8 @@ class Inbox:
         if self._first:
             return self._pop(self._first)
         timer = self._timer
+        if not (timer or self._reads or self._acts):
+            return self._other(math.inf) if self._others else None
         expired = (
             timer if timer and timer.reads_before is not None and not self._behind_a_read(timer) else None
         )
@@ -143,6 +145,8 @@ class Inbox:
 
     def wake_at_s(self) -> float | None:
         """When `next` or `stranded` will give something, if nothing else arrives."""
+        if not (self._timer or self._reads or self._acts):
+            return None
         due_s, queue = self._held()
         moments = [due_s] if queue else [self._acts[0].arrived_s + SYNC_TIMEOUT_S] if self._acts else []
         if (timer := self.unsynced_timer) and self._others.has_any():

@@ -27,11 +27,9 @@ class Observer:
         self._round = table.round_id
         self._round_ends_ms: deque[int] = deque(maxlen=_PACE_ROUNDS)
         self._reader_was_up = False
-        metrics.add_table(table_id)
+        self._figures = metrics.by_table.add(table_id)
         if settings := table.latest_settings:
             metrics.add_currencies(settings)
-        self._cards = metrics.cards.labels(table_id)
-        self._progress = metrics.progress.labels(table_id)
         self._show_status()
 
     @property
@@ -40,12 +38,12 @@ class Observer:
         return (len(ends) - 1) * 3_600_000 / (ends[-1] - ends[0]) if ends and ends[-1] > ends[0] else 0.0
 
     def close(self) -> None:
-        self._metrics.remove_table(self._id)
+        self._metrics.by_table.remove(self._id)
 
     def link(self, up: bool, why: str) -> None:
-        self._metrics.reader_up.labels(self._id).set(up)
+        self._figures.reader_up = up
         if up and self._reader_was_up:
-            self._metrics.reconnects.labels(self._id).inc()
+            self._figures.reader_reconnects += 1
         self._reader_was_up |= up
         (self.log.info if up else self.log.warning)("reader up" if up else "reader down", detail=why)
 
@@ -66,17 +64,17 @@ class Observer:
                     self._game(kind, event)
                     self._housekeeping(kind, event)
         if moved_ms:
-            self._progress.set(moved_ms / 1000 if self._table.has_stakes else 0)
+            self._figures.round_progress_timestamp_seconds = moved_ms / 1000 if self._table.has_stakes else 0
 
     def _read(self, job: Job) -> None:
         match job.input.read.kind:
             case pb.READ_KIND_CARD:
-                self._cards.inc()
+                self._figures.cards += 1
                 self._metrics.card_to_publish.observe(time.monotonic() - job.arrived_s)
             case pb.READ_KIND_MISREAD:
-                self._metrics.misreads.labels(self._id).inc()
+                self._figures.reader_misreads += 1
             case pb.READ_KIND_NOISE:
-                self._metrics.bad_frames.labels(self._id).inc()
+                self._figures.reader_bad_frames += 1
             case pb.READ_KIND_ALARM:
                 self.log.warning("reader alarm", round=self._round, detail=job.input.read.detail)
 
@@ -108,13 +106,11 @@ class Observer:
                 self._round_ended(event.round_ended)
             case "betting_closed":
                 seats, crowded = len(event.betting_closed.seats), self._table.most_players > len(SEATS)
-                self._metrics.players.labels(self._id).set(
-                    self._table.state().crowd.players if crowded else seats
-                )
+                self._figures.table_players = self._table.state().crowd.players if crowded else seats
             case "irregularity":
                 slip = event.irregularity
                 self._metrics.irregularities.labels(slip.code).inc()
-                self._metrics.slips.labels(self._id).inc()
+                self._figures.table_irregularities += 1
                 self.log.warning(
                     "irregularity", round=slip.round, code=slip.code, dealer=slip.dealer, remedy=slip.remedy
                 )
@@ -161,7 +157,7 @@ class Observer:
             case "dealer_changed":
                 self.log.info("dealer changed", dealer=event.dealer_changed.dealer)
             case "reader_noted" if event.reader_noted.kind == "repeat":
-                self._metrics.repeats.labels(self._id).inc()
+                self._figures.reader_repeats += 1
             case "shoe_loaded":
                 self.log.info("shoe loaded", shoe=event.shoe_loaded.shoe)
             case "settings_changed":
@@ -171,7 +167,7 @@ class Observer:
 
     def _round_ended(self, result: pb.RoundResult) -> None:
         metrics, outcome = self._metrics, "void" if result.void else "settled"
-        metrics.rounds.labels(self._id, outcome).inc()
+        self._figures.rounds[outcome] += 1
         self._round_ends_ms.append(result.ended_ms)
         for seat in result.seats:
             self._settled(seat)
@@ -194,9 +190,9 @@ class Observer:
         self._metrics.operator_payouts.labels(*labels).inc(sum(payout.amount for payout in counted))
 
     def _show_status(self) -> None:
-        self._metrics.halted.labels(self._id).set(self._table.halted)
+        self._figures.table_halted = self._table.halted
         state = self._table.state()
-        self._metrics.proposals.labels(self._id).set(len(state.proposals))
-        self._metrics.open.labels(self._id).set(state.status == pb.TABLE_STATUS_OPEN)
+        self._figures.table_proposals = len(state.proposals)
+        self._figures.table_open = state.status == pb.TABLE_STATUS_OPEN
         if state.status != pb.TABLE_STATUS_OPEN:
-            self._metrics.players.labels(self._id).set(0)
+            self._figures.table_players = 0

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Protocol, TypeVar
 
 from cutcard import v1 as pb
@@ -92,8 +92,9 @@ class Runner:
         # The job last taken from the inbox, which a fault would otherwise leave unanswered.
         self._in_hand: Job | None = None
         self._waiter: asyncio.Future[None] | None = None
-        # While subscribers are being told, the one state that they all share.
-        self._shared_state: Callable[[], pb.TableState] | None = None
+        # While subscribers are being told, they all share one state.
+        self._delivering = False
+        self._shared_state: pb.TableState | None = None
         self._link_known = self._frozen = self._stopping = self._ended = False
 
     # Inputs
@@ -196,7 +197,11 @@ class Runner:
 
     def state(self) -> pb.TableState:
         """Only while the table is idle, as in `ask` and a subscriber's `deliver`. Do not change it."""
-        return (self._shared_state or self._state)()
+        if not self._delivering:
+            return self._state()
+        if self._shared_state is None:
+            self._shared_state = self._state()
+        return self._shared_state
 
     def _state(self) -> pb.TableState:
         state = fill(self.table.state())
@@ -321,12 +326,12 @@ class Runner:
         self._observer.committed(done)
 
     def _deliver(self, records: list[Committed]) -> None:
-        self._shared_state = cache(self._state)
+        self._delivering = True
         try:
             for subscriber in tuple(self.subscribers):
                 subscriber.deliver(self, records)
         finally:
-            self._shared_state = None
+            self._delivering, self._shared_state = False, None
 
     def _state_changed(self) -> None:
         # With records finished, the commit will bring the new state.

@@ -4,7 +4,7 @@ import math
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 from cutcard import v1 as pb
 from cutcard.refusal import Refused
@@ -13,7 +13,7 @@ from cutcard.runtime.runner.committed import Committed
 Answer = Callable[[Committed | Refused], None]
 
 
-class Party(Enum):
+class Party(StrEnum):
     """Whom an input speaks for. A caller with no token speaks for all of the first three."""
 
     PLAYERS = "players"
@@ -63,6 +63,9 @@ class Turns:
 
     def __iter__(self) -> Iterator[Job]:
         return (job for lines in self._callers.values() for line in lines.values() for job in line)
+
+    def __bool__(self) -> bool:
+        return bool(self._callers)
 
     def add(self, job: Job) -> None:
         caller, name = job.input.caller, job.party if job.lane is None else job.lane
