@@ -56,6 +56,12 @@ _OPTIONS = (
     # A thousand subscribers come back at the same moment after a restart.
     ("grpc.server.max_pending_requests", 10_000),
     ("grpc.server.max_pending_requests_hard_limit", 20_000),
+    # gRPC would size each connection's window by answering nearly every message of a quiet one with a ping.
+    # This is the size that it starts from.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 4 * 1024 * 1024),
+    # Nothing here serves its statistics.
+    ("grpc.enable_channelz", 0),
 )
 _UPKEEP_S = 0.25
 _STOP_GRACE_S = 1.0
