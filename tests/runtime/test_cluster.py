@@ -9,6 +9,8 @@ import urllib.request
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 
+import pytest
+
 from cutcard import v1 as pb
 from cutcard.audit.verify.verifier import Known, verify_store
 from cutcard.client import Tls
@@ -23,7 +25,9 @@ from cutcard.sim.studio.tally import Tally
 from cutcard.wallet.protocols.rsa_keys import make_key
 from cutcard.wallet.reference.server import OPENING_BALANCE, ReferenceWallet
 from cutcard.wording import fill
-from tests.rig import rig, until
+from tests.journal.desk import HOUR_MS, tamper
+from tests.rig import TABLE, rig, until
+from tests.runtime.damage.scene import deal_to_twenty
 
 CONFIG = """
 data = "{database}"
@@ -234,6 +238,37 @@ async def test_a_table_stays_with_its_readers_node_and_any_node_answers_for_it(t
     assert sequences == list(range(1, result.last_sequence + 2))
     assert [update.sequence for update in passed_on] == sequences
     assert passed_on[-2].players[0].events[0].round_ended.seats[0].player == "p1"
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_a_silent_nodes_table_is_rebuilt_before_its_lease_runs_out(tmp_path, database, comes_back):
+    config = {"data": database, "signing_key": "signing.key", "node": {"lease_ms": 600}}
+    async with rig(tmp_path, **config) as r:
+        await r.open_table()
+        await deal_to_twenty(r)
+
+    def leave_it(span):
+        tamper(database, f"UPDATE members SET expires = now() + INTERVAL '{span}' WHERE name = 'silent'")
+
+    with closing(open_store(database, write=True)) as store:
+        store.leases.beat(Member("other", "silent", "127.0.0.1:1", tables=frozenset([TABLE])), HOUR_MS)
+        store.leases.acquire("other", [TABLE])
+        head = store.head(TABLE)
+        leave_it("30 minutes")
+        async with rig(tmp_path, **config) as r:
+            node = r.service.node
+            expected = node.hosted.standby._tasks
+            early = await asyncio.shield(expected[TABLE])
+            assert (store.head(TABLE), node.hosted.hosts) == (head, {})
+            if comes_back:
+                leave_it("1 hour")
+                await until(lambda: not expected, "the table to be forgotten")
+                assert not node.hosted.hosts
+            leave_it("0 seconds")
+            runner = await until(lambda: node.runner(TABLE), "the takeover")
+            assert (runner.table is early.table, expected) == (not comes_back, {})
+            assert [seat.hands[0].total for seat in (await r.state()).seats if seat.hands] == [20]
+    assert verify_store(database, Known()).ok
 
 
 def test_a_node_that_leaves_moves_only_its_own_tables():

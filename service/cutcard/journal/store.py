@@ -74,9 +74,9 @@ class StoreInfo:
     shared: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
-    """One stored record."""
+    """One stored record. Do not change it: it is not frozen only because that makes it slow to build."""
 
     table: str
     sequence: int
@@ -251,6 +251,8 @@ class Roster:
     members: dict[str, Member]
     # Table to (incarnation, epoch).
     leases: dict[str, tuple[str, int]]
+    # The seconds left to each member that has been silent for a third of its lease.
+    late: dict[str, float] = field(default_factory=dict, compare=False)
 
 
 class Leases(Protocol):
@@ -369,8 +371,8 @@ class Store(Protocol):
     def stored_rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """As `rows`, with no check. Only for what judges the rows itself."""
 
-    def last_rows(self, table: str, at_most: int) -> list[Row]:
-        """One page of `stored_rows`, newest first, with none from the archive."""
+    def last_rows(self, table: str, limit: int, at_most: int | None = None) -> list[Row]:
+        """The last of `stored_rows`, newest first, with none from the archive."""
 
     def hashes(self, table: str, sequences: Sequence[int]) -> dict[int, tuple[bytes, bytes]]:
         """The leaf and the peak of each of those records that exists."""

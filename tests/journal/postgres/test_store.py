@@ -73,6 +73,16 @@ def test_a_heartbeat_lapses_by_itself(nodes):
     assert acquire(b, "t") == {"t": 2}
 
 
+def test_a_member_is_late_once_it_has_been_silent_for_a_third_of_its_lease(nodes):
+    a, b = nodes
+    beat(a)
+    tamper(a.location, "UPDATE members SET expires = expires - INTERVAL '15 minutes'")
+    assert beat(b).late == {}
+    tamper(a.location, "UPDATE members SET expires = expires - INTERVAL '15 minutes'")
+    assert beat(b).late == {a.member.incarnation: pytest.approx(1800, abs=60)}
+    assert beat(a).late == {}
+
+
 def test_the_first_node_back_from_an_outage_does_not_take_every_table(nodes):
     a, b = nodes
     a.take("t")

@@ -8,17 +8,19 @@ from cutcard.journal.store import Row, Store
 from cutcard.journal.tlog.merkle import Frontier, Span
 from cutcard.journal.tlog.proofs import edge_spans, span_hashes
 
+_PAGE_ROWS = 256
+
 
 class Tail:
     """Answers as the store would, with the same checks, and asks it for whatever is before `page`."""
 
-    def __init__(self, store: Store, table: str, head: int) -> None:
+    def __init__(self, store: Store, table: str, head: int, page_rows: int = _PAGE_ROWS) -> None:
         self.store = store
         self.table = table
         self.head = head
         # Newest first, from the head and with no hole. Nothing in it has been checked: see `open`.
         self.page: list[Row] = []
-        for row in store.last_rows(table, head) if head else ():
+        for row in store.last_rows(table, page_rows, head) if head and page_rows else ():
             if row.sequence != head - len(self.page):
                 break
             self.page.append(row)

@@ -11,7 +11,9 @@ from cutcard.journal.store import Member, Roster
 # A takeover raises the sum and a release lowers the count, so the leases need be read only when these change.
 _MEMBERS = """
 SELECT incarnation, name, address, leaving, tables_digest,
-    (SELECT sum(epoch) || '/' || count(holder) FROM leases)
+    (SELECT sum(epoch) || '/' || count(holder) FROM leases),
+    CASE WHEN expires - clock_timestamp() < ttl * 2 / 3
+        THEN extract(epoch FROM expires - clock_timestamp())::float8 END
 FROM members WHERE expires > clock_timestamp() ORDER BY incarnation
 """
 
@@ -82,7 +84,7 @@ class PostgresLeases:
             unescape(who): Member(
                 unescape(who), unescape(name), unescape(address), leaving, self._tables_by_digest[digest]
             )
-            for who, name, address, leaving, digest, _ in alive
+            for who, name, address, leaving, digest, *_ in alive
         }
         stamp = [(each[0], each[5]) for each in alive]
         if stamp != self._stamp:
@@ -90,4 +92,5 @@ class PostgresLeases:
             leases = ((unescape(table), unescape(holder), epoch) for table, holder, epoch in held)
             self._leases = {table: (holder, epoch) for table, holder, epoch in leases if holder in members}
             self._stamp = stamp
-        return Roster(members, dict(self._leases))
+        late = {unescape(who): left_s for who, *_, left_s in alive if left_s is not None}
+        return Roster(members, dict(self._leases), late)

@@ -117,10 +117,10 @@ class Queries:
                 yield from self._archived.rows(table, first, last)
                 return
 
-    def last_rows(self, table: str, at_most: int) -> list[Row]:
+    def last_rows(self, table: str, limit: int, at_most: int | None = None) -> list[Row]:
         page = self._run(
-            f"{_ROW} WHERE tbl = ? AND sequence <= ? ORDER BY sequence DESC LIMIT {PAGE_ROWS}",
-            [escape(table), _bounded(at_most)],
+            f"{_ROW} WHERE tbl = ? AND sequence <= ? ORDER BY sequence DESC LIMIT ?",
+            [escape(table), _bounded(at_most), limit],
         )
         return [self._row(table, found) for found in page]
 

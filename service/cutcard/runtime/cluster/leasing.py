@@ -26,6 +26,8 @@ T = TypeVar("T")
 _BEATS_IN_A_LEASE = 6
 _HANDOVERS_IN_A_BEAT = 50
 _LEAVE_TIMEOUT_S = 2.0
+# The event loop counts whole milliseconds, and may wake a little early.
+_PAST_A_LAPSE_S = 0.005
 
 
 class Cluster:
@@ -55,6 +57,9 @@ class Cluster:
         self._thread = ThreadPoolExecutor(1, "leases")
         self._leaving = False
         self._patient_until_s = 0.0
+        # The other nodes that have missed beats, and when the first of them will lapse.
+        self._late: set[str] = set()
+        self._next_lapse_at_s = math.inf
         self._first_seen_s: dict[str, float] = {}
         self._preferred: dict[str, str | None] = {}
         self._giving: set[str] = set()
@@ -77,10 +82,11 @@ class Cluster:
 
     async def step(self) -> None:
         try:
-            await self.beat()
-            self._drop_lost()
-            await self._give_up()
-            await self._take()
+            await self._share_out()
+            # The tables of a node that is about to lapse should not wait for the next beat.
+            if (wait_s := self._next_lapse_at_s - time.monotonic()) < self.beat_s:
+                await asyncio.sleep(wait_s + _PAST_A_LAPSE_S)
+                await self._share_out()
         except StoreAway:
             self._on_health(False)
             # Every heartbeat may have lapsed meanwhile. The others get time to renew theirs.
@@ -94,6 +100,8 @@ class Cluster:
         if now_s - asked_s > self._lease_s / 2:
             self._patient_until_s = now_s + self._lease_s
         self._on_health(True)
+        self._late = roster.late.keys() - {self._me}
+        self._next_lapse_at_s = now_s + min((roster.late[who] for who in self._late), default=math.inf)
         if roster.members != self.roster.members:
             self._first_seen_s = {who: self._first_seen_s.get(who, now_s) for who in roster.members}
             self._preferred = {table: preferred(table, roster.members.values()) for table in me.tables}
@@ -104,6 +112,7 @@ class Cluster:
     async def leave(self) -> None:
         """Hands every table over. Call it once `step` is no longer being called."""
         self._leaving = True
+        self._hosted.standby.expect(set())
         with suppress(StoreAway, TimeoutError):
             await asyncio.wait_for(self.beat(), _LEAVE_TIMEOUT_S)
         self._metrics.leases.labels("handed_over").inc(len(self._hosted.hosts))
@@ -111,6 +120,13 @@ class Cluster:
         with suppress(StoreAway, TimeoutError):
             await asyncio.wait_for(self._call(self._leases.leave, self._me), _LEAVE_TIMEOUT_S)
         self._thread.shutdown(wait=False, cancel_futures=True)
+
+    async def _share_out(self) -> None:
+        await self.beat()
+        self._drop_lost()
+        await self._give_up()
+        await self._take()
+        self._hosted.standby.expect(self._bequeathed())
 
     def _on_health(self, up: bool) -> None:
         self._away_since_s = math.inf if up else min(self._away_since_s, time.monotonic())
@@ -173,6 +189,17 @@ class Cluster:
         for table, epoch in taken.items():
             self._hosted.start(table, epoch)
         self._metrics.leases.labels("taken").inc(len(taken))
+
+    def _bequeathed(self) -> set[str]:
+        """The tables that will come to this node if the late ones lapse."""
+        if not self._late:
+            return set()
+        rest = [member for who, member in self.roster.members.items() if who not in self._late]
+        return {
+            table
+            for table in self._hosted.plans
+            if self._holder(table) in self._late and preferred(table, rest) == self._me
+        }
 
     async def _call(self, call: Callable[..., T], *arguments: object) -> T:
         pending = asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)

@@ -17,7 +17,7 @@ from cutcard.journal.keys import Signer
 from cutcard.journal.store import Damaged, StoreAway
 from cutcard.runtime.readers.local import LocalReader, gap
 from cutcard.runtime.readers.remote import AgentReader
-from cutcard.runtime.runner.recovery import Recovered, recover
+from cutcard.runtime.runner.recovery import Rebuilt, Recovered, recover
 from cutcard.runtime.runner.runner import Runner, Surroundings
 from cutcard.software.manifest import Manifest
 from cutcard.table import HELD
@@ -45,7 +45,9 @@ class Hosting:
 
 
 class Host:
-    def __init__(self, table_id: str, epoch: int, plan: TableConfig | None, hosting: Hosting) -> None:
+    def __init__(
+        self, table_id: str, epoch: int, plan: TableConfig | None, hosting: Hosting, early: Rebuilt | None
+    ) -> None:
         """A plan of None means that the table has left the config file."""
         self.id = table_id
         self.epoch = epoch
@@ -65,7 +67,7 @@ class Host:
         self._reader: ReaderConfig | None = None
         # The digest of the config that the table was last told of.
         self._config = ""
-        self.task = asyncio.create_task(self._serve(), name=f"table {table_id}")
+        self.task = asyncio.create_task(self._serve(early), name=f"table {table_id}")
         self.task.add_done_callback(lambda _: self.settled.set())
 
     def replan(self, plan: TableConfig | None) -> None:
@@ -78,24 +80,39 @@ class Host:
         self._stopping = True
         self._nudge.set()
 
-    async def _serve(self) -> None:
-        hosting = self._hosting
+    async def _serve(self, early: Rebuilt | None) -> None:
         try:
-            async with hosting.recoveries:
-                if self._stopping:
-                    return
-                found = await asyncio.to_thread(
-                    recover,
-                    hosting.around.store,
-                    self.id,
-                    hosting.signer,
-                    self.epoch,
-                    hosting.checkpoint_file,
-                )
+            begun = await self._begin(early)
         except Damaged as damage:
             await self._stand_still(str(damage))
         else:
-            await self._run(found)
+            if begun:
+                await self._run(*begun)
+
+    async def _begin(self, early: Rebuilt | None) -> tuple[Runner, asyncio.Event, bytes] | None:
+        """The runner with its start queued, what tells of the start's answer, and the last card's bytes.
+
+        It returns before the table runs, so that no frame keeps the start or the outbox, which are large.
+        """
+        hosting = self._hosting
+        async with hosting.recoveries:
+            if self._stopping:
+                return None
+            store, checkpoints = hosting.around.store, hosting.checkpoint_file
+            found = await asyncio.to_thread(
+                recover, store, self.id, hosting.signer, self.epoch, checkpoints, early
+            )
+        if self._plan is None and found.table.latest_settings is None:
+            # It left the config file before it had ever started.
+            self.retired = True
+            return None
+        runner = self.runner = Runner(self.id, found, hosting.around)
+        runner.freeze(not hosting.store_up())
+        start = self._first_start(runner, found)
+        # The start holds these, and the wallet must not get them while it is being committed.
+        outbox = [replace(item, parked=HELD) for item in found.outbox] if start.start.owed else found.outbox
+        hosting.cashier.adopt(self.id, outbox, found.table.pending_debits())
+        return runner, _told(runner, start), found.last_raw
 
     async def _stand_still(self, damage: str) -> None:
         """Trying again would find the same. It keeps its lease, so that no other node tries either."""
@@ -112,22 +129,11 @@ class Host:
             del hosting.damage[self.id]
             hosting.around.metrics.damaged.remove(self.id)
 
-    async def _run(self, found: Recovered) -> None:
-        hosting = self._hosting
-        if self._plan is None and found.table.latest_settings is None:
-            # It left the config file before it had ever started.
-            self.retired = True
-            return
-        runner = self.runner = Runner(self.id, found, hosting.around)
-        runner.freeze(not hosting.store_up())
-        start = self._first_start(runner, found)
-        # The start holds these, and the wallet must not get them while it is being committed.
-        outbox = [replace(item, parked=HELD) for item in found.outbox] if start.start.owed else found.outbox
-        hosting.cashier.adopt(self.id, outbox, found.table.pending_debits())
+    async def _run(self, runner: Runner, started: asyncio.Event, last_raw: bytes) -> None:
         running = asyncio.create_task(runner.run())
         running.add_done_callback(lambda _: self._nudge.set())
         try:
-            await self._keep_in_step(runner, running, start, found.last_raw)
+            await self._keep_in_step(runner, running, started, last_raw)
             # A card from the table's own port may still be waiting for a command.
             self.serving &= not (runner.reader.resends or running.done())
             await runner.reader.close()
@@ -148,21 +154,19 @@ class Host:
         return given
 
     async def _keep_in_step(
-        self, runner: Runner, running: "asyncio.Task[None]", start: pb.Input, last_raw: bytes
+        self, runner: Runner, running: "asyncio.Task[None]", started: asyncio.Event, last_raw: bytes
     ) -> None:
         plan = self._plan
-        await self._enter(runner, running, start)
+        await started.wait()
         if plan is None:
             await self._enter(runner, running, pb.Input(retire=pb.Retire()))
         while not (running.done() or self._stopping):
             self._nudge.clear()
             if self._plan != plan:
                 before, plan = plan, self._plan
-                if change := self._change(runner, before, plan):
-                    await self._enter(runner, running, change)
+                await self._enter(runner, running, self._change(runner, before, plan))
             elif plan and self._config != self._hosting.manifest().config:
-                if software := self._software(runner.table.latest_settings):
-                    await self._enter(runner, running, pb.Input(reloaded=software))
+                await self._enter(runner, running, self._reloaded(runner))
             elif plan and plan.reader != self._reader:
                 await self._connect(runner, plan.reader, last_raw)
                 last_raw = b""
@@ -202,6 +206,10 @@ class Host:
         journals = settings is not None and engines.numbered(settings.engine).journals_software
         return manifest.for_table(self.id) if journals else None
 
+    def _reloaded(self, runner: Runner) -> pb.Input | None:
+        software = self._software(runner.table.latest_settings)
+        return pb.Input(reloaded=software) if software else None
+
     def _change(
         self, runner: Runner, before: TableConfig | None, plan: TableConfig | None
     ) -> pb.Input | None:
@@ -211,12 +219,10 @@ class Host:
             return self._start(runner, plan)
         return pb.Input(configure=plan.settings) if plan.settings != before.settings else None
 
-    async def _enter(self, runner: Runner, running: "asyncio.Task[None]", given: pb.Input) -> None:
-        """Waits until the input is on disk, or the table has ended."""
-        if not running.done():
-            answered = asyncio.Event()
-            runner.tell(given, lambda _: answered.set())
-            await answered.wait()
+    async def _enter(self, runner: Runner, running: "asyncio.Task[None]", given: pb.Input | None) -> None:
+        """Waits until the input, if any, is on disk, or the table has ended."""
+        if given and not running.done():
+            await _told(runner, given).wait()
 
     async def _connect(self, runner: Runner, reader: ReaderConfig, last_raw: bytes) -> None:
         swapping, self._reader = self._reader is not None, reader
@@ -245,3 +251,9 @@ class Host:
                 owed = await asyncio.to_thread(self._hosting.around.store.stored_outbox, self.id)
                 return (self.has_heir or not owed) and not self._plan
         return False
+
+
+def _told(runner: Runner, given: pb.Input) -> asyncio.Event:
+    answered = asyncio.Event()
+    runner.tell(given, lambda _: answered.set())
+    return answered

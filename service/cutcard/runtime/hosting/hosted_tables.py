@@ -11,6 +11,7 @@ from cutcard.config.service import TableConfig
 from cutcard.errors import CutcardError
 from cutcard.journal.store import ArchiveAway, Fenced, StoreAway, StoreFailed
 from cutcard.runtime.hosting.host import Host, Hosting
+from cutcard.runtime.hosting.standby import Standby
 from cutcard.runtime.ops.damage_found import DamageFound
 from cutcard.runtime.ops.logs import fault
 from cutcard.runtime.runner.runner import Runner
@@ -28,6 +29,7 @@ class HostedTables:
         self.hosts: dict[str, Host] = {}
         self.damage: Mapping[str, str] = hosting.damage
         self.damage_found = DamageFound(hosting.around.metrics)
+        self.standby = Standby(hosting.around.store, hosting.recoveries)
         self._hosting = hosting
         self._metrics = hosting.around.metrics
         self._on_failure = on_failure
@@ -56,7 +58,8 @@ class HostedTables:
 
     def start(self, table: str, epoch: int = 0) -> None:
         if table in self.plans:
-            host = self.hosts[table] = Host(table, epoch, self.plans[table], self._hosting)
+            early = self.standby.take(table)
+            host = self.hosts[table] = Host(table, epoch, self.plans[table], self._hosting, early)
             host.task.add_done_callback(partial(self._ended, host))
             self._metrics.tables.set(len(self.hosts))
 

@@ -14,6 +14,7 @@ from cutcard.journal.keys import Signer
 from cutcard.journal.log import Log
 from cutcard.journal.sealing.sealer import Sealer
 from cutcard.journal.store import Damaged, OutboxItem, Row, Store
+from cutcard.journal.tlog.merkle import Frontier
 from cutcard.journal.tlog.notes import Origin
 from cutcard.runtime.runner import retries
 from cutcard.runtime.runner.retries import Request, Requests
@@ -36,21 +37,55 @@ class Recovered:
     last_raw: bytes
 
 
+@dataclass(frozen=True, slots=True)
+class Rebuilt:
+    """The part of a recovery that follows from the records alone, and so needs no lease. Use it only once."""
+
+    # Of the last record, if any. Records are salted, so no other has the same.
+    leaf: bytes
+    last_time_ms: int
+    tree: Frontier
+    table: Table
+    mismatch: str
+    requests: Requests
+    last_raw: bytes
+
+
 def recover(
-    store: Store, table_id: str, signer: Signer, epoch: int, checkpoints: Path | None = None
+    store: Store,
+    table_id: str,
+    signer: Signer,
+    epoch: int,
+    checkpoints: Path | None = None,
+    early: Rebuilt | None = None,
 ) -> Recovered:
-    """Raises Damaged if anything that it reads is not as it was written."""
-    tail = Tail(store, table_id, store.head(table_id))
-    tree = proven_tree(tail)
-    sealer = Sealer(store.sealing, store.unpublished_spans(table_id)) if store.sealing else None
-    log = Log(
-        Origin(store.info.id, store.info.lineage, table_id), signer, epoch, tree, tail.last_time_ms(), sealer
-    )
+    """Raises Damaged if anything that it reads is not as it was written.
+
+    `early` may be from before the table's lease was taken. It is used if the log still ends where it did.
+    """
+    if early and [early.leaf] == [row.leaf for row in store.last_rows(table_id, 1)]:
+        tail = Tail(store, table_id, early.tree.size, page_rows=0)
+    else:
+        tail, early = Tail(store, table_id, store.head(table_id)), None
     if checkpoints:
         check_table(tail, checkpoints)
+    past = early or _rebuilt(tail)
+    origin = Origin(store.info.id, store.info.lineage, table_id)
+    sealer = Sealer(store.sealing, store.unpublished_spans(table_id)) if store.sealing else None
+    log = Log(origin, signer, epoch, past.tree, past.last_time_ms, sealer)
+    return Recovered(past.table, log, past.requests, store.outbox(table_id), past.mismatch, past.last_raw)
+
+
+def rebuild(store: Store, table_id: str) -> Rebuilt:
+    return _rebuilt(Tail(store, table_id, store.head(table_id)))
+
+
+def _rebuilt(tail: Tail) -> Rebuilt:
+    tree = proven_tree(tail)
     table, mismatch = _replayed(tail)
     requests, last_raw = _recent(tail, table.most_players)
-    return Recovered(table, log, requests, store.outbox(table_id), mismatch, last_raw)
+    leaf = tail.page[0].leaf if tail.page else b""
+    return Rebuilt(leaf, tail.last_time_ms(), tree, table, mismatch, requests, last_raw)
 
 
 def replay_tail(store: Store, table_id: str, head: int) -> tuple[Table, str]:
