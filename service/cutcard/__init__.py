@@ -3,4 +3,4 @@
 The public Python names are those of `cutcard.client` and `cutcard.v1`. The rest is internal.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -18,16 +18,13 @@ class Output:
     sequence: int = 0
     now_ms: int = 0
     events: list[pb.Event] = field(default_factory=list)
-    input: pb.Input = field(default_factory=pb.Input)
+    # What the service said of the player, if the input is a command.
+    bettor: pb.Bettor | None = None
     # What is still to be done, a player at a time. Nothing else happens in the game until it has been.
     backlog: deque[Callable[[], object]] = field(default_factory=deque)
 
-    def begin(self, input: pb.Input) -> None:
-        self.input, self.sequence, self.now_ms, self.events = input, input.sequence, input.time_ms, []
-
-    @property
-    def bettor(self) -> pb.Bettor | None:
-        return self.input.bettor if self.input.HasField("bettor") else None
+    def begin(self, sequence: int, now_ms: int) -> None:
+        self.sequence, self.now_ms, self.events, self.bettor = sequence, now_ms, [], None
 
     def add(self, event: pb.Event) -> None:
         self.events.append(event)

@@ -75,7 +75,7 @@ class Table:
         state, kind = self._state, input.WhichOneof("kind")
         if kind == "batch":
             return [event for each in input.batch.inputs for event in self.apply(_stamped(each, input))]
-        state.out.begin(input)
+        state.out.begin(input.sequence, input.time_ms)
         if state.out.backlog and kind in _IN_THE_GAME:
             flow.proceed(state)
             state.prompts.ask()
@@ -114,6 +114,8 @@ class Table:
             _INPUTS[kind](state, getattr(input, kind))
             return
         self._require_no_backlog()
+        if input.HasField("bettor"):
+            state.out.bettor = input.bettor
         command = input.command
         name = command.WhichOneof("kind")
         if name == "rule":
@@ -130,7 +132,7 @@ class Table:
     def preview(self, input: pb.Input) -> pb.RulingEffect | pb.Refusal:
         """What a `rule` command would do, or why it would be refused."""
         # A keyed card is named by the input in hand, and 0 names no card on the felt.
-        self._state.out.begin(pb.Input(time_ms=input.time_ms))
+        self._state.out.begin(0, input.time_ms)
         try:
             self._require_no_backlog()
             return self._pit.preview(input)

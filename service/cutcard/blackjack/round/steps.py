@@ -1,5 +1,6 @@
 """The steps that made the felt what it is. A ruling edits the cards among them and deals the round again."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from cutcard.blackjack.round.position import Place
@@ -19,13 +20,15 @@ class Drawn(NamedTuple):
     keyed: bool = False
 
 
-class Placed(NamedTuple):
+@dataclass(slots=True)
+class Placed:
     """A card was dealt or burned."""
 
     drawn: Drawn
 
 
-class Held(NamedTuple):
+@dataclass(slots=True)
+class Held:
     """A card was held. It is a step again once it is dealt or burned."""
 
     drawn: Drawn

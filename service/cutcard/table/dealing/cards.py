@@ -23,7 +23,8 @@ def arrive(state: State, drawn: Drawn) -> None:
     """A card is out of the shoe, now."""
     orders = state.procedure.orders
     fresh = orders.is_fresh(drawn)
-    if fresh:
+    carries_out = fresh and orders.standing
+    if carries_out:
         orders.carried_out(pb.ORDER_KIND_SCAN)
     if state.halt.cause is not None:
         if state.halt.queue_is_full:
@@ -37,7 +38,7 @@ def arrive(state: State, drawn: Drawn) -> None:
     elif count(state, drawn):
         due = state.rounds.due
         wanted = due.phase is Phase.CARD
-        if fresh and (wanted or due is BURN):
+        if carries_out and (wanted or due is BURN):
             orders.carried_out()
         if wanted:
             deal(state, drawn)

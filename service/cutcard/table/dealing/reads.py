@@ -22,7 +22,7 @@ def receive(state: State, read: pb.Read) -> None:
         _note(state, "noise", phrase("read-repeated", number=str(read.sequence)))
     elif kind == pb.READ_KIND_CARD and card in VALUE:
         drawn = Drawn(out.sequence, card, out.now_ms)
-        if _is_new(state, drawn, read.physical):
+        if not read.HasField("physical") or _is_new(state, drawn, read.physical):
             cards.arrive(state, drawn)
     elif kind in (pb.READ_KIND_CARD, pb.READ_KIND_MISREAD):
         _note(state, "misread", read.detail)

@@ -33,7 +33,7 @@ def correct(state: State, ruling: pb.Ruling.CorrectCard) -> Plan:
         raise cannot_rule(phrase("card-is-that-card", card=name))
     new = old._replace(card=card, keyed=True)
     steps = [
-        step._replace(drawn=new) if isinstance(step, Placed | Held) and step.drawn == old else step
+        type(step)(new) if isinstance(step, Placed | Held) and step.drawn == old else step
         for step in felt.steps
     ]
     return _plan(state, phrase("effect-corrected", card=name), steps, old, new)

@@ -37,7 +37,9 @@ def place(state: State, request: pb.PlaceBetRequest) -> None:
             request.by_dealer,
             side_bet=side_bet,
             decimal_places=journaled_places(limits),
-            bettor=bettor,
+            operator=bettor.operator,
+            session=bettor.session,
+            close_rounds=bettor.close_rounds,
             in_crowd=bool(where.player),
             behind=behind,
         )

@@ -9,6 +9,8 @@ from cutcard.table.bounds import require_name, require_seat
 from cutcard.table.session.seats import Seat
 from cutcard.table.state import State
 
+_UNKNOWN = pb.Bettor()
+
 
 def take(state: State, request: pb.TakeSeatRequest) -> None:
     require_name(request.player, "player")
@@ -39,18 +41,18 @@ def vacate(state: State, number: int, cause: str) -> None:
     state.session.seats.free(number, cause)
 
 
-def require_bettor(state: State, player: str) -> pb.Bettor | None:
+def require_bettor(state: State, player: str) -> pb.Bettor:
     """What the service said of the player, who is about to take a seat or to bet."""
     bettor = state.out.bettor
     if bettor and bettor.player != player:
         # The dealer named only a seat, and it changed hands while the command was on its way.
         raise Refused(pb.REASON_SEAT_TAKEN, phrase("seat-changed-hands"))
     require_not_blocked(state)
-    return bettor
+    return bettor or _UNKNOWN
 
 
 def require_not_blocked(state: State) -> None:
-    if (bettor := state.out.bettor) and bettor.blocked:
+    if state.out.bettor and state.out.bettor.blocked:
         raise Refused(pb.REASON_PLAYER_BLOCKED, phrase("player-blocked"))
 
 

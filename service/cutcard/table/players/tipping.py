@@ -16,7 +16,7 @@ _MOST_PENDING = 20_000
 def tip(state: State, request: pb.TipRequest) -> None:
     session, tips = state.session, state.rounds.tips
     require_name(request.player, "player")
-    bettor = seating.require_bettor(state, request.player) or pb.Bettor()
+    bettor = seating.require_bettor(state, request.player)
     limits = limits_for(session.settings.current, request.currency, bettor)
     require_tip(request.amount, limits)
     if not session.dealer:

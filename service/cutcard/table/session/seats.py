@@ -56,8 +56,9 @@ class Seats:
 
     def free_leavers(self) -> None:
         """With no stakes down. A person with no name has a seat only while they bet."""
-        for number in sorted(n for n, seat in self.taken.items() if seat.leaving or not seat.player):
-            self.free(number, "left")
+        for number, seat in sorted(self.taken.items()):
+            if seat.leaving or not seat.player:
+                self.free(number, "left")
 
     def idle_deadlines_ms(self, idle_ms: int, staked: Collection[int]) -> dict[int, int]:
         """When each seat that has no bet will be freed."""

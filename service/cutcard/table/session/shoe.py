@@ -12,6 +12,7 @@ from cutcard.table.output import Output
 from cutcard.table.session.physical_cards import PhysicalCards
 
 _BURNS_SHOWN = 32
+_DECK_SIZE = len(DECK)
 _no_cards = dict.fromkeys(DECK, 0).copy
 
 
@@ -36,10 +37,10 @@ class Shoe:
 
     @property
     def left(self) -> int:
-        return self.decks * len(DECK) - self.drawn
+        return self.decks * _DECK_SIZE - self.drawn
 
     def holds(self, card: Card) -> bool:
-        return self.left > 0 and (not card or self.copies[card] < self.decks)
+        return self.drawn < self.decks * _DECK_SIZE and (not card or self.copies[card] < self.decks)
 
     def draw(self, card: Card, count: int = 1) -> None:
         """A count of -1 takes back a read that was false."""

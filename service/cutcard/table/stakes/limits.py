@@ -20,9 +20,9 @@ class Asked(NamedTuple):
     side_bet: SideBet | None = None
 
 
-def limits_for(settings: pb.Settings, currency: str, bettor: pb.Bettor | None) -> pb.Limits:
+def limits_for(settings: pb.Settings, currency: str, bettor: pb.Bettor) -> pb.Limits:
     """The table's own. With no currency named, those of the first that the player's operator takes."""
-    only = bettor.currencies if bettor else ()
+    only = bettor.currencies[:]
     offered = [limits for limits in settings.limits[:] if not only or limits.currency in only]
     for limits in offered:
         if not currency or limits.currency.upper() == currency.upper():
@@ -51,11 +51,11 @@ def side_bets_taken(settings: pb.Settings) -> tuple[SideBet, ...]:
 
 
 def stakes_of(
-    request: pb.PlaceBetRequest, settings: pb.Settings, limits: pb.Limits, bettor: pb.Bettor | None
+    request: pb.PlaceBetRequest, settings: pb.Settings, limits: pb.Limits, bettor: pb.Bettor
 ) -> list[Asked]:
     """The bet, and then its side bets in the table's order."""
     currency = limits.currency
-    every = [limits, *(own for own in (bettor.limits if bettor else ()) if own.currency == currency)]
+    every = [limits, *(own for own in bettor.limits[:] if own.currency == currency)]
     _require_within(_A_BET, request.amount, [(each.min_bet, each.max_bet) for each in every], limits)
     stakes = [Asked(pb.WAGER_KIND_BET, request.amount)]
     amounts = _side_stakes(request)

@@ -180,9 +180,8 @@ def _pay(wagers: Sequence[Wager], position: Position, dealer: Sequence[Card]) ->
         else:
             paid = next(paid_on_hands)
         outcome, amount, why, line = paid
-        won = (
-            payouts.free_win(box.rules, wager.amount, hands, dealer) if wager.kind == pb.WAGER_KIND_BET else 0
-        )
+        may_win_free = wager.kind == pb.WAGER_KIND_BET and (box.rules.free_double or box.rules.free_split)
+        won = payouts.free_win(box.rules, wager.amount, hands, dealer) if may_win_free else 0
         if won:
             why = phrase("pays-with-free", why=why, won=Money.of(won, wager))
         yield _Back(messages.OUTCOMES[outcome], amount + won, _explain(wager, amount + won, why), line, won)

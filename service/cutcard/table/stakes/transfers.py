@@ -44,7 +44,7 @@ class Transfers:
 
     def return_stake(self, round_id: str, wager: Wager | pb.Wager) -> None:
         self._roll_back(round_id, wager, wager.id, wager.amount)
-        if isinstance(wager, Wager) and wager.by_wallet and wager.bettor and wager.bettor.close_rounds:
+        if isinstance(wager, Wager) and wager.by_wallet and wager.close_rounds:
             close = self.closes[wager.player, wager.currency] = pb.Transfer()
             _fill(close, f"{wager.id}-close", pb.TRANSFER_KIND_CLOSE, wager.id, round_id, wager, 0)
 

@@ -26,7 +26,10 @@ class Wager:
     by_wallet: bool = False
     side_bet: SideBet | None = None
     # Whose money it is: the operator, and the session that staked it.
-    bettor: pb.Bettor | None = None
+    operator: str = ""
+    session: str = ""
+    # The operator's wallet has a call that closes a round.
+    close_rounds: bool = False
     decimal_places: int | None = None
     # The smaller stake that stands until this one is confirmed.
     replaces: "Wager | None" = None
@@ -37,14 +40,6 @@ class Wager:
     @property
     def place(self) -> Place:
         return Place(self.seat, self.player) if self.in_crowd else own(self.seat)
-
-    @property
-    def operator(self) -> str:
-        return self.bettor.operator if self.bettor else ""
-
-    @property
-    def session(self) -> str:
-        return self.bettor.session if self.bettor else ""
 
     @property
     def spot(self) -> tuple[pb.WagerKind.ValueType, str]:
@@ -72,7 +67,7 @@ class Wager:
             into.by_dealer = True
         if self.by_wallet:
             into.by_wallet = True
-        if self.bettor:
-            into.operator, into.session = self.bettor.operator, self.bettor.session
+        if self.operator or self.session:
+            into.operator, into.session = self.operator, self.session
         if self.replaces:
             into.replaces = self.replaces.id
