@@ -30,7 +30,7 @@ services:
     <<: *node
     hostname: node2
     # Two builds of one tag would race.
-    image: cutcard-node2:0.1.0
+    image: cutcard-node2:0.2.0
     ports: ["127.0.0.1:50052:50051", "127.0.0.1:8081:8080"]
 
   postgres:

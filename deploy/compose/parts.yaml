@@ -10,7 +10,7 @@ x-confined: &confined
 services:
   cutcard:
     <<: *confined
-    image: cutcard:0.1.0
+    image: cutcard:0.2.0
     build: {context: ../.., dockerfile: deploy/Dockerfile}
     # The name is this build's alone: never fetch someone else's image of it.
     pull_policy: build

@@ -13,4 +13,4 @@ configMapGenerator:
     files: [cutcard.toml]
 images:
   # Set newName to where you pushed the image that deploy/Dockerfile builds.
-  - {name: cutcard, newName: cutcard, newTag: 0.1.0}
+  - {name: cutcard, newName: cutcard, newTag: 0.2.0}

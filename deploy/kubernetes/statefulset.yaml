@@ -34,7 +34,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: cutcard}
       containers:
         - name: cutcard
-          image: cutcard:0.1.0
+          image: cutcard:0.2.0
           args: [serve, --config, /etc/cutcard/cutcard.toml]
           env:
             - name: POD_NAME
