@@ -5,12 +5,11 @@ import signal
 import time
 from contextlib import suppress
 
-from cutcard.sim.campaign.real.children import Child
 from cutcard.sim.campaign.real.namespaces import Link, Manner, Namespaces
 from cutcard.sim.campaign.real.site import Site
 from cutcard.sim.campaign.trial import Trial, Trouble
 from cutcard.sim.people import Chance
-from cutcard.sim.process import CUTCARD, ServeProcess
+from cutcard.sim.process import CUTCARD, Child
 
 _UPDATES_BEFORE_A_FAULT = (10, 60)
 # Each of these leaves some node that can run every table and be reached, so play must go on meanwhile.
@@ -147,7 +146,7 @@ class Havoc:
     def _stakes_down(self) -> bool:
         return any(view.has_stakes for view in self._trial.views.values())
 
-    def _kill(self, victim: Child | ServeProcess) -> None:
+    def _kill(self, victim: Child) -> None:
         victim.kill()
         if (status := victim.process.returncode) != -signal.SIGKILL:
             raise Trouble(f"{victim.log.stem} had already ended, with status {status}")

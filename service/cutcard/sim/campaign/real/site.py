@@ -11,13 +11,12 @@ from typing import Any
 
 from cutcard.config.operators import UNNAMED
 from cutcard.sim.campaign.real import released
-from cutcard.sim.campaign.real.children import Child
 from cutcard.sim.campaign.real.database import Relay, ScratchDatabase
 from cutcard.sim.campaign.real.namespaces import Link, Namespaces
 from cutcard.sim.campaign.setups import PROTOCOLS, TABLES, random_table
 from cutcard.sim.campaign.trial import SEALING_KEY
 from cutcard.sim.people import Chance
-from cutcard.sim.process import CUTCARD, ServeProcess, toml_text
+from cutcard.sim.process import CUTCARD, Child, ServeProcess, toml_text
 from cutcard.sim.wallets import OPERATORS, make_credential, operators_section
 from cutcard_drivers.emulator import EmulatedReader
 from cutcard_drivers.emulator.faults import Faults as ReaderFaults
@@ -76,12 +75,12 @@ class Site:
         }
 
     @property
-    def processes(self) -> Sequence[Child | ServeProcess]:
+    def processes(self) -> Sequence[Child]:
         """In the order in which to stop them."""
         return [*self.agents.values(), *self.nodes.values(), *self.wallets.values()]
 
     async def start(self) -> None:
-        first: list[Child | ServeProcess] = [*self.wallets.values(), *self.nodes.values()]
+        first: list[Child] = [*self.wallets.values(), *self.nodes.values()]
         for group in (first, self.agents.values()):
             async with asyncio.TaskGroup() as starting:
                 for process in group:
