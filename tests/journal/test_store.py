@@ -10,7 +10,7 @@ import pytest
 
 from cutcard import v1 as pb
 from cutcard.journal.opening import open_store
-from cutcard.journal.sql.queries import PAGE_ROWS
+from cutcard.journal.sql.reader import PAGE_ROWS
 from cutcard.journal.store import Batch, RoundEntry, RoundQuery, StoreError
 from tests.journal.desk import Desk, ended, parked, resolved, transfer
 

@@ -26,6 +26,8 @@ class BundleStore(SqliteStore):
     """Its logs start and end where the bundle's do. They were verified as a whole, and have no tree."""
 
     selection = Selection()
+    has_outbox = has_gaming_days = False
+    verified_when_opened = True
 
     def rows(self, table: str, first: int = 1, last: int | None = None) -> Iterator[Row]:
         return map(checked, self.stored_rows(table, first, last))

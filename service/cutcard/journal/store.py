@@ -346,6 +346,10 @@ class Store(Protocol):
     leases: Leases | None
     # With these, sealed records read like any other, and new ones are sealed.
     sealing: SealingKeys | None
+    # A store that was filled from a bundle has neither, and no tree. It was verified whole as it was opened.
+    has_outbox: bool
+    has_gaming_days: bool
+    verified_when_opened: bool
 
     def commit(self, batches: Sequence[Batch], delivered: Sequence[str] = ()) -> set[str]:
         """Stores the batches and drops the delivered transfers, durably. Returns the tables that were fenced.

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import chain
 
 from cutcard import v1 as pb
-from cutcard.audit.bundle_store import BundleStore
 from cutcard.audit.export.selection import plain_segment
 from cutcard.audit.payments import later_records, payments_of
 from cutcard.audit.recall.story import Story
@@ -60,7 +59,7 @@ def recall(
     payments: list[pb.Payment] = []
     with suppress(Damaged):
         payments = payments_of(store, entry.round, read(), wanted)
-    if isinstance(store, BundleStore):
+    if not store.has_outbox:
         # The wallet may have taken them since, or in a record that the bundle lacks.
         payments = [payment for payment in payments if payment.state != pb.TRANSFER_STATE_OWED]
     listed = told | {position.player for position in result.positions}
@@ -118,8 +117,7 @@ def _with_positions(
 
 
 def _check(store: Store, ended: Ended, *, replay: bool) -> pb.RoundCheck:
-    if isinstance(store, BundleStore):
-        # All of it was verified as it was opened.
+    if store.verified_when_opened:
         return _as_signed(store, ended.entry, replayed=True)
     try:
         result = _replayed(store, ended.entry) if replay else _as_signed(store, ended.entry, replayed=False)
