@@ -94,7 +94,7 @@ def salvage(
             dataclasses.replace(old.info, lineage=schema.new_lineage()),
             progress,
             *notes,
-            "Rounds that were lost are not here, though the wallet may have paid them: reconcile.",
+            "If any rounds were lost, the wallet may still have paid them: reconcile.",
             f"Keep {describe(source)} as evidence, and never serve it again.",
             f"Give `audit verify` --accept-loss {old.info.lineage} when you give it the old checkpoints.",
         )

@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from cutcard.audit.bundle_store import BundleStore
 from cutcard.audit.progress import Progress
 from cutcard.audit.reports.books import find_operator
 from cutcard.audit.reports.protection import Findings, Flag, Protection
@@ -114,7 +113,7 @@ def report(
     if as_csv and (as_json or len(wanted) > 1):
         raise click.UsageError("--csv takes one --section, and does not go with --json")
     with open_source(data, sealing_key) as store, progress("Reading", streaming=as_csv or as_json) as advance:
-        if isinstance(store, BundleStore) and set(wanted) & set(_BY_GAMING_DAY):
+        if not store.has_gaming_days and set(wanted) & set(_BY_GAMING_DAY):
             raise click.UsageError("a bundle has no gaming days: the books and their wagers need the store")
         require_tables(store, span.tables)
         own = None if operator is None else find_operator(store, operator)
