@@ -16,7 +16,8 @@ from cutcard.text import host_port, join_host_port
 
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _SAMPLES_IN_A_SLICE = 100
-_BETWEEN_SLICES_S = 0.002
+# A slice takes about a millisecond, and a nearly full event loop has a fifth of its time to spare.
+_BETWEEN_SLICES_S = 0.005
 
 
 class _Slice(Collector):

@@ -142,7 +142,8 @@ class Subscription:
                 if (update := self._rendered(item)) is None:
                     continue
                 batch.updates.append(update)
-                size += update.ByteSize()
+                # To measure it is to serialise it, which the last of a batch is spared.
+                size += update.ByteSize() if self._queue else 0
             elif (state := item.state) is not None:
                 batch.states.append(
                     state if item.is_cut else reword(self._viewer.state(state), self._call.language)

@@ -7,7 +7,8 @@ from typing import Self
 from cutcard import engines
 from cutcard import v1 as pb
 from cutcard.journal.index import changes_of
-from cutcard.journal.integrity.tree import proven_tail
+from cutcard.journal.integrity.tail import Tail
+from cutcard.journal.integrity.tree import proven_tree
 from cutcard.journal.sealing.sealer import Sealer, Secrets
 from cutcard.journal.store import Batch, Row, Store
 from cutcard.journal.tlog.merkle import Frontier, leaf_hash
@@ -65,9 +66,14 @@ class Log:
     @classmethod
     def open(cls, store: Store, table: str, signer: Signer, epoch: int = 0) -> Self:
         """Blocks, and raises Damaged. Reads the records since the last snapshot, and a few hashes."""
-        size = store.head(table)
-        tree = proven_tail(store, table, size)
-        last_time_ms = store.row(table, size).time_ms if size else 0
+        tail = Tail(store, table, store.head(table))
+        return cls.after(store, table, signer, epoch, proven_tree(tail), tail.last_time_ms())
+
+    @classmethod
+    def after(
+        cls, store: Store, table: str, signer: Signer, epoch: int, tree: Frontier, last_time_ms: int
+    ) -> Self:
+        """Blocks. For a caller who has read the log's end, and proven its tree."""
         sealer = Sealer(store.sealing, store.unpublished_spans(table)) if store.sealing else None
         return cls(
             Origin(store.info.id, store.info.lineage, table), signer, epoch, tree, last_time_ms, sealer

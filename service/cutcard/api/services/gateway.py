@@ -84,10 +84,9 @@ class _Stream:
                 self._news.clear()
                 await self._news.wait()
                 continue
-            batch = [self._ready.popleft() for _ in range(min(len(self._ready), _MAX_ANSWERS_IN_A_BATCH))]
-            answers = [item if isinstance(item, pb.Answer) else self._render(*item) for item in batch]
-            await self._call.send(pb.StreamCommandsResponse(answers=answers))
-            self._count(-len(batch))
+            count = min(len(self._ready), _MAX_ANSWERS_IN_A_BATCH)
+            await self._call.send(self._next_answers(count))
+            self._count(-count)
             self._room.set()
 
     def close(self) -> None:
@@ -129,14 +128,24 @@ class _Stream:
         self._ready.append(outcome if isinstance(outcome, pb.Answer) else (table, request_id, outcome))
         self._news.set()
 
-    def _render(self, table: str, request_id: str, outcome: Committed | Refused) -> pb.Answer:
+    def _next_answers(self, count: int) -> pb.StreamCommandsResponse:
+        response = pb.StreamCommandsResponse()
+        for _ in range(count):
+            if isinstance(item := self._ready.popleft(), pb.Answer):
+                response.answers.append(item)
+            else:
+                self._render(response.answers.add(), *item)
+        return response
+
+    def _render(self, answer: pb.Answer, table: str, request_id: str, outcome: Committed | Refused) -> None:
+        answer.table, answer.request_id = table, request_id
         if refused := refusal_of(outcome):
             note_refusal(self._call.node, refused)
-            refusal = pb.Refusal(reason=refused.reason, message=why_refused(refused, self._call.language))
-            return pb.Answer(table=table, request_id=request_id, refusal=refusal)
-        assert isinstance(outcome, Committed)
-        update = self._viewer.update(outcome.in_language(self._call.language))
-        return pb.Answer(table=table, request_id=request_id, update=update)
+            message = why_refused(refused, self._call.language)
+            answer.refusal.CopyFrom(pb.Refusal(reason=refused.reason, message=message))
+        else:
+            assert isinstance(outcome, Committed)
+            answer.update.CopyFrom(self._viewer.update(outcome.in_language(self._call.language)))
 
     def _relay(self, address: str) -> "_Relay":
         if address not in self._relays or self._relays[address].task.done():

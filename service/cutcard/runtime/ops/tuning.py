@@ -8,6 +8,7 @@ from functools import cache
 
 _OPEN_FILES = 65_536
 _EBB_AND_FLOW = 50_000
+_MIDDLE_COLLECTIONS_TO_A_FULL = 60
 _OBJECTS_FOR_A_PLAYER = 25
 
 
@@ -24,7 +25,8 @@ def tune_process() -> None:
     # Steady play makes no cycles, and even a young collection stops a thousand tables for 40 ms. So the
     # collector skips the modules, and waits for more growth than the ebb and flow of waiting tasks.
     gc.freeze()
-    gc.set_threshold(_EBB_AND_FLOW, 10, 10)
+    # A middle collection stops them for as long as all the young ones since the last, so it follows each.
+    gc.set_threshold(_EBB_AND_FLOW, 0, _MIDDLE_COLLECTIONS_TO_A_FULL)
 
 
 def make_room_for(players: int) -> None:
