@@ -1,0 +1,1 @@
+seat-taken = that seat is not free
