@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from tests.releases.frozen import having
+from tests.releases.frozen import FIRST, having
 
 VERIFY = "audit verify --data STORE --key latest.pub --checkpoint checkpoints.txt"
 
 
-def test_a_released_store_shrinks_and_prints_the_same(unpack):
+@pytest.mark.parametrize("release", [FIRST], indirect=True)
+def test_a_store_from_before_the_archive_shrinks_and_prints_the_same(unpack):
     site = unpack("rules")
     journal = site.path / "data" / "journal.db"
     size, rounds = journal.stat().st_size, "audit rounds --data STORE --json"
