@@ -62,3 +62,9 @@ def test_a_missing_file_is_one_line_and_is_not_made(tmp_path):
         result = run_here("wallet", "statement")
     assert (result.returncode, result.stderr.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
     assert "wallet.db" in result.stderr
+
+
+@pytest.mark.parametrize("name", command.commands)
+def test_the_help_shows_no_empty_default(name):
+    shown = " ".join(run(name, "--help").output.split())
+    assert "Usage:" in shown and '[default: ""]' not in shown

@@ -36,6 +36,7 @@ _header = click.option(
     "--signature-header",
     metavar="NAME",
     default="",
+    show_default=False,
     help="The signature's header.  [default: the protocol's]",
 )
 _protocol = click.option(
@@ -184,7 +185,12 @@ def statement_command(data: Path) -> None:
 @click.option(
     "--token", default=_TEST_ACCOUNT, envvar="CUTCARD_WALLET_TOKEN", show_envvar=True, help="Its game token."
 )
-@click.option("--expired-token", default="", help="An expired token of that user, for one more rule.")
+@click.option(
+    "--expired-token",
+    default="",
+    show_default=False,
+    help="An expired token of that user, for one more rule.",
+)
 @click.option("--currency", default="EUR", help="The user's currency.")
 @click.option("--game", default="bj1", help="A table id that the wallet knows.")
 @click.option(
