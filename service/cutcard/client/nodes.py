@@ -55,6 +55,10 @@ class Nodes:
         self._busy: dict[str, tuple[Node, int]] = {}
 
     @property
+    def uses_tls(self) -> bool:
+        return self._credentials is not None
+
+    @property
     def current(self) -> Node:
         """The node for a call whose table has no known owner. It stays the same until it fails."""
         return self._node(self._index)
@@ -163,6 +167,9 @@ class Tries:
         self._nodes.leave(node)
         if time.monotonic() >= self._deadline_s:
             where = ", ".join(self._nodes.addresses)
+            # That is all that gRPC says when it speaks in clear to a service with TLS.
+            if "Socket closed" in str(failure) and not self._nodes.uses_tls:
+                where += " (asked without TLS, which it may need)"
             raise Unavailable(f"no answer from {where} in {self._nodes.patience_s:g} s: {failure}") from None
         await asyncio.sleep(self._pause_s * random.uniform(0.5, 1))
         self._pause_s = min(self._pause_s * 2, _LONGEST_PAUSE_S)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from cutcard import v1 as pb
+from cutcard.blackjack.rules.cards import face
 from cutcard.currencies import InCurrency
 from cutcard.phrases import phrase
 from cutcard.text import printable
@@ -83,7 +84,7 @@ def hand_in_words(hand: pb.Hand) -> str:
     total = f"{'soft ' * hand.soft}{hand.total}{', bust' * hand.bust}{', Charlie' * hand.charlie}"
     total += ", free stake" * bool(hand.free_stake)
     down = " and the hole card" * hand.face_down
-    return f"{' '.join(hand.cards)} ({'blackjack' if hand.blackjack else total}){down}"
+    return f"{' '.join(map(face, hand.cards))} ({'blackjack' if hand.blackjack else total}){down}"
 
 
 def outcome_in_words(outcome: pb.TransferOutcome) -> str:

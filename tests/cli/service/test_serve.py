@@ -229,6 +229,9 @@ async def test_the_console_shares_the_certificate_and_its_renewal(tmp_path):
         await serve.start()
         async with Client(serve.address, tls=Tls(authority.path, *mine)) as client:
             assert "seat_changed" in kinds(await client.take_seat(TABLE, 1, "p1"))
+        async with Client(serve.address, patience_s=0.1) as client:
+            with pytest.raises(Unavailable, match="asked without TLS"):
+                await client.take_seat(TABLE, 2, "p2")
         first = ssl.PEM_cert_to_DER_cert(cert.read_text())
         assert fetch(serve.http, mine) == (first, b"HTTP/1.0 200")
         cert.write_text("half written")

@@ -1,14 +1,18 @@
 """Sets up the log: JSON lines for a collector, readable lines for a terminal."""
 
 import logging
+import select
 import sys
 import traceback
+from contextlib import suppress
 from typing import TextIO
 
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 from cutcard.text import printable
+
+_PATIENCE_S = 0.1
 
 
 def configure_logging(level: str = "info", stream: TextIO | None = None) -> None:
@@ -18,14 +22,16 @@ def configure_logging(level: str = "info", stream: TextIO | None = None) -> None
         if stream.isatty()
         else [structlog.processors.JSONRenderer()]
     )
+    writer = _Writer(stream)
     structlog.configure(
         processors=[
+            writer.admit,
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso", utc=True),
             *renderers,
         ],
         wrapper_class=structlog.make_filtering_bound_logger(level.lower()),
-        logger_factory=lambda *_: _Writer(stream),
+        logger_factory=lambda *_: writer,
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
 
@@ -41,16 +47,32 @@ def _defuse(_: WrappedLogger, __: str, line: EventDict) -> EventDict:
 
 
 class _Writer:
+    """A full disk, a closed pipe or a collector that has stopped reading must not stop a table."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
+        self._is_file = stream.seekable()
+        self._dropped = 0
+
+    def admit(self, _: WrappedLogger, __: str, line: EventDict) -> EventDict:
+        """It waits once for a reader that has fallen behind, and then drops lines until there is room."""
+        if not self._has_room(0 if self._dropped else _PATIENCE_S):
+            self._dropped += 1
+            raise structlog.DropEvent
+        if self._dropped:
+            line["lines_dropped"], self._dropped = self._dropped, 0
+        return line
+
+    def _has_room(self, wait_s: float) -> bool:
+        try:
+            return self._is_file or bool(select.select((), (self._stream,), (), wait_s)[1])
+        except (OSError, ValueError):
+            return False
 
     def msg(self, line: str) -> None:
-        try:
+        with suppress(OSError, ValueError):
             self._stream.write(line + "\n")
             self._stream.flush()
-        except (OSError, ValueError):
-            # A full disk or a closed pipe under the log must not stop a table.
-            return
 
     debug = info = warning = error = critical = msg
 
