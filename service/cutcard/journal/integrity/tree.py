@@ -42,10 +42,6 @@ class Signatures:
         return checkpoint
 
 
-def proven_tail(store: Store, table: str, head: int) -> Frontier:
-    return proven_tree(Tail(store, table, head))
-
-
 def proven_tree(tail: Tail) -> Frontier:
     """The table's tree, once its records since the last snapshot and its last checkpoint agree with it."""
     first = tail.last_snapshot() or 1

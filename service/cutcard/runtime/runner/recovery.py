@@ -12,10 +12,8 @@ from cutcard.journal.integrity.tail import Tail
 from cutcard.journal.integrity.tree import proven_tree
 from cutcard.journal.keys import Signer
 from cutcard.journal.log import Log
-from cutcard.journal.sealing.sealer import Sealer
 from cutcard.journal.store import Damaged, OutboxItem, Row, Store
 from cutcard.journal.tlog.merkle import Frontier
-from cutcard.journal.tlog.notes import Origin
 from cutcard.runtime.runner import retries
 from cutcard.runtime.runner.retries import Request, Requests
 from cutcard.table import Table, replay
@@ -70,9 +68,7 @@ def recover(
     if checkpoints:
         check_table(tail, checkpoints)
     past = early or _rebuilt(tail)
-    origin = Origin(store.info.id, store.info.lineage, table_id)
-    sealer = Sealer(store.sealing, store.unpublished_spans(table_id)) if store.sealing else None
-    log = Log(origin, signer, epoch, past.tree, past.last_time_ms, sealer)
+    log = Log.after(store, table_id, signer, epoch, past.tree, past.last_time_ms)
     return Recovered(past.table, log, past.requests, store.outbox(table_id), past.mismatch, past.last_raw)
 
 
