@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+from types import SimpleNamespace
 
 import pytest
 import structlog
@@ -31,3 +32,20 @@ def test_lines_that_nobody_reads_are_dropped_and_counted():
     assert kept == list(range(len(kept)))
     assert first["lines_dropped"] == 3000 - len(kept) > 0
     assert "lines_dropped" not in second
+
+
+def test_a_slow_collector_is_waited_for_once_a_second(monkeypatch):
+    waits = []
+
+    def slow(_, writable, __, wait_s):
+        waits.append(wait_s)
+        return (), writable if wait_s else (), ()
+
+    monkeypatch.setattr("select.select", slow)
+    monkeypatch.setattr("cutcard.runtime.ops.logs.time", SimpleNamespace(monotonic=lambda: 7.0))
+    out, into = os.pipe()
+    with open(out, "rb", buffering=0) as collector, open(into, "w") as stream:
+        configure_logging("info", stream)
+        for _ in range(5):
+            structlog.get_logger().info("dealt")
+        assert len(collector.read(2**20).splitlines()) == len([each for each in waits if each]) == 1

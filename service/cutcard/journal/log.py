@@ -65,7 +65,7 @@ class Log:
 
     @classmethod
     def open(cls, store: Store, table: str, signer: Signer, epoch: int = 0) -> Self:
-        """Blocks, and raises Damaged. Reads the records since the last snapshot, and a few hashes."""
+        """Blocks, and raises Damaged. Reads the log's end, back to its last snapshot at least."""
         tail = Tail(store, table, store.head(table))
         return cls.after(store, table, signer, epoch, proven_tree(tail), tail.last_time_ms())
 

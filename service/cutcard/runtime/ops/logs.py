@@ -1,8 +1,10 @@
 """Sets up the log: JSON lines for a collector, readable lines for a terminal."""
 
 import logging
+import math
 import select
 import sys
+import time
 import traceback
 from contextlib import suppress
 from typing import TextIO
@@ -53,17 +55,25 @@ class _Writer:
         self._stream = stream
         self._is_file = stream.seekable()
         self._dropped = 0
+        self._waited_at_s = -math.inf
 
     def admit(self, _: WrappedLogger, __: str, line: EventDict) -> EventDict:
-        """It waits once for a reader that has fallen behind, and then drops lines until there is room."""
-        if not self._has_room(0 if self._dropped else _PATIENCE_S):
+        if not (self._has_room(0) or self._wait_for_room()):
             self._dropped += 1
             raise structlog.DropEvent
         if self._dropped:
             line["lines_dropped"], self._dropped = self._dropped, 0
         return line
 
+    def _wait_for_room(self) -> bool:
+        """It waits once a second at most, and not again for a collector that has let a line be dropped."""
+        if self._dropped or time.monotonic() < self._waited_at_s + 1:
+            return False
+        self._waited_at_s = time.monotonic()
+        return self._has_room(_PATIENCE_S)
+
     def _has_room(self, wait_s: float) -> bool:
+        """For 4 kB, which is several times the usual line. A longer one may still have to wait."""
         try:
             return self._is_file or bool(select.select((), (self._stream,), (), wait_s)[1])
         except (OSError, ValueError):
