@@ -153,7 +153,7 @@ async def _measure(parts: Sequence[str], run: Run, directory: Path) -> AsyncIter
 async def _part(part: str, run: Run, place: Path, floors: Floors, count: int) -> Figures:
     match part:
         case "quiet":
-            return await quiet.quiet_table(place, run.seconds / 3, floors)
+            return await quiet.quiet_table(place, run.seconds)
         case "throughput":
             return await flat_out.throughput(place, run.seconds / 3, floors)
         case "sealing":

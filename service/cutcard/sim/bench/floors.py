@@ -7,7 +7,7 @@ import statistics
 import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,16 @@ class Floors:
 
 
 async def measure_floors(directory: Path, seconds: float) -> Floors:
+    async with open_echo() as call:
+        quiet_ms, busy_ms = [await round_trip_ms(call, seconds, pause_s) for pause_s in (QUIET_PAUSE_S, 0)]
+        rate = await _messages_per_second(call, seconds)
+    commits_ms = [commit_ms(directory, seconds, pause_s) for pause_s in (QUIET_PAUSE_S, 0)]
+    return Floors(rate, quiet_ms, commits_ms[0], busy_ms, commits_ms[1])
+
+
+@asynccontextmanager
+async def open_echo() -> AsyncIterator[Any]:
+    """A stream to an echo server in another process."""
     server = await asyncio.create_subprocess_exec(
         sys.executable, "-m", __name__, stdout=asyncio.subprocess.PIPE
     )
@@ -43,19 +53,13 @@ async def measure_floors(directory: Path, seconds: float) -> Floors:
         assert server.stdout
         port = int(await server.stdout.readline())
         async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)]) as channel:
-            call: Any = channel.stream_stream(_METHOD)()
-            quiet_ms, busy_ms = [
-                await _round_trip_ms(call, seconds, pause_s) for pause_s in (QUIET_PAUSE_S, 0)
-            ]
-            rate = await _messages_per_second(call, seconds)
+            yield channel.stream_stream(_METHOD)()
     finally:
         server.kill()
         await server.wait()
-    commits_ms = [_commit_ms(directory / "floor.db", seconds, pause_s) for pause_s in (QUIET_PAUSE_S, 0)]
-    return Floors(rate, quiet_ms, commits_ms[0], busy_ms, commits_ms[1])
 
 
-async def _round_trip_ms(call: Any, seconds: float, pause_s: float) -> float:
+async def round_trip_ms(call: Any, seconds: float, pause_s: float) -> float:
     times_s, end_s = list[float](), time.monotonic() + seconds
     while (sent_s := time.monotonic()) < end_s or not times_s:
         await call.write(_PAYLOAD)
@@ -79,8 +83,8 @@ async def _messages_per_second(call: Any, seconds: float) -> int:
     return round(echoed / (time.monotonic() - start_s))
 
 
-def _commit_ms(path: Path, seconds: float, pause_s: float) -> float:
-    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+def commit_ms(directory: Path, seconds: float, pause_s: float) -> float:
+    with closing(sqlite3.connect(directory / "floor.db", isolation_level=None)) as database:
         for setting in ("journal_mode = WAL", *WRITER_SETTINGS):
             database.execute(f"PRAGMA {setting}").fetchall()
         database.execute("CREATE TABLE IF NOT EXISTS records (record BLOB)")
