@@ -36,7 +36,8 @@ class Prompts:
         if progress != self._progress or due != self.asked:
             self.asked, self._progress, self.number, self.overdue = due, progress, self._out.sequence, False
             self._procedure.drop_old_remedy()
-        self._set_timer(due)
+        if self.timer or self._session.settings.has_timers:
+            self._set_timer(due)
 
     def stop_timer(self) -> None:
         """If one is still wanted when the input has been taken, it starts again in full."""

@@ -21,6 +21,7 @@ class Settings:
     current: pb.Settings = field(default_factory=pb.Settings)
     rules: Rules = field(default_factory=Rules)
     timers: pb.Timers = field(default_factory=pb.Timers)
+    has_timers: bool = False
     engine: engines.Engine = engines.ENGINE_1
     # As last configured. None until the table has started.
     latest: pb.Settings | None = None
@@ -75,6 +76,7 @@ class Settings:
     def _put_in_force(self, settings: pb.Settings) -> None:
         self.current, self.engine = settings, engines.numbered(settings.engine)
         self.rules, self.timers = rules_from_proto(settings.rules), settings.timers
+        self.has_timers = self.timers != pb.Timers()
 
 
 def _copy(settings: pb.Settings) -> pb.Settings:
