@@ -23,6 +23,7 @@ from cutcard.sim.bench.floors import Floors, measure_floors
 _USUAL = ("quiet", "throughput", "sealing", "studio", "verify", "history", "real_floor", "operators", "crowd")
 _PARTS = (*_USUAL, "crowd_wallets", "crowd_killed", "archive", "cluster", "day")
 _STUDIO_TABLES = (1_000, 1_250, 1_500, 2_000)
+_MOST_FOR_A_FLOOR_S = 3.0
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ async def _measure(parts: Sequence[str], run: Run, directory: Path) -> AsyncIter
 
     yield "machine", _machine()
     with scratch() as place:
-        floors = await measure_floors(Path(place), run.seconds / 10)
+        floors = await measure_floors(Path(place), min(run.seconds / 10, _MOST_FOR_A_FLOOR_S))
     yield "floors", asdict(floors)
     for part in dict.fromkeys(parts):
         for count in (run.tables or _STUDIO_TABLES) if part == "studio" else run.tables[:1] or (0,):
