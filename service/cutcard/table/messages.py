@@ -43,7 +43,7 @@ def fill_hand(into: pb.Hand, box: Box, hand: Hand, bet: int = 0) -> None:
     into.reads.extend(hand.reads)
     into.total = hand.points
     into.stake = bet * hand.paid_stakes
-    if hand.free_split or hand.free_double:
+    if hand.free_stakes:
         into.free_stake = bet * hand.free_stakes
     if hand.is_charlie(box.rules):
         into.charlie = True

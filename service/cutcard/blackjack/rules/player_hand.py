@@ -47,7 +47,7 @@ class PlayerHand:
     @property
     def paid_stakes(self) -> int:
         """How many times the first bet rides on it, for a player who has taken every double and split."""
-        return 1 + self.doubled - self.free_split - self.free_double
+        return 1 + self.doubled - self.free_stakes
 
     @property
     def free_stakes(self) -> int:

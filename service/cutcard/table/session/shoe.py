@@ -40,7 +40,7 @@ class Shoe:
         return self.decks * _DECK_SIZE - self.drawn
 
     def holds(self, card: Card) -> bool:
-        return self.drawn < self.decks * _DECK_SIZE and (not card or self.copies[card] < self.decks)
+        return self.left > 0 and (not card or self.copies[card] < self.decks)
 
     def draw(self, card: Card, count: int = 1) -> None:
         """A count of -1 takes back a read that was false."""

@@ -111,7 +111,6 @@ class Settlement:
             position = self._felt.positions[place]
             self._ledger.renumber(place, position.box)
             messages.add_own_hands(into, position)
-        staked = paid = 0
         for wager, back in zip(wagers, backs, strict=True):
             payout = into.payouts.add()
             wager.fill(payout.wager)
@@ -119,8 +118,7 @@ class Settlement:
             payout.explanation_phrase.CopyFrom(back.explanation)
             if back.line or back.free_win:
                 payout.line, payout.free_win = back.line, back.free_win
-            staked, paid = staked + wager.amount, paid + back.amount
-        into.staked, into.paid, into.net = staked, paid, paid - staked
+        add_up(into)
         return backs
 
     def _backs(self, place: Place) -> list[_Back]:
@@ -160,7 +158,7 @@ def mark_void(payout: pb.Payout) -> None:
 
 def add_up(seat: pb.SeatResult) -> None:
     staked = paid = 0
-    for payout in seat.payouts:
+    for payout in seat.payouts[:]:
         staked += payout.wager.amount
         paid += payout.amount
     seat.staked, seat.paid, seat.net = staked, paid, paid - staked
